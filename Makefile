@@ -1,0 +1,54 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+KIT := .venv/kit.stamp
+NOTEBOOKS := .venv/notebooks.stamp
+DEV := .venv/dev.stamp
+
+.PHONY: help install demo check test lint audit mutate bench notebooks site
+
+help: ## list these targets
+	@grep -E '^[a-z]+:.*## ' Makefile | sed -E 's/:.*## /\t/' | expand -t 12
+
+install: $(KIT) ## create .venv, with the ladderkit command in it
+
+$(KIT): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"ladderkit needs Python 3.11 or later: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(PIP) -e .
+	@touch $@
+
+$(NOTEBOOKS): $(KIT)
+	$(PIP) -e '.[notebooks]'
+	@touch $@
+
+$(DEV): $(NOTEBOOKS) requirements-dev.txt
+	$(PIP) -r requirements-dev.txt
+	@touch $@
+
+demo: $(KIT) ## solve two puzzles, then grade sample submissions and a made-up class
+	@$(BIN)/python -m ladderkit.cli.demo
+
+check: $(KIT) ## grade the work in starter/
+	@status=0; for name in ladder melt; do \
+		$(BIN)/ladderkit check $$name starter/$$name $(FLAGS) || status=$$?; echo; \
+	done; exit $$status
+
+test: $(DEV) ## run the kit's tests and the notebooks
+	$(BIN)/pytest -n 2 --dist loadfile --nbval --nbval-current-env --nbval-cell-timeout 120 \
+		tests $(wildcard notebooks)
+
+# Students' folders repeat module names, so mypy takes them one at a time.
+lint: $(DEV) ## ruff on everything, strict mypy on the source
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy grader/ladderkit data
+	for name in ladder melt; do \
+		$(BIN)/mypy starter/$$name/*.py && \
+		$(BIN)/mypy solution/$$name grader/assignments/$$name/probes && \
+		$(BIN)/mypy grader/assignments/$$name/rules || exit 1; \
+	done
+
+audit: $(KIT) ## prove the kit sound: reference, starter, goldens, known faults
+	$(BIN)/ladderkit audit

@@ -1,0 +1,35 @@
+"""Rebuild words5.dat and english.txt by the rules in README.md.
+
+Usage: python data/make_lists.py /usr/share/dict/american-english
+"""
+
+import codecs
+import re
+import sys
+from pathlib import Path
+
+DATA = Path(__file__).parent
+COMMON_WORDS = 3200
+
+
+def blocked_words() -> set[str]:
+    return set(codecs.decode((DATA / "blocked.rot13").read_text(), "rot13").split())
+
+
+def common_words() -> list[str]:
+    starred = re.findall(r"^([a-z]{5})\*(.*)", (DATA / "knuth.dat").read_text(), re.MULTILINE)
+    uses = {word: sum(map(int, re.findall(r"\d+", counts))) for word, counts in starred}
+    ranked = sorted(uses.keys() - blocked_words(), key=lambda word: (-uses[word], word))
+    return sorted(ranked[:COMMON_WORDS])
+
+
+def english_words(dictionary: Path) -> list[str]:
+    words = re.findall(r"^[a-z]{2,8}$", dictionary.read_text(encoding="utf-8"), re.MULTILINE)
+    return sorted(set(words) - blocked_words())
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    (DATA / "words5.dat").write_text("\n".join(common_words()) + "\n")
+    (DATA / "english.txt").write_text("\n".join(english_words(Path(sys.argv[1]))) + "\n")

@@ -1,0 +1,1 @@
+"""A course kit for teaching breadth-first search."""

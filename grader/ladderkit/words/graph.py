@@ -1,0 +1,83 @@
+"""Which words are one step apart, and in what order each puzzle lists them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from string import ascii_lowercase
+
+Neighbours = Callable[[str], Sequence[str]]
+
+
+def changes(word: str) -> list[str]:
+    cuts = [(word[:at], old, word[at + 1 :]) for at, old in enumerate(word)]
+    return [f"{a}{new}{b}" for a, old, b in cuts for new in ascii_lowercase if new != old]
+
+
+def insertions(word: str) -> list[str]:
+    cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
+    return [f"{a}{new}{b}" for a, b in cuts for new in ascii_lowercase]
+
+
+def deletions(word: str) -> list[str]:
+    return [word[:at] + word[at + 1 :] for at in range(len(word))]
+
+
+def edits(word: str) -> list[str]:
+    """Every string one melt step away, in melt's order, duplicates included."""
+    return changes(word) + insertions(word) + deletions(word)
+
+
+class _Adjacency(dict[str, list[str]]):
+    """Works out a word's neighbours the first time they are asked for."""
+
+    def __init__(self, find: Callable[[str], list[str]]) -> None:
+        self._find = find
+
+    def __missing__(self, word: str) -> list[str]:
+        found = self[word] = self._find(word)
+        return found
+
+
+class MeltGraph:
+    """Words joined by a change, an insertion or a deletion. Neighbours are in melt's order."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self.words = frozenset(words)
+        self.neighbours: Neighbours = _Adjacency(self._listed_edits).__getitem__
+
+    def _listed_edits(self, word: str) -> list[str]:
+        return list(dict.fromkeys(filter(self.words.__contains__, edits(word))))
+
+
+class LadderGraph:
+    """Words joined by a change of one letter. Neighbours are in list order."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self.words = {word: place for place, word in enumerate(dict.fromkeys(words))}
+        self._adjacency = _Adjacency(self._listed_changes)
+        self.neighbours: Neighbours = self._adjacency.__getitem__
+
+    def _listed_changes(self, word: str) -> list[str]:
+        return sorted(self.words.keys() & changes(word), key=self.words.__getitem__)
+
+    def precompute(self) -> "LadderGraph":
+        """Work out every word's neighbours at once, which pays when many queries follow."""
+        buckets: dict[str, list[str]] = defaultdict(list)
+        found: dict[str, list[str]] = {word: [] for word in self.words}
+        for word, mine in found.items():
+            for at in range(len(word)):
+                bucket = buckets[f"{word[:at]}_{word[at + 1 :]}"]
+                for earlier in bucket:
+                    found[earlier].append(word)
+                mine += bucket
+                bucket.append(word)
+            mine.sort(key=self.words.__getitem__)
+        self._adjacency.update(found)
+        return self
+
+    def neighbours_with(self, start: str, goal: str) -> Neighbours:
+        """Neighbours as if both ends were in the list, after its last word."""
+        unlisted = [end for end in dict.fromkeys((start, goal)) if end not in self.words]
+        if not unlisted:
+            return self.neighbours
+        beside = [(end, set(changes(end))) for end in unlisted]
+        return lambda word: [*self.neighbours(word), *(e for e, near in beside if word in near)]

@@ -1,0 +1,119 @@
+"""Read word lists in the forms that people keep them in."""
+
+import codecs
+import csv
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from ladderkit.errors import KitError
+
+MAX_FILE_BYTES = 64 * 2**20
+MAX_WORD_LETTERS = 1000
+
+# UTF-32 comes first, since its little-endian mark begins with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_SNIFFED = 8192
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+_COMMENT = re.compile(r"\n[ \t]*[*#].*")
+# A word stands between separators, or before a marker such as Knuth's `*` and `+`.
+_WORD = re.compile(r'(?<![^\s,;|"])[a-z]+(?![^\s,;|"*+%!?#$^&~=:\x1a])')
+_COLUMN_NAMES = {"", "word", "words", "index", "id", "rank", "count", "frequency", "length"}
+
+
+@dataclass(frozen=True)
+class WordList:
+    words: list[str]  # lower case, in file order, each once
+    header: str = ""  # the first line, if it was read as column names
+
+
+def read_words(path: str | Path) -> list[str]:
+    """The words of a file."""
+    return read_list(path).words
+
+
+def read_list(path: str | Path) -> WordList:
+    """Read a word file. Raises KitError if it is missing, too large, binary or empty."""
+    try:
+        with open(path, "rb") as stream:
+            return parse_list(read_text(stream, str(path)), str(path))
+    except OSError as error:
+        reason = "it is a folder" if Path(path).is_dir() else error.strerror
+        raise KitError(f"cannot read {path}: {reason}") from None
+
+
+def read_text(stream: BinaryIO, name: str) -> str:
+    """All of a stream as text, unless it is past the size limit."""
+    data = stream.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise KitError(f"{name} is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
+    return decode(data, name)
+
+
+def decode(data: bytes, name: str) -> str:
+    """Text with plain line ends, from any encoding that an editor is likely to save."""
+    text = data.decode(_encoding(data), errors="replace")
+    if "\0" in text or _CONTROL.search(text, 0, _SNIFFED):
+        raise KitError(f"{name} is a binary file, not text")
+    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    head = data[:_SNIFFED]
+    for zeros, encoding in ((head[1::2], "utf-16-le"), (head[::2], "utf-16-be")):
+        if zeros.count(0) > 0.9 * len(zeros):
+            return encoding
+    return "utf-8"
+
+
+def parse_list(text: str, name: str) -> WordList:
+    """The words in a list's text. Entries with accents, apostrophes or digits are left out."""
+    header, body = _split_header(_COMMENT.sub("", "\n" + text.lower()).lstrip())
+    words = list(dict.fromkeys(_WORD.findall(body)))
+    if not words:
+        raise KitError(f"{name} holds no words" if text.strip() else f"{name} is empty")
+    longest = max(map(len, words))
+    if longest > MAX_WORD_LETTERS:
+        raise KitError(f"{name} has a word of {longest} letters; the limit is {MAX_WORD_LETTERS}")
+    return WordList(words, header)
+
+
+def _split_header(text: str) -> tuple[str, str]:
+    """A table's header and its `word` column; or no header and the whole text."""
+    first, _, rest = text.partition("\n")
+    separator = max(",;\t| ", key=first.count)
+    names = [name.strip(' "') for name in first.split(separator)]
+    if names == ["word"]:
+        return first, rest
+    column = next((names.index(name) for name in ("word", "words") if name in names), None)
+    if column is None or len(names) == 1:
+        return "", text
+    has_numbers = any(letter.isdigit() for letter in rest.lstrip().partition("\n")[0])
+    if not has_numbers and not _COLUMN_NAMES.issuperset(names):
+        return "", text
+    if separator == " ":
+        return first, rest
+    try:
+        rows = list(csv.reader(rest.split("\n"), delimiter=separator))
+    except csv.Error:
+        return first, rest
+    return first, "\n".join(row[column] for row in rows if len(row) > column)
+
+
+def checked_word(text: str) -> str:
+    """A word that someone typed, in lower case. Raises KitError if it is not a word."""
+    word = text.strip().lower()
+    if len(word) > MAX_WORD_LETTERS:
+        raise KitError(f"a word of {len(word)} letters is past the limit of {MAX_WORD_LETTERS}")
+    if not (word.isascii() and word.isalpha()):
+        raise KitError(f"{text[:40]!r} is not a word: use the letters a to z only")
+    return word

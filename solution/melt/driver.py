@@ -1,0 +1,92 @@
+"""Solves the word-melt puzzle on standard input: python driver.py < input.1.in"""
+
+import sys
+from collections.abc import Iterator
+
+from array_queue import ArrayQueue
+from location import Location
+from maze import Maze
+
+BackLinks = dict[Location, Location]  # a word -> the word it was first reached from
+
+SHOW_STEPS = len(sys.argv) > 1
+
+
+def main() -> None:
+    """Read a puzzle, search it breadth first, and print the answer.
+
+    Use a Maze, an ArrayQueue of Locations and a dict of back-links in which the
+    start links to itself. The first link to a word stands; no word is queued twice.
+    Print "Solution found:" and then the words from start to goal, one a line; or
+    print "No solution found".
+
+    Errors: none on a well-formed puzzle. The exit status is 0 for both answers.
+    Cost: one pass over the neighbours of each word that is reached.
+    Example: with the words but and bat, from but to bat, it prints three lines.
+    """
+    maze = read_maze()
+    links: BackLinks = {}
+    for location in reach_outward(maze, links):
+        note_step(f"  add {location} (from {links[location]})")
+        if maze.is_end_location(location):
+            print("Solution found:", *path_back_from(location, links), sep="\n")
+            return
+    print("No solution found")
+
+
+def read_maze() -> Maze:
+    """Return the puzzle on standard input, or exit with the reason it is bad."""
+    maze = Maze()
+    try:
+        maze.read(sys.stdin)
+        if sys.stdin.read().strip():
+            raise ValueError("the puzzle has more words than its count says")
+    except ValueError as error:
+        print(f"driver: {error}", file=sys.stderr)
+        sys.exit(2)
+    return maze
+
+
+def reach_outward(maze: Maze, links: BackLinks) -> Iterator[Location]:
+    """Yield each location as it is queued, nearest first, filling in its link."""
+    start = maze.get_start_location()
+    frontier: ArrayQueue[Location] = ArrayQueue()
+    links[start] = start
+    frontier.add(start)
+    yield start
+    while frontier.get_length() > 0:
+        here = frontier.get_front()
+        frontier.remove()
+        note_step(f"take {here}")
+        for neighbor in listed_neighbors(here, maze):
+            if neighbor not in links:
+                links[neighbor] = here
+                frontier.add(neighbor)
+                yield neighbor
+
+
+def listed_neighbors(location: Location, maze: Maze) -> Iterator[Location]:
+    """Yield the neighbours that are words of the puzzle."""
+    location.start()
+    while not location.is_done():
+        neighbor = location.next_neighbor()
+        if maze.is_valid_location(neighbor):
+            yield neighbor
+
+
+def path_back_from(goal: Location, links: BackLinks) -> list[Location]:
+    """Follow the links from the goal, and return the path from the start."""
+    path = [goal]
+    while links[path[-1]] != path[-1]:
+        path.append(links[path[-1]])
+    return path[::-1]
+
+
+def note_step(step: str) -> None:
+    """Print a step of the search, if the program was given any argument."""
+    if SHOW_STEPS:
+        print(step)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,99 @@
+"""Provided: asks for pairs of words and prints a ladder for each.
+
+    python doladder.py [--stack | --fast] [WORDFILE]
+
+Grading uses a clean copy of this file.
+"""
+
+import importlib
+import sys
+from collections.abc import Iterator
+from typing import Any, NoReturn
+
+from spellings import link_spellings
+from wordfile import WORD_LENGTH, WordFileError
+
+USAGE = "usage: python doladder.py [--stack | --fast] [WORDFILE]"
+PROMPT = f"Enter two {WORD_LENGTH}-letter words (length != {WORD_LENGTH} to end): "
+CLASSES = {
+    "": ("ladder", "Ladder"),
+    "--stack": ("stack_ladder", "StackLadder"),
+    "--fast": ("fast_ladder", "FastLadder"),
+}
+
+
+def make_ladder(flag: str) -> Any:
+    """Return a new object of the class that the flag stands for."""
+    module, name = CLASSES[flag]
+    cls = getattr(importlib.import_module(module), name)
+    for ancestor in cls.__mro__[:-1]:
+        link_spellings(ancestor)
+    return cls()
+
+
+def say(text: str, end: str = "\n") -> None:
+    """Print something, and show it at once."""
+    print(text, end=end, flush=True)
+
+
+def read_pair(waiting: list[str]) -> list[str]:
+    """Take up to two words, reading more lines only while they are needed."""
+    while len(waiting) < 2 and all(len(word) == WORD_LENGTH for word in waiting):
+        line = sys.stdin.readline()
+        if not line:
+            break
+        waiting += line.replace("\ufeff", "").lower().split()
+    pair, waiting[:] = waiting[:2], waiting[2:]
+    return pair
+
+
+def pairs() -> Iterator[list[str]]:
+    """Yield pairs of words, until one has the wrong length or the input ends."""
+    waiting: list[str] = []
+    while True:
+        say(PROMPT, end="")
+        pair = read_pair(waiting)
+        if not sys.stdin.isatty():
+            say(" ".join(pair))
+        if [len(word) for word in pair] != [WORD_LENGTH, WORD_LENGTH]:
+            return
+        yield pair
+
+
+def ask_for_file() -> str:
+    """Return the name of a word file, as typed."""
+    say("Enter the name of a word file: ", end="")
+    path = sys.stdin.readline().strip()
+    if not sys.stdin.isatty():
+        say(path)
+    return path or stop("no word file was given")
+
+
+def stop(message: str) -> NoReturn:
+    """Report bad input and exit."""
+    print(f"doladder: {message}", file=sys.stderr)
+    sys.exit(2)
+
+
+def main(arguments: list[str]) -> None:
+    """Load the word file, then answer each pair."""
+    flags = [item for item in arguments if item.startswith("-")]
+    paths = [item for item in arguments if not item.startswith("-")]
+    if len(flags) > 1 or len(paths) > 1 or not CLASSES.keys() >= set(flags):
+        stop(f"cannot use {' '.join(arguments)} ({USAGE})")
+    ladder = make_ladder(flags[0] if flags else "")
+    ladder.load(paths[0] if paths else ask_for_file())
+    for start, goal in pairs():
+        if ladder.find(start, goal):
+            ladder.print()
+        else:
+            say(f"There is no path from {start} to {goal}")
+
+
+if __name__ == "__main__":
+    try:
+        main(sys.argv[1:])
+    except WordFileError as error:
+        stop(str(error))
+    except UnicodeDecodeError:
+        stop("the input is not plain text")
