@@ -1,0 +1,60 @@
+"""Open a local page in Chromium with the network off."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pytest
+from playwright.sync_api import Page, Route, sync_playwright
+
+REQUIRE = "LADDERKIT_REQUIRE_BROWSER"
+_NAMES = ("chromium", "chromium-browser", "google-chrome")
+_FLAGS = (
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+)
+
+
+def find_chromium() -> str:
+    """The browser on PATH. Without one the test is skipped, or fails if REQUIRE is set."""
+    for name in _NAMES:
+        if found := shutil.which(name):
+            return found
+    reason = f"no browser: none of {', '.join(_NAMES)} is on PATH"
+    if os.environ.get(REQUIRE):
+        pytest.fail(f"{reason}, and {REQUIRE} is set")
+    pytest.skip(reason)
+
+
+@contextmanager
+def open_page(path: str | Path, **options: Any) -> Iterator[Page]:
+    """The file, loaded. Options, such as `color_scheme="dark"`, go to Playwright's context.
+
+    On leaving, fails if the page asked the network for anything or a script of its raised.
+    """
+    chromium = find_chromium()
+    problems: list[str] = []
+
+    def refuse(route: Route) -> None:
+        problems.append(f"asked the network for {route.request.url}")
+        route.abort()
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=_FLAGS)
+        try:
+            page = browser.new_context(offline=True, **options).new_page()
+            page.route(lambda url: not url.startswith(("file:", "data:", "blob:")), refuse)
+            page.on("pageerror", lambda error: problems.append(f"a script raised {error}"))
+            page.goto(Path(path).resolve().as_uri())
+            yield page
+        finally:
+            browser.close()
+    assert not problems, f"{Path(path).name}: {'; '.join(problems)}"
