@@ -1,0 +1,51 @@
+"""Calls a Ladder's methods. Commands, one a line:
+
+    new NAME          make a Ladder and use it
+    use NAME          use an earlier one
+    load words        load case.words (or words2, for case.words2)
+    find START GOAL
+    print
+
+Load, Find and Print call the methods by those spellings.
+"""
+
+import io
+import sys
+from typing import Any
+
+from doladder import make_ladder
+
+
+def printed_by(method: Any) -> str:
+    """What a method prints, with / for each line break."""
+    real = sys.stdout
+    sys.stdout = caught = io.TextIOWrapper(io.BytesIO(), encoding="utf-8", errors="replace")
+    try:
+        method()
+    finally:
+        sys.stdout = real
+    caught.seek(0)
+    return " / ".join(line.rstrip() for line in caught.read().rstrip().splitlines())
+
+
+def main() -> None:
+    ladders = {"": make_ladder("")}
+    ladder = ladders[""]
+    for line in filter(str.strip, sys.stdin.read().splitlines()):
+        command, *args = line.split()
+        match command.lower():
+            case "new":
+                ladder = ladders[args[0]] = make_ladder("")
+            case "use":
+                ladder = ladders[args[0]]
+            case "load":
+                getattr(ladder, command)(f"case.{args[0]}")
+            case "find":
+                print(line, "->", bool(getattr(ladder, command)(*args)))
+            case "print":
+                print(line, "->", printed_by(getattr(ladder, command)))
+            case _:
+                sys.exit(f"unknown command: {line}")
+
+
+main()

@@ -1,0 +1,191 @@
+"""Judge ladders that differ from the golden's. Any shortest ladder is right."""
+
+import functools
+import operator
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ladderkit.judge import paths, probe_lines
+from ladderkit.judge.cases import WORDS
+from ladderkit.judge.causes import (
+    ACCEPTED,
+    NO_OUTPUT,
+    Accepted,
+    Attempt,
+    Cause,
+    Check,
+    Finding,
+    stray_line,
+)
+from ladderkit.judge.paths import Question
+from ladderkit.judge.text import unified_diff, visible
+from ladderkit.words.lists import decode, parse_list
+
+from .transcript import PROMPT, Exchange, exchanges, queries_text
+
+STALE_STATE = Cause(
+    "stale-state",
+    "right alone, but wrong after an earlier query",
+    "Something outlives one find and changes the next. What does find change, and where is each "
+    "of those things put back?",
+)
+FALSE_PATH = Cause(
+    "false-path",
+    "find says there is a ladder when there is none",
+    "Check what counts as one letter apart, and what find returns when its queue runs out.",
+)
+PRINT_STATE = Cause(
+    "print-state",
+    "print does not show the latest find's ladder",
+    "print shows the ladder of this object's latest find, every time, and nothing if there is "
+    "none. What do print and a failed find change?",
+)
+NOT_A_STACK = Cause(
+    "not-a-stack",
+    "every ladder is shortest, so the search is not using a stack",
+    "On these lists a stack wanders. Which end of the deque does StackLadder take from?",
+)
+
+
+def _differences(a: str, b: str) -> int:
+    return sum(map(operator.ne, a, b)) + abs(len(a) - len(b))
+
+
+@functools.lru_cache(maxsize=8)
+def _listed(content: bytes) -> frozenset[str]:
+    return frozenset(parse_list(decode(content, WORDS), WORDS).words)
+
+
+def _question(pair: Sequence[str], words: bytes, best: Sequence[str]) -> Question:
+    return Question(pair[0], pair[1], _listed(words), lambda a, b: _differences(a, b) == 1, best)
+
+
+def _flaw(question: Question, path: Sequence[str], shortest: bool) -> Finding | None:
+    invalid = paths.invalid_path(question, path)
+    return invalid or (paths.longer_path(question, path) if shortest else None)
+
+
+def _judge_answer(
+    words: bytes, due: Exchange, got: Exchange, lines: Sequence[str], shortest: bool
+) -> Finding | None:
+    question = _question(due.typed, words, [] if due.answer == [due.no_path] else due.answer)
+    if got.answer == [due.no_path]:
+        return _flaw(question, [], shortest)
+    if not got.answer:
+        if not question.best:
+            return FALSE_PATH.found(f"{question} there is no ladder, but find gave True.")
+        return NO_OUTPUT.found(f"{question}, find gave True but print printed nothing.")
+    if due.no_path in got.answer:
+        return stray_line(lines, got.at + 1 + (got.answer[0] == due.no_path))
+    odd = [n for n, line in enumerate(got.answer) if not re.fullmatch("[a-z]{5}", line)]
+    if odd and set(due.typed) <= set(got.answer):
+        return stray_line(lines, got.at + 1 + odd[0])
+    if odd:
+        line = visible(got.answer[odd[0]])
+        return paths.WRONG_FORMAT.found(f'{question}, "{line}" is not a five-letter word.')
+    flaw = _flaw(question, got.answer, shortest)
+    tail = got.answer[-len(question.best) :]
+    if flaw and len(got.answer) > len(tail) + 1 and not _flaw(question, tail, shortest):
+        return stray_line(lines, got.at + 1)  # words printed on the way to a right ladder
+    return flaw
+
+
+def _check_transcript(attempt: Attempt, shortest: bool) -> Finding | Accepted | None:
+    words, expected = attempt.case.files[WORDS], attempt.expected
+    due, got = exchanges(expected), exchanges(attempt.lines)
+    queries = [exchange for exchange in due if exchange.is_query]
+    # Leaving after the last right answer, before the closing prompt, does no harm.
+    if [e.typed for e in got] not in ([e.typed for e in due], [e.typed for e in queries]):
+        return None
+    if not got or not attempt.lines[0].startswith(PROMPT):
+        return stray_line(attempt.lines, 0) if got else None
+    for number, (right, given) in enumerate(zip(queries, got, strict=False)):
+        if finding := _judge_answer(words, right, given, attempt.lines, shortest):
+            if number and _is_right_alone(attempt, right, shortest):
+                message = f"Query {number + 1} is right alone, but not here. {finding.message}"
+                finding = STALE_STATE.found(message)
+            prompt = [expected[right.at]]
+            return replace(finding, diff=unified_diff(prompt + right.answer, prompt + given.answer))
+    if got[-1].answer and not got[-1].is_query:
+        return stray_line(attempt.lines, got[-1].at + 1)
+    return ACCEPTED
+
+
+def _is_right_alone(attempt: Attempt, due: Exchange, shortest: bool) -> bool:
+    lines = attempt.rerun(queries_text([(due.typed[0], due.typed[1])])) or []
+    got = exchanges(lines)
+    return bool(got) and not _judge_answer(attempt.case.files[WORDS], due, got[0], lines, shortest)
+
+
+def check_shortest(attempt: Attempt) -> Finding | Accepted | None:
+    return _check_transcript(attempt, shortest=True)
+
+
+def check_stack(attempt: Attempt) -> Finding | Accepted | None:
+    """Any valid ladder, except that in a `detours` case some ladder must be longer than it need be.
+
+    Each pair of those cases is joined by a ladder that changes each differing letter just once,
+    so shortness can be told by counting letters.
+    """
+    opinion = _check_transcript(attempt, shortest=False)
+    if opinion is ACCEPTED and "/detours" in attempt.case.name:
+        queries = [exchange for exchange in exchanges(attempt.lines) if exchange.is_query]
+        if all(len(e.answer) == _differences(*e.typed) + 1 for e in queries):
+            return NOT_A_STACK.found(f"All {len(queries)} ladders are as short as can be.", "")
+    return opinion
+
+
+def check_methods(attempt: Attempt) -> Finding | Accepted | None:
+    """Follow the probe's commands, and judge each answer that differs."""
+    if finding := probe_lines.stray(attempt):
+        return finding
+    due, got = (list(map(probe_lines.split, side)) for side in (attempt.expected, attempt.lines))
+    if [question for question, _ in due] != [question for question, _ in got]:
+        return None
+    calls = zip(_calls(attempt.case.input.decode()), due, got, strict=False)
+    for at, ((file, pair, is_first), (asked, right), (_, given)) in enumerate(calls):
+        mismatch = probe_lines.Mismatch(at, asked, right, given)
+        if given != right and (finding := _judge_call(attempt, mismatch, file, pair, is_first)):
+            return finding
+    return ACCEPTED
+
+
+def _calls(script: str) -> list[tuple[str, list[str], bool]]:
+    """For each find or print: its object's list, its latest pair, and if that is yet unprinted."""
+    files: dict[str, str] = {}
+    pairs: dict[str, list[str]] = {}
+    printed = set()
+    calls, name = [], ""
+    for command, *args in map(str.split, filter(str.strip, script.lower().splitlines())):
+        if command in ("new", "use"):
+            name = args[0]
+        elif command == "load":
+            files[name] = args[0]
+        else:
+            pairs[name] = args or pairs.get(name, [])
+            calls.append((files.get(name, ""), pairs[name], name not in printed))
+            printed.add(name) if command == "print" else printed.discard(name)
+    return calls
+
+
+def _judge_call(
+    attempt: Attempt, mismatch: probe_lines.Mismatch, file: str, pair: list[str], is_first: bool
+) -> Finding | None:
+    if mismatch.question.lower().startswith("find"):
+        alone = f"load {file}\n{mismatch.question}\n"
+        if mismatch.at and attempt.rerun(alone) == [attempt.expected[mismatch.at]]:
+            return STALE_STATE.found(f"{mismatch} On its own, it is right.")
+        return (paths.FALSE_NO_PATH if mismatch.due == "True" else FALSE_PATH).found(str(mismatch))
+    if not mismatch.due or not mismatch.got:
+        return (NO_OUTPUT if is_first and mismatch.due else PRINT_STATE).found(str(mismatch))
+    question = _question(pair, attempt.case.files[f"case.{file}"], mismatch.due.split(" / "))
+    flaw = _flaw(question, mismatch.got.split(" / "), shortest=True)
+    return PRINT_STATE.found(str(mismatch)) if flaw and not is_first else flaw
+
+
+CHECKS: dict[str, Check] = {
+    "shortest": check_shortest,
+    "stack": check_stack,
+    "methods": check_methods,
+}

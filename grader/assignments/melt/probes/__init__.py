@@ -1,0 +1,1 @@
+"""Small programs that call a student's classes and print what they see."""

@@ -1,0 +1,86 @@
+"""Calls Location's methods. Commands, one a line:
+
+new NAME [WORD]   make a Location
+start NAME
+next NAME COUNT   take that many neighbours
+rest NAME         take neighbours until is_done
+digest NAME       the same, but print only their count and a checksum
+step NAME OTHER   take one neighbour, and call it OTHER
+done NAME
+str NAME
+compare NAME OTHER
+"""
+
+import sys
+import zlib
+
+from location import Location
+
+LETTERS = 26
+
+
+def take(location: Location, most: int) -> list[object]:
+    """Neighbours are turned into text only afterward, so one reused object shows."""
+    taken: list[object] = []
+    while len(taken) < most and not location.is_done():
+        taken.append(location.next_neighbor())
+    return taken
+
+
+def take_rest(location: Location) -> list[object]:
+    return take(location, 3 * LETTERS * (len(str(location)) + 1))  # more than any word has
+
+
+def text(neighbor: object) -> str:
+    if isinstance(neighbor, Location):
+        return str(neighbor)
+    return f"(a {type(neighbor).__name__}, not a Location)"
+
+
+def compare(a: Location, b: Location) -> str:
+    facts = f"== {bool(a == b)}, != {bool(a != b)}, < {bool(a < b)}, > {bool(b < a)}"
+    return f"{facts}, same key {b in {a: None}}"
+
+
+def main() -> None:
+    made: dict[str, Location] = {}
+    words: dict[str, str] = {}
+    given: dict[str, int] = {}
+
+    def show(name: str, neighbors: list[object]) -> None:
+        for neighbor in neighbors:
+            given[name] += 1
+            print(f"neighbour {given[name]} of {words[name]} -> {text(neighbor)}")
+
+    for line in filter(str.strip, sys.stdin.read().splitlines()):
+        match line.split():
+            case ["new", name, *word]:
+                made[name], words[name] = Location(*word), "".join(word)
+            case ["start", name]:
+                made[name].start()
+                given[name] = 0
+            case ["next", name, count]:
+                show(name, take(made[name], int(count)))
+            case ["rest", name]:
+                show(name, take_rest(made[name]))
+                ending = "(done)" if made[name].is_done() else "(never done)"
+                print(f"neighbour {given[name] + 1} of {words[name]} -> {ending}")
+            case ["digest", name]:
+                texts = list(map(text, take_rest(made[name])))
+                checksum = zlib.crc32(" ".join(texts).encode())
+                print(f"{line} -> {len(texts)} neighbours, checksum {checksum}")
+            case ["step", name, other]:
+                made[other] = made[name].next_neighbor()
+                words[other] = text(made[other])
+                show(name, [made[other]])
+            case ["done", name]:
+                print(f"done {words[name]} -> {bool(made[name].is_done())}")
+            case ["str", name]:
+                print(f"str {words[name]} -> {str(made[name])!r}")
+            case ["compare", name, other]:
+                print(f"compare {words[name]} {words[other]} -> {compare(made[name], made[other])}")
+            case _:
+                sys.exit(f"unknown command: {line}")
+
+
+main()

@@ -1,0 +1,83 @@
+"""Calls ArrayQueue's methods. Each queue has a name, and is made when first named.
+
+add Q ITEM ...     add whole numbers; 1..500 stands for all from 1 to 500
+front Q
+remove Q
+length Q
+take Q COUNT       get_front and remove, that many times
+cycle Q ITEM ...   for each item: add it, then take one
+copy Q OTHER       OTHER = Q.copy()
+assign Q OTHER     Q.assign(OTHER)
+"""
+
+import sys
+from collections import defaultdict
+
+from array_queue import ArrayQueue
+
+
+def numbers(items: list[str]) -> list[int]:
+    ends = [item.split("..") for item in items]
+    return [number for end in ends for number in range(int(end[0]), int(end[-1]) + 1)]
+
+
+def as_ranges(items: list[object]) -> str:
+    runs: list[list[object]] = []
+    for item in items:
+        if runs and type(item) is int and runs[-1][-1] == item - 1:
+            runs[-1][1:] = [item]
+        else:
+            runs.append([item])
+    return " ".join("..".join(map(str, run)) for run in runs)
+
+
+def take(queue: "ArrayQueue[int]") -> object:
+    item = queue.get_front()
+    queue.remove()
+    return item
+
+
+def answer(queues: dict[str, "ArrayQueue[int]"], line: str) -> object:
+    command, name, *args = line.split()
+    queue = queues[name]
+    match command:
+        case "add":
+            for number in numbers(args):
+                queue.add(number)
+        case "front":
+            return queue.get_front()
+        case "remove":
+            queue.remove()
+        case "length":
+            return queue.get_length()
+        case "take":
+            return as_ranges([take(queue) for _ in range(int(args[0]))])
+        case "cycle":
+            taken = []
+            for number in numbers(args):
+                queue.add(number)
+                taken.append(take(queue))
+            return as_ranges(taken)
+        case "copy":
+            twin: object = queue.copy()
+            if not isinstance(twin, ArrayQueue):
+                return f"(a {type(twin).__name__}, not an ArrayQueue)"
+            queues[args[0]] = twin
+        case "assign":
+            queue.assign(queues[args[0]])
+        case _:
+            sys.exit(f"unknown command: {line}")
+    return "ok"
+
+
+def main() -> None:
+    queues: dict[str, ArrayQueue[int]] = defaultdict(ArrayQueue)
+    for line in filter(str.strip, sys.stdin.read().splitlines()):
+        try:
+            print(line, "->", answer(queues, line))
+        except IndexError as error:  # which is the right answer, for an empty queue
+            print(line, "-> IndexError")
+            sys.excepthook(type(error), error, error.__traceback__)
+
+
+main()

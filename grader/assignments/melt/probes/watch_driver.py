@@ -1,0 +1,124 @@
+"""Runs driver.py on the puzzle on standard input, and reports how it used the three classes.
+
+The counts make sense for a puzzle with no solution, where every right driver searches the same
+words. With --steps, it prints each word as it joins and leaves the queue instead.
+"""
+
+import atexit
+import os
+import sys
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from array_queue import ArrayQueue
+from location import Location
+from maze import Maze
+
+SHOW_STEPS = "--steps" in sys.argv
+MOST_STEPS = 5000
+METHODS = (
+    (Maze, "read"),
+    (Maze, "is_valid_location"),
+    (Location, "next_neighbor"),
+    (ArrayQueue, "add"),
+    (ArrayQueue, "get_front"),
+    (ArrayQueue, "remove"),
+)
+
+calls: Counter[str] = Counter()
+searched: set[str] = set()
+front_is_new = True
+leave = os._exit
+
+
+def say(line: str) -> None:
+    if not sys.stdout.closed:
+        sys.stdout.flush()
+    os.write(1, f"{line}\n".encode(errors="replace"))
+
+
+def word_in(item: object) -> str:
+    """The word of a queued item: a Location, a word, a tuple that begins with one, or a path."""
+    if isinstance(item, tuple | list) and item:
+        return word_in(item[0] if isinstance(item, tuple) else item[-1])
+    return str(item) if isinstance(item, Location | str) else "?"
+
+
+def record(name: str, item: object) -> None:
+    global front_is_new
+    calls[name] += 1
+    if SHOW_STEPS and (name == "add" or (name == "get_front" and front_is_new)):
+        say(f"\nstep {'add' if name == 'add' else 'take'} -> {word_in(item)}")
+        if calls["add"] > MOST_STEPS:
+            leave(0)
+    if name != "add":
+        front_is_new = name == "remove"
+
+
+def watch_queue(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
+    def watched(self: Any, *args: Any, **named: Any) -> Any:
+        result = method(self, *args, **named)
+        caller = os.path.basename(sys._getframe(1).f_code.co_filename)
+        given = (*args, *named.values())
+        item = given[0] if given else result
+        # The classes may use a queue for their own ends, and None may mark a level's end.
+        if caller not in ("array_queue.py", "location.py") and not (given and item is None):
+            record(name, item)
+        return result
+
+    return watched
+
+
+def watch_neighbors(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
+    latest = None
+
+    def watched(self: Location) -> Any:
+        nonlocal latest
+        if self is not latest:
+            latest = self
+            calls[name] += 1
+            searched.add(str(self))
+        return method(self)
+
+    return watched
+
+
+def watch_maze(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
+    def watched(*args: Any, **named: Any) -> Any:
+        calls[name] += 1
+        setattr(Maze, name, method)  # once is enough to know, and the rest run at full speed
+        return method(*args, **named)
+
+    return watched
+
+
+def report() -> None:
+    for cls, name in METHODS:
+        say(f"{cls.__name__}.{name} -> {'used' if calls[name] else 'not used'}")
+    say(f"adds beyond one a word -> {max(0, calls['add'] - len(searched))}")
+    through_queue = min(calls["add"], calls["get_front"], calls["remove"])
+    say(f"words that bypassed the queue -> {max(0, len(searched) - 1 - through_queue)}")
+
+
+def report_and_leave(status: int) -> Any:
+    report()
+    leave(status)
+
+
+def main() -> None:
+    watchers = {Maze: watch_maze, Location: watch_neighbors, ArrayQueue: watch_queue}
+    for cls, name in METHODS:
+        setattr(cls, name, watchers[cls](name, getattr(cls, name)))
+    if not SHOW_STEPS:
+        atexit.register(report)
+        vars(os)["_exit"] = report_and_leave
+    sys.argv = ["driver.py"]
+    driver = sys.modules["__main__"] = type(sys)("__main__")
+    driver.__file__ = os.path.abspath("driver.py")
+    with open(driver.__file__, "rb") as source:
+        code = compile(source.read(), driver.__file__, "exec")
+    exec(code, vars(driver))
+
+
+main()

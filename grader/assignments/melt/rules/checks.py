@@ -1,0 +1,84 @@
+"""Explain melt's failures. Exactly one output is right, so no check here accepts another."""
+
+from ladderkit.judge import paths, probe_lines
+from ladderkit.judge.causes import Attempt, Cause, Check, Finding, stray_line
+from ladderkit.judge.text import first_difference, visible
+from ladderkit.words.puzzle import FOUND, NOT_FOUND, parse_puzzle
+
+from . import class_checks
+
+TIE_ORDER = Cause(
+    "tie-order",
+    "the path is shortest, but another of the same length is due",
+    "The order of the neighbours decides ties, and the first link to a word stands. Is that "
+    "order kept all the way into the queue, and can a link be replaced?",
+)
+CLASS_NOT_USED = Cause(
+    "class-not-used",
+    "the driver does not search with your three classes",
+    "Maze reads the puzzle and judges words, Location lists neighbours, and every word that is "
+    "searched passes through an ArrayQueue.",
+)
+QUEUED_TWICE = Cause(
+    "queued-twice",
+    "a word is queued more than once",
+    "A word can be met again while it is still waiting. When does it begin to count as reached?",
+)
+
+
+def _one_edit(a: str, b: str) -> bool:
+    shared = first_difference(a, b)
+    a, b = a[shared:], b[shared:]
+    return a != b and (a[1:] == b[1:] or a[1:] == b or a == b[1:])
+
+
+def check_puzzle(attempt: Attempt) -> Finding | None:
+    lines = attempt.lines
+    puzzle = parse_puzzle(attempt.case.input.decode())
+    best = attempt.expected[1:]
+    question = paths.Question(puzzle.start, puzzle.goal, set(puzzle.words), _one_edit, best)
+    if not lines:
+        return None
+    if FOUND not in lines and NOT_FOUND not in lines:
+        message = f'The output begins "{visible(lines[0])}", not "{attempt.expected[0]}".'
+        return paths.WRONG_FORMAT.found(message)
+    if lines[0] not in (FOUND, NOT_FOUND):
+        return stray_line(lines, 0)
+    if lines[0] == NOT_FOUND:
+        return stray_line(lines, 1) if lines[1:] else paths.invalid_path(question, [])
+    path = lines[1:]
+    if not path:
+        return paths.WRONG_ENDS.found(f"{question}, no words follow the first line.")
+    odd = [at for at, line in enumerate(lines) if at and not (line.isascii() and line.isalpha())]
+    if odd and {puzzle.start, puzzle.goal} <= set(path):
+        return stray_line(lines, odd[0])
+    if odd:
+        return paths.WRONG_FORMAT.found(f'"{visible(lines[odd[0]])}" is not one word.')
+    if flaw := paths.invalid_path(question, path) or paths.longer_path(question, path):
+        return flaw
+    at = first_difference(best, path)
+    return TIE_ORDER.found(
+        f"{question}, after {visible(path[at - 1])} yours goes to {visible(path[at])}, "
+        f"where {visible(best[at])} is due."
+    )
+
+
+def check_driver(attempt: Attempt) -> Finding | None:
+    mismatch = probe_lines.first_mismatch(attempt)
+    if mismatch is None or not mismatch.at:  # the first line is the driver's own answer
+        return None
+    if mismatch.got == "not used":
+        return CLASS_NOT_USED.found(f"The driver never called {mismatch.question}.")
+    if mismatch.question.startswith("adds"):
+        return QUEUED_TWICE.found(f"Calls of add beyond one a word: {visible(mismatch.got)}.")
+    return CLASS_NOT_USED.found(f"Words searched but never queued: {visible(mismatch.got)}.")
+
+
+CHECKS: dict[str, Check] = {
+    "puzzle": check_puzzle,
+    "driver": check_driver,
+    "location": class_checks.check_location,
+    "maze": class_checks.check_maze,
+    "queue": class_checks.check_queue,
+    "queue-cost": class_checks.check_queue_cost,
+}

@@ -1,0 +1,3 @@
+from ladderkit.cli import main
+
+main(prog_name="ladderkit")

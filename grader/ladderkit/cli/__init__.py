@@ -1,0 +1,61 @@
+"""The `ladderkit` command: argument parsing and printing only."""
+
+import importlib
+import io
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ladderkit.errors import KitError
+
+# A command's module is imported only when it is used, so that `solve` starts at once.
+_MODULES = {
+    "solve": "solve",
+    "check": "check",
+    "grade": "grade",
+    "release": "manage",
+    "gradescope": "gradescope",
+    "cases": "manage",
+    "audit": "manage",
+    "init": "manage",
+}
+COULD_NOT = 2
+INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        module = importlib.import_module(f"ladderkit.cli.{_MODULES[cmd_name]}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly, as `| head` expects
+        except (KitError, OSError) as error:
+            from ladderkit.judge.text import printable
+
+            click.echo(f"ladderkit: {printable(str(error))}", err=True)
+            ctx.exit(COULD_NOT)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--kit", type=Path, metavar="DIR", help="The kit to use.")
+@click.version_option(package_name="ladderkit")
+@click.pass_context
+def main(ctx: click.Context, kit: Path | None) -> None:
+    """A course kit for teaching breadth-first search."""
+    ctx.obj = kit
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # names in any script, on any console

@@ -1,0 +1,55 @@
+"""`ladderkit check`."""
+
+import json
+import shlex
+import sys
+from pathlib import Path
+
+import click
+
+from ladderkit.cli.options import assignment_argument, isolation_option, kit_option
+from ladderkit.judge.assignment import Kit
+from ladderkit.judge.cases import find_case, load_cases
+from ladderkit.judge.feedback import feedback, replay_text
+from ladderkit.judge.grader import Grader
+from ladderkit.judge.submission import read_submission
+from ladderkit.sandbox import open_runner
+
+
+@click.command()
+@assignment_argument
+@click.argument("path", type=Path)
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option("--public", is_flag=True, help="Run the public cases only.")
+@click.option("--case", "case_name", metavar="NAME", help="Replay one case in full.")
+@isolation_option
+@kit_option
+def check(
+    name: str,
+    path: Path,
+    as_json: bool,
+    public: bool,
+    case_name: str | None,
+    no_isolation: bool,
+    kit: Kit,
+) -> None:
+    """Grade one folder or zip. The output shows hidden cases, so it is not for students.
+
+    Exit status: 0 if every required case and the style pass, 1 if not, 2 if it could not grade.
+    """
+    assignment = kit.assignment(name)
+    cases = [case for case in load_cases(assignment) if not (public and case.hidden)]
+    submission = read_submission(path, assignment.settings)
+    with open_runner([kit.root, path], isolation=not no_isolation) as runner:
+        grader = Grader(assignment, cases, runner, public_only=public)
+        if case_name:
+            case = find_case(cases, case_name)
+            replayed = grader.workbench(submission).try_case(case)
+            click.echo(json.dumps(vars(replayed)) if as_json else replay_text(case, replayed))
+            sys.exit(1 if replayed.failed else 0)
+        student = path.resolve().name
+        result = grader.grade(submission, student.removesuffix(".zip"))
+    replay = f"ladderkit check {name} {shlex.quote(str(path))} --case"
+    text = result.to_json() if as_json else feedback(result, assignment.settings, replay)
+    click.echo(text.rstrip("\n"))
+    sys.exit(0 if result.passed else 1)

@@ -1,0 +1,27 @@
+"""How much slower this machine is than the one that the time limits were set on."""
+
+import functools
+import time
+
+BASELINE_SECONDS = 0.008  # one round on a 2.4 GHz AMD EPYC with Python 3.11
+ROUNDS = 3
+_WORDS = [f"{number:05}" for number in range(0, 100_000, 11)]
+
+
+@functools.cache
+def time_scale() -> float:
+    """The factor on every time limit. A fast machine never shortens them."""
+    ratio = min(_timed_round() for _ in range(ROUNDS)) / BASELINE_SECONDS
+    return max(1.0, round(ratio * 4) / 4)
+
+
+def _timed_round() -> float:
+    """Time work like a student's: comparing, slicing and hashing short strings."""
+    # Windows counts CPU time in ticks of 16 ms, which is too coarse for this.
+    coarse = "GetProcessTimes" in time.get_clock_info("process_time").implementation
+    clock = time.perf_counter if coarse else time.process_time
+    began = clock()
+    seen = {}
+    for word in _WORDS:
+        seen[word[:2] + "_" + word[3:]] = sum(a != b for a, b in zip(word, "31415", strict=True))
+    return clock() - began

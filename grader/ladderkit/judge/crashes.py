@@ -1,0 +1,86 @@
+"""Explain a failed run from its standard error, in terms of the student's own files."""
+
+import re
+import signal
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from ladderkit.judge import causes
+from ladderkit.judge.causes import Finding
+from ladderkit.judge.text import visible
+
+REFUSAL_MARK = "ladderkit refused: "  # the sandbox notes each attempt on standard error
+FRAMES_SHOWN = 4
+
+_FRAME = re.compile(r'^  File "(.+)", line (\d+)(?:,? in (.+))?(?:\n    (.*))?', re.MULTILINE)
+_IMPORT_ERRORS = ("SyntaxError", "IndentationError", "TabError", "ImportError", "ModuleNotFound")
+
+
+@dataclass(frozen=True)
+class Frame:
+    file: str
+    line: str
+    function: str
+    source: str
+
+    def __str__(self) -> str:
+        inside = f", in {self.function}" if self.function not in ("", "<module>") else ""
+        return visible(f"{self.file} line {self.line}{inside}")
+
+    @property
+    def is_importing(self) -> bool:
+        return self.source.startswith(("import ", "from ")) or self.function == "import_module"
+
+
+def _frames(text: str) -> list[Frame]:
+    return [
+        Frame(file.replace("\\", "/"), line, function, source.strip())
+        for file, line, function, source in _FRAME.findall(text)
+    ]
+
+
+def explain_crash(stderr: str, status: int, own_files: Collection[str]) -> Finding:
+    traceback = stderr.rpartition("Traceback (most recent call last):")[2]
+    frames = _frames(traceback)
+    if not frames:
+        return refusal(stderr) or _explain_status(stderr, status)
+    after = traceback[traceback.rindex('  File "') :].split("\n")
+    error = visible(next((line for line in after if line[:1].strip()), "an error"))
+    own = list(dict.fromkeys(frame for frame in frames if frame.file in own_files))
+    if error.startswith("NotImplementedError") and own:
+        return causes.NOT_WRITTEN.found(f"{own[-1]} is not written yet.")
+    trail = "".join(f"\n  {frame}: {visible(frame.source)}" for frame in own[-FRAMES_SHOWN:])
+    refused = refusal(stderr)
+    if refused and error.startswith(("PermissionError", "OSError")):
+        return causes.REFUSED.found(refused.message + trail)
+    if error.startswith("MemoryError"):
+        return causes.OUT_OF_MEMORY.found(error + trail)
+    if error.startswith((*_IMPORT_ERRORS, "AttributeError: module")) and not own:
+        return causes.IMPORT_ERROR.found(error)
+    if own and (error.startswith(_IMPORT_ERRORS) or any(f.is_importing for f in frames)):
+        return causes.IMPORT_ERROR.found(f"{own[-1].file} does not import. {error}{trail}")
+    return causes.CRASH.found(error + trail)
+
+
+def _explain_status(stderr: str, status: int) -> Finding:
+    if status < 0:
+        name = next((s.name for s in signal.Signals if s == -status), str(-status))
+        return causes.CRASH.found(f"Python itself was stopped by signal {name}.")
+    said = stderr.strip().rpartition("\n")[2]
+    last_words = f' Its last message was "{visible(said)}"' if said else ""
+    return causes.EXIT_STATUS.found(f"The program exited with status {status}, not 0.{last_words}")
+
+
+def refusal(stderr: str) -> Finding | None:
+    """The last thing that the sandbox refused, if it refused anything."""
+    attempts = re.findall(f"{REFUSAL_MARK}(.*)", stderr)
+    if not attempts:
+        return None
+    return causes.REFUSED.found(f"The grader refused its attempt to {visible(attempts[-1])}.")
+
+
+def where_stopped(stderr: str, own_files: Collection[str]) -> str:
+    """A sentence on where a program was when its time ran out, if that is known."""
+    _, dumped, stacks = stderr.partition("(most recent call first):")
+    own = [frame for frame in _frames(stacks) if frame.file in own_files]
+    return f" It was at {own[0]}." if dumped and own else ""

@@ -1,0 +1,171 @@
+"""A result as plain text: the first thing to fix, progress, and each other cause once."""
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from ladderkit.judge import causes
+from ladderkit.judge.cases import Case
+from ladderkit.judge.results import CaseResult, Counterexample, GroupScore, Result
+from ladderkit.judge.settings import Settings
+from ladderkit.judge.text import counted, excerpt, output_lines, printable
+
+WIDTH = 88
+STYLE_SHOWN = 12
+INPUT_SHOWN = 40
+
+
+def feedback(result: Result, settings: Settings, replay: str = "") -> str:
+    """`replay` is the command that shows one case, given its name."""
+    lead = first_to_fix(result)
+    heading = settings.title + (f": {result.student}" if result.student else "")
+    sections = [
+        [heading, "=" * len(heading)],
+        _first(lead, replay) if lead else [],
+        _counterexample(result.counterexample, lead) if result.counterexample else [],
+        _progress(result, settings),
+        _other_causes(result, lead),
+        _unwritten(result.unwritten),
+        _style(result),
+        _remarks(result, settings),
+        _public_ending(result) if result.public_only else _score(result),
+    ]
+    return printable("\n\n".join(filter(None, map("\n".join, sections))))
+
+
+def first_to_fix(result: Result) -> CaseResult | None:
+    """The earliest failure. Extra credit that was never begun is not one."""
+    return next(filter(_was_attempted, result.failures()), None)
+
+
+def by_cause(result: Result) -> list[list[CaseResult]]:
+    """Failures that share a cause, together, in the order to fix them."""
+    found = defaultdict(list)
+    for case in filter(_was_attempted, result.failures()):
+        found[case.cause].append(case)
+    return list(found.values())
+
+
+def replay_text(case: Case, result: CaseResult) -> str:
+    """Everything about one run of one case."""
+    command = " ".join(["python", case.group.program, *case.group.args])
+    parts = {"Input": excerpt(output_lines(case.input), INPUT_SHOWN)}
+    parts |= {name: excerpt(output_lines(text), INPUT_SHOWN) for name, text in case.files.items()}
+    parts |= {"Cause": result.summary, "Details": result.message, "Diff": result.diff}
+    parts |= {"Standard error": result.stderr, "Hint": textwrap.fill(result.hint, WIDTH - 4)}
+    shown = [f"{title}:\n{_indented(text.rstrip())}" for title, text in parts.items() if text]
+    return printable("\n\n".join([f"{case.name}: {result.verdict}\nProgram: {command}", *shown]))
+
+
+def _was_attempted(case: CaseResult) -> bool:
+    untouched = case.cause in (causes.NOT_WRITTEN.name, causes.MISSING_FILE.name)
+    return not (case.extra_credit and untouched)
+
+
+def _indented(text: str, spaces: int = 4) -> str:
+    return textwrap.indent(text, " " * spaces)
+
+
+def _wrapped(text: str, spaces: int = 2) -> str:
+    margin = " " * spaces
+    return "\n".join(
+        textwrap.fill(line, WIDTH, initial_indent=margin, subsequent_indent=margin + "  ")
+        for line in text.split("\n")
+    )
+
+
+def _first(case: CaseResult, replay: str) -> Iterator[str]:
+    yield f"Fix this first: {case.summary}"
+    yield f"  Case {case.name} ({case.verdict})"
+    if case.message != case.summary:
+        yield _wrapped(case.message)
+    if case.diff:
+        yield _indented(case.diff)
+    yield _wrapped(f"Hint: {case.hint}")
+    if replay:
+        yield f"  To see its input: {replay} {case.name}"
+
+
+def _counterexample(example: Counterexample, lead: CaseResult | None) -> Iterator[str]:
+    if lead is None or lead.extra_credit:
+        yield "The required cases pass, but a freshly drawn puzzle does not. Hidden ones may not."
+    yield f"A puzzle of only {counted(example.words, 'word')} that goes wrong:"
+    for name, text in example.files.items():
+        yield _wrapped(f"{name} (/ is a new line): {' / '.join(text.splitlines())}")
+    yield f"  Run it: {example.command}"
+    yield _wrapped(example.message)
+    yield from (_indented(text) for text in (example.diff, example.steps) if text)
+
+
+def _progress(result: Result, settings: Settings) -> Iterator[str]:
+    for number, title in enumerate(settings.milestones, 1):
+        groups = [g for g in result.groups if g.milestone == number and not g.extra_credit]
+        if groups:
+            done = " (done)" if all(group.passed for group in groups) else ""
+            yield f"Milestone {number}: {title}{done}"
+            yield from (_group_line(group, result) for group in groups)
+    if extra := [group for group in result.groups if group.extra_credit]:
+        yield "Extra credit"
+        yield from (_group_line(group, result) for group in extra)
+
+
+def _group_line(group: GroupScore, result: Result) -> str:
+    cases = [case for case in result.cases if case.group == group.name and not case.voided]
+    tally = f"{sum(case.verdict == 'pass' for case in cases)}/{len(cases)}"
+    begun = any(map(_was_attempted, cases))
+    mark = "ok" if group.passed else "FAIL" if begun else "-"
+    return f"  {mark:<5}{group.name:<12}{tally:>6}  {group.title}"
+
+
+def _other_causes(result: Result, lead: CaseResult | None) -> Iterator[str]:
+    others = [cases for cases in by_cause(result) if cases[0] is not lead]
+    if others:
+        yield "Also failing (the first fix may cure these too)"
+    for first, *rest in others:
+        more = f" and {len(rest)} more" if rest else ""
+        yield _wrapped(f"{first.summary}: {first.name}{more}")
+
+
+def _unwritten(stubs: Sequence[str]) -> Iterator[str]:
+    by_file = defaultdict(list)
+    for stub in stubs:
+        file, _, name = stub.rpartition(": ")
+        by_file[file].append(name)
+    if by_file:
+        yield "Not written yet"
+    yield from (_wrapped(f"{file}: {', '.join(names)}") for file, names in by_file.items())
+
+
+def _style(result: Result) -> Iterator[str]:
+    yield f"Style: {counted(len(result.style), 'finding') if result.style else 'no findings'}"
+    for finding in result.style[:STYLE_SHOWN]:
+        yield _wrapped(f"{finding.file} line {finding.line}: {finding.message}")
+    if len(result.style) > STYLE_SHOWN:
+        yield f"  ... and {len(result.style) - STYLE_SHOWN} more"
+
+
+def _remarks(result: Result, settings: Settings) -> Iterator[str]:
+    if settings.writeup and result.writeup:
+        state = "present" if result.writeup.present else "not written"
+        if result.writeup.present and result.writeup.unfilled:
+            state += f", but nothing was found for: {', '.join(result.writeup.unfilled)}"
+        yield f"Write-up ({settings.writeup.file}): {state}"
+    yield from (f"{case.name}: {case.message}" for case in result.cases if case.voided)
+    yield from (f"Look at this: {flag}" for flag in result.flags)
+    if not result.public_only:
+        yield from (f"Note: {note}" for note in result.notes)
+
+
+def _public_ending(result: Result) -> Iterator[str]:
+    if result.passed:
+        yield "The required public cases and the style check pass."
+    yield "This is not your grade: hidden cases remain, so test with inputs of your own too."
+
+
+def _score(result: Result) -> Iterator[str]:
+    if result.adjustments:
+        yield f"Groups passed: {sum(g.points for g in result.groups if g.passed):g}"
+    yield from (f"  {a.points:+g} {a.reason} ({a.detail})" for a in result.adjustments)
+    pending = f", with {result.pending:g} pending" if result.pending else ""
+    yield f"Score: {result.score:g} / {result.max_score:g}{pending}"
+    yield f"Checksum {result.checksum}" + ("" if result.isolated else "; run without isolation")

@@ -1,0 +1,158 @@
+"""Grade a submission: run its cases, check its style, and score it."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import cast
+
+from ladderkit.errors import GraderError
+from ladderkit.judge import calibrate, causes
+from ladderkit.judge.assignment import Assignment, read_part
+from ladderkit.judge.cases import Case
+from ladderkit.judge.hunt import MAX_DRAWS, Hunt, Trials
+from ladderkit.judge.results import CaseResult, Counterexample, Result, Writeup
+from ladderkit.judge.runner import Runner
+from ladderkit.judge.scoring import score
+from ladderkit.judge.sources import Source, unwritten_stubs, used_sources
+from ladderkit.judge.style import check_style
+from ladderkit.judge.submission import Submission
+from ladderkit.judge.workbench import Workbench, case_result, check_for
+from ladderkit.judge.writeup import read_writeup
+
+# No smaller puzzle would explain these any better.
+_NOT_THE_SEARCH = {
+    cause.name
+    for cause in (
+        causes.MISSING_FILE,
+        causes.NOT_WRITTEN,
+        causes.IMPORT_ERROR,
+        causes.REFUSED,
+        causes.BLOCKED,
+        causes.NOT_TEXT,
+        causes.INVISIBLE,
+        causes.STRAY_OUTPUT,
+    )
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    counterexample: bool = True
+    spot_checks: int = 0  # fresh puzzles to try even when every case passes
+    stop_at_failure: bool = False  # within each group; the score is the same
+
+
+USUAL = Options()
+
+
+class Grader:
+    """Grades any number of submissions, one at a time, on the same cases."""
+
+    def __init__(
+        self,
+        assignment: Assignment,
+        cases: Sequence[Case],
+        runner: Runner,
+        time_scale: float | None = None,
+        public_only: bool = False,
+    ) -> None:
+        self.assignment = assignment
+        self.cases = cases
+        self.runner = runner
+        self.public_only = public_only
+        self.time_scale = time_scale or calibrate.time_scale()
+        check_groups(assignment, cases)
+
+    def grade(self, submission: Submission, student: str = "", options: Options = USUAL) -> Result:
+        """Raises GraderError, and gives no result, if the grader itself fails."""
+        bench = self.workbench(submission)
+        results = tuple(
+            result
+            for _, cases in itertools.groupby(self.cases, key=lambda case: case.group.name)
+            for result in self._run_group(bench, cases, options)
+        )
+        result = Result(
+            assignment=self.assignment.name,
+            student=student,
+            isolated=self.runner.isolated,
+            confinement=self.runner.confinement,
+            time_scale=self.time_scale,
+            public_only=self.public_only,
+            cases=results,
+            counterexample=self._hunt(bench, results, options) if options.counterexample else None,
+        )
+        return score(inspect(result, submission, self.assignment), self.assignment.settings)
+
+    def workbench(self, submission: Submission) -> Workbench:
+        return Workbench(self.assignment, self.runner, submission, self.time_scale)
+
+    def _run_group(
+        self, bench: Workbench, cases: Iterator[Case], options: Options
+    ) -> Iterator[CaseResult]:
+        settings = self.assignment.settings
+        voided = {void.case: void.reason for void in settings.void}
+        timeouts = 0
+        skipping = ""
+        for case in cases:
+            if case.name in voided:
+                finding = causes.VOIDED.found(f"Voided: {voided[case.name]}")
+                yield replace(case_result(case, "skipped", finding), voided=True)
+            elif skipping:
+                yield case_result(case, "skipped", causes.SKIPPED.found(skipping))
+            else:
+                yield (result := bench.try_case(case))
+                timeouts += result.verdict in ("timeout", "memory")
+                if timeouts >= settings.limits.timeouts_before_skip:
+                    skipping = f"Not run: {timeouts} cases of this group ran out of time or memory."
+                elif result.failed and options.stop_at_failure:
+                    skipping = "Not run: an earlier case of this group failed."
+
+    def _hunt(
+        self, bench: Workbench, results: Sequence[CaseResult], options: Options
+    ) -> Counterexample | None:
+        groups = [group for group in self.assignment.settings.groups if group.search]
+        if not groups or not self.assignment.has_rules("trials"):
+            return None
+        trials = cast(Trials, self.assignment.rules("trials"))
+        failed = [result for result in results if result.failed and not result.extra_credit]
+        for group in groups:
+            first = next((result for result in failed if result.group == group.name), None)
+            if first and first.cause in _NOT_THE_SEARCH:
+                return None
+            if first:
+                return Hunt(bench, trials, group).find(MAX_DRAWS)
+        return None if failed else Hunt(bench, trials, groups[0]).find(options.spot_checks)
+
+
+def check_groups(assignment: Assignment, cases: Sequence[Case]) -> None:
+    """Fail now on a broken kit, rather than later as some student's crash."""
+    files = assignment.settings.files
+    programs = {*assignment.support_files, *files.required, *files.optional}
+    for case in cases:
+        check_for(assignment, case)
+        if case.group.program not in programs:
+            raise GraderError(f"group {case.group.name!r} runs {case.group.program}: no such file")
+
+
+def inspect(result: Result, submission: Submission, assignment: Assignment) -> Result:
+    """The result, with all that can be told without running: style, stubs and write-up."""
+    files = assignment.settings.files
+    used = used_sources(submission.files, files.required + files.optional)
+    sources = [source for source in used if isinstance(source, Source)]
+    return replace(
+        result,
+        checksum=submission.checksum,
+        style=check_style(sources, assignment.settings.style),
+        unwritten=tuple(stub for source in sources for stub in unwritten_stubs(source)),
+        writeup=writeup_of(submission, assignment),
+        notes=submission.notes,
+        flags=submission.flags,
+    )
+
+
+def writeup_of(submission: Submission, assignment: Assignment) -> Writeup | None:
+    rule = assignment.settings.writeup
+    if rule is None:
+        return None
+    template = read_part(assignment.starter / rule.file)
+    return read_writeup(submission.files.get(rule.file), template, rule)

@@ -1,0 +1,81 @@
+"""Runs inside the student's process, and starts a program as `python PROGRAM` would.
+
+It imports nothing of the kit. As a script: launch.py SECONDS MEMORY_MB PROGRAM [ARG ...]
+"""
+
+import builtins
+import faulthandler
+import os
+import sys
+import time
+
+OUT_OF_TIME = 124  # exit statuses; a program that imitates one fails all the same
+OUT_OF_MEMORY = 125
+WATCH_SECONDS = 0.05
+
+
+def run_program(program: str, args: list[str]) -> None:
+    """Run a file as `__main__`, with the current folder first on the import path."""
+    _offer_site_builtins()
+    path = os.path.abspath(program)
+    sys.argv = [program, *args]
+    sys.path.insert(0, os.getcwd())
+    main = sys.modules["__main__"] = type(sys)("__main__")
+    main.__file__ = path
+    sys.setrecursionlimit(sys.getrecursionlimit() + _depth() + 1)
+    try:
+        with open(path, "rb") as source:
+            code = compile(source.read(), path, "exec", dont_inherit=True)
+        exec(code, vars(main))
+    except MemoryError:
+        os._exit(OUT_OF_MEMORY)  # printing a traceback would need memory
+    except Exception as error:
+        error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
+        sys.excepthook(type(error), error, error.__traceback__)
+        sys.exit(1)
+
+
+def _offer_site_builtins() -> None:
+    """`python -S` hides site-packages, but also takes `exit()` and `quit()` away."""
+    import _sitebuiltins
+
+    for name in ("exit", "quit"):
+        setattr(builtins, name, _sitebuiltins.Quitter(name, "Ctrl-D"))
+
+
+def _depth() -> int:
+    frame, depth = sys._getframe(1), 1
+    while frame.f_back:
+        frame, depth = frame.f_back, depth + 1
+    return depth
+
+
+def _watch(seconds: float, memory_mb: int) -> None:
+    """Hold the limits from a thread, which works on every system."""
+    try:
+        from resource import RUSAGE_SELF, getrusage
+    except ImportError:  # Windows, where only time is limited
+        memory_mb = 0
+    unit = 2**20 if sys.platform == "darwin" else 2**10
+    # Linux starts the count at the peak of the process that launched this one.
+    inherited = getrusage(RUSAGE_SELF).ru_maxrss / unit if memory_mb else 0
+    clock, sleep, leave = time.process_time, time.sleep, os._exit
+
+    def watch() -> None:
+        while clock() <= seconds:
+            if memory_mb and getrusage(RUSAGE_SELF).ru_maxrss / unit > inherited + memory_mb:
+                leave(OUT_OF_MEMORY)
+            sleep(WATCH_SECONDS)
+        faulthandler.dump_traceback()
+        leave(OUT_OF_TIME)
+
+    import _thread
+
+    _thread.start_new_thread(watch, ())
+
+
+if __name__ == "__main__":
+    del sys.path[0]  # this file's folder
+    _launcher = sys.modules["__main__"]  # kept alive once the program takes its name
+    _watch(float(sys.argv[1]), int(sys.argv[2]))
+    run_program(sys.argv[3], sys.argv[4:])

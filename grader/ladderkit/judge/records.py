@@ -1,0 +1,63 @@
+"""Build dataclasses from parsed TOML or JSON, naming any key that is wrong."""
+
+import dataclasses
+import difflib
+import functools
+import math
+import types
+from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+
+from ladderkit.errors import KitError
+
+T = TypeVar("T")
+
+_KINDS = {str: "text in quotes", bool: "true or false", int: "a whole number", float: "a number"}
+
+
+def build(cls: type[T], data: Any, where: str = "") -> T:
+    """An instance of a dataclass. Raises KitError on an unknown, missing or mistyped key."""
+    _expect(isinstance(data, dict), where, "a table", data)
+    hints, required = _shape(cls)  # type: ignore[arg-type]
+    prefix = f"{where}." if where else ""
+    for key in data:
+        if key not in hints:
+            close = difflib.get_close_matches(key, hints, n=1)
+            advice = f"did you mean {close[0]!r}?" if close else f"known: {', '.join(hints)}"
+            raise KitError(f"unknown key {prefix + key!r}; {advice}")
+    for key in required:
+        if key not in data:
+            raise KitError(f"the key {prefix + key!r} is missing")
+    return cls(**{key: _convert(hints[key], value, prefix + key) for key, value in data.items()})
+
+
+@functools.cache
+def _shape(cls: Any) -> tuple[dict[str, Any], list[str]]:
+    fields = dataclasses.fields(cls)
+    missing = dataclasses.MISSING
+    required = [f.name for f in fields if f.default is missing and f.default_factory is missing]
+    return get_type_hints(cls), required
+
+
+def _convert(hint: Any, value: Any, where: str) -> Any:
+    if hint in _KINDS:
+        is_number = type(value) in (int, float) and math.isfinite(value)
+        _expect(is_number if hint is float else type(value) is hint, where, _KINDS[hint], value)
+        return value
+    origin, args = get_origin(hint), get_args(hint)
+    if origin is Literal:
+        _expect(value in args, where, " or ".join(map(repr, args)), value)
+        return value
+    if origin is types.UnionType:  # always `X | None`
+        return None if value is None else _convert(args[0], value, where)
+    if origin is tuple:
+        _expect(isinstance(value, list | tuple), where, "a list", value)
+        return tuple(_convert(args[0], v, f"{where}[{n}]") for n, v in enumerate(value, 1))
+    if origin is dict:
+        _expect(isinstance(value, dict), where, "a table", value)
+        return {key: _convert(args[1], item, f"{where}.{key}") for key, item in value.items()}
+    return build(hint, value, where)
+
+
+def _expect(holds: bool, where: str, wanted: str, value: Any) -> None:
+    if not holds:
+        raise KitError(f"{where or 'the file'} must be {wanted}, not {value!r:.60}")

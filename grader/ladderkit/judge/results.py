@@ -1,0 +1,132 @@
+"""The result of grading one submission. Each field here is a key of its JSON form."""
+
+import json
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from ladderkit.errors import KitError
+from ladderkit.judge.records import build
+
+Verdict = Literal["pass", "wrong", "crash", "timeout", "memory", "flood", "missing", "skipped"]
+
+
+@dataclass(frozen=True)
+class CaseResult:
+    name: str
+    group: str
+    hidden: bool
+    extra_credit: bool
+    verdict: Verdict
+    cause: str = ""
+    summary: str = ""  # the cause in words; like the hint, it holds nothing of the case
+    hint: str = ""
+    message: str = ""
+    diff: str = ""
+    stderr: str = ""
+    seconds: float = 0
+    voided: bool = False
+
+    @property
+    def failed(self) -> bool:
+        return self.verdict != "pass" and not self.voided
+
+    def for_student(self) -> "CaseResult":
+        """Of a hidden case, only its group, verdict and cause: a program can print its input."""
+        if not self.hidden:
+            return self
+        message = self.message if self.voided else self.summary
+        name = f"{self.group}/(hidden)"
+        return replace(self, name=name, message=message, diff="", stderr="", seconds=0)
+
+
+@dataclass(frozen=True)
+class StyleFinding:
+    rule: str
+    file: str
+    line: int
+    message: str
+    count: int = 1  # how many times the rule's penalty applies
+
+
+@dataclass(frozen=True)
+class Writeup:
+    present: bool  # there is something to mark
+    unfilled: tuple[str, ...] = ()
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """A small puzzle that the submission fails. It is freshly drawn, so it is no secret."""
+
+    words: int
+    files: dict[str, str]
+    command: str
+    cause: str
+    message: str
+    diff: str = ""
+    steps: str = ""  # where the search first left the right order
+
+
+@dataclass(frozen=True)
+class GroupScore:
+    name: str
+    title: str
+    milestone: int
+    extra_credit: bool
+    passed: bool
+    points: float  # what the group is worth under credit by group
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    reason: str  # style, all-or-nothing, writeup, late, adjust or floor
+    points: float
+    detail: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    format: Literal[1] = 1
+    assignment: str
+    student: str
+    score: float = 0
+    max_score: float = 0
+    pending: float = 0
+    isolated: bool
+    confinement: str = "none"
+    checksum: str = ""
+    time_scale: float = 1
+    public_only: bool = False  # if so, the score is not a grade
+    groups: tuple[GroupScore, ...] = ()
+    adjustments: tuple[Adjustment, ...] = ()
+    cases: tuple[CaseResult, ...] = ()
+    style: tuple[StyleFinding, ...] = ()
+    writeup: Writeup | None = None
+    unwritten: tuple[str, ...] = ()  # stubs that still raise NotImplementedError
+    notes: tuple[str, ...] = ()  # what was renamed or left out
+    flags: tuple[str, ...] = ()  # what a person should look at
+    counterexample: Counterexample | None = None
+
+    @property
+    def passed(self) -> bool:
+        """Do every required case and the style check pass?"""
+        return not self.style and not any(c.failed and not c.extra_credit for c in self.cases)
+
+    def failures(self) -> list[CaseResult]:
+        """Failed cases that ran, in the order to fix them: required before extra credit."""
+        failed = [case for case in self.cases if case.failed and case.verdict != "skipped"]
+        return sorted(failed, key=lambda case: case.extra_credit)
+
+    def for_student(self) -> "Result":
+        return replace(self, cases=tuple(case.for_student() for case in self.cases))
+
+    def to_json(self) -> str:
+        return json.dumps(self, default=vars, indent=1) + "\n"
+
+    @staticmethod
+    def from_json(text: str) -> "Result":
+        try:
+            return build(Result, json.loads(text))
+        except (KitError, ValueError) as error:
+            raise KitError(f"not a result in format 1: {error}") from None

@@ -1,0 +1,182 @@
+"""What it means to run a program, and the way of doing so that works on every system."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Literal, TypeVar
+
+from ladderkit.errors import GraderError
+from ladderkit.judge import launch
+
+STDERR_KEPT = 32 * 1024  # from the end, where the traceback is
+CHUNK = 65536
+_NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
+
+Stop = Literal["", "timeout", "blocked", "memory", "flood"]
+_STOP_OF_STATUS: dict[int, Stop] = {launch.OUT_OF_TIME: "timeout", launch.OUT_OF_MEMORY: "memory"}
+R = TypeVar("R", bound="Runner")
+
+
+@dataclass(frozen=True)
+class Job:
+    program: str
+    args: tuple[str, ...]
+    stdin: bytes
+    files: Mapping[str, bytes]  # there for this run only
+    seconds: float
+    memory_mb: int
+    output_bytes: int
+
+
+@dataclass(frozen=True)
+class Run:
+    stdout: bytes
+    stderr: bytes
+    status: int  # negative for a signal
+    stop: Stop = ""  # the limit that ended it
+    seconds: float = 0  # CPU time, where the runner can measure it
+
+
+class Capture:
+    """A program's output, bounded. Standard error is trimmed, and is never a flood."""
+
+    def __init__(self, output_bytes: int) -> None:
+        self._limit = output_bytes
+        self._stdout = bytearray()
+        self._stderr = b""
+
+    @property
+    def flooded(self) -> bool:
+        return len(self._stdout) > self._limit
+
+    def add_stdout(self, chunk: bytes) -> None:
+        if not self.flooded:
+            self._stdout += chunk
+
+    def add_stderr(self, chunk: bytes) -> None:
+        self._stderr = (self._stderr + chunk)[-STDERR_KEPT:]
+
+    def as_run(self, status: int, stop: Stop, seconds: float = 0) -> Run:
+        stop = "flood" if self.flooded else stop or _STOP_OF_STATUS.get(status, "")
+        return Run(bytes(self._stdout), self._stderr, status, stop, seconds)
+
+
+class Runner(ABC):
+    """Runs one submission's jobs at a time, in a scratch folder of its own."""
+
+    isolated = False
+    confinement = "none"
+
+    def __init__(self) -> None:
+        self.scratch = Path(tempfile.mkdtemp(prefix="ladderkit-")).resolve()
+        self.folder = self.scratch / "work"
+        self.folder.mkdir()
+
+    def stage(self, files: Mapping[str, bytes]) -> None:
+        """Make these the only files in the folder where programs run."""
+        for path in self.folder.iterdir():
+            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+        self._write(files)
+
+    def run(self, job: Job) -> Run:
+        try:
+            self._write(job.files)
+            return self._run(job)
+        except OSError as error:
+            raise GraderError(f"could not run {job.program}: {error}") from error
+        finally:
+            for name in job.files:
+                (self.folder / name).unlink(missing_ok=True)
+
+    @abstractmethod
+    def _run(self, job: Job) -> Run: ...
+
+    def _write(self, files: Mapping[str, bytes]) -> None:
+        for name, content in files.items():
+            path = self.folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+            # Whatever the umask, a run as another user must be able to read it.
+            path.chmod(0o644)
+            for parent in Path(name).parents:
+                (self.folder / parent).chmod(0o755)
+
+    def close(self) -> None:
+        shutil.rmtree(self.scratch, ignore_errors=True)
+
+    def __enter__(self: R) -> R:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def python_command() -> list[str]:
+    """This Python, outside any virtual environment and without site-packages."""
+    python = os.path.realpath(getattr(sys, "_base_executable", None) or sys.executable)
+    return [python, "-S", "-B", "-X", "utf8"]
+
+
+def clean_environment() -> dict[str, str]:
+    kept = {name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ}
+    return kept | {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"}
+
+
+class PlainRunner(Runner):
+    """A fresh process for each job, with limits but no confinement."""
+
+    # With no portable way to tell sleeping from waiting for a core, allow a busy machine.
+    WALL_FACTOR = 4
+    START_SECONDS = 2
+
+    def _run(self, job: Job) -> Run:
+        limits = [str(job.seconds), str(job.memory_mb)]
+        with tempfile.TemporaryFile(dir=self.scratch) as stdin:
+            stdin.write(job.stdin)
+            stdin.seek(0)
+            process = subprocess.Popen(
+                [*python_command(), launch.__file__, *limits, job.program, *job.args],
+                stdin=stdin,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                cwd=self.folder,
+                env=clean_environment(),
+                bufsize=0,
+            )
+            try:
+                return self._collect(process, job)
+            finally:
+                process.kill()
+                process.wait()
+
+    def _collect(self, process: "subprocess.Popen[bytes]", job: Job) -> Run:
+        capture = Capture(job.output_bytes)
+
+        def drain(pipe: IO[bytes]) -> None:
+            add = capture.add_stdout if pipe is process.stdout else capture.add_stderr
+            with pipe:
+                while chunk := pipe.read(CHUNK):
+                    add(chunk)
+                    if capture.flooded:
+                        process.kill()
+
+        pipes = (process.stdout, process.stderr)
+        readers = [threading.Thread(target=drain, args=(pipe,), daemon=True) for pipe in pipes]
+        for reader in readers:
+            reader.start()
+        stop: Stop = ""
+        try:
+            process.wait(job.seconds * self.WALL_FACTOR + self.START_SECONDS)
+        except subprocess.TimeoutExpired:
+            stop = "blocked"
+            process.kill()
+        for reader in readers:
+            reader.join(self.START_SECONDS)  # a child of the program may hold the pipe open
+        return capture.as_run(process.wait(), stop)

@@ -1,0 +1,64 @@
+"""Decide the verdict on one run. This happens outside the student's process."""
+
+from collections.abc import Collection
+
+from ladderkit.judge import causes
+from ladderkit.judge.causes import Accepted, Attempt, Check, Finding
+from ladderkit.judge.crashes import explain_crash, refusal, where_stopped
+from ladderkit.judge.results import Verdict
+from ladderkit.judge.runner import Job, Run
+from ladderkit.judge.text import counted, excerpt, output_lines
+
+FLOOD_LINES = 8
+FLOOD_BYTES = 2000
+
+
+def judge_ending(
+    job: Job, run: Run, stderr: str, own_files: Collection[str]
+) -> tuple[Verdict, Finding] | None:
+    """The verdict on a run that did not end normally."""
+    limit = counted(round(job.seconds, 2), "second")
+    if run.stop == "timeout":
+        message = f"It needed more than {limit} of CPU time.{where_stopped(stderr, own_files)}"
+        return "timeout", causes.TOO_SLOW.found(message)
+    if run.stop == "blocked":
+        return "timeout", causes.BLOCKED.found(f"It was idle for more than {limit}.")
+    if run.stop == "memory":
+        return "memory", causes.OUT_OF_MEMORY.found(f"It needed more than {job.memory_mb} MB.")
+    if run.stop == "flood":
+        head = excerpt(output_lines(run.stdout[:FLOOD_BYTES])[:FLOOD_LINES], FLOOD_LINES)
+        message = f"It printed more than {job.output_bytes // 1024:,} KB, beginning:\n{head}"
+        return "flood", causes.FLOOD.found(message)
+    if run.status != 0:
+        finding = explain_crash(stderr, run.status, own_files)
+        return "memory" if finding.cause is causes.OUT_OF_MEMORY else "crash", finding
+    return None
+
+
+def judge_output(attempt: Attempt, run: Run, stderr: str, check: Check | None) -> Finding | None:
+    """What is wrong with the output, or None if it is right."""
+    expected = attempt.expected
+    if attempt.lines == expected:
+        return None
+    opinion = check(attempt) if check else None
+    if isinstance(opinion, Accepted):
+        return None
+    if not _is_text(run.stdout):
+        return causes.NOT_TEXT.found("The output has bytes that are not UTF-8.")
+    if _inked(attempt.lines) == _inked(expected):
+        return causes.INVISIBLE.found(causes.plain_difference(expected, attempt.lines).message)
+    return refusal(stderr) or opinion or causes.plain_difference(expected, attempt.lines)
+
+
+def _is_text(data: bytes) -> bool:
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def _inked(lines: list[str]) -> list[str]:
+    """The lines as an eye would take them."""
+    marks = ("".join(filter(str.isprintable, line)).replace(" ", "") for line in lines)
+    return [line for line in marks if line]

@@ -1,0 +1,111 @@
+"""One submission set up in a runner, ready to be tried on any case."""
+
+import os
+from dataclasses import replace
+
+from ladderkit.errors import GraderError
+from ladderkit.judge import causes
+from ladderkit.judge.assignment import Assignment
+from ladderkit.judge.cases import Case
+from ladderkit.judge.causes import Attempt, Check, Finding
+from ladderkit.judge.results import CaseResult, Verdict
+from ladderkit.judge.runner import Job, Run, Runner
+from ladderkit.judge.submission import Submission
+from ladderkit.judge.text import output_lines, printable, unified_diff
+from ladderkit.judge.verdicts import judge_ending, judge_output
+
+STDERR_SHOWN = 2000
+
+
+class Workbench:
+    def __init__(
+        self, assignment: Assignment, runner: Runner, submission: Submission, time_scale: float
+    ) -> None:
+        self.assignment = assignment
+        self.time_scale = time_scale
+        self._runner = runner
+        self._own_files = submission.files.keys()
+        try:
+            runner.stage({**submission.files, **assignment.support_files})
+        except OSError as error:
+            raise GraderError(f"could not set the submission up: {error}") from error
+
+    def job(self, case: Case, seconds: float | None = None) -> Job:
+        settings = self.assignment.settings
+        return Job(
+            case.group.program,
+            case.group.args,
+            case.input,
+            case.files,
+            (seconds or case.seconds(settings)) * self.time_scale,
+            settings.limits.memory_mb,
+            settings.limits.output_kb * 1024,
+        )
+
+    def run(self, job: Job) -> Run:
+        return self._runner.run(job)
+
+    def try_case(self, case: Case, seconds: float | None = None) -> CaseResult:
+        """Run a case and judge it, under its own time limit unless another is given."""
+        needs = case.group.needs or self.assignment.settings.files.required
+        if absent := [name for name in needs if name not in self._own_files]:
+            finding = causes.MISSING_FILE.found(f"Not found: {', '.join(absent)}.")
+            return case_result(case, "missing", finding)
+        job = self.job(case, seconds)
+        run = self.run(job)
+        result = self._judge(case, job, run)
+        stderr = printable(self._stderr(run)[-STDERR_SHOWN:]) if result.failed else ""
+        return replace(result, stderr=stderr, seconds=round(run.seconds, 3))
+
+    def ending(self, job: Job, run: Run) -> tuple[Verdict, Finding] | None:
+        """The verdict on a run that did not end normally."""
+        return judge_ending(job, run, self._stderr(run), self._own_files)
+
+    def _judge(self, case: Case, job: Job, run: Run) -> CaseResult:
+        if ending := self.ending(job, run):
+            return case_result(case, *ending)
+        attempt = Attempt(case, output_lines(run.stdout), lambda text: self._rerun(job, text))
+        finding = judge_output(attempt, run, self._stderr(run), check_for(self.assignment, case))
+        if finding is None:
+            return case_result(case, "pass")
+        if finding.diff is None:
+            finding = replace(finding, diff=unified_diff(attempt.expected, attempt.lines))
+        return case_result(case, "wrong", finding)
+
+    def _rerun(self, job: Job, text: str) -> list[str] | None:
+        run = self.run(replace(job, stdin=text.encode()))
+        return None if run.stop or run.status else output_lines(run.stdout)
+
+    def _stderr(self, run: Run) -> str:
+        """Standard error, with files named as the student knows them."""
+        text = run.stderr.decode("utf-8", "backslashreplace").replace("\r\n", "\n")
+        folder = f"{self._runner.folder}{os.sep}"
+        # A stack dumped at a timeout spells its paths in ASCII.
+        escaped = folder.encode("ascii", "backslashreplace").decode()
+        return text.replace(folder, "").replace(escaped, "")
+
+
+def check_for(assignment: Assignment, case: Case) -> Check | None:
+    if not case.group.check:
+        return None
+    checks: dict[str, Check] = assignment.rules("checks").CHECKS
+    if case.group.check not in checks:
+        raise GraderError(
+            f"group {case.group.name!r} names the check {case.group.check!r}, "
+            f"but rules/checks.py has only {', '.join(checks)}"
+        )
+    return checks[case.group.check]
+
+
+def case_result(case: Case, verdict: Verdict, finding: Finding | None = None) -> CaseResult:
+    result = CaseResult(case.name, case.group.name, case.hidden, case.group.extra_credit, verdict)
+    if finding is None:
+        return result
+    return replace(
+        result,
+        cause=finding.cause.name,
+        summary=finding.cause.summary,
+        hint=finding.cause.hint,
+        message=finding.message,
+        diff=finding.diff or "",
+    )

@@ -1,0 +1,78 @@
+"""Which files a program may read, as a Landlock ruleset."""
+
+import os
+import re
+import site
+import sys
+import sysconfig
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import ladderkit
+from ladderkit.sandbox import Unavailable
+
+_DEVICES = ("/dev/urandom", "/etc/ld.so.cache", "/etc/localtime")
+
+
+def standard_library() -> Path:
+    return Path(sysconfig.get_path("stdlib")).resolve()
+
+
+def build_ruleset(folder: Path, secrets: Sequence[Path]) -> int:
+    """A descriptor for rules that allow reading `folder` and Python itself, and nothing else."""
+    try:
+        from landlock import FSAccess, LandlockError, Ruleset
+    except ImportError:
+        raise Unavailable.because("the landlock package is not installed") from None
+    try:
+        rules = Ruleset()
+    except LandlockError:
+        raise Unavailable.because("this kernel does not offer Landlock") from None
+    closed = _closed_paths(secrets)
+    for path in (folder, *_covering(_python_folders(), closed)):
+        listing = FSAccess.READ_DIR if path.is_dir() else FSAccess(0)
+        rules.allow(path, rules=FSAccess.READ_FILE | listing)
+    rules.allow(*_shared_libraries(closed), rules=FSAccess.READ_FILE)
+    rules.allow(*filter(os.path.exists, _DEVICES), rules=FSAccess.READ_FILE)
+    rules.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
+    return rules._fd  # the package can only apply rules to the process that built them
+
+
+def _closed_paths(secrets: Sequence[Path]) -> set[Path]:
+    """What stays closed even where it lies inside an open folder, as site-packages can."""
+    packages = [standard_library() / name for name in ("site-packages", "dist-packages")]
+    others = [*site.getsitepackages(), *ladderkit.__path__, tempfile.gettempdir()]
+    return {
+        path.resolve() for path in (*secrets, *packages, *map(Path, others)) if os.path.exists(path)
+    }
+
+
+def _python_folders() -> set[Path]:
+    extensions = [Path(path) for path in sys.path if path.endswith("lib-dynload")]
+    return {standard_library(), *(path.resolve() for path in extensions if path.exists())}
+
+
+def _covering(paths: Iterable[Path], closed: set[Path]) -> Iterator[Path]:
+    """The fewest paths that hold everything under `paths` except what is closed."""
+    above_closed = {parent for path in closed for parent in path.parents}
+    waiting = list(paths)
+    while waiting:
+        path = waiting.pop()
+        if path in above_closed and path not in closed:
+            waiting += (Path(entry) for entry in os.scandir(path) if not entry.is_symlink())
+        elif path not in closed:
+            yield path
+
+
+def _shared_libraries(closed: set[Path]) -> Iterator[Path]:
+    """The C libraries that modules such as zlib and hashlib load."""
+    loaded = re.findall(
+        r"(/.*)/(?:libc[.-]|ld-musl)[^/]*$", Path("/proc/self/maps").read_text(), re.M
+    )
+    for folder in {*map(Path, loaded), Path(sys.base_prefix, "lib")}:
+        folder = folder.resolve()
+        if any(folder in path.parents for path in closed) or any(folder.glob("python[0-9]*")):
+            yield from (path for path in folder.glob("*.so*") if path.is_file())
+        elif folder.is_dir():
+            yield folder

@@ -1,0 +1,112 @@
+"""Runs in each forked child, and gives up its rights for good. Imports nothing of the kit."""
+
+import _signal  # type: ignore[import-not-found]  # `signal` would load `enum` and more
+import ctypes
+import faulthandler
+import os
+import resource
+import sys
+
+NOBODY = 65534
+MAX_TASKS = 4096  # counted over all of a user's processes; it only stops a flood of threads
+MAX_DESCRIPTORS = 64
+REFUSAL_MARK = b"ladderkit refused: "
+
+_PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_SECCOMP = 1, 4, 22
+_PR_CAPBSET_DROP, _PR_SET_NO_NEW_PRIVS = 24, 38
+_SECCOMP_MODE_FILTER = 2
+_LANDLOCK_RESTRICT_SELF = 446
+_CAPABILITY_VERSION = 0x20080522
+_BPF_INSTRUCTION_BYTES = 8
+
+_ATTEMPTS = {
+    **dict.fromkeys(
+        ("os.fork", "os.forkpty", "os.exec", "os.posix_spawn", "os.system", "subprocess.Popen"),
+        "start a program",
+    ),
+    **dict.fromkeys(("os.kill", "os.killpg"), "signal a process"),
+    **dict.fromkeys(("socket.__new__", "socket.getaddrinfo"), "use the network"),
+    **dict.fromkeys(("os.chmod", "os.chown", "os.utime", "os.truncate"), "change a file"),
+    **dict.fromkeys(("os.mkdir", "os.link", "os.symlink", "os.rename"), "create a file"),
+    **dict.fromkeys(("os.remove", "os.rmdir"), "delete a file"),
+}
+
+_libc = ctypes.CDLL(None, use_errno=True)
+_libc.prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
+_libc.syscall.argtypes = [ctypes.c_long] * 3
+_capset = _libc.capset
+_Header, _Sets = ctypes.c_uint32 * 2, ctypes.c_uint32 * 6
+
+
+class _Filter(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("program", ctypes.c_char_p))
+
+
+def _must(status: int, what: str) -> None:
+    if status != 0:
+        raise OSError(f"{what} failed: {os.strerror(ctypes.get_errno())}")
+
+
+def empty_bounding_set() -> None:
+    """As root, once for all children: no capability can ever be regained."""
+    capability = 0
+    while _libc.prctl(_PR_CAPBSET_DROP, capability, 0, 0, 0) == 0:
+        capability += 1
+
+
+def drop_privileges(change_user: bool) -> None:
+    if change_user:
+        os.setgroups([])
+        os.setresgid(NOBODY, NOBODY, NOBODY)
+        os.setresuid(NOBODY, NOBODY, NOBODY)
+    elif os.geteuid() == 0:
+        # Files are still read as root, but the limit on threads follows the real user.
+        # In a container that has no other user, go without that limit.
+        _libc.setresuid(NOBODY, -1, -1)
+    _must(_capset(_Header(_CAPABILITY_VERSION, 0), _Sets()), "dropping capabilities")
+    _must(_libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), "no_new_privs")
+    _must(_libc.prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0), "closing /proc")
+    _must(_libc.prctl(_PR_SET_PDEATHSIG, _signal.SIGKILL, 0, 0, 0), "tying to the parent")
+
+
+def set_limits(seconds: float, memory_mb: int) -> None:
+    for kind, wanted in (
+        (resource.RLIMIT_CPU, int(seconds) + 2),  # for a program that ignores the timer below
+        (resource.RLIMIT_AS, memory_mb << 20),
+        (resource.RLIMIT_FSIZE, 0),
+        (resource.RLIMIT_CORE, 0),
+        (resource.RLIMIT_NOFILE, MAX_DESCRIPTORS),
+        (resource.RLIMIT_NPROC, MAX_TASKS),
+    ):
+        ceiling = resource.getrlimit(kind)[1]
+        limit = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
+        resource.setrlimit(kind, (limit, limit))
+    faulthandler.register(_signal.SIGPROF, all_threads=False, chain=True)  # say where, then die
+    _signal.setitimer(_signal.ITIMER_PROF, seconds)
+
+
+def restrict_files(ruleset: int) -> None:
+    _must(_libc.syscall(_LANDLOCK_RESTRICT_SELF, ruleset, 0), "applying Landlock")
+
+
+def restrict_calls(program: bytes) -> None:
+    described = _Filter(len(program) // _BPF_INSTRUCTION_BYTES, program)
+    address = ctypes.addressof(described)
+    _must(_libc.prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, address, 0, 0), "applying seccomp")
+
+
+def note_refusals(readable: tuple[str, ...]) -> None:
+    """Put what the kernel is about to refuse into words. This explains; it does not guard."""
+
+    def note(event: str, args: tuple[object, ...]) -> None:
+        attempt = _ATTEMPTS.get(event)
+        if event in ("open", "os.listdir", "os.scandir") and isinstance(args[0], str):
+            path, flags = os.path.abspath(args[0]), args[-1] if event == "open" else 0
+            if isinstance(flags, int) and flags & os.O_ACCMODE and path != os.devnull:
+                attempt = f"write the file {args[0]}"
+            elif not f"{path}/".startswith(readable) and os.path.exists(path):
+                attempt = f"read {args[0]}"
+        if attempt:
+            os.write(2, REFUSAL_MARK + attempt.encode(errors="replace") + b"\n")
+
+    sys.addaudithook(note)

@@ -1,0 +1,75 @@
+"""Shared by the tests: the kit, small edits of its reference, and the command line."""
+
+import functools
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from ladderkit.judge.assignment import Kit
+from ladderkit.judge.cases import load_cases
+from ladderkit.judge.submission import Submission, read_submission
+from ladderkit.sandbox import Unavailable, open_runner
+
+ROOT = Path(__file__).parent.parent
+KIT = Kit(ROOT)
+
+
+@functools.cache
+def cases_of(name):
+    return load_cases(KIT.assignment(name))
+
+
+def reference(name, edits=(), extra=None):
+    """The reference as a submission. Each edit is (file, old, new); an old of "" prepends."""
+    assignment = KIT.assignment(name)
+    files = dict(read_submission(assignment.solution, assignment.settings).files)
+    for file, old, new in edits:
+        assert old.encode() in files[file], f"{old!r} is not in {file}"
+        files[file] = files[file].replace(old.encode(), new.encode(), 1)
+    return Submission(files | {file: text.encode() for file, text in (extra or {}).items()})
+
+
+def write_files(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def copy_kit(folder, small=True):
+    """A kit to damage. A small one keeps one public and one hidden case a group."""
+    for part in ("starter", "solution", "grader/assignments", "data"):
+        shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
+    if small:
+        for group in folder.glob("grader/assignments/*/cases/*/*/"):
+            names = sorted({path.name.rpartition(".")[0] for path in group.iterdir()})
+            first = next(name for name in names if not name.startswith(("large", "many")))
+            for path in group.iterdir():
+                if path.name.rpartition(".")[0] != first:
+                    path.unlink()
+    return Kit(folder)
+
+
+def ladderkit(*args, stdin=b"", cwd=ROOT):
+    """Run the command line as a user would. Its output is text."""
+    command = [sys.executable, "-m", "ladderkit", *map(str, args)]
+    done = subprocess.run(command, input=stdin, capture_output=True, cwd=cwd)
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def _why_unconfined():
+    try:
+        open_runner([]).close()
+    except Unavailable as error:
+        return str(error)
+    return ""
+
+
+WHY_UNCONFINED = _why_unconfined()
+needs_confinement = pytest.mark.skipif(bool(WHY_UNCONFINED), reason=WHY_UNCONFINED)
+ISOLATION_FLAGS = ["--no-isolation"] if WHY_UNCONFINED else []
