@@ -1,0 +1,5 @@
+from ladder import Ladder
+
+
+class StackLadder(Ladder):
+    TAKES_NEWEST = True

@@ -1,0 +1,3 @@
+"""A module of the student's own."""
+
+LETTERS = "".join(map(chr, range(97, 123)))

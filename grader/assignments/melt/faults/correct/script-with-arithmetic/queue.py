@@ -1,0 +1,3 @@
+"""A scratch file that shares its name with a standard module."""
+
+raise SystemExit("this is not the standard queue")

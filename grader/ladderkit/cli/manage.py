@@ -1,0 +1,72 @@
+"""The commands that look after a kit: `release`, `cases`, `audit` and `init`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from ladderkit.cli.options import assignment_argument, kit_option
+from ladderkit.judge.assignment import Kit
+from ladderkit.judge.text import counted, printable
+from ladderkit.kit import audit as auditing
+from ladderkit.kit.export import write_zip
+from ladderkit.kit.goldens import write_cases
+from ladderkit.kit.init import init_kit
+from ladderkit.kit.release import release_files
+
+
+@click.command()
+@assignment_argument
+@click.option("--out", type=Path, required=True, metavar="FILE.zip")
+@click.option("--no-sample", is_flag=True, help="Leave out the solver, and what needs it.")
+@kit_option
+def release(name: str, out: Path, no_sample: bool, kit: Kit) -> None:
+    """Write the zip that students get."""
+    files = release_files(kit.assignment(name), sample=not no_sample)
+    write_zip(files, out)
+    click.echo(f"Wrote {out}: {counted(len(files), 'file')}.")
+
+
+@click.command()
+@assignment_argument
+@click.option("--seed", type=int, metavar="N", help="Draw new hidden inputs; yours are kept.")
+@kit_option
+def cases(name: str, seed: int | None, kit: Kit) -> None:
+    """Write every golden from the reference solution."""
+    assignment = kit.assignment(name)
+    written = write_cases(assignment, seed)
+    if seed is not None:
+        click.echo(f"Drew {counted(written.drawn, 'hidden case')} from seed {seed}.")
+    for case in written.changed:
+        click.echo(f"New or changed golden: {printable(case)}")
+    click.echo(
+        f"{counted(written.goldens, 'golden')} in {assignment.folder / 'cases'} are current."
+    )
+
+
+@click.command()
+@click.argument("names", nargs=-1, metavar="[ASSIGNMENT]...")
+@kit_option
+def audit(names: tuple[str, ...], kit: Kit) -> None:
+    """Prove the kit sound: reference, starter, goldens, known faults. Takes a few minutes."""
+    failed = 0
+    for assignment in [kit.assignment(name) for name in names or kit.names()]:
+        click.secho(assignment.settings.title, bold=True)
+        for claim in auditing.audit(assignment):
+            mark = click.style("ok  ", fg="green") if claim.holds else click.style("FAIL", fg="red")
+            click.echo(f"  {mark} {printable(claim.text)}")
+            failed += not claim.holds
+    click.echo(
+        f"The audit failed on {counted(failed, 'claim')}." if failed else "The audit passed."
+    )
+    sys.exit(1 if failed else 0)
+
+
+@click.command()
+@click.argument("folder", type=Path, metavar="DIR")
+@kit_option
+def init(folder: Path, kit: Kit) -> None:
+    """Copy the kit for a course to edit, with hidden cases from a fresh seed."""
+    made = init_kit(kit, folder)
+    click.echo(f"Made a kit in {made.root}. It holds the answers: keep it private.")
+    click.echo("Commands that you run in that folder use it. Run `ladderkit audit` after edits.")

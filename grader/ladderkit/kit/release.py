@@ -1,0 +1,62 @@
+"""The student's zip."""
+
+import string
+from pathlib import Path
+
+from ladderkit.errors import KitError
+from ladderkit.judge.assignment import ASSIGNMENTS, Assignment, read_part
+from ladderkit.judge.sources import Source, parse, unwritten_stubs
+from ladderkit.judge.unpack import STUDENT_KIT
+from ladderkit.kit.export import Files, assignment_files, files_under, package_files
+from ladderkit.kit.handout import HANDOUT, current_handout
+from ladderkit.student.packed import PACK, pack
+
+_COMMANDS = {
+    "check": "Runs the public cases and the style check: python check.py",
+    "sample": "Prints the right output for any input: python sample.py --help",
+    "submit": "Writes the zip to upload: python submit.py",
+}
+_WORDS = "ladderkit/words/"
+_WORDS_WITHOUT_SEARCH = ("__init__.py", "lists.py", "puzzle.py")
+_NEEDS_SOLVER = ("sample.py", "trials.py", "steps.py", "watched.py")
+
+
+def release_files(assignment: Assignment, sample: bool = True) -> Files:
+    """Every file of the zip, by its path there."""
+    _refuse_a_solved_starter(assignment)
+    files = {name: path.read_bytes() for name, path in files_under(assignment.starter)}
+    files[HANDOUT] = current_handout(assignment, sample).encode()
+    for name in assignment.settings.files.data:
+        files[f"data/{name}"] = read_part(assignment.kit.data / name)
+    script = string.Template(Path(__file__).with_name("command.py.in").read_text())
+    for command, purpose in _COMMANDS.items():
+        if sample or command != "sample":
+            files[f"{command}.py"] = script.substitute(command=command, purpose=purpose).encode()
+    for name, content in _grader_files(assignment, sample).items():
+        files[f"{STUDENT_KIT}/{name}"] = content
+        # A second copy to look at and play with, so that an edit cannot change the check.
+        _, is_case, inner = name.partition(f"{ASSIGNMENTS}/{assignment.name}/cases/public/")
+        if is_case:
+            files[f"cases/{inner}"] = content
+    return files
+
+
+def _grader_files(assignment: Assignment, sample: bool) -> Files:
+    files = package_files("words", "judge", "student") | assignment_files(assignment, hidden=False)
+    searches = {
+        name.removesuffix(".py").replace("/", "."): files.pop(name)
+        for name in list(files)
+        if name.startswith(_WORDS) and name.removeprefix(_WORDS) not in _WORDS_WITHOUT_SEARCH
+    }
+    if sample:
+        return files | {PACK: pack(searches)}
+    return {name: text for name, text in files.items() if Path(name).name not in _NEEDS_SOLVER}
+
+
+def _refuse_a_solved_starter(assignment: Assignment) -> None:
+    """`make check` invites working in starter/, and that work must not reach students."""
+    files = assignment.settings.files
+    for name in files.required + files.optional:
+        source = parse(name, read_part(assignment.starter / name))
+        if not isinstance(source, Source) or not any(unwritten_stubs(source)):
+            raise KitError(f"{assignment.starter / name} has no stub left: it may hold an answer")

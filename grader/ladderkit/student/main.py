@@ -1,0 +1,31 @@
+"""What check.py, sample.py and submit.py all do first."""
+
+import importlib
+import io
+import sys
+from pathlib import Path
+
+from ladderkit.errors import KitError
+from ladderkit.judge.assignment import Kit
+from ladderkit.judge.text import printable
+from ladderkit.judge.unpack import STUDENT_KIT
+from ladderkit.student import packed
+
+
+def main(command: str, home: str) -> int:
+    """Run a command for the student whose work is in `home`, and return its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    kit = Kit(Path(home, STUDENT_KIT))
+    try:
+        packed.install(kit.root)
+        run = importlib.import_module(f"ladderkit.student.{command}").run
+        return int(run(kit.assignment("".join(kit.names())), Path(home), sys.argv[1:]))
+    except BrokenPipeError:
+        return 0
+    except (KitError, OSError, UnicodeError) as error:
+        print(f"{command}.py: {printable(str(error))}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

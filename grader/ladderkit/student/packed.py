@@ -1,0 +1,55 @@
+"""The solver, packed so that it cannot be read by accident. This deters; it is no secret."""
+
+import ast
+import json
+import random
+import sys
+import zlib
+from collections.abc import Mapping
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from types import ModuleType
+
+PACK = "solver.pack"
+
+
+def pack(sources: Mapping[str, bytes]) -> bytes:
+    """Modules by name, without comments or docstrings. Source, so that any Python can load it."""
+    bare = {name: _without_docstrings(source) for name, source in sources.items()}
+    return _masked(zlib.compress(json.dumps(bare).encode()))
+
+
+def _without_docstrings(source: bytes) -> str:
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(
+            node
+        ):
+            node.body[0] = ast.Pass()
+    return ast.unparse(tree)
+
+
+def _masked(data: bytes) -> bytes:
+    noise = random.Random(len(data)).random
+    return bytes(byte ^ int(noise() * 256) for byte in data)
+
+
+class _PackedModules:
+    def __init__(self, sources: Mapping[str, str]) -> None:
+        self._sources = sources
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        return ModuleSpec(name, self) if name in self._sources else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        exec(compile(self._sources[module.__name__], "<solver>", "exec"), vars(module))
+
+
+def install(folder: Path) -> None:
+    """Make the packed modules importable, if this zip has them."""
+    if (folder / PACK).exists():
+        sources = json.loads(zlib.decompress(_masked((folder / PACK).read_bytes())))
+        sys.meta_path.append(_PackedModules(sources))
