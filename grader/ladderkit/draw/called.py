@@ -1,0 +1,94 @@
+"""One demonstration for each notebook, on words that a class calls out.
+
+Each takes whatever was typed, and answers an unlisted or unconnected word with a message.
+"""
+
+from collections import Counter
+
+from ladderkit.draw.chains import chain
+from ladderkit.draw.charts import bar_chart, line_chart
+from ladderkit.draw.experiments.edits import levenshtein_route
+from ladderkit.draw.experiments.orders import measure
+from ladderkit.draw.experiments.ring import account
+from ladderkit.draw.experiments.work import count_work
+from ladderkit.draw.layers import play_both_ends
+from ladderkit.draw.outputs import Output, Several, Table, counted, plainly
+from ladderkit.draw.runs import TITLES
+from ladderkit.draw.wordlists import blocked, classroom, english, joined_pair
+from ladderkit.words.graph import LadderGraph
+from ladderkit.words.shortest import distances, shortest_path
+from ladderkit.words.trace import trace_search
+
+
+@plainly
+def ladder(start: str, goal: str) -> Output:
+    """A shortest ladder, and how many words lie at each distance up to the goal's."""
+    graph = classroom()
+    start, goal = joined_pair(graph, start, goal)
+    steps = distances(start, graph.neighbours)
+    layers = Counter(distance for distance in steps.values() if distance <= steps[goal])
+    nearer = counted(layers.total() - layers[steps[goal]], "word")
+    caption = (
+        f"To know that no ladder is shorter, the search rules out {nearer} nearer than {goal}."
+    )
+    return Several(
+        chain(trace_search(start, goal, graph.neighbours).path(), f"{start} to {goal}:"),
+        bar_chart(layers, f"steps from {start}", "words", caption),
+    )
+
+
+@plainly
+def three_orders(start: str, goal: str) -> Output:
+    """The same pair by queue, by stack and depth first."""
+    graph = classroom()
+    start, goal = joined_pair(graph, start, goal)
+    traces = {TITLES[by]: trace_search(start, goal, graph.neighbours, by) for by in TITLES}
+    rows = [(title, *measure(trace)) for title, trace in traces.items()]
+    return Several(
+        Table(["search", "words in the ladder", "words reached", "peak frontier"], rows),
+        *(chain(trace.path(), f"{title}:") for title, trace in traces.items()),
+    )
+
+
+@plainly
+def queue_in_use(start: str, goal: str, capacity: int = 4) -> Output:
+    """The length and the capacity of a circular queue, through one search."""
+    graph = classroom()
+    start, goal = joined_pair(graph, start, goal)
+    ledger = account(trace_search(start, goal, graph.neighbours).steps, max(1, capacity))
+    adds, writes = len(ledger.writes), sum(ledger.writes)
+    caption = (
+        f"{start} to {goal}: {counted(adds, 'add')} and {counted(ledger.growths, 'doubling')}, "
+        f"{ledger.wrapped_growths} of them while wrapped. "
+        f"That took {counted(writes, 'write')}, or {writes / adds:.2f} an add."
+    )
+    series = {"items in the queue": ledger.lengths, "slots in the array": ledger.capacities}
+    return line_chart(series, "adds and removes so far", "items or slots", caption)
+
+
+@plainly
+def melt(start: str, goal: str) -> Output:
+    """Melt's answer, and a shortest run of edits that need not keep to words."""
+    graph = english()
+    start, goal = joined_pair(graph, start, goal)
+    path = shortest_path(start, goal, graph.neighbours)
+    route = levenshtein_route(start, goal, avoid=blocked())
+    return Several(
+        chain(path, "Melt, through words only:"),
+        chain(route, "Levenshtein, through any strings (dashed if unlisted):", graph.words),
+    )
+
+
+@plainly
+def work(start: str, goal: str) -> Output:
+    """What each way of searching costs for one pair."""
+    graph = classroom()
+    start, goal = joined_pair(graph, start, goal)
+    return Several(work_table(graph, start, goal), play_both_ends(graph, start, goal))
+
+
+def work_table(graph: LadderGraph, start: str, goal: str) -> Table:
+    """Counted work for one pair, from one end and from both."""
+    headings = ["search", "expansions", "looks: scan", "looks: spell", "looks: table"]
+    one, both = (count_work(graph, start, goal, both_ends) for both_ends in (False, True))
+    return Table(headings, [("from the start", *one), ("from both ends", *both)])

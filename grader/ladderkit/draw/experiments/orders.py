@@ -1,0 +1,74 @@
+"""Measure the queue, the stack and depth-first search against each other."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from random import Random
+from statistics import median_low
+from typing import NamedTuple
+
+from ladderkit.draw.runs import TITLES, frontier_sizes
+from ladderkit.words.graph import LadderGraph, Neighbours
+from ladderkit.words.shortest import components
+from ladderkit.words.trace import Order, Trace, trace_search
+
+Pair = tuple[str, str]
+
+
+class Measures(NamedTuple):
+    """Each is a number of words."""
+
+    ladder: int
+    reached: int
+    peak_frontier: int
+
+
+def measure(trace: Trace) -> Measures:
+    return Measures(len(trace.path() or ()), len(trace.links()), max(frontier_sizes(trace)))
+
+
+def connected_pairs(graph: LadderGraph, count: int, seed: int) -> list[Pair]:
+    """Pairs of different words, drawn from the largest component."""
+    words = components(graph.words, graph.neighbours)[0]
+    random = Random(seed)
+    return [(start, goal) for start, goal in (random.sample(words, 2) for _ in range(count))]
+
+
+def survey(neighbours: Neighbours, pairs: Iterable[Pair]) -> dict[Order, list[Measures]]:
+    """Every pair, searched in every order."""
+    results: dict[Order, list[Measures]] = {order: [] for order in TITLES}
+    for start, goal in pairs:
+        for order, found in results.items():
+            found.append(measure(trace_search(start, goal, neighbours, order)))
+    return results
+
+
+def medians(results: Sequence[Measures]) -> Measures:
+    """The median of each measure; the lower one, where two share the middle."""
+    return Measures(*map(median_low, zip(*results, strict=True)))
+
+
+def tree(letters: str, depth: int) -> Neighbours:
+    """A tree whose root is the empty string. A string's children add one letter to it."""
+    return lambda word: [word + letter for letter in letters] if len(word) < depth else []
+
+
+def by_recursion(start: str, goal: str, neighbours: Neighbours, limit: int) -> list[str] | None:
+    """Depth-first search by real calls, under a recursion limit. May raise RecursionError."""
+    reached = set()
+
+    def visit(word: str) -> list[str] | None:
+        reached.add(word)
+        if word == goal:
+            return [word]
+        for other in neighbours(word):
+            if other not in reached and (rest := visit(other)):
+                return [word, *rest]
+        return None
+
+    # Jupyter may have raised the limit, so it is set here, and put back.
+    before = sys.getrecursionlimit()
+    sys.setrecursionlimit(limit)
+    try:
+        return visit(start)
+    finally:
+        sys.setrecursionlimit(before)

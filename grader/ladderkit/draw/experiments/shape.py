@@ -1,0 +1,42 @@
+"""The distance between every two words of a graph."""
+
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
+
+from ladderkit.words.graph import LadderGraph
+
+
+class Spread(NamedTuple):
+    pairs: dict[int, int]  # a distance in steps: how many pairs are that far apart
+    farthest: list[tuple[str, str]]
+
+
+def all_distances(graph: LadderGraph) -> Spread:
+    """Search from every word at once, which takes a fraction of the time of one by one.
+
+    Each word has an integer with a bit for every word within so many steps of it. The
+    words within one step more are those that it or any neighbour has already.
+    """
+    words = list(graph.words)
+    within = {word: 1 << place for place, word in enumerate(words)}
+    newest = dict.fromkeys(words, 0)
+    pairs: dict[int, int] = {}
+    while True:
+        wider = {
+            word: reduce(or_, map(within.__getitem__, graph.neighbours(word)), bits)
+            for word, bits in within.items()
+        }
+        if wider == within:
+            break
+        newest = {word: wider[word] ^ within[word] for word in words}
+        pairs[len(pairs) + 1] = sum(bits.bit_count() for bits in newest.values()) // 2
+        within = wider
+    farthest = [
+        (word, other)
+        for word, bits in newest.items()
+        if bits
+        for place, other in enumerate(words)
+        if bits >> place & 1 and word < other
+    ]
+    return Spread(pairs, sorted(farthest))

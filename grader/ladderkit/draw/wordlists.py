@@ -1,0 +1,65 @@
+"""The kit's word lists as graphs, and words that a class calls out, checked against them."""
+
+import codecs
+from functools import cache
+
+from ladderkit.draw.runs import Graph
+from ladderkit.errors import KitError
+from ladderkit.kit.locate import find_kit
+from ladderkit.words.graph import LadderGraph, MeltGraph
+from ladderkit.words.lists import checked_word, read_words
+from ladderkit.words.shortest import distances, shortest_path
+
+
+@cache
+def blocked() -> frozenset[str]:
+    """Slurs and obscenities. Knuth's list holds some, and may not be changed."""
+    hidden = read_words(find_kit().data / "blocked.rot13")
+    return frozenset(codecs.decode(word, "rot13") for word in hidden)
+
+
+@cache
+def knuth() -> LadderGraph:
+    """The whole of Knuth's list."""
+    return LadderGraph(read_words(find_kit().data / "knuth.dat")).precompute()
+
+
+@cache
+def classroom() -> LadderGraph:
+    """Knuth's list less the blocked words, for ladders that nobody has seen beforehand."""
+    return LadderGraph(word for word in knuth().words if word not in blocked()).precompute()
+
+
+@cache
+def english() -> MeltGraph:
+    """English words of mixed lengths, joined by melt's edits."""
+    return MeltGraph(read_words(find_kit().data / "english.txt"))
+
+
+def listed_word(graph: Graph, typed: object) -> str:
+    """The word in lower case. Raises KitError if it is not in the list."""
+    word = checked_word(str(typed))
+    if word in blocked():
+        raise KitError("that word is left out of the classroom list: try another")
+    if word not in graph.words:
+        lengths = {len(listed) for listed in graph.words}
+        hint = f", whose words all have {min(lengths)} letters"
+        misfit = len(lengths) == 1 and len(word) not in lengths
+        raise KitError(f"“{word[:40]}” is not in the list{hint if misfit else ''}: try another")
+    return word
+
+
+def joined_pair(graph: Graph, start: object, goal: object) -> tuple[str, str]:
+    """Two listed words that a path joins. Raises KitError, with the reason, if they are not."""
+    first, last = listed_word(graph, start), listed_word(graph, goal)
+    if shortest_path(first, last, graph.neighbours) is None:
+        raise KitError(f"no path joins “{first}” and “{last}”: {_why_apart(graph, first, last)}")
+    return first, last
+
+
+def _why_apart(graph: Graph, *ends: str) -> str:
+    for word in ends:
+        if not graph.neighbours(word):
+            return f"“{word}” has no neighbour in the list"
+    size, word = min((len(distances(word, graph.neighbours)), word) for word in ends)
+    return f"“{word}” is in a group of {size:,} words that no step leads out of"

@@ -1,0 +1,94 @@
+"""A reader's driver, beside the right search."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from ladderkit import draw
+from ladderkit.draw.drivers import MAX_STEPS, compare, first_parting
+from ladderkit.judge.watched import Watched
+from ladderkit.words.puzzle import Puzzle
+from ladderkit.words.trace import Step
+
+SOLUTION = Path(__file__).parents[2] / "solution" / "melt"
+WORDS = "hear head heard her herd"
+PUZZLE = Puzzle(WORDS.split(), "hear", "herd")
+
+
+def steps(script):
+    """Steps from a script such as `+hear -hear`."""
+    return tuple(Step("add" if s[0] == "+" else "take", s[1:], "hear") for s in script.split())
+
+
+def test_the_reference_driver_takes_the_same_steps_as_the_right_search():
+    verdict, player = draw.play_driver(SOLUTION, WORDS, "hear", "herd").parts()
+    assert repr(verdict) == "Your driver printed the right answer."
+    for frame in player.frames:
+        right, yours = frame.caption.split(" Your driver: ")
+        assert right == f"The right search: {yours}"
+
+
+def test_a_driver_that_forgets_its_marks_is_shown_the_first_repeat(tmp_path):
+    folder = shutil.copytree(SOLUTION, tmp_path / "mine")
+    driver = folder / "driver.py"
+    marked = "if neighbor not in links:\n                links[neighbor] = here"
+    unmarked = "if True:\n                links.setdefault(neighbor, here)"
+    assert marked in driver.read_text()
+    driver.write_text(driver.read_text().replace(marked, unmarked))
+    shown = draw.play_driver(folder, f"{WORDS} bear", "hear", "herd")
+    assert "adds “hear” a second time" in repr(shown)
+
+
+def test_a_missing_folder_still_shows_the_right_search(tmp_path):
+    problem, _, player = draw.play_driver(tmp_path / "none", WORDS, "hear", "herd").parts()
+    assert "none" in problem.quoted
+    assert player.frames[-1].caption == "hear → head → herd: 2 steps."
+
+
+def test_a_goal_outside_the_puzzle_gets_a_message():
+    assert "not among the puzzle's words" in repr(draw.play_driver(SOLUTION, WORDS, "hear", "ox"))
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "+hear -hear +head +heard +her -head",
+        "+hear +head +heard +her -hear +herd",
+        "+hear -hear +head +heard +her -head +herd -heard -her -herd",
+    ],
+)
+def test_every_allowed_way_to_stop_or_remove_is_in_step(script):
+    assert first_parting(steps(script), PUZZLE) == ""
+
+
+@pytest.mark.parametrize(
+    ("script", "finding"),
+    [
+        ("+hear -hear +her", "adds “her” where the right search adds “head”"),
+        ("+hear -hear +head +heard -heard", "takes “heard” where the right search takes “head”"),
+        ("+hear -hear +aear", "adds “aear”, which is not a word of the puzzle"),
+    ],
+)
+def test_the_first_wrong_step_is_named(script, finding):
+    assert first_parting(steps(script), PUZZLE) == finding
+
+
+def test_a_driver_need_not_queue_the_start():
+    watched = Watched(steps("+head +heard +her -head"), "Solution found:\nhear\nhead\nherd\n")
+    verdict, _ = compare(watched, PUZZLE).parts()
+    assert repr(verdict) == "Your driver printed the right answer."
+
+
+def test_items_that_hold_no_word_are_not_called_wrong_steps():
+    shown = repr(compare(Watched(steps("+? -? +?"), "No solution found\n"), PUZZLE))
+    assert shown.startswith("Your driver was not seen to put any word on an ArrayQueue.")
+    assert "It should be:\nSolution found:" in shown
+
+
+def test_a_runaway_driver_is_cut_short_and_its_text_stays_text():
+    watched = Watched(steps("+<i>hear</i> " * 5000), problem="<script>x</script>")
+    *messages, player = compare(watched, PUZZLE).parts()
+    assert len(player.frames) == MAX_STEPS + 1
+    assert "&lt;script&gt;x" in messages[-1].html()
+    assert "<i>" not in player.html() + player.frames[-1].picture.svg()
