@@ -52,3 +52,11 @@ lint: $(DEV) ## ruff on everything, strict mypy on the source
 
 audit: $(KIT) ## prove the kit sound: reference, starter, goldens, known faults
 	$(BIN)/ladderkit audit
+
+# Trusting the notebooks lets their saved sliders work before any cell is run.
+notebooks: $(NOTEBOOKS) ## open the classroom notebooks in JupyterLab
+	$(BIN)/jupyter trust notebooks/*.ipynb
+	$(BIN)/jupyter lab notebooks
+
+site: $(NOTEBOOKS) ## export the notebooks to site/, as pages that work offline
+	$(BIN)/python -m ladderkit.draw.pages notebooks site
