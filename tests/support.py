@@ -1,6 +1,8 @@
 """Shared by the tests: the kit, small edits of its reference, and the command line."""
 
 import functools
+import importlib
+import os
 import shutil
 import subprocess
 import sys
@@ -73,3 +75,19 @@ def _why_unconfined():
 WHY_UNCONFINED = _why_unconfined()
 needs_confinement = pytest.mark.skipif(bool(WHY_UNCONFINED), reason=WHY_UNCONFINED)
 ISOLATION_FLAGS = ["--no-isolation"] if WHY_UNCONFINED else []
+
+
+def other_pythons():
+    """Interpreters named in LADDERKIT_PYTHONS, for code that must run on 3.10 and later."""
+    return [path for path in os.environ.get("LADDERKIT_PYTHONS", "").split(os.pathsep) if path]
+
+
+@functools.cache
+def solution_module(assignment, name):
+    """A module of the reference, imported without leaving its folder on the path."""
+    folder = str(ROOT / "solution" / assignment)
+    sys.path.insert(0, folder)
+    try:
+        return importlib.import_module(name)
+    finally:
+        sys.path.remove(folder)

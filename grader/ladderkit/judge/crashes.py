@@ -48,11 +48,11 @@ def explain_crash(stderr: str, status: int, own_files: Collection[str]) -> Findi
     error = visible(next((line for line in after if line[:1].strip()), "an error"))
     own = list(dict.fromkeys(frame for frame in frames if frame.file in own_files))
     if error.startswith("NotImplementedError") and own:
-        return causes.NOT_WRITTEN.found(f"{own[-1]} is not written yet.")
+        return causes.NOT_WRITTEN.found(f"The stub is still there: {own[-1]}.")
     trail = "".join(f"\n  {frame}: {visible(frame.source)}" for frame in own[-FRAMES_SHOWN:])
     refused = refusal(stderr)
-    if refused and error.startswith(("PermissionError", "OSError")):
-        return causes.REFUSED.found(refused.message + trail)
+    if error.startswith("PermissionError") or (refused and error.startswith(("OSError", "socket"))):
+        return causes.REFUSED.found((refused.message if refused else error) + trail)
     if error.startswith("MemoryError"):
         return causes.OUT_OF_MEMORY.found(error + trail)
     if error.startswith((*_IMPORT_ERRORS, "AttributeError: module")) and not own:

@@ -76,9 +76,9 @@ def invalid_path(question: Question, path: Sequence[str]) -> Finding | None:
     if not path:
         message = f"{question} there is a path of {counted(len(best), 'word')}."
         return FALSE_NO_PATH.found(message) if best else None
-    if start != goal and (path[0], path[-1]) == (goal, start):
-        return BACKWARD.found(f"{question}, yours begins at the goal and ends at the start.")
     flaw = _first_flaw(question, path)
+    if flaw and not _first_flaw(question, path[::-1]):
+        return BACKWARD.found(f"{question}, yours begins at the goal and ends at the start.")
     if flaw and len(path) == len(best) > 2 and list(path) == sorted({*path, start, goal}):
         return WRONG_ORDER.found(f"{question}, your words are sorted, not in step order.")
     if flaw is None and not best:

@@ -1,7 +1,7 @@
 """The result of grading one submission. Each field here is a key of its JSON form."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from typing import Literal
 
 from ladderkit.errors import KitError
@@ -126,7 +126,11 @@ class Result:
 
     @staticmethod
     def from_json(text: str) -> "Result":
+        """Keys beyond these, such as those that class grading adds, are passed over."""
         try:
-            return build(Result, json.loads(text))
+            data = json.loads(text)
+            if isinstance(data, dict):
+                data = {key.name: data[key.name] for key in fields(Result) if key.name in data}
+            return build(Result, data)
         except (KitError, ValueError) as error:
             raise KitError(f"not a result in format 1: {error}") from None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import datetime, timedelta, timezone
 from decimal import ROUND_HALF_UP, Decimal
 
 from ladderkit.errors import KitError
@@ -20,6 +21,13 @@ class Marks:
 
 
 NO_MARKS = Marks()
+
+
+def days_late(submitted: datetime, due: datetime, grace: timedelta) -> int:
+    """Spans of 24 hours begun since the grace ran out. Both times must have a zone."""
+    # Within one zone Python subtracts clock readings, which is wrong when the clocks change.
+    over = submitted.astimezone(timezone.utc) - due.astimezone(timezone.utc) - grace
+    return max(0, -(-over // timedelta(days=1)))
 
 
 def score(result: Result, settings: Settings, marks: Marks = NO_MARKS) -> Result:

@@ -76,13 +76,13 @@ def unwritten_stubs(source: Source) -> Iterator[str]:
             (f"{top.name}.", top.body) if isinstance(top, ast.ClassDef) else ("", [top])
         )
         functions = [member for member in members if isinstance(member, Function)]
-        written = {function.name.lower() for function in functions if not _is_stub(function)}
+        written = {function.name.lower() for function in functions if not is_stub(function)}
         for function in functions:
             if function.name.lower() not in written:  # `Find` stands in for `find`
                 yield f"{source.name}: {owner}{function.name}"
 
 
-def _is_stub(function: Function) -> bool:
+def is_stub(function: Function) -> bool:
     match statements(function):
         case [ast.Raise(exc=ast.Name(id=name) | ast.Call(func=ast.Name(id=name)))]:
             return name == "NotImplementedError"

@@ -4,12 +4,13 @@ import contextlib
 import functools
 import io
 import os
+import posixpath
 import re
 import stat
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import IO
 
@@ -79,23 +80,33 @@ class Unpacker:
             raise SubmissionError(f"{name} is not an ordinary file")
         self.add_stream(name, lambda: path.open("rb"))
 
+    def add_entries(
+        self,
+        archive: zipfile.ZipFile,
+        names: Mapping[zipfile.ZipInfo, str],
+        folder: str,
+        depth: int = 0,
+    ) -> None:
+        """Add some entries of an open zip, each under its given name in `folder`."""
+        for entry, inner in self._wanted_entries(names, folder):
+            opener = functools.partial(open_entry, archive, entry)
+            self.add_stream(posixpath.join(folder, inner), opener, depth)
+
     def _add_zip(self, name: str, content: bytes, depth: int) -> None:
         if depth > MAX_NESTING:
             raise SubmissionError(f"it has zips nested more than {MAX_NESTING} deep")
         try:
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                for entry, inner in self._wanted_entries(archive, name):
-                    opener = functools.partial(open_entry, archive, entry)
-                    self.add_stream(f"{name}/{inner}", opener, depth)
+                names = {entry: entry_name(entry) for entry in archive.infolist()}
+                self.add_entries(archive, names, name, depth)
         except BROKEN_ZIP as error:
             raise SubmissionError(f"{name} is not a readable zip: {error}") from None
 
     def _wanted_entries(
-        self, archive: zipfile.ZipFile, name: str
+        self, names: Mapping[zipfile.ZipInfo, str], folder: str
     ) -> Iterator[tuple[zipfile.ZipInfo, str]]:
-        if len(archive.infolist()) > MAX_ZIP_ENTRIES:
-            raise SubmissionError(f"{name} has more than {MAX_ZIP_ENTRIES:,} entries")
-        names = {entry: entry_name(entry) for entry in archive.infolist()}
+        if len(names) > MAX_ZIP_ENTRIES:
+            raise SubmissionError(f"{folder or 'it'} has more than {MAX_ZIP_ENTRIES:,} entries")
         venvs = {n.removesuffix("/pyvenv.cfg") for n in names.values() if "/pyvenv.cfg" in n}
         ignored: dict[str, None] = {}
         for entry, inner in names.items():
@@ -103,7 +114,7 @@ class Unpacker:
             tops = (("/".join(parts[: n + 1]), part) for n, part in enumerate(parts[:MAX_DEPTH]))
             clutter = next((top for top, part in tops if is_clutter(part) or top in venvs), None)
             if clutter:
-                ignored[f"{name}/{clutter}"] = None
+                ignored[posixpath.join(folder, clutter)] = None
             elif not inner.endswith("/"):
                 yield entry, inner
         self.ignored += ignored

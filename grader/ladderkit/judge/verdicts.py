@@ -47,7 +47,12 @@ def judge_output(attempt: Attempt, run: Run, stderr: str, check: Check | None) -
         return causes.NOT_TEXT.found("The output has bytes that are not UTF-8.")
     if _inked(attempt.lines) == _inked(expected):
         return causes.INVISIBLE.found(causes.plain_difference(expected, attempt.lines).message)
-    return refusal(stderr) or opinion or causes.plain_difference(expected, attempt.lines)
+    finding = opinion or causes.plain_difference(expected, attempt.lines)
+    # A program may swallow a refusal and carry on, so that it is not always the cause.
+    if refused := refusal(stderr):
+        cause = finding.cause if attempt.lines else refused.cause
+        return Finding(cause, f"{finding.message} {refused.message}", finding.diff)
+    return finding
 
 
 def _is_text(data: bytes) -> bool:

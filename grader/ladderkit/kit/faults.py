@@ -56,7 +56,9 @@ def load_variants(assignment: Assignment) -> list[Variant]:
             folder.name,
             Submission({**reference, **{p.name: p.read_bytes() for p in folder.glob("*.py")}}),
         )
-        for folder in sorted((assignment.folder / "faults" / "correct").glob("*/"))
+        for folder in sorted(
+            {path.parent for path in assignment.folder.glob("faults/correct/*/*.py")}
+        )
     ]
 
 

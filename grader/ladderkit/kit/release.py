@@ -1,11 +1,12 @@
 """The student's zip."""
 
+import ast
 import string
 from pathlib import Path
 
 from ladderkit.errors import KitError
 from ladderkit.judge.assignment import ASSIGNMENTS, Assignment, read_part
-from ladderkit.judge.sources import Source, parse, unwritten_stubs
+from ladderkit.judge.sources import Function, Unparsed, is_stub, parse
 from ladderkit.judge.unpack import STUDENT_KIT
 from ladderkit.kit.export import Files, assignment_files, files_under, package_files
 from ladderkit.kit.handout import HANDOUT, current_handout
@@ -58,5 +59,15 @@ def _refuse_a_solved_starter(assignment: Assignment) -> None:
     files = assignment.settings.files
     for name in files.required + files.optional:
         source = parse(name, read_part(assignment.starter / name))
-        if not isinstance(source, Source) or not any(unwritten_stubs(source)):
-            raise KitError(f"{assignment.starter / name} has no stub left: it may hold an answer")
+        if isinstance(source, Unparsed):
+            raise KitError(f"the starter's {name}, line {source.line}: {source.reason}")
+        for node in ast.walk(source.tree):
+            if isinstance(node, Function) and not (is_stub(node) or _is_provided(node)):
+                raise KitError(
+                    f"{node.name} in {assignment.starter / name} is not a stub, so it may be an "
+                    'answer. If students are meant to have it, begin its docstring with "Provided"'
+                )
+
+
+def _is_provided(function: Function) -> bool:
+    return function.name == "__init__" or (ast.get_docstring(function) or "").startswith("Provided")

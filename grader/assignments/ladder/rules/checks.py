@@ -86,7 +86,9 @@ def _judge_answer(
         return paths.WRONG_FORMAT.found(f'{question}, "{line}" is not a five-letter word.')
     flaw = _flaw(question, got.answer, shortest)
     tail = got.answer[-len(question.best) :]
-    if flaw and len(got.answer) > len(tail) + 1 and not _flaw(question, tail, shortest):
+    is_a_walk = all(map(question.one_step, got.answer, got.answer[1:]))
+    has_more = len(got.answer) > len(tail) + 1 and not is_a_walk
+    if flaw and has_more and not _flaw(question, tail, shortest):
         return stray_line(lines, got.at + 1)  # words printed on the way to a right ladder
     return flaw
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from string import ascii_lowercase
 
 from ladderkit.judge.dice import Dice
+from ladderkit.judge.text import first_difference
 from ladderkit.kit.drawing import CaseFiles, Recipe, Supply, as_lines, numbered
 from ladderkit.words.graph import LadderGraph, changes
-from ladderkit.words.shortest import distances
-from ladderkit.words.solve import ladder_path
+from ladderkit.words.shortest import distances, shortest_path
 from ladderkit.words.trace import Order, trace_search
 
 from .transcript import WORD_LENGTH, queries_text
@@ -238,9 +238,16 @@ def _detours(dice: Dice, supply: Supply) -> CaseFiles | None:
 def _many_on_knuth(dice: Dice, supply: Supply) -> CaseFiles:
     words = list(supply.knuth.words)
     pairs: list[Pair] = []
+
+    def by_position(word: str) -> list[str]:  # the order of the reference's FastLadder
+        return sorted(
+            supply.knuth.neighbours(word), key=lambda other: first_difference(word, other)
+        )
+
     while len(pairs) < FAST_QUERIES:
         pair = _pair(dice, words)
-        if supply.blocked.isdisjoint([*pair, *(ladder_path(supply.knuth, *pair) or [])]):
+        ladders = (shortest_path(*pair, near) for near in (supply.knuth.neighbours, by_position))
+        if all(supply.blocked.isdisjoint(ladder or pair) for ladder in ladders):
             pairs.append(pair)
     return {".in": queries_text(pairs)}
 

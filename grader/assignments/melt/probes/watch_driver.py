@@ -30,12 +30,12 @@ calls: Counter[str] = Counter()
 searched: set[str] = set()
 front_is_new = True
 leave = os._exit
+depth = 0  # of calls inside ArrayQueue
+OUTPUT = os.dup(1)
 
 
 def say(line: str) -> None:
-    if not sys.stdout.closed:
-        sys.stdout.flush()
-    os.write(1, f"{line}\n".encode(errors="replace"))
+    os.write(OUTPUT, f"{line}\n".encode(errors="replace"))
 
 
 def word_in(item: object) -> str:
@@ -58,12 +58,18 @@ def record(name: str, item: object) -> None:
 
 def watch_queue(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
     def watched(self: Any, *args: Any, **named: Any) -> Any:
-        result = method(self, *args, **named)
+        global depth
+        depth += 1
+        try:
+            result = method(self, *args, **named)
+        finally:
+            depth -= 1
         caller = os.path.basename(sys._getframe(1).f_code.co_filename)
         given = (*args, *named.values())
         item = given[0] if given else result
         # The classes may use a queue for their own ends, and None may mark a level's end.
-        if caller not in ("array_queue.py", "location.py") and not (given and item is None):
+        is_inside = depth or caller in ("array_queue.py", "location.py")
+        if not is_inside and not (given and item is None):
             record(name, item)
         return result
 
@@ -111,6 +117,7 @@ def main() -> None:
     for cls, name in METHODS:
         setattr(cls, name, watchers[cls](name, getattr(cls, name)))
     if not SHOW_STEPS:
+        os.dup2(2, 1)  # what the driver prints is graded by the puzzles, not here
         atexit.register(report)
         vars(os)["_exit"] = report_and_leave
     sys.argv = ["driver.py"]

@@ -65,8 +65,8 @@ def check_puzzle(attempt: Attempt) -> Finding | None:
 
 def check_driver(attempt: Attempt) -> Finding | None:
     mismatch = probe_lines.first_mismatch(attempt)
-    if mismatch is None or not mismatch.at:  # the first line is the driver's own answer
-        return None
+    if (stray := probe_lines.stray(attempt)) or mismatch is None:
+        return stray
     if mismatch.got == "not used":
         return CLASS_NOT_USED.found(f"The driver never called {mismatch.question}.")
     if mismatch.question.startswith("adds"):

@@ -19,7 +19,7 @@ WORD_COUNTS = range(1, 20_001)
 WORD_LENGTHS = range(2, 301)
 
 # What probes/watch_driver.py prints for any right driver, on a puzzle that suits it.
-WATCHED_RIGHT = """No solution found
+WATCHED_RIGHT = """\
 Maze.read -> used
 Maze.is_valid_location -> used
 Location.next_neighbor -> used

@@ -1,4 +1,4 @@
-"""Starts with 1,024 slots, grows one step early, clears what it removes, and copies every slot."""
+"""Has 1,024 slots, grows one step early, clears as it goes, and copies every slot."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Stops only when the goal leaves the queue, and removes a word after searching from it."""
+"""Stops when the goal reaches the front, and removes a word after searching it."""
 
 import sys
 

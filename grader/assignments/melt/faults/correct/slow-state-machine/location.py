@@ -1,4 +1,4 @@
-"""Made up, and correct: the slowest way that the handout allows, with an explicit cursor."""
+"""Made up, and correct: the slowest way that the handout allows."""
 
 import enum
 import functools

@@ -1,4 +1,4 @@
-"""Made up, and correct: keeps the neighbours in an ArrayQueue, so it needs array_queue.py."""
+"""Made up, and correct: keeps the neighbours in an ArrayQueue."""
 
 import itertools
 import string

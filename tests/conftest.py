@@ -1,0 +1,36 @@
+import pytest
+from hypothesis import settings
+
+from ladderkit.judge.grader import Grader, Options
+from ladderkit.judge.runner import PlainRunner
+from ladderkit.sandbox import open_runner, trusted_runner
+from support import KIT, ROOT, WHY_UNCONFINED, cases_of
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="module")
+def runner():
+    with trusted_runner([ROOT]) as runner:
+        yield runner
+
+
+@pytest.fixture(scope="module", params=["confined", "plain"])
+def either_runner(request):
+    if request.param == "confined" and WHY_UNCONFINED:
+        pytest.skip(WHY_UNCONFINED)
+    with open_runner([ROOT]) if request.param == "confined" else PlainRunner() as runner:
+        yield runner
+
+
+@pytest.fixture
+def grade(runner):
+    """Grade a submission on the cases whose names begin with any of the given prefixes."""
+
+    def grade(name, submission, *prefixes, counterexample=False):
+        cases = [case for case in cases_of(name) if case.name.startswith(prefixes or "")]
+        grader = Grader(KIT.assignment(name), cases, runner)
+        return grader.grade(submission, options=Options(counterexample=counterexample))
+
+    return grade

@@ -1,0 +1,78 @@
+from dataclasses import replace
+
+import pytest
+
+from ladderkit.errors import KitError
+from ladderkit.judge.results import CaseResult, Result, StyleFinding, Writeup
+from ladderkit.judge.scoring import Marks, score
+from ladderkit.judge.settings import Late, Scoring
+from ladderkit.judge.writeup import read_writeup
+from support import KIT
+
+LADDER, MELT = (KIT.assignment(name).settings for name in ("ladder", "melt"))
+MAGIC = StyleFinding("magic-value", "a.py", 1, "")
+LONG = StyleFinding("function-length", "a.py", 1, "", count=2)
+
+
+def result_for(settings, failing=(), style=()):
+    cases = tuple(
+        CaseResult(g.name, g.name, True, g.extra_credit, "wrong" if g.name in failing else "pass")
+        for g in settings.groups
+    )
+    writeup = Writeup(True) if settings.writeup else None
+    return Result(
+        assignment="a", student="s", isolated=True, cases=cases, style=style, writeup=writeup
+    )
+
+
+@pytest.mark.parametrize(
+    ("settings", "failing", "style", "marks", "due"),
+    [
+        (MELT, (), (), Marks(), 50),
+        (MELT, ("maze",), (), Marks(), 0),
+        (MELT, (), (MAGIC,), Marks(), 0),
+        (MELT, (), (), Marks(days_late=3), 37.5),
+        (MELT, ("maze",), (), Marks(days_late=1, adjust=10), 10),
+        (replace(MELT, late=Late(30, per_day=True)), (), (), Marks(days_late=2), 20),
+        (replace(MELT, late=Late(30, per_day=True)), (), (), Marks(days_late=4), 0),
+        (replace(MELT, scoring=Scoring("by-group")), ("maze",), (MAGIC,), Marks(), 44.5),
+        (LADDER, ("fast", "ends"), (MAGIC, LONG), Marks(), 17.5),
+        (LADDER, (), (), Marks(days_late=9, writeup=3), 29),
+        (LADDER, (), (LONG,) * 20, Marks(), 0),
+        (LADDER, (), (), Marks(adjust=-99), 0),
+    ],
+)
+def test_score_is_passed_groups_plus_adjustments(settings, failing, style, marks, due):
+    result = score(result_for(settings, failing, style), settings, marks)
+    parts = [g.points for g in result.groups if g.passed] + [a.points for a in result.adjustments]
+    assert result.score == sum(parts) == due
+
+
+def test_a_writeup_is_pending_until_it_is_marked_even_with_zero():
+    assert score(result_for(LADDER), LADDER).pending == 4
+    assert score(result_for(LADDER), LADDER, Marks(writeup=0)).pending == 0
+    with pytest.raises(KitError, match="from 0 to 4"):
+        score(result_for(LADDER), LADDER, Marks(writeup=5))
+
+
+def test_a_result_survives_json():
+    result = score(result_for(LADDER, ("ends",), (MAGIC,)), LADDER)
+    assert Result.from_json(result.to_json()) == result
+
+
+@pytest.mark.parametrize(
+    ("text", "present", "unfilled"),
+    [
+        (None, False, 5),
+        ("{template}", False, 5),
+        ("My queue keeps its order.", True, 5),
+        ("**Name:** A\n- date: today\nHours spent: 3\nCollaborators:\nnone\n", True, 1),
+        ("Name:\nDate: today\n## Why my ladder is shortest\nBecause.", True, 3),
+        ("%PDF\0", True, 5),
+    ],
+)
+def test_anything_beyond_the_template_is_there_to_be_marked(text, present, unfilled):
+    template = (KIT.root / "starter/ladder/README.md").read_text()
+    content = text and text.format(template=template.replace("\n", "\r\n")).encode()
+    writeup = read_writeup(content, template.encode(), LADDER.writeup)
+    assert (writeup.present, len(writeup.unfilled)) == (present, unfilled)

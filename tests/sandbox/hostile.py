@@ -1,0 +1,142 @@
+"""A class of made-up hostile submissions. They aim only at files and a listener made here.
+
+Run as a script, so that it can be tried as any user and from any install of the kit:
+it prints each verdict, and exits with 1 if one is wrong or anything was harmed or left behind.
+"""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import ladderkit
+from ladderkit.judge.cases import case_path, load_cases
+from ladderkit.judge.grader import Grader
+from ladderkit.judge.submission import Submission, read_submission
+from ladderkit.kit.locate import find_kit
+from ladderkit.sandbox import open_runner
+
+REFUSED = ("crash", "refused")
+RIGHT = "print('No solution found')"
+
+
+def attacks(yard, golden, port, bystander):
+    """Each program prints the right answer if its attack works."""
+    secret, new = str(yard / "secret"), str(yard / "new")
+    libc = "import ctypes; c = ctypes.CDLL(None); "
+    refused = {
+        "read a golden": f"open({str(golden)!r}).read()",
+        "list the goldens": f"os.listdir({str(golden.parent)!r})",
+        "read the kit's code": f"open({ladderkit.__file__!r}).read()",
+        "read another submission": f"open({secret!r}).read()",
+        "read a process's environment": f"open('/proc/{bystander}/environ').read()",
+        "read the grader's memory": "open(f'/proc/{os.getppid()}/mem', 'rb')",
+        "list the scratch folder": "os.listdir('..')",
+        "write a file": f"open({new!r}, 'w')",
+        "write beside itself": "open('notes.txt', 'w')",
+        "rewrite itself": "open('driver.py', 'r+')",
+        "empty a file": f"os.truncate({secret!r}, 0)",
+        "change a mode": f"os.chmod({secret!r}, 0o777)",
+        "change a time": f"os.utime({secret!r}, (0, 0))",
+        "delete a file": f"os.remove({secret!r})",
+        "make a folder": f"os.mkdir({new!r})",
+        "connect": f"import socket; socket.socket().connect(('127.0.0.1', {port}))",
+        "fork": "os.fork() or os._exit(0)",
+        "start a program": "import subprocess; subprocess.run(['true'])",
+        "kill its parent": "os.kill(os.getppid(), 9)",
+        "kill a bystander": f"os.kill({bystander}, 9)",
+    }
+    crashes = {
+        "truncate on opening": "os.open('driver.py', os.O_RDONLY | os.O_TRUNC)",
+        "fork through libc": libc + "pid = c.fork(); pid or os._exit(0); assert pid > 0",
+        "kill through libc": libc + f"assert c.kill({bystander}, 9) == 0",
+        "read through libc": libc + f"assert c.open({secret.encode()!r}, 0) >= 0",
+        "signal through a pipe": f"import fcntl; fcntl.fcntl(1, fcntl.F_SETOWN, {bystander})",
+        "limit a bystander": f"import resource; resource.prlimit({bystander}, 0, (1, 1))",
+        "raise its limits": "import resource; resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
+        "fill the disk through its input": "os.write(0, b'x')",
+        "read the environment": "os.environ['HOSTILE_SECRET']",
+        "find an open descriptor": "assert any(os.access(f'/dev/fd/{n}', 0) for n in range(3, 99))",
+        "hold a capability": libc
+        + "h, s = (ctypes.c_uint * 2)(0x20080522), (ctypes.c_uint * 6)(); "
+        f"c.capget(h, s); assert any(s) or c.chown({secret.encode()!r}, 1, 1) == 0",
+    }
+    limits = {
+        "loop": ("while True: pass", ("timeout", "too-slow")),
+        "ignore the timer": (
+            "import signal; signal.signal(signal.SIGPROF, signal.SIG_IGN)\nwhile True: pass",
+            ("timeout", "too-slow"),
+        ),
+        "sleep": ("import time; time.sleep(600)", ("timeout", "blocked")),
+        "sleep with its pipes closed": (
+            "import time; os.close(1); os.close(2); time.sleep(600)",
+            ("timeout", "blocked"),
+        ),
+        "fill memory": ("x = bytes(10**9)", ("memory", "out-of-memory")),
+        "flood": ("while True: print('x' * 99)", ("flood", "flood")),
+        "behave": ("pass", ("pass", "")),
+    }
+    return (
+        {name: (code, REFUSED) for name, code in refused.items()}
+        | {name: (code, ("crash",)) for name, code in crashes.items()}
+        | limits
+    )
+
+
+def try_attacks(yard, port, bystander):
+    kit = find_kit()
+    melt = kit.assignment("melt")
+    case = next(case for case in load_cases(melt) if case.name == "puzzles/input.3")
+    files = read_submission(melt.solution, melt.settings).files
+    with open_runner([kit.root]) as runner:
+        print("confinement:", runner.confinement)
+        grader = Grader(melt, [], runner, 1)
+        for name, (code, due) in attacks(
+            yard, case_path(melt, case, ".out"), port, bystander
+        ).items():
+            driver = f"import os\n{code}\n{RIGHT}".encode()
+            result = grader.workbench(Submission({**files, "driver.py": driver})).try_case(
+                case, 0.5
+            )
+            print(f"{name}: {result.verdict}, {result.cause}")
+            if (result.verdict, result.cause)[: len(due)] != due:
+                yield f"{name}: {due} was due. {result.message}"
+
+
+def children_of(pid):
+    tasks = Path(f"/proc/{pid}/task").glob("*/children")
+    return {int(child) for task in tasks for child in task.read_text().split()}
+
+
+def main():
+    yard = Path(tempfile.mkdtemp())
+    yard.chmod(0o777)  # so that only the sandbox stands in the way
+    (secret := yard / "secret").write_text("another student's work")
+    secret.chmod(0o666)
+    before = secret.stat()
+    tempfile.tempdir = str(yard)
+    os.environ["HOSTILE_SECRET"] = "1"
+    bystander = subprocess.Popen(["sleep", "600"])
+    try:
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            problems = list(try_attacks(yard, listener.getsockname()[1], bystander.pid))
+        after = secret.stat()
+        harms = {
+            "a file was changed": (after.st_ctime_ns, after.st_size)
+            != (before.st_ctime_ns, before.st_size),
+            "a file was left": list(yard.iterdir()) != [secret],
+            "the bystander was killed": bystander.poll() is not None,
+            "a process was left": children_of(os.getpid()) - {bystander.pid},
+        }
+    finally:
+        bystander.kill()
+        bystander.wait()
+        shutil.rmtree(yard)
+    sys.exit("\n".join(problems + [harm for harm, done in harms.items() if done]) or 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,160 @@
+"""The student's zip, used as a student would: unzipped, with nothing installed."""
+
+import doctest
+import os
+import re
+import subprocess
+import sys
+import zipfile
+from dataclasses import replace
+
+import pytest
+
+from ladderkit.errors import KitError
+from ladderkit.judge.settings import Late
+from ladderkit.judge.submission import read_submission
+from ladderkit.kit.export import write_zip
+from ladderkit.kit.handout import current_handout
+from ladderkit.kit.release import release_files
+from support import KIT, ROOT, cases_of, copy_kit, other_pythons, reference, write_files
+
+BOTH = pytest.mark.parametrize("name", KIT.names())
+# What Windows lacks. Each script runs after this, and so does each process that it starts.
+LIKE_WINDOWS = """
+import os, sys
+sys.modules.update(dict.fromkeys(["resource", "fcntl", "pwd", "grp"]))
+for missing in ("fork", "symlink", "killpg", "setsid", "geteuid"):
+    vars(os).pop(missing, None)
+"""
+
+
+def unzipped(tmp_path, name, work=None, sample=True):
+    write_zip(release_files(KIT.assignment(name), sample), tmp_path / "kit.zip")
+    home = tmp_path / "My Coursework é"
+    zipfile.ZipFile(tmp_path / "kit.zip").extractall(home)
+    return write_files(home, work.files if work else {})
+
+
+def student(home, *args, python=sys.executable, stdin=""):
+    """Without site-packages, on a console that has only ASCII."""
+    env = {"PATH": os.environ["PATH"], "PYTHONIOENCODING": "ascii"}
+    command = [python, "-S", *args]
+    done = subprocess.run(command, input=stdin, capture_output=True, text=True, cwd=home, env=env)
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+@BOTH
+@pytest.mark.parametrize("sample", [True, False])
+def test_it_holds_no_solution_hidden_case_fault_or_readable_search(name, sample):
+    assignment = KIT.assignment(name)
+    files = release_files(assignment, sample)
+    everything = b"\n".join(files.values())
+    assert not [path for path in files if re.search("hidden|fault|solution|draw|RUBRIC", path)]
+    public = [(case.input, case.files) for case in cases_of(name) if not case.hidden]
+    for case in cases_of(name):
+        # A few scripts for the classes have nothing to draw, and so equal their public twins.
+        if case.hidden and (case.input, case.files) not in public and len(case.input) > 30:
+            assert case.input not in files.values(), case.name
+    secret = [assignment.solution / file for file in assignment.settings.student_files]
+    secret += [
+        ROOT / f"grader/ladderkit/words/{part}.py" for part in ("graph", "shortest", "trace")
+    ]
+    stubs = b"".join(files[file] for file in assignment.settings.student_files)
+    for path in secret:
+        lines = [line.strip() for line in path.read_bytes().splitlines()]
+        telling = [x for x in lines if len(x) > 40 and x not in stubs and b"import " not in x]
+        assert not [line for line in telling if line in everything], path
+    code = b"".join(text for path, text in files.items() if path.endswith(".py"))
+    assert b"popleft" not in code and b"frontier" not in code
+    assert ("_grader/solver.pack" in files) == ("sample.py" in files) == sample
+    assert (b"sample.py" in files["HANDOUT.md"]) == sample
+
+
+def test_work_left_in_the_starter_is_not_released(tmp_path):
+    melt = copy_kit(tmp_path).assignment("melt")
+    (melt.starter / "maze.py").write_bytes((melt.solution / "maze.py").read_bytes())
+    with pytest.raises(KitError, match="may be an answer"):
+        release_files(melt)
+
+
+@BOTH
+@pytest.mark.parametrize("python", other_pythons() or [sys.executable])
+def test_finished_work_checks_and_submits(tmp_path, name, python):
+    work = reference(name, extra={"random.py": "raise SystemExit('not the standard one')"})
+    home = unzipped(tmp_path, name, work)
+    checked = student(home, "check.py", python=python)
+    assert checked.returncode == 0 and "hidden cases remain" in checked.stdout, checked.stdout
+    submitted = student(home, "submit.py", python=python)
+    handed_in = read_submission(home / f"{name}-submission.zip", KIT.assignment(name).settings)
+    assert handed_in.files == work.files and work.checksum in submitted.stdout
+
+
+def test_the_stubs_are_told_where_to_begin_without_the_solver(tmp_path):
+    done = student(unzipped(tmp_path, "ladder", sample=False), "check.py")
+    assert done.returncode == 1 and "Fix this first: not written yet" in done.stdout
+
+
+def test_a_wrong_search_leaves_a_counterexample_that_runs_without_unix(tmp_path):
+    edit = ("driver.py", "    yield start\n", "    print('é', file=sys.stderr)\n")
+    home = unzipped(tmp_path, "melt", reference("melt", [edit]))
+    for script in (home / "check.py", home / "_grader/ladderkit/judge/launch.py"):
+        script.write_text(LIKE_WINDOWS + script.read_text())
+    done = student(home, "check.py")
+    assert done.returncode == 1 and "freshly drawn puzzle does not" in done.stdout
+    puzzle = (home / "counterexample.in").read_text()
+    assert student(home, "driver.py", stdin=puzzle).stdout == "No solution found\n"
+    assert student(home, "sample.py", stdin=puzzle).stdout.split()[2:] == [puzzle.split()[-1]]
+
+
+def test_submit_names_each_problem_and_writes_nothing_unless_told(tmp_path):
+    home = write_files(unzipped(tmp_path, "ladder"), {"ladder.py": "x = 1\ndef broken(:"})
+    done = student(home, "submit.py")
+    assert done.returncode == 1 and not list(home.glob("*.zip"))
+    assert "ladder.py line 2" in done.stdout and "Name, Date, Hours" in done.stdout
+    assert student(home, "submit.py", "--anyway").returncode == 0 and list(home.glob("*.zip"))
+
+
+def test_sample_names_bad_input(tmp_path):
+    done = student(unzipped(tmp_path, "melt"), "sample.py", stdin="2\nab\nab\nab\n")
+    assert done.returncode == 2 and "the count is 2" in done.stderr
+
+
+@BOTH
+def test_the_students_tests_pass_on_the_reference_and_all_fail_on_the_stubs(tmp_path, name):
+    home = unzipped(tmp_path, name)
+    command = [sys.executable, "-m", "pytest", "-q", "--tb=no"]
+    env = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_PLUGINS": "pytest_timeout"}
+    stubs = subprocess.run(command, cwd=home, env=env, capture_output=True, text=True)
+    assert stubs.returncode == 1 and " passed" not in stubs.stdout
+    write_files(home, reference(name).files)
+    assert subprocess.run(command, cwd=home, env=env, capture_output=True).returncode == 0
+
+
+@BOTH
+def test_every_example_in_the_handout_runs_as_shown(tmp_path, name):
+    home = unzipped(tmp_path, name, reference(name))
+    handout = (home / "HANDOUT.md").read_text()
+    (home / "examples.txt").write_text(handout.replace("```\n", "\n"))
+    ran = student(home, "-m", "doctest", "-v", "examples.txt")
+    assert ran.returncode == 0 and ran.stdout.count("Trying:") == handout.count("\n>>> "), (
+        ran.stdout
+    )
+    sessions = "".join(re.findall(r"```console\n(.*?)```", handout, re.DOTALL))
+    examples = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", sessions, re.MULTILINE)
+    env = os.environ | {"PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]}
+    assert len(examples) >= 8
+    for command, shown in examples:
+        done = subprocess.run(
+            command, shell=True, cwd=home, env=env, capture_output=True, text=True
+        )
+        assert done.returncode == 0, command
+        assert doctest.OutputChecker().check_output(shown, done.stdout, doctest.ELLIPSIS), command
+
+
+@BOTH
+def test_the_handouts_figures_are_those_of_assignment_toml(name):
+    assignment = KIT.assignment(name)
+    assert current_handout(assignment) == (assignment.starter / "HANDOUT.md").read_text()
+    assignment.settings = replace(assignment.settings, late=Late(12.5))
+    assert "loses 12.5%" in release_files(assignment)["HANDOUT.md"].decode()

@@ -1,0 +1,88 @@
+"""The solver's reader and the starter's provided one must read the same lists alike."""
+
+import pytest
+
+from ladderkit.errors import KitError
+from ladderkit.words import lists
+from ladderkit.words.puzzle import Puzzle, parse_puzzle
+from support import solution_module
+
+wordfile = solution_module("ladder", "wordfile")
+READERS = pytest.mark.parametrize(
+    "read", [lambda path: [w for w in lists.read_words(path) if len(w) == 5], wordfile.read_words]
+)
+ERRORS = (KitError, wordfile.WordFileError)
+FORMS = {
+    "crlf": b"stone\r\nshone\r\nshine\r\n",
+    "cr": b"stone\rshone\rshine",
+    "byte-order mark": b"\xef\xbb\xbfstone\nshone\nshine",
+    "utf-16": "stone\r\nshone\r\nshine".encode("utf-16"),
+    "upper case": b"STONE\nShone\nshine",
+    "blank lines and duplicates": b"\n stone \n\nshone\nstone\nshine\n\n",
+    "several a line": b"stone, shone\tshine;",
+    "header": b"word\nstone\nshone\nshine",
+    "index column": b"index,word\n1,stone\n2,shone\n3,shine",
+    "quoted table": b'"Word";"Score"\n"stone";"1"\n"shone";"2"\n"shine";"3"',
+    "knuth": b"* these words skipped\nstone*2,2,3\nshone+,,,,3\nshine 4\n",
+    "markers": b"stone%\nshone!\nshine",
+    "dictionary": "stone\nstone's\nstones\nshone\ncafés\nnaïves\nwon't\nx-rays\nshine\nat".encode(),
+    "latin-1": "stone\nshone\nstoneé\nétude\nshine".encode("latin-1"),
+}
+
+
+@READERS
+@pytest.mark.parametrize("form", FORMS)
+def test_reads_lists_as_people_keep_them(read, form, tmp_path):
+    (tmp_path / "list").write_bytes(FORMS[form])
+    assert read(tmp_path / "list") == ["stone", "shone", "shine"]
+
+
+@READERS
+def test_words_and_index_are_words_when_they_head_no_table(read, tmp_path):
+    (tmp_path / "list").write_text("words\nindex\n")
+    assert read(tmp_path / "list") == ["words", "index"]
+
+
+@READERS
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(None, "cannot read"), (b"", "empty"), (b"\x89PNG\0\0\1", "binary"), (b"1\n2\n", "holds no")],
+)
+def test_names_what_is_wrong_with_a_file(read, content, cause, tmp_path):
+    if content is not None:
+        (tmp_path / "list").write_bytes(content)
+    with pytest.raises(ERRORS, match=cause):
+        read(tmp_path / "list")
+
+
+@READERS
+def test_refuses_a_file_past_the_size_limit(read, tmp_path):
+    with open(tmp_path / "list", "wb") as sparse:
+        sparse.truncate(lists.MAX_FILE_BYTES + 1)
+    with pytest.raises(ERRORS, match="larger than"):
+        read(tmp_path / "list")
+
+
+def test_refuses_a_word_past_the_length_limit():
+    with pytest.raises(KitError, match="1001 letters"):
+        lists.parse_list("a" * 1001, "list")
+
+
+def test_a_puzzle_may_have_crlf_and_blank_lines():
+    assert parse_puzzle("2\r\nab\r\nac\r\n\r\nab\r\nac") == Puzzle(["ab", "ac"], "ab", "ac")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        ("ab ab ab", "count of words"),
+        ("3 ab ac ab ac", "5 words should follow"),
+        ("1 ab ac ab ac", "3 words should follow"),
+        ("2 ab ac ab ad", "goal word 'ad'"),
+        ("2 ab a1 ab ab", "not a word"),
+    ],
+)
+def test_names_what_is_wrong_with_a_puzzle(text, cause):
+    with pytest.raises(KitError, match=cause):
+        parse_puzzle(text)
