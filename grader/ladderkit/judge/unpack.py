@@ -33,7 +33,8 @@ BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError
 class Unpacker:
     """Gathers one student's files, by path. A zip becomes a folder that keeps its name."""
 
-    def __init__(self) -> None:
+    def __init__(self, open_zips: bool = True) -> None:
+        self._open_zips = open_zips  # in a student's working folder, zips are only old copies
         self.files: dict[str, bytes] = {}
         self.ignored: list[str] = []  # clutter, by its topmost folder
         self._bytes = 0
@@ -68,7 +69,8 @@ class Unpacker:
     def _add_folder(self, folder: Path, prefix: str) -> None:
         for path in sorted(folder.iterdir()):
             name = checked_name(f"{prefix}/{path.name}" if prefix else path.name)
-            if is_clutter(path.name) or os.path.exists(path / "pyvenv.cfg"):
+            is_old_copy = not self._open_zips and path.suffix.lower() == ".zip"
+            if is_clutter(path.name) or is_old_copy or os.path.exists(path / "pyvenv.cfg"):
                 self.ignored.append(name)
             elif path.is_symlink():
                 raise SubmissionError(f"{name} is a symbolic link")
