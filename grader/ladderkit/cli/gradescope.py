@@ -1,0 +1,42 @@
+"""`ladderkit gradescope`."""
+
+import math
+from pathlib import Path
+
+import click
+
+from ladderkit.cli.options import assignment_argument, kit_option
+from ladderkit.course.autograder import autograder_points, slowest_pass_seconds, write_autograder
+from ladderkit.course.times import read_span
+from ladderkit.gradescope.options import Options, Visibility
+from ladderkit.judge.assignment import Kit
+
+_WHEN: dict[str, Visibility] = {
+    "now": "visible",
+    "after-due": "after_due_date",
+    "after-published": "after_published",
+}
+
+
+@click.command()
+@assignment_argument
+@click.option("--out", type=Path, required=True, metavar="FILE.zip", help="The zip to write.")
+@click.option(
+    "--hidden-results",
+    type=click.Choice(list(_WHEN)),
+    default="now",
+    show_default=True,
+    help="When students see whether each hidden group passed, and their score.",
+)
+@click.option("--grace", default="0", metavar="SPAN", help="Added to every deadline: 15m, 2h.")
+@kit_option
+def gradescope(name: str, out: Path, hidden_results: str, grace: str, kit: Kit) -> None:
+    """Write a Gradescope autograder. It holds the hidden cases, so it is not for students."""
+    assignment = kit.assignment(name)
+    chosen = Options(1, name, _WHEN[hidden_results], read_span(grace).total_seconds())
+    write_autograder(assignment, chosen, out)
+    click.echo(f"Wrote {out}. Set the autograder's points to {autograder_points(assignment):g}.")
+    if writeup := assignment.settings.writeup:
+        click.echo(f"Add a manually graded question for {writeup.file}, worth {writeup.points:g}.")
+    minutes = math.ceil(slowest_pass_seconds(assignment) / 60)
+    click.echo(f"A slow submission can use {minutes} minutes of CPU: set the timeout well above.")

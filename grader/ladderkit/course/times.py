@@ -1,0 +1,125 @@
+"""Read dates and times as people and spreadsheets write them, without guessing."""
+
+import contextlib
+import re
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from ladderkit.errors import KitError
+
+DateOrder = Literal["dmy", "mdy"]
+
+_EXAMPLE = "write it like 2026-03-14 23:59"
+_TIME = re.compile(
+    r"(?P<date>.+?)(?:t|,? (?:at )?)"
+    r"(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<part>\d+))?)?|(?= ?[ap]))"
+    r" ?(?P<half>[ap]\.?m\.?)? ?(?P<zone>z|utc|gmt|(?:utc|gmt)?[-+]\d\d?(?::?\d\d)?)?"
+)
+_WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
+_YEARS = ("%Y", "%y")
+_PLAIN = ["%Y %m %d"] + [
+    f"{start} {year}" for start in ("%d %b", "%d %B", "%b %d", "%B %d") for year in _YEARS
+]
+_BY_ORDER = {
+    "dmy": [f"%d %m {year}" for year in _YEARS],
+    "mdy": [f"%m %d {year}" for year in _YEARS],
+}
+_UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
+_SANE_YEARS = range(1990, 2200)
+
+
+@dataclass(frozen=True)
+class Clock:
+    """How to read a time. With no zone, all times are taken to be on one clock."""
+
+    zone: tzinfo | None = None
+    order: DateOrder | None = None
+
+    def read(self, text: str, is_deadline: bool = False) -> datetime:
+        """A time with a zone. A deadline given as a date is the end of that day."""
+        day, reading = _split(text, self.order)
+        if reading is None and not is_deadline:
+            raise KitError(f"{text!r} has no time of day; {_EXAMPLE}")
+        moment = datetime.combine(day, time.max if reading is None else reading)
+        if moment.tzinfo is None:
+            moment = self.place(moment)
+            if moment.utcoffset() != moment.replace(fold=1).utcoffset():
+                raise KitError(f"the clocks change at {text!r}: add its offset, such as -05:00")
+        elif self.zone is None:
+            raise KitError(f"{text!r} names a zone and other times do not: add --timezone")
+        return moment
+
+    def place(self, reading: datetime) -> datetime:
+        return reading.replace(tzinfo=self.zone or UTC)
+
+    def show(self, moment: datetime | None) -> str:
+        if moment is None:
+            return ""
+        local = moment.astimezone(self.zone or UTC)
+        return local.isoformat(" ", "seconds") if self.zone else f"{local:%Y-%m-%d %H:%M:%S}"
+
+
+def make_clock(zone: str | None, due: str | None, order: DateOrder | None) -> Clock:
+    """The zone is the one named, else the deadline's own. The machine's is never used."""
+    if zone is None:
+        reading = _split(due, order)[1] if due else None
+        return Clock(reading.tzinfo if reading else None, order)
+    try:
+        return Clock(ZoneInfo(zone), order)
+    except (KeyError, ValueError, OSError):
+        raise KitError(f"{zone!r} is not a time zone; name one like America/Chicago") from None
+
+
+def read_span(text: str) -> timedelta:
+    """A length of time, such as 15m or 2h. A bare number is minutes."""
+    units = r"(s|sec(?:ond)?s?|m|min(?:ute)?s?|h|hours?|d|days?)"
+    match = re.fullmatch(rf"(\d{{1,5}}(?:\.\d+)?) ?{units}?", text.strip().lower())
+    if not match:
+        raise KitError(f"{text!r} is not a length of time; write it like 15m, 2h or 1d")
+    return timedelta(**{_UNITS[(match[2] or "m")[0]]: float(match[1])})
+
+
+def _split(text: str, order: DateOrder | None) -> tuple[date, time | None]:
+    plain = _WEEKDAY.sub("", " ".join(text.lower().split()))
+    match = _TIME.fullmatch(plain)
+    days = _dates(match["date"] if match else plain, order)
+    if len(days) > 1:
+        readings = " or ".join(f"{day.day} {day:%B %Y}" for day in sorted(days))
+        raise KitError(f"{text!r} could be {readings}; {_EXAMPLE}, or give --date-order")
+    with contextlib.suppress(ValueError, KeyError):
+        return days.pop(), _reading(match) if match else None
+    raise KitError(f"{text!r} is not a date and time; {_EXAMPLE}")
+
+
+def _dates(text: str, order: DateOrder | None) -> set[date]:
+    """Every day that the text could mean."""
+    fields = " ".join(re.findall(r"[^-/., ]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text)))
+    orders = [order] if order else list(_BY_ORDER)
+    forms = _PLAIN + [form for name in orders for form in _BY_ORDER[name]]
+    if "-" in text and not order:
+        forms.append("%y %m %d")
+    days = set()
+    for form in forms:
+        with contextlib.suppress(ValueError):
+            days.add(datetime.strptime(fields, form).date())
+    return {day for day in days if day.year in _SANE_YEARS}
+
+
+def _reading(match: re.Match[str]) -> time:
+    hour, minute, second = (int(match[name] or 0) for name in ("hour", "minute", "second"))
+    if match["half"]:
+        if not 1 <= hour <= 12:
+            raise ValueError(hour)
+        hour = hour % 12 + (12 if match["half"].startswith("p") else 0)
+    microsecond = int((match["part"] or "").ljust(6, "0")[:6])
+    return time(hour, minute, second, microsecond, _zone(match["zone"]) if match["zone"] else None)
+
+
+def _zone(text: str) -> tzinfo:
+    offset = re.search(r"([-+])(\d\d??):?(\d\d)?$", text)
+    if not offset:
+        return UTC
+    size = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+    return timezone(-size if offset[1] == "-" else size)

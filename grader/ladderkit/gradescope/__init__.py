@@ -1,0 +1,1 @@
+"""What runs inside the Gradescope zip: Python 3.10 and the standard library only."""

@@ -1,0 +1,55 @@
+"""Grade the submission in Gradescope's folder, which is the one argument."""
+
+import json
+import os
+import sys
+import traceback
+from datetime import timedelta
+from pathlib import Path
+
+from ladderkit.errors import SubmissionError
+from ladderkit.gradescope import options, results
+from ladderkit.gradescope.metadata import lateness
+from ladderkit.judge.assignment import Kit
+from ladderkit.judge.cases import load_cases
+from ladderkit.judge.feedback import feedback
+from ladderkit.judge.grader import Grader
+from ladderkit.judge.records import build
+from ladderkit.judge.scoring import Marks, score
+from ladderkit.judge.submission import read_submission
+from ladderkit.sandbox import open_runner
+
+
+def main(root: Path) -> None:
+    try:
+        page = _grade(root)
+    except SubmissionError as error:
+        page = results.not_graded(f"{error}. Put that right and submit again.")
+    except Exception:
+        traceback.print_exc()  # for the staff alone, since it may name a hidden case
+        page = results.not_graded("the grader failed. Please tell your instructor.")
+    partial = root / "results" / "results.partial"
+    partial.write_text(json.dumps(page, indent=1), encoding="utf-8")
+    os.replace(partial, partial.with_suffix(".json"))
+
+
+def _grade(root: Path) -> results.Json:
+    source, metadata = root / "source", root / "submission_metadata.json"
+    secrets = [source, root / "results", root / "submission", metadata]
+    # Without Landlock, these permissions are all that keeps a program from the answers.
+    for path in filter(Path.exists, secrets):
+        path.chmod(0o700 if path.is_dir() else 0o600)
+    chosen = build(options.Options, json.loads((source / options.FILE).read_bytes()))
+    assignment = Kit(source).assignment(chosen.assignment)
+    settings = assignment.settings
+    submission = read_submission(root / "submission", settings)
+    with open_runner(secrets, fall_back_to_user=True) as runner:
+        result = Grader(assignment, load_cases(assignment), runner).grade(submission)
+    days = lateness(metadata, timedelta(seconds=chosen.grace_seconds))
+    result = score(result, settings, Marks(days_late=days or 0))
+    print(f"Confinement: {result.confinement}\n\n{feedback(result, settings)}")
+    return results.graded(result, settings, chosen.hidden_results, timed=days is not None)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

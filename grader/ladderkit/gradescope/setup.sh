@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Gradescope runs this once, as root, to build the image. The system's Python is left as it is.
+set -eu
+cd "$(dirname "$0")"
+chmod 700 .
+
+if ! python3 -m pip --version > /dev/null 2>&1 || ! ldconfig -p | grep -q libseccomp.so.2; then
+    apt-get update
+    DEBIAN_FRONTEND=noninteractive apt-get install -y python3 python3-pip libseccomp2
+fi
+
+python3 -c 'import sys; sys.exit(sys.version_info < (3, 10) and "ladderkit needs Python 3.10")'
+
+python3 -m pip install --quiet --upgrade --target packages -r requirements.txt ||
+    echo "WARNING: without landlock and pyseccomp, student code is confined only by its user." >&2
+
+# Fail the build, rather than every submission, if student code cannot be confined at all.
+PYTHONPATH=packages python3 -B - <<'END'
+from pathlib import Path
+
+from ladderkit.sandbox import open_runner
+
+with open_runner([Path.cwd()], fall_back_to_user=True) as runner:
+    print("Confinement:", runner.confinement)
+END
