@@ -9,6 +9,7 @@ MAX_FILE_BYTES = 64 * 1024 * 1024
 
 # A word stands between separators, or before a marker such as Knuth's * and +.
 _WORD = re.compile(r'(?<![^\s,;|"])[a-z]+(?![^\s,;|"*+%!?#$^&~=:\x1a])')
+_HEADER_WITHIN = 6
 _COLUMN_NAMES = {"word", "words", "index", "id", "rank", "count", "frequency", "length"}
 
 
@@ -24,8 +25,7 @@ def read_words(path: str | Path) -> list[str]:
     """
     lines = [line.strip() for line in _read_text(path).lower().splitlines()]
     lines = [line for line in lines if line and not line.startswith(("*", "#"))]
-    if _has_header(lines):
-        del lines[0]
+    del lines[: _header_end(lines)]
     found = _WORD.findall("\n".join(lines))
     words = list(dict.fromkeys(word for word in found if len(word) == WORD_LENGTH))
     if not words:
@@ -49,9 +49,12 @@ def _read_text(path: str | Path) -> str:
     return text
 
 
-def _has_header(lines: list[str]) -> bool:
-    names = set(re.findall(r"\w+", lines[0])) if lines else set()
-    if len(names) <= 1 or names.isdisjoint({"word", "words"}):
-        return False
-    numbers_below = any(re.search(r"\d", line) for line in lines[1:2])
-    return numbers_below or names <= _COLUMN_NAMES
+def _header_end(lines: list[str]) -> int:
+    """Return how many lines a table's title and column names take up."""
+    for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
+        names = set(re.findall(r"\w+", line))
+        if len(names) > 1 and names & {"word", "words"} and not re.search(r"\d", line):
+            below = "".join(lines[number : number + 1])
+            if names <= _COLUMN_NAMES or re.search(r"\d", below):
+                return number
+    return 0

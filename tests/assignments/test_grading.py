@@ -85,6 +85,12 @@ def test_a_right_queue_order_points_to_the_printing(grade):
     assert example.words == 2 and "keeps the right order" in example.steps
 
 
+def test_a_driver_that_misses_the_goal_is_not_sent_to_its_printing(grade):
+    faulty = reference("melt", [("driver.py", "    location.start()\n", "")])
+    example = grade("melt", faulty, "puzzles/input", counterexample=True).counterexample
+    assert "which should reach" in example.steps and "printing" not in example.steps
+
+
 def test_students_see_nothing_of_a_hidden_case_even_if_their_program_prints_it(grade):
     leak = (
         "import sys\ntext = sys.stdin.read()\nprint(text)\nif 'z' in text: raise ValueError(text)"

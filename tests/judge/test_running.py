@@ -57,6 +57,8 @@ def test_harmless_differences_pass(either_runner, driver):
         (r"print('No\xa0solution found')", "wrong", "invisible-characters", r"No\xa0solution"),
         (r"print('\ufeffNo solution found')", "wrong", "invisible-characters", r"\ufeff"),
         (r"print('N\u043e solution \x1b[2J')", "wrong", "wrong-format", r"N\u043e solution \x1b"),
+        ("open('cases/puzzles/input.1.in')", "crash", "no-such-file", "without data/"),
+        ("while True: input()", "crash", "end-of-input", "EOFError"),
         ("pass", "wrong", "no-output", "without printing"),
         (RIGHT + "exit(3)", "crash", "exit-status", "status 3"),
         ("import pytest", "crash", "import-error", "No module named 'pytest'"),

@@ -53,6 +53,11 @@ def test_own_modules_are_kept_and_change_the_checksum(tmp_path):
     assert "lib/util.py" in fuller.files and fuller.checksum != plain.checksum
 
 
+def test_a_helper_whose_name_looks_like_a_copy_is_kept(tmp_path):
+    helpers = {"ladder_2.py": b"more", "parts/ladder.py": b"yet more"}
+    assert read_zip(tmp_path, PLAIN | helpers).files == PLAIN | helpers
+
+
 def test_the_exact_name_wins_and_a_rival_is_flagged(tmp_path):
     found = read_zip(tmp_path, {**PLAIN, "ladder-1.py": "newer"})
     assert found.files == PLAIN and "ladder-1.py" in found.flags[0]

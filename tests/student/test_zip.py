@@ -113,6 +113,17 @@ def test_submit_names_each_problem_and_writes_nothing_unless_told(tmp_path):
     assert done.returncode == 1 and not list(home.glob("*.zip"))
     assert "ladder.py line 2" in done.stdout and "Name, Date, Hours" in done.stdout
     assert student(home, "submit.py", "--anyway").returncode == 0 and list(home.glob("*.zip"))
+    write_files(home, {"ladder.py": "x = 2", "broken.zip": "not a zip"})
+    again = student(home, "submit.py", "--anyway")
+    assert again.returncode == 0 and "differs" not in again.stdout
+
+
+def test_submit_points_out_what_would_surprise_the_student(tmp_path):
+    home = unzipped(tmp_path, "melt", reference("melt", [("driver.py", "", "import os\n")]))
+    (home / "maze.py").rename(home / "maze.py.txt")
+    said = student(write_files(home, {"fixed_array.py": "", "mine.out": ""}), "submit.py").stdout
+    assert all(text in said for text in ("for maze.py", "edited fixed_array.py", "style check"))
+    assert "mine.out" not in said
 
 
 def test_sample_names_bad_input(tmp_path):

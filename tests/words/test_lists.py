@@ -22,6 +22,8 @@ FORMS = {
     "several a line": b"stone, shone\tshine;",
     "header": b"word\nstone\nshone\nshine",
     "index column": b"index,word\n1,stone\n2,shone\n3,shine",
+    "title above": b"sep=,\nFirst table\n\nindex,word\n1,stone\n2,shone\n3,shine",
+    "numbered, no header": b"1,stone\n2,word\n3,shone\n4,shine",
     "quoted table": b'"Word";"Score"\n"stone";"1"\n"shone";"2"\n"shine";"3"',
     "knuth": b"* these words skipped\nstone*2,2,3\nshone+,,,,3\nshine 4\n",
     "markers": b"stone%\nshone!\nshine",

@@ -69,6 +69,18 @@ CRASH = Cause(
     "the program crashed",
     "Start at the last line listed, and ask what its variables can hold on this input.",
 )
+NO_SUCH_FILE = Cause(
+    "no-such-file",
+    "the program opens a file that is not there during grading",
+    "Cases run in a folder without data/, cases/ and tests/. Use only the path or stream that "
+    "you are given, and look for trial code left outside any function.",
+)
+END_OF_INPUT = Cause(
+    "end-of-input",
+    "the program asks for input that is not there",
+    "input() always reads standard input. Is that where this text comes from, and how many "
+    "lines does it have?",
+)
 EXIT_STATUS = Cause(
     "exit-status",
     "the program ended with an error status",

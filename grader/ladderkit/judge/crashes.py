@@ -14,6 +14,11 @@ FRAMES_SHOWN = 4
 
 _FRAME = re.compile(r'^  File "(.+)", line (\d+)(?:,? in (.+))?(?:\n    (.*))?', re.MULTILINE)
 _IMPORT_ERRORS = ("SyntaxError", "IndentationError", "TabError", "ImportError", "ModuleNotFound")
+_TELLING_ERRORS = {
+    "MemoryError": causes.OUT_OF_MEMORY,
+    "No such file or directory": causes.NO_SUCH_FILE,
+    "EOFError": causes.END_OF_INPUT,
+}
 
 
 @dataclass(frozen=True)
@@ -53,8 +58,9 @@ def explain_crash(stderr: str, status: int, own_files: Collection[str]) -> Findi
     refused = refusal(stderr)
     if error.startswith("PermissionError") or (refused and error.startswith(("OSError", "socket"))):
         return causes.REFUSED.found((refused.message if refused else error) + trail)
-    if error.startswith("MemoryError"):
-        return causes.OUT_OF_MEMORY.found(error + trail)
+    for sign, cause in _TELLING_ERRORS.items():
+        if sign in error:
+            return cause.found(error + trail)
     if error.startswith((*_IMPORT_ERRORS, "AttributeError: module")) and not own:
         return causes.IMPORT_ERROR.found(error)
     if own and (error.startswith(_IMPORT_ERRORS) or any(f.is_importing for f in frames)):

@@ -75,7 +75,7 @@ def _wrapped(text: str, spaces: int = 2) -> str:
 
 
 def _first(case: CaseResult, replay: str) -> Iterator[str]:
-    yield f"Fix this first: {case.summary}"
+    yield f"{'For extra credit' if case.extra_credit else 'Fix this first'}: {case.summary}"
     yield f"  Case {case.name} ({case.verdict})"
     if case.message != case.summary:
         yield _wrapped(case.message)

@@ -39,7 +39,9 @@ _NOT_THE_SEARCH = {
 class Options:
     counterexample: bool = True
     spot_checks: int = 0  # fresh puzzles to try even when every case passes
-    stop_at_failure: bool = False  # within each group; the score is the same
+    # These skip the rest of a group sooner, which never changes the score.
+    stop_at_timeout: bool = False
+    stop_at_failure: bool = False
 
 
 USUAL = Options()
@@ -91,6 +93,7 @@ class Grader:
     ) -> Iterator[CaseResult]:
         settings = self.assignment.settings
         voided = {void.case: void.reason for void in settings.void}
+        patience = 1 if options.stop_at_timeout else settings.limits.timeouts_before_skip
         timeouts = 0
         skipping = ""
         for case in cases:
@@ -102,8 +105,8 @@ class Grader:
             else:
                 yield (result := bench.try_case(case))
                 timeouts += result.verdict in ("timeout", "memory")
-                if timeouts >= settings.limits.timeouts_before_skip:
-                    skipping = f"Not run: {timeouts} cases of this group ran out of time or memory."
+                if timeouts >= patience:
+                    skipping = "Not run: earlier cases of this group ran out of time or memory."
                 elif result.failed and options.stop_at_failure:
                     skipping = "Not run: an earlier case of this group failed."
 

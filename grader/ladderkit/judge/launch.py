@@ -11,7 +11,9 @@ import time
 
 OUT_OF_TIME = 124  # exit statuses; a program that imitates one fails all the same
 OUT_OF_MEMORY = 125
+IDLE = 123
 WATCH_SECONDS = 0.05
+IDLE_SHARE = 0.02  # of a core; a program that is merely kept waiting by others gets more
 
 
 def run_program(program: str, args: list[str]) -> None:
@@ -62,10 +64,14 @@ def _watch(seconds: float, memory_mb: int) -> None:
     clock, sleep, leave = time.process_time, time.sleep, os._exit
 
     def watch() -> None:
-        while clock() <= seconds:
+        idle = 0.0
+        while (used := clock()) <= seconds:
             if memory_mb and getrusage(RUSAGE_SELF).ru_maxrss / unit > inherited + memory_mb:
                 leave(OUT_OF_MEMORY)
             sleep(WATCH_SECONDS)
+            idle += WATCH_SECONDS if clock() - used < WATCH_SECONDS * IDLE_SHARE else 0
+            if idle > seconds:
+                leave(IDLE)
         faulthandler.dump_traceback()
         leave(OUT_OF_TIME)
 

@@ -11,8 +11,7 @@ from ladderkit.judge.text import counted, visible
 FALSE_NO_PATH = Cause(
     "false-no-path",
     "it says there is no path when there is one",
-    "The search gave up early or missed a word. Is every word kept, and every neighbour tried? "
-    "What happens when the start is the goal?",
+    "The search gave up early or missed a word. Is every word kept, and every neighbour tried?",
 )
 BACKWARD = Cause(
     "backward",
@@ -75,6 +74,10 @@ def invalid_path(question: Question, path: Sequence[str]) -> Finding | None:
     start, goal, best = question.start, question.goal, question.best
     if not path:
         message = f"{question} there is a path of {counted(len(best), 'word')}."
+        if start == goal:
+            message += " The start may be the goal."
+        elif start not in question.words or goal not in question.words:
+            message += " An end is not in the list, which is allowed."
         return FALSE_NO_PATH.found(message) if best else None
     flaw = _first_flaw(question, path)
     if flaw and not _first_flaw(question, path[::-1]):

@@ -20,7 +20,11 @@ CHUNK = 65536
 _NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
 
 Stop = Literal["", "timeout", "blocked", "memory", "flood"]
-_STOP_OF_STATUS: dict[int, Stop] = {launch.OUT_OF_TIME: "timeout", launch.OUT_OF_MEMORY: "memory"}
+_STOP_OF_STATUS: dict[int, Stop] = {
+    launch.OUT_OF_TIME: "timeout",
+    launch.OUT_OF_MEMORY: "memory",
+    launch.IDLE: "blocked",
+}
 R = TypeVar("R", bound="Runner")
 
 
@@ -132,8 +136,8 @@ def clean_environment() -> dict[str, str]:
 class PlainRunner(Runner):
     """A fresh process for each job, with limits but no confinement."""
 
-    # With no portable way to tell sleeping from waiting for a core, allow a busy machine.
-    WALL_FACTOR = 4
+    # The launcher holds the limits. This is for a program that keeps its thread from running.
+    WALL_FACTOR = 10
     START_SECONDS = 2
 
     def _run(self, job: Job) -> Run:
@@ -175,7 +179,7 @@ class PlainRunner(Runner):
         try:
             process.wait(job.seconds * self.WALL_FACTOR + self.START_SECONDS)
         except subprocess.TimeoutExpired:
-            stop = "blocked"
+            stop = "timeout"
             process.kill()
         for reader in readers:
             reader.join(self.START_SECONDS)  # a child of the program may hold the pipe open

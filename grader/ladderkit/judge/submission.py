@@ -19,9 +19,10 @@ NAMES_LISTED = 8
 
 # What the student's zip holds or its commands write; none of it is the student's work.
 _KIT_PARTS = re.compile(
-    r"(check|sample|submit)\.py|pytest\.ini|HANDOUT\.md|RUBRIC\.md|(counterexample|case)\.\w+"
+    r"(check|sample|submit)\.py|pytest\.ini|HANDOUT\.md|RUBRIC\.md|.*\.(in|out|words2?)"
     r"|(cases|data|pictures|probes|tests)(/.*)?"
 )
+_IMPORTABLE = re.compile(r"(^|/)\w+\.py$")
 _COMPILED = (".pyc", ".pyo", ".pyd", ".so", ".dll", ".dylib", ".exe")
 _COPY_MARK = r"(?:[ _-]?\(\d+\)|[ _-]\d+|-[0-9a-f-]{36}|[ _-]+copy(?: \d+)?)*"
 _WRITEUP_ENDINGS = r"(?:\.md|\.txt|\.markdown|\.rst|\.rtf|\.pdf|\.docx?|\.odt)*"
@@ -42,9 +43,9 @@ class Submission:
         return digest.hexdigest()[:16]
 
 
-def read_submission(path: Path, settings: Settings) -> Submission:
+def read_submission(path: Path, settings: Settings, open_zips: bool = True) -> Submission:
     """A folder or a zip. Raises SubmissionError if it is unreadable or ambiguous."""
-    unpacker = Unpacker()
+    unpacker = Unpacker(open_zips)
     unpacker.add_path(path)
     return gather(unpacker, settings)
 
@@ -67,7 +68,13 @@ def gather(unpacker: Unpacker, settings: Settings) -> Submission:
             )
     _check_nothing_is_locked_away(files, found, settings)
     provided = [name for name in settings.files.provided if posixpath.join(root, name) in found]
-    settled = {path for paths in candidates.values() for path in paths}
+    # A rival that Python could import, such as `maze_2.py`, may be a module of the student's own.
+    settled = {
+        path
+        for name, paths in candidates.items()
+        for path in paths
+        if found[path] == files.get(name) or not _IMPORTABLE.search(path)
+    }
     settled |= {posixpath.join(root, name) for name in provided}
     others = {path: content for path, content in found.items() if path not in settled}
     extras, left_out = _extra_files(others, root, settings)

@@ -19,8 +19,8 @@ def judge_ending(
     """The verdict on a run that did not end normally."""
     limit = counted(round(job.seconds, 2), "second")
     if run.stop == "timeout":
-        message = f"It needed more than {limit} of CPU time.{where_stopped(stderr, own_files)}"
-        return "timeout", causes.TOO_SLOW.found(message)
+        message = f"It needed more than {limit} of CPU time, its limit on this computer."
+        return "timeout", causes.TOO_SLOW.found(message + where_stopped(stderr, own_files))
     if run.stop == "blocked":
         return "timeout", causes.BLOCKED.found(f"It was idle for more than {limit}.")
     if run.stop == "memory":

@@ -8,15 +8,17 @@ from pathlib import Path
 from ladderkit.judge.assignment import Assignment
 from ladderkit.judge.grader import writeup_of
 from ladderkit.judge.sources import Source, Unparsed, unwritten_stubs, used_sources
+from ladderkit.judge.style import check_style
 from ladderkit.judge.submission import Submission, read_submission
 from ladderkit.judge.text import printable
+from ladderkit.student.folder import surprises
 
 
 def run(assignment: Assignment, home: Path, arguments: list[str]) -> int:
     parser = argparse.ArgumentParser("python submit.py", description="Write the zip to upload.")
     parser.add_argument("--anyway", action="store_true", help="write it despite any problems")
     anyway = parser.parse_args(arguments).anyway
-    submission = read_submission(home, assignment.settings)
+    submission = read_submission(home, assignment.settings, open_zips=False)
     files = assignment.settings.files
     sources = used_sources(submission.files, files.required + files.optional)
     problems = list(_problems(assignment, submission, sources))
@@ -32,8 +34,13 @@ def run(assignment: Assignment, home: Path, arguments: list[str]) -> int:
     print(f"Wrote {target.name}, which holds:")
     for name, content in sorted(submission.files.items()):
         print(printable(f"  {name} ({len(content):,} bytes)"))
-    stubs = [stub for s in sources if isinstance(s, Source) for stub in unwritten_stubs(s)]
-    for remark in (*submission.flags, *(f"not written yet: {stub}" for stub in stubs)):
+    parsed = [source for source in sources if isinstance(source, Source)]
+    stubs = [stub for source in parsed for stub in unwritten_stubs(source)]
+    remarks = [*submission.flags, *surprises(assignment, submission, home)]
+    remarks += [f"not written yet: {stub}" for stub in stubs]
+    if check_style(parsed, assignment.settings.style):
+        remarks.append("the style check fails, which costs points. Run check.py to see why.")
+    for remark in remarks:
         print(printable(f"Note: {remark}"))
     print(f"Checksum {submission.checksum}. Your feedback will repeat it, so note it down.")
     print("Nothing has been sent: upload that zip to your course's site.")

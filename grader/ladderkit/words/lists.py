@@ -20,6 +20,8 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _SNIFFED = 8192
+_HEADER_WITHIN = 6  # lines, since a title may stand above it
+_DIGIT = re.compile(r"\d")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _COMMENT = re.compile(r"\n[ \t]*[*#].*")
 # A word stands between separators, or before a marker such as Knuth's `*` and `+`.
@@ -89,24 +91,29 @@ def parse_list(text: str, name: str) -> WordList:
 
 def _split_header(text: str) -> tuple[str, str]:
     """A table's header and its `word` column; or no header and the whole text."""
-    first, _, rest = text.partition("\n")
-    separator = max(",;\t| ", key=first.count)
-    names = [name.strip(' "') for name in first.split(separator)]
-    if names == ["word"]:
-        return first, rest
-    column = next((names.index(name) for name in ("word", "words") if name in names), None)
-    if column is None or len(names) == 1:
-        return "", text
-    has_numbers = any(letter.isdigit() for letter in rest.lstrip().partition("\n")[0])
-    if not has_numbers and not _COLUMN_NAMES.issuperset(names):
-        return "", text
+    lines = text.split("\n", _HEADER_WITHIN)
+    if lines[0].strip(' "') == "word":
+        return lines[0], text[len(lines[0]) :]
+    for at, line in enumerate(lines[:_HEADER_WITHIN]):
+        separator = max(",;\t| ", key=line.count)
+        names = [name.strip(' "') for name in line.split(separator)]
+        column = next((names.index(name) for name in ("word", "words") if name in names), None)
+        if column is None or len(names) == 1 or _DIGIT.search(line):
+            continue
+        rest = "\n".join(lines[at + 1 :]).lstrip()
+        if _COLUMN_NAMES.issuperset(names) or _DIGIT.search(rest.partition("\n")[0]):
+            return line, _column(rest, separator, column)
+    return "", text
+
+
+def _column(table: str, separator: str, column: int) -> str:
     if separator == " ":
-        return first, rest
+        return table  # columns that are lined up with spaces cannot be counted
     try:
-        rows = list(csv.reader(rest.split("\n"), delimiter=separator))
+        rows = list(csv.reader(table.split("\n"), delimiter=separator))
     except csv.Error:
-        return first, rest
-    return first, "\n".join(row[column] for row in rows if len(row) > column)
+        return table
+    return "\n".join(row[column] for row in rows if len(row) > column)
 
 
 def checked_word(text: str) -> str:

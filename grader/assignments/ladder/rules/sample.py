@@ -47,6 +47,8 @@ def main(arguments: list[str], write: Callable[[str], None]) -> None:
         write("Enter the name of a word file: ")
         paths = [sys.stdin.readline().strip()]
         write(f"{paths[0]}\n" if echo else "")
+    if not paths[0]:
+        raise KitError("no word file was given")
     graph = LadderGraph(word for word in read_words(paths[0]) if len(word) == WORD_LENGTH)
     if not graph.words:
         raise KitError(f"{paths[0]} holds no {WORD_LENGTH}-letter words")

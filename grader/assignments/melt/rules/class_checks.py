@@ -26,6 +26,11 @@ LOCATION_VALUE = Cause(
     "Equal words must be equal, and the same dict key, wherever their cursors are. < is "
     "alphabetical, and False for equal words.",
 )
+WRONG_TYPE = Cause(
+    "wrong-type",
+    "a method returns the wrong kind of thing",
+    "Compare what it returns with the -> in its first line. A missing return gives None.",
+)
 MAZE_ANSWER = Cause(
     "maze-answer",
     "Maze gives a wrong answer about the puzzle that it read",
@@ -90,6 +95,8 @@ def _explaining(explain: Callable[[Attempt, Mismatch], Finding]) -> Check:
     @functools.wraps(explain)
     def check(attempt: Attempt) -> Finding | None:
         mismatch = probe_lines.first_mismatch(attempt)
+        if mismatch and mismatch.got.startswith("(a "):  # such as "(a str, not a Location)"
+            return WRONG_TYPE.found(str(mismatch))
         return probe_lines.stray(attempt) or (explain(attempt, mismatch) if mismatch else None)
 
     return check

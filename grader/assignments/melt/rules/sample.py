@@ -12,7 +12,8 @@ USAGE = "usage: python sample.py [--steps] < PUZZLE"
 
 
 def main(arguments: list[str], write: Callable[[str], None]) -> None:
-    if sys.stdin.isatty():
-        raise KitError(USAGE)
-    puzzle = parse_puzzle(read_text(sys.stdin.buffer, "the puzzle"))
+    text = "" if sys.stdin.isatty() else read_text(sys.stdin.buffer, "the puzzle")
+    if not text.strip():
+        raise KitError(f"there is no puzzle on standard input ({USAGE})")
+    puzzle = parse_puzzle(text)
     write(melt_answer(puzzle, steps=bool(arguments)))

@@ -9,8 +9,8 @@ from ladderkit.judge.text import first_difference, output_lines, visible
 from ladderkit.judge.watched import Watched
 from ladderkit.judge.workbench import Workbench
 from ladderkit.words.graph import MeltGraph
-from ladderkit.words.puzzle import Puzzle
-from ladderkit.words.trace import Step, trace_search
+from ladderkit.words.puzzle import FOUND, Puzzle
+from ladderkit.words.trace import Step, Trace, trace_search
 
 ROWS_BEFORE = 5
 COLUMN = 24
@@ -39,7 +39,8 @@ def watch(puzzle: Puzzle, bench: Workbench) -> Watched:
 
 def first_wrong_step(puzzle: Puzzle, bench: Workbench) -> str:
     right = trace_search(puzzle.start, puzzle.goal, MeltGraph(puzzle.words).neighbours)
-    seen = watch(puzzle, bench).steps
+    watched = watch(puzzle, bench)
+    seen = watched.steps
     if not seen or any(step.word == "?" for step in seen):
         return ""
     due, got = (_after_the_start(steps, puzzle.start) for steps in (right.steps, seen))
@@ -48,14 +49,27 @@ def first_wrong_step(puzzle: Puzzle, bench: Workbench) -> str:
         due, got = due[:-1], got[: max(len(due) - 1, 0)]
     at = first_difference(due, got)
     if at == len(due) == len(got):
-        return (
-            "Your queue keeps the right order until the goal is seen or the words run out.\n"
-            "So look at what comes after: the test for the goal, the back-links, the printing."
-        )
+        return _after_the_right_steps(right, watched)
     rows = list(itertools.zip_longest(due[: at + 1], got[: at + 1], fillvalue="(stop)"))
     table = [f"  {a:<{COLUMN}}{b}" for a, b in [("due", "yours"), *rows[-ROWS_BEFORE - 1 :]]]
     title = f"The first wrong step, searching from {puzzle.start}:"
     return "\n".join([title, *table]) + "   <-- here"
+
+
+def _after_the_right_steps(right: Trace, watched: Watched) -> str:
+    """No step was out of order, so say no more than is known."""
+    _, goal, parent = right.steps[-1]
+    if FOUND in watched.output and right.path() and not watched.problem:
+        return (
+            "Your queue keeps the right order up to the goal, and the goal is found.\n"
+            "So look at what comes after: the back-links, and the printing."
+        )
+    if not right.path() or right.start == right.goal:
+        return ""
+    return (
+        f"Your queue keeps the right order until it searches from {parent}, which should reach\n"
+        f"the goal, {goal}. Print what each of your calls returns at that step."
+    )
 
 
 def _after_the_start(steps: Sequence[Step], start: str) -> list[str]:
