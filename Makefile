@@ -5,7 +5,7 @@ KIT := .venv/kit.stamp
 NOTEBOOKS := .venv/notebooks.stamp
 DEV := .venv/dev.stamp
 
-.PHONY: help install demo check test lint audit mutate bench notebooks site
+.PHONY: help install demo check test lint audit installs mutate bench notebooks site
 
 help: ## list these targets
 	@grep -E '^[a-z]+:.*## ' Makefile | sed -E 's/:.*## /\t/' | expand -t 12
@@ -52,6 +52,21 @@ lint: $(DEV) ## ruff on everything, strict mypy on the source
 
 audit: $(KIT) ## prove the kit sound: reference, starter, goldens, known faults
 	$(BIN)/ladderkit audit
+
+installs: $(DEV) ## try a wheel, a source archive and a git URL (FROM=wheel picks one)
+	$(BIN)/python tests/installs.py $(FROM)
+
+mutate: $(KIT) ## mutation-test the reference against the hidden cases (about 10 minutes)
+	$(PIP) cosmic-ray
+	$(BIN)/python tests/mutation/mutate.py
+
+build/peers/stamp:
+	$(PYTHON) -m venv build/peers
+	build/peers/bin/pip install --quiet --disable-pip-version-check check50==3.5.0 networkx==3.6.1
+	@touch $@
+
+bench: $(KIT) build/peers/stamp ## measure the speed goals (about 15 minutes; ROWS=... picks some)
+	$(BIN)/python tests/benchmarks/bench.py build/peers/bin $(ROWS)
 
 # Trusting the notebooks lets their saved sliders work before any cell is run.
 notebooks: $(NOTEBOOKS) ## open the classroom notebooks in JupyterLab
