@@ -55,17 +55,18 @@ class Replica:
         for tool in (root / "bin").iterdir():
             tool.chmod(0o755)
 
-    def build(self, *flags, name="melt", packages=("landlock", "pyseccomp")):
+    def build(self, *flags, name="melt", packages=("landlock", "pyseccomp"), setup="source"):
         packed = self.course.folder / "autograder.zip"
         done = ladderkit("gradescope", name, "--out", packed, "--kit", self.course.kit.root, *flags)
         assert done.returncode == 0
         with zipfile.ZipFile(packed) as archive:
             for entry in archive.infolist():
                 os.chmod(archive.extract(entry, self.root / "source"), entry.external_attr >> 16)
-        shutil.copy(self.root / "source/run_autograder", self.root)
+        for script in ("run_autograder", "setup.sh"):
+            shutil.copy(self.root / "source" / script, self.root)
         origins = [Path(importlib.util.find_spec(package).origin) for package in packages]
         wanted = " ".join(str(p.parent if p.stem == "__init__" else p) for p in origins)
-        return self._run("source/setup.sh", WANTED=wanted)
+        return self._run(f"{setup}/setup.sh", WANTED=wanted)
 
     def submit(self, files, when=ON_TIME):
         shutil.rmtree(self.root / "submission", ignore_errors=True)
@@ -108,7 +109,7 @@ def test_scores_are_those_of_class_grading_late_rule_included(course, replica):
     course.hand_in(**{student: files for student, (files, _) in work.items()})
     course.roster("student,submitted\n" + "".join(f"{s},{t}\n" for s, (_, t) in work.items()))
     course.command("--due", DUE)
-    assert "landlock+seccomp" in replica.build()
+    assert "landlock+seccomp" in replica.build(setup=".")
     scores = {student: f"{replica.submit(*pair)['score']:g}" for student, pair in work.items()}
     assert scores == course.column() == {"a": "22", "b": "16.5", "c": "0"}
 

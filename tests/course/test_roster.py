@@ -81,6 +81,7 @@ def test_a_student_is_found_in_any_case_or_by_number(rows, typed, student):
         ("student,writeup,adjust\nélève,2,5,", "row 2.*more cells"),
         ("student,excused\nélève,maybe", "row 2.*neither yes nor no"),
         ("student,adjust\n,2", "row 2.*names no student"),
+        ("student,adjust\n---,", "row 2.*names no student"),
         ('student,comment\nélève,"open\n417,x', "row 2.*quotes"),
         ("student,adjsut\nélève,2", "row 1.*did you mean `adjust`"),
         ("student,write-up mark\nélève,2", "row 1.*did you mean `writeup`"),

@@ -20,6 +20,7 @@ from ladderkit.judge.submission import Submission
 GRAM = 25  # characters of code, once each name is cut to one letter
 WINDOW = 6  # any match of GRAM + WINDOW - 1 characters is found
 MAX_CHARACTERS = 100_000  # of one submission
+MAX_LINE = 500
 _METHOD = 1  # raise this when the same code would get other fingerprints
 
 # A fingerprint, its file, and its first and last line.
@@ -37,6 +38,13 @@ def sources(files: Mapping[str, bytes]) -> dict[str, str]:
             texts[name] = text[:room]
             room -= len(texts[name])
     return dict(sorted(texts.items()))
+
+
+def code_lines(text: str) -> dict[int, str]:
+    """By line number, without docstrings. Long runs of white space would stall the lexer."""
+    text = _DOCSTRING.sub(lambda match: "\n" * match[0].count("\n"), text)
+    lines = (" ".join(line.split())[:MAX_LINE] for line in text.split("\n"))
+    return {number: line for number, line in enumerate(lines, 1) if line}
 
 
 def cache_path(checksum: str, out: OutFolder, window: int = WINDOW) -> Path:
@@ -63,9 +71,9 @@ def fingerprints(files: Mapping[str, bytes], out: OutFolder, window: int = WINDO
 
 def _of_file(name: str, text: str, window: int) -> Iterator[Print]:
     utils = _copydetect()
-    text = _DOCSTRING.sub(lambda match: "\n" * match[0].count("\n"), text)
-    # The lexer drops blank lines from the top, which would shift every position.
-    code, offsets = utils.filter_code(f"#\n{text}", name, "python")
+    lines = code_lines(text)
+    numbers, text = list(lines), "\n".join(lines.values())
+    code, offsets = utils.filter_code(text, name, "python")
     grams = (code[at : at + GRAM].encode() for at in range(len(code) - GRAM + 1))
     # copydetect's own hash is salted anew in each process, so it could not be cached.
     hashes = [int.from_bytes(hashlib.blake2b(gram, digest_size=6).digest()) for gram in grams]
@@ -73,12 +81,12 @@ def _of_file(name: str, text: str, window: int) -> Iterator[Print]:
         return
     places = offsets[:, 0].tolist()
     dropped = list(itertools.accumulate(offsets[:, 1].tolist(), max))
-    breaks = [match.start() for match in re.finditer("\n", f"#\n{text}")]
+    breaks = [match.start() for match in re.finditer("\n", text)]
 
     def line(at: int) -> int:
         # Each offset counts what was dropped before its own token.
         after = min(bisect.bisect_left(places, at, 1), len(dropped) - 1)
-        return bisect.bisect_left(breaks, at + dropped[after])
+        return numbers[bisect.bisect_left(breaks, at + dropped[after])]
 
     for at in utils.winnow(utils.np.array(hashes), window, remove_duplicates=False)[1].tolist():
         yield hashes[at], name, line(at), line(at + GRAM - 1)

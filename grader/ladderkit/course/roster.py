@@ -178,7 +178,7 @@ def _row(
                 values[column] = readers[column](cell) if column in readers else cell
             except KitError as error:
                 raise KitError(f"`{column}`: {error}") from None
-    if "student" not in values:
+    if not re.search(r"\w", values.get("student", "")):
         raise KitError("it names no student")
     return Row(**values)
 

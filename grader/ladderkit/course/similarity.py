@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ladderkit.course.fingerprints import WINDOW, Print, cached, fingerprints, sources
+from ladderkit.course.fingerprints import WINDOW, Print, cached, code_lines, fingerprints, sources
 from ladderkit.course.folder import OutFolder
 from ladderkit.course.intake import Attempt
 from ladderkit.judge.settings import Settings
@@ -130,8 +130,9 @@ class Comparison:
         for value, name, first, last in work.prints(self._settings, self._out):
             if value in shared:
                 matched[name].update(range(first, last + 1))
-        return {
-            name: [(line, at in matched[name]) for at, line in enumerate(text.split("\n"), 1)]
-            for name, text in sources(work.files(self._settings)).items()
-            if name in matched
-        }
+        listing = {}
+        for name, text in sources(work.files(self._settings)).items():
+            if marked := matched[name].intersection(code_lines(text)):
+                lines = enumerate(text.split("\n"), 1)
+                listing[name] = [(line, number in marked) for number, line in lines]
+        return listing

@@ -2,6 +2,7 @@
 # Gradescope runs this once, as root, to build the image. The system's Python is left as it is.
 set -eu
 cd "$(dirname "$0")"
+[ ! -d source ] || cd source  # it may be run from a copy beside that folder
 chmod 700 .
 
 if ! python3 -m pip --version > /dev/null 2>&1 || ! ldconfig -p | grep -q libseccomp.so.2; then
