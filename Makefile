@@ -17,6 +17,7 @@ $(KIT): pyproject.toml constraints.txt
 		"ladderkit needs Python 3.11 or later: try make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 	$(PIP) -e .
+	@$(BIN)/python -m compileall -q grader/ladderkit
 	@touch $@
 
 $(NOTEBOOKS): $(KIT)

@@ -10,12 +10,12 @@ import subprocess
 import sys
 import tempfile
 import time
+import venv
 from pathlib import Path
 
 from peers import query_pairs
 from workloads import KIT, ROOT, big_dictionary, small_kit, write_class
 
-from ladderkit.judge.runner import python_command
 from ladderkit.words.graph import LadderGraph
 from ladderkit.words.lists import read_words
 from ladderkit.words.solve import ladder_path
@@ -61,12 +61,15 @@ def row(work, ours, theirs, goal, unit="s"):
 class Bench:
     def __init__(self, scratch, peers):
         self.scratch, self.peers = scratch, peers
+        # An empty environment, so that nothing in site-packages slows the peers' start.
+        venv.create(scratch / "bare", symlinks=True)
+        self.python = scratch / "bare/bin/python"
         self.kit = scratch / "kit"
         self.cases = small_kit(self.kit)
         self.hundred = write_class(scratch / "hundred", 100)
 
     def loop(self, *homes):
-        env = os.environ | {"CASES": str(self.cases), "PYTHON": python_command()[0]}
+        env = os.environ | {"CASES": str(self.cases), "PYTHON": str(self.python)}
         return timed("sh", "-c", LOOP, "loop", *homes, env=env)[0]
 
     def grade(self, folder, kit, out=None):
@@ -80,9 +83,7 @@ class Bench:
         checks.mkdir()
         (checks / ".cs50.yml").write_text("check50: true\n")
         each = (
-            CHECK.format(
-                f.stem, f"{python_command()[0]} driver.py < {f}", str(f.with_suffix(".out"))
-            )
+            CHECK.format(f.stem, f"{self.python} driver.py < {f}", str(f.with_suffix(".out")))
             for f in sorted(self.cases.glob("*.in"))
         )
         (checks / "__init__.py").write_text("import check50\n" + "".join(each))
@@ -190,6 +191,8 @@ def megabytes_under(pid):
 ROWS = ("one", "many", "suite", "thousand", "reference", "ladders", "melts")
 
 if __name__ == "__main__":
+    for unusual in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"):
+        os.environ.pop(unusual, None)
     print("| work | ladderkit | against | ratio | goal | |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(Path(scratch), Path(sys.argv[1]).absolute())

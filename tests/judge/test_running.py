@@ -29,6 +29,11 @@ def try_driver(runner, driver, seconds=None, extra=None):
     [
         RIGHT + "exit()",
         RIGHT + "quit(0)",
+        "import atexit\natexit.register(print, 'No solution found')",
+        "out = open(1, 'w')\nout.write('No solution found')",
+        "class Last:\n  def __del__(self): print('No solution found')\nlast = Last()",
+        "import threading\nthreading.Timer(0.05, print, ['No solution found']).start()",
+        "assert open('/dev/stdin').read()\n" + RIGHT,
         "import os\nprint('No solution found', flush=True)\nos._exit(0)",
         r"print('No solution found  \r\n\r\n')",
         "print('No solution found', end='')",
@@ -111,10 +116,11 @@ def test_a_file_named_like_a_standard_module_disturbs_nothing(either_runner, nam
 
 PROGRAM = """
 import atexit, sys, string, threading
-from typing import TextIO
+from typing import List, TextIO
 class Late:
     def __del__(self): print('finalised')
 late = Late()
+List[Late]  # typing's cache now keeps this module's globals alive
 atexit.register(print, 'at exit')
 threading.Timer(0.01, print, ['from a thread']).start()
 def depth(n=0):

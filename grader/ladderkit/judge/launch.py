@@ -8,6 +8,7 @@ import faulthandler
 import os
 import sys
 import time
+from _frozen_importlib_external import SourceFileLoader  # importlib itself is slower to load
 
 OUT_OF_TIME = 124  # exit statuses; a program that imitates one fails all the same
 OUT_OF_MEMORY = 125
@@ -26,9 +27,7 @@ def run_program(program: str, args: list[str]) -> None:
     main.__file__ = path
     sys.setrecursionlimit(sys.getrecursionlimit() + _depth() + 1)
     try:
-        with open(path, "rb") as source:
-            code = compile(source.read(), path, "exec", dont_inherit=True)
-        exec(code, vars(main))
+        exec(SourceFileLoader("__main__", path).get_code("__main__") or "", vars(main))
     except MemoryError:
         os._exit(OUT_OF_MEMORY)  # printing a traceback would need memory
     except Exception as error:

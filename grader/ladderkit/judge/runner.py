@@ -1,5 +1,6 @@
 """What it means to run a program, and the way of doing so that works on every system."""
 
+import contextlib
 import os
 import shutil
 import subprocess
@@ -7,7 +8,7 @@ import sys
 import tempfile
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Literal, TypeVar
@@ -102,6 +103,16 @@ class Runner(ABC):
     @abstractmethod
     def _run(self, job: Job) -> Run: ...
 
+    @contextlib.contextmanager
+    def _input_file(self, content: bytes) -> Iterator[IO[bytes]]:
+        """A file, as with `< NAME.in`. It is placed so that a run may reopen it as /dev/stdin."""
+        with tempfile.TemporaryFile(dir=self.folder) as file:
+            if os.name == "posix":
+                os.chmod(file.fileno(), 0o444)
+            file.write(content)
+            file.seek(0)
+            yield file
+
     def _write(self, files: Mapping[str, bytes]) -> None:
         for name, content in files.items():
             path = self.folder / name
@@ -142,9 +153,7 @@ class PlainRunner(Runner):
 
     def _run(self, job: Job) -> Run:
         limits = [str(job.seconds), str(job.memory_mb)]
-        with tempfile.TemporaryFile(dir=self.scratch) as stdin:
-            stdin.write(job.stdin)
-            stdin.seek(0)
+        with self._input_file(job.stdin) as stdin:
             process = subprocess.Popen(
                 [*python_command(), launch.__file__, *limits, job.program, *job.args],
                 stdin=stdin,

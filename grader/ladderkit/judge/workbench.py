@@ -6,6 +6,7 @@ from dataclasses import replace
 from ladderkit.errors import GraderError
 from ladderkit.judge import causes
 from ladderkit.judge.assignment import Assignment
+from ladderkit.judge.bytecode import cache_files
 from ladderkit.judge.cases import Case
 from ladderkit.judge.causes import Attempt, Check, Finding
 from ladderkit.judge.results import CaseResult, Verdict
@@ -25,8 +26,9 @@ class Workbench:
         self.time_scale = time_scale
         self._runner = runner
         self._own_files = submission.files.keys()
+        files = {**submission.files, **assignment.support_files}
         try:
-            runner.stage({**submission.files, **assignment.support_files})
+            runner.stage(files | cache_files(files))
         except OSError as error:
             raise GraderError(f"could not set the submission up: {error}") from error
 

@@ -74,7 +74,7 @@ class ConfinedRunner(Runner):
         self._control, control = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._jobs, jobs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         self._control.settimeout(REPLY_SECONDS)
-        with control, jobs, open(os.memfd_create("stdin"), "rb") as stdin:
+        with control, jobs, self._input_file(b"") as stdin:
             passed = [control.fileno(), jobs.fileno(), ruleset]
             script = [str(self.scratch / "warm.py"), *map(str, passed), str(int(change_user))]
             # Its streams are of the same kinds as a run's, since Python looks at them once.
@@ -111,10 +111,7 @@ class ConfinedRunner(Runner):
         """Send the job and its streams. Returns each pipe with what its bytes go to."""
         pipes: dict[int, Callable[[bytes], None]] = {}
         with contextlib.ExitStack() as theirs:
-            stdin = theirs.enter_context(open(os.memfd_create("stdin"), "r+b"))
-            stdin.write(job.stdin)
-            stdin.seek(0)
-            streams = [stdin.fileno()]
+            streams = [theirs.enter_context(self._input_file(job.stdin)).fileno()]
             for add in (capture.add_stdout, capture.add_stderr):
                 reading, writing = os.pipe()
                 ours.callback(os.close, reading)

@@ -11,15 +11,17 @@ Arguments: the descriptors of the control socket, the job socket and the Landloc
 import os
 import sys
 
-_AT_START = {*sys.modules, "faulthandler"}
+_AT_START = {*sys.modules, "atexit", "faulthandler", "gc"}
 
 import _signal  # type: ignore[import-not-found]
 import _socket
+import atexit
 import gc
 import marshal
 import select
 from _frozen_importlib_external import spec_from_file_location
 from importlib.machinery import ModuleSpec
+from types import GeneratorType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -111,6 +113,18 @@ def forget_shadowed_modules() -> None:
             del sys.modules[name]
 
 
+def leave_early_if_nothing_is_left() -> None:
+    """Taking the interpreter apart costs as much as a small case, so do it only if it can show."""
+    kinds = set(map(type, gc.get_objects())) - {GeneratorType}  # the program's; the rest are frozen
+    has_finalisers = any(hasattr(kind, "__del__") for kind in kinds)
+    is_plain = sys.stdout is sys.__stdout__ and sys.stderr is sys.__stderr__
+    if is_plain and not (has_finalisers or atexit._ncallbacks() or "threading" in sys.modules):
+        for stream in (sys.stdout, sys.stderr):
+            if not stream.closed:
+                stream.flush()
+        os._exit(0)
+
+
 def warm_up() -> None:
     del sys.path[0], sys.modules["launch"], sys.modules["lockdown"]
     for name in _PRELOADED.split():
@@ -143,6 +157,7 @@ def main() -> None:
     command = take_job(jobs, ruleset, bool(change_user), calls)
     lockdown.note_refusals(tuple(f"{path}/" for path in (os.getcwd(), *sys.path, "/dev")))
     launch.run_program(command[0], command[1:])
+    leave_early_if_nothing_is_left()
 
 
 if __name__ == "__main__":
