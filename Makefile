@@ -66,7 +66,7 @@ build/peers/stamp:
 	build/peers/bin/pip install --quiet --disable-pip-version-check check50==3.5.0 networkx==3.6.1
 	@touch $@
 
-bench: $(KIT) build/peers/stamp ## measure the speed goals (about 15 minutes; ROWS=... picks some)
+bench: $(KIT) build/peers/stamp ## measure the speed goals (about 25 minutes; ROWS=... picks some)
 	$(BIN)/python tests/benchmarks/bench.py build/peers/bin $(ROWS)
 
 # Trusting the notebooks lets their saved sliders work before any cell is run.

@@ -1,6 +1,6 @@
 """`make bench`: each speed goal, measured side by side in one run.
 
-Usage: bench.py PEERS_BIN [ROW ...]. It needs Linux, and Debian's wamerican-huge for the last row.
+Usage: bench.py PEERS_BIN [ROW ...]. It needs Linux, and Debian's wamerican-huge for `melts`.
 """
 
 import json
@@ -14,8 +14,9 @@ import venv
 from pathlib import Path
 
 from peers import query_pairs
-from workloads import KIT, ROOT, big_dictionary, small_kit, write_class
+from workloads import KIT, ROOT, big_dictionary, small_kit, write_class, write_submission
 
+from ladderkit.kit.faults import load_variants
 from ladderkit.words.graph import LadderGraph
 from ladderkit.words.lists import read_words
 from ladderkit.words.solve import ladder_path
@@ -146,8 +147,8 @@ class Bench:
         for name in KIT.names():
 
             def cpu_seconds(name=name):
-                text = timed(LADDERKIT, "check", name, ROOT / "solution" / name, "--json")[1]
-                return sum(c["seconds"] for c in json.loads(text)["cases"] if not c["extra_credit"])
+                cases = graded(name, ROOT / "solution" / name)["cases"]
+                return sum(case["seconds"] for case in cases if not case["extra_credit"])
 
             row(f"the reference's CPU time on {name}, against 3 s", *medians(5, cpu_seconds), 3, 1)
 
@@ -176,6 +177,34 @@ class Bench:
         totals = (sum(seconds for seconds, _ in side) for side in (ours, plain))
         row(f"20 melts on {count:,} words, against a one-way search", *totals, 0.1)
 
+    def hang(self):
+        for name in KIT.names():
+            files = KIT.assignment(name).settings.files
+            loops = dict.fromkeys(files.required + files.optional, b"while True: pass")
+            began = time.perf_counter()
+            result = graded(name, write_submission(self.scratch / f"hang-{name}", loops))
+            seconds = (time.perf_counter() - began) / result["time_scale"]
+            row(f"a {name} that always hangs, unscaled, against a minute", seconds, 60, 1)
+
+    def steady(self):
+        slow = next(v for v in load_variants(KIT.assignment("melt")) if v.name.startswith("slow"))
+        home = write_submission(self.scratch / "slow", slow.submission.files)
+        spin = [sys.executable, "-c", "while True: pass"]
+        burners = [subprocess.Popen(spin) for _ in range(CORES)]
+        try:
+            results = [graded("melt", home) for _ in range(20)]
+        finally:
+            for burner in burners:
+                burner.kill()
+                burner.wait()
+        failed = sum(case["verdict"] != "pass" for result in results for case in result["cases"])
+        print(f"20 gradings of {slow.name} with every core busy: {failed} cases did not pass")
+
+
+def graded(name, home):
+    command = [LADDERKIT, "check", name, home, "--json"]
+    return json.loads(subprocess.run(command, capture_output=True).stdout)
+
 
 def megabytes_under(pid):
     """Resident memory of a process and all below it, students' runs included."""
@@ -188,7 +217,7 @@ def megabytes_under(pid):
     return pages * os.sysconf("SC_PAGE_SIZE") / 2**20 + sum(map(megabytes_under, children))
 
 
-ROWS = ("one", "many", "suite", "thousand", "reference", "ladders", "melts")
+ROWS = ("one", "many", "suite", "thousand", "reference", "ladders", "melts", "hang", "steady")
 
 if __name__ == "__main__":
     for unusual in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"):

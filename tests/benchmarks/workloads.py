@@ -37,6 +37,13 @@ def small_kit(folder):
     return cases
 
 
+def write_submission(home, files):
+    home.mkdir()
+    for name, content in files.items():
+        (home / name).write_bytes(content)
+    return home
+
+
 def write_class(folder, size):
     """Correct submissions that all differ, in their names and in a helper of their own."""
     melt = KIT.assignment("melt")

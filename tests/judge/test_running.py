@@ -173,7 +173,7 @@ def test_a_group_is_skipped_after_a_few_timeouts_but_voided_ones_do_not_count(ru
     assignment.settings = replace(MELT.settings, void=(Void(PUZZLES[0].name, "unfair"),))
     always = reference("melt", extra={"driver.py": "while True: pass"})
     result = Grader(assignment, quick(PUZZLES[:6]), runner).grade(always, "", Options(False))
-    assert [case.cause for case in result.cases] == ["voided", *["too-slow"] * 3, *["skipped"] * 2]
+    assert [case.cause for case in result.cases] == ["voided", *["too-slow"] * 2, *["skipped"] * 3]
 
 
 def test_a_missing_golden_is_the_graders_fault(tmp_path):
