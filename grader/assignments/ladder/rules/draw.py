@@ -1,20 +1,29 @@
 """Recipes for the hidden cases. This file never goes to students."""
 
 import functools
-import operator
 from collections.abc import Sequence
 from string import ascii_lowercase
 
 from ladderkit.judge.dice import Dice
 from ladderkit.judge.text import first_difference
 from ladderkit.kit.drawing import CaseFiles, Recipe, Supply, as_lines, numbered
-from ladderkit.words.graph import LadderGraph, changes
+from ladderkit.words.graph import LadderGraph
 from ladderkit.words.shortest import distances, shortest_path
-from ladderkit.words.trace import Order, trace_search
+from ladderkit.words.trace import trace_search
 
+from .draw_lists import (
+    Pair,
+    chain_list,
+    dense_words,
+    differences,
+    draw_chain,
+    draw_pair,
+    fools_a_stack,
+    greedy_length,
+    real_words,
+    walk,
+)
 from .transcript import WORD_LENGTH, queries_text
-
-Pair = tuple[str, str]
 
 MOST_SCANS = 100  # of Knuth's list in a required case, in any direction and scan order
 FAST_QUERIES = 200
@@ -26,59 +35,9 @@ def _case(words: Sequence[str], *pairs: Pair) -> CaseFiles:
     return {".in": queries_text(pairs), ".words": as_lines(words)}
 
 
-def _chain(dice: Dice, length: int) -> list[str]:
-    """Made-up words in which each is one letter from the next, and from no other."""
-    chain = [dice.word(ascii_lowercase, WORD_LENGTH)]
-    positions = dice.shuffled(range(WORD_LENGTH))
-    while len(chain) < length:
-        at = positions[len(chain) % WORD_LENGTH]
-        word = chain[-1][:at] + dice.pick(ascii_lowercase) + chain[-1][at + 1 :]
-        if word not in chain and set(chain[:-1]).isdisjoint(changes(word)):
-            chain.append(word)
-    return chain
-
-
-def _chain_list(dice: Dice, chain: list[str]) -> list[str]:
-    """A chain in an order that makes the first and the last listed word necessary."""
-    first, last, *others = dice.shuffled(chain[1:-1])
-    return [first, *dice.shuffled([*others, chain[0], chain[-1]]), last]
-
-
-def _real_words(dice: Dice, supply: Supply, count: int) -> list[str]:
-    """Common words that ladders join."""
-    while True:
-        near = distances(dice.pick(list(supply.common.words)), supply.common.neighbours)
-        if len(near) >= count:
-            return dice.shuffled(list(near)[:count])
-
-
-def _dense_words(dice: Dice, supply: Supply) -> list[str]:
-    return supply.made_up(dice, ["a", "z", dice.pick("bcdefgh")], [WORD_LENGTH], 70)
-
-
-def _pair(dice: Dice, words: Sequence[str]) -> Pair:
-    return dice.pick(words), dice.pick(words)
-
-
-def _differences(pair: Pair) -> int:
-    return sum(map(operator.ne, *pair))
-
-
-def _walk(words: Sequence[str], pair: Pair, order: Order) -> list[str]:
-    return trace_search(*pair, LadderGraph(words).neighbours, order).path() or []
-
-
-def _fools_a_stack(words: Sequence[str], pair: Pair) -> bool:
-    """Is a stack's ladder longer than a queue's, in either scan order and direction?"""
-    ways = [(scan, ends) for scan in (words, words[::-1]) for ends in (pair, (pair[1], pair[0]))]
-    shortest = len(_walk(words, pair, "queue"))
-    orders: tuple[Order, ...] = ("stack", "dfs")
-    return all(len(_walk(scan, ends, order)) > shortest for scan, ends in ways for order in orders)
-
-
 def _one_chain(length: int, dice: Dice, supply: Supply) -> CaseFiles:
-    chain = _chain(dice, length)
-    return _case(_chain_list(dice, chain) if length > 3 else chain, (chain[0], chain[-1]))
+    chain = draw_chain(dice, length)
+    return _case(chain_list(dice, chain) if length > 3 else chain, (chain[0], chain[-1]))
 
 
 def _no_final_newline(dice: Dice, supply: Supply) -> CaseFiles:
@@ -98,36 +57,46 @@ def _knuth_format(dice: Dice, supply: Supply) -> CaseFiles:
 
 
 def _real(dice: Dice, supply: Supply) -> CaseFiles | None:
-    words = _real_words(dice, supply, 80)
-    pair = _pair(dice, words)
-    path = _walk(words, pair, "queue")
+    words = real_words(dice, supply, 80)
+    pair = draw_pair(dice, words)
+    path = walk(words, pair, "queue")
     return _case(words, pair) if len(path) >= 5 and path != sorted(path) else None
 
 
 def _ties(dice: Dice, supply: Supply) -> CaseFiles | None:
-    words = _dense_words(dice, supply) if dice.between(0, 1) else _real_words(dice, supply, 90)
-    pair = _pair(dice, words)
-    has_ties = _walk(words, pair, "queue") != _walk(words[::-1], pair, "queue")
-    return _case(words, pair) if has_ties and _fools_a_stack(words, pair) else None
+    words = dense_words(dice, supply) if dice.between(0, 1) else real_words(dice, supply, 90)
+    pair = draw_pair(dice, words)
+    has_ties = walk(words, pair, "queue") != walk(words[::-1], pair, "queue")
+    return _case(words, pair) if has_ties and fools_a_stack(words, pair) else None
 
 
 def _detour(dice: Dice, supply: Supply) -> CaseFiles | None:
     """Every shortest ladder spoils a letter that matches the goal, and greed goes astray."""
-    words = _dense_words(dice, supply)
-    start, goal = pair = _pair(dice, words)
-    graph, shortest = LadderGraph(words), len(_walk(words, pair, "queue"))
+    words = dense_words(dice, supply)
+    start, goal = pair = draw_pair(dice, words)
+    graph, shortest = LadderGraph(words), len(walk(words, pair, "queue"))
 
     def never_spoiling(word: str) -> list[str]:
-        away = _differences((word, goal))
-        return [w for w in graph.neighbours(word) if _differences((w, goal)) <= away]
+        away = differences((word, goal))
+        return [w for w in graph.neighbours(word) if differences((w, goal)) <= away]
 
     def greedily(word: str) -> list[str]:
-        return sorted(graph.neighbours(word), key=lambda w: _differences((w, goal)))
+        return sorted(graph.neighbours(word), key=lambda w: differences((w, goal)))
 
     if not shortest or len(trace_search(start, goal, never_spoiling).path() or []) == shortest:
         return None
     greedy = trace_search(start, goal, greedily, "dfs").path() or []
     return _case(words, pair) if len(greedy) > shortest else None
+
+
+def _lure(backward: bool, dice: Dice, supply: Supply) -> CaseFiles | None:
+    """Always going on from the word most like the far end gives a longer ladder."""
+    words = dense_words(dice, supply)
+    start, goal = pair = draw_pair(dice, words)
+    shortest = len(walk(words, pair, "queue"))
+    if all(greedy_length(scan, pair) > shortest for scan in (words, words[::-1])):
+        return _case(words, (goal, start) if backward else pair)
+    return None
 
 
 def _familiar(pair: Pair, dice: Dice, supply: Supply) -> CaseFiles:
@@ -140,53 +109,57 @@ def _familiar(pair: Pair, dice: Dice, supply: Supply) -> CaseFiles:
 
 
 def _broken_chain(gap: int, dice: Dice, supply: Supply) -> CaseFiles:
-    chain = _chain(dice, 7)
+    chain = draw_chain(dice, 7)
     return _case(dice.shuffled(chain[:gap] + chain[gap + 1 :]), (chain[0], chain[-1]))
 
 
 def _islands(dice: Dice, supply: Supply) -> CaseFiles | None:
-    ours, theirs = _real_words(dice, supply, 40), _real_words(dice, supply, 40)
+    ours, theirs = real_words(dice, supply, 40), real_words(dice, supply, 40)
     words, pair = dice.shuffled(dict.fromkeys(ours + theirs)), (ours[0], theirs[0])
-    return None if _walk(words, pair, "queue") else _case(words, pair)
+    return None if walk(words, pair, "queue") else _case(words, pair)
 
 
 def _unlisted(kept: slice, length: int, dice: Dice, supply: Supply) -> CaseFiles:
-    chain = _chain(dice, length)
-    return _case(dice.shuffled([*chain[kept], *_chain(dice, 2)]), (chain[0], chain[-1]))
+    chain = draw_chain(dice, length)
+    return _case(dice.shuffled([*chain[kept], *draw_chain(dice, 2)]), (chain[0], chain[-1]))
 
 
 def _same(place: int, dice: Dice, supply: Supply) -> CaseFiles:
     """The same word twice: with neighbours, alone in the list, or unlisted."""
-    words = [*_chain(dice, 3), *_chain(dice, 1), *_chain(dice, 1)]
+    words = [*draw_chain(dice, 3), *draw_chain(dice, 1), *draw_chain(dice, 1)]
     return _case(words[:-1], (words[place], words[place]))
 
 
 def _there_and_back(dice: Dice, supply: Supply) -> CaseFiles:
-    chain = _chain(dice, 8)
-    there, back, lost = (chain[0], chain[-1]), (chain[-1], chain[0]), (chain[0], _chain(dice, 1)[0])
+    chain = draw_chain(dice, 8)
+    there, back, lost = (
+        (chain[0], chain[-1]),
+        (chain[-1], chain[0]),
+        (chain[0], draw_chain(dice, 1)[0]),
+    )
     inner = (chain[3], chain[5]), (chain[4], chain[4]), (chain[5], chain[1])
-    return _case(_chain_list(dice, chain), there, there, back, lost, there, *inner)
+    return _case(chain_list(dice, chain), there, there, back, lost, there, *inner)
 
 
 def _passing_visitor(dice: Dice, supply: Supply) -> CaseFiles:
     """An unlisted end that would bridge a gap if its node stayed."""
-    chain = _chain(dice, 7)
+    chain = draw_chain(dice, 7)
     first, bridge, last = chain[0], chain[3], chain[-1]
     pairs = [(first, bridge), (first, last), (bridge, last), (last, first), (first, bridge)]
     return _case(dice.shuffled(chain[:3] + chain[4:]), *pairs)
 
 
 def _mixed(dice: Dice, supply: Supply) -> CaseFiles:
-    words = _dense_words(dice, supply)
-    return _case(words[:-8], *(_pair(dice, words) for _ in range(25)))
+    words = dense_words(dice, supply)
+    return _case(words[:-8], *(draw_pair(dice, words) for _ in range(25)))
 
 
 def _finds(dice: Dice, supply: Supply) -> CaseFiles | None:
     """A new object for each find, so that this group does not depend on later milestones."""
-    chain = _chain(dice, 9)
-    words = dice.shuffled(chain[:4] + chain[5:]) + _real_words(dice, supply, 12)
+    chain = draw_chain(dice, 9)
+    words = dice.shuffled(chain[:4] + chain[5:]) + real_words(dice, supply, 12)
     pairs = [(chain[a], chain[b]) for a, b in ((0, 1), (0, 3), (8, 5), (3, 5), (0, 8))]
-    pairs += [pair for pair in (_pair(dice, words[8:]) for _ in range(5)) if pair[0] != pair[1]]
+    pairs += [pair for pair in (draw_pair(dice, words[8:]) for _ in range(5)) if pair[0] != pair[1]]
     script = (f"new l{n}\nload words\nfind {a} {b}" for n, (a, b) in enumerate(pairs))
     return {".in": as_lines(script), ".words": as_lines(words)}
 
@@ -203,7 +176,7 @@ _SCRIPTS = {
 
 
 def _methods(script: str, dice: Dice, supply: Supply) -> CaseFiles:
-    chain = _chain(dice, 6)
+    chain = draw_chain(dice, 6)
     words = [*chain[:4], chain[5]]
     return {
         ".in": as_lines(script.format(*words).split("; ")),
@@ -227,11 +200,11 @@ def _on_knuth(connected: bool, dice: Dice, supply: Supply) -> CaseFiles | None:
 
 
 def _detours(dice: Dice, supply: Supply) -> CaseFiles | None:
-    words = _dense_words(dice, supply) + supply.made_up(dice, "az", [WORD_LENGTH], 20)
+    words = dense_words(dice, supply) + supply.made_up(dice, "az", [WORD_LENGTH], 20)
     words = list(dict.fromkeys(words))
-    drawn = dict.fromkeys(_pair(dice, words) for _ in range(60))
-    direct = [p for p in drawn if len(_walk(words, p, "queue")) == _differences(p) + 1]
-    pairs = [pair for pair in direct if _fools_a_stack(words, pair)]
+    drawn = dict.fromkeys(draw_pair(dice, words) for _ in range(60))
+    direct = [p for p in drawn if len(walk(words, p, "queue")) == differences(p) + 1]
+    pairs = [pair for pair in direct if fools_a_stack(words, pair)]
     return _case(words, *pairs[:DETOURS]) if len(pairs) >= DETOURS else None
 
 
@@ -245,7 +218,7 @@ def _many_on_knuth(dice: Dice, supply: Supply) -> CaseFiles:
         )
 
     while len(pairs) < FAST_QUERIES:
-        pair = _pair(dice, words)
+        pair = draw_pair(dice, words)
         ladders = (shortest_path(*pair, near) for near in (supply.knuth.neighbours, by_position))
         if all(supply.blocked.isdisjoint(ladder or pair) for ladder in ladders):
             pairs.append(pair)
@@ -256,7 +229,7 @@ def _many_words(dice: Dice, supply: Supply) -> CaseFiles:
     """So many words that no way of comparing all pairs comes near the limit."""
     letters = dice.sample(ascii_lowercase, 14)
     words = supply.made_up(dice, letters, [WORD_LENGTH], 2 * FAST_WORDS)[:FAST_WORDS]
-    return _case(words, *(_pair(dice, words) for _ in range(6)))
+    return _case(words, *(draw_pair(dice, words) for _ in range(6)))
 
 
 _with = functools.partial
@@ -268,6 +241,8 @@ RECIPES: dict[str, Recipe] = {
     "ladders/marked-list": _knuth_format,
     **numbered("shortest/ties", 4, _ties),
     **numbered("shortest/detour", 3, _detour),
+    "shortest/lure-forward": _with(_lure, False),
+    "shortest/lure-backward": _with(_lure, True),
     "shortest/familiar-01": _with(_familiar, ("stone", "money")),
     "shortest/familiar-02": _with(_familiar, ("smart", "brain")),
     **{f"no-path/gap-{gap:02}": _with(_broken_chain, gap) for gap in range(1, 6)},
