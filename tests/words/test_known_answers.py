@@ -106,6 +106,13 @@ def test_two_ended_search_gives_the_one_way_path_to_every_word(words):
         assert shortest_path(words[0], goal, near) == trace_search(words[0], goal, near).path()
 
 
+@given(st.lists(st.text("abz", min_size=1, max_size=4), max_size=40))
+def test_listed_neighbours_keep_the_order_of_all_edits(words):
+    for word in words:
+        due = [other for other in dict.fromkeys(edits(word)) if other in words]
+        assert MeltGraph(words).neighbours(word) == due
+
+
 @given(st.lists(FIVE, max_size=70))
 def test_precomputing_changes_no_neighbours(words):
     lazy, eager = LadderGraph(words), LadderGraph(words).precompute()

@@ -65,9 +65,10 @@ def test_refuses_a_file_past_the_size_limit(read, tmp_path):
         read(tmp_path / "list")
 
 
-def test_refuses_a_word_past_the_length_limit():
+@pytest.mark.parametrize("before", [0, 1, 166, 167, 400])
+def test_refuses_a_word_past_the_length_limit(before):
     with pytest.raises(KitError, match="1001 letters"):
-        lists.parse_list("a" * 1001, "list")
+        lists.parse_list("ab\n" * before + "a" * 1001, "list")
 
 
 def test_a_puzzle_may_have_crlf_and_blank_lines():

@@ -1,13 +1,13 @@
 """`ladderkit solve`."""
 
+import atexit
+import gc
 import sys
 from pathlib import Path
 
 import click
 
-from ladderkit.cli.options import kit_option
 from ladderkit.errors import KitError
-from ladderkit.judge.assignment import Kit
 from ladderkit.words.graph import LadderGraph
 from ladderkit.words.lists import checked_word, read_list, read_text
 from ladderkit.words.puzzle import checked_puzzle, parse_puzzle
@@ -15,11 +15,15 @@ from ladderkit.words.solve import ladder_answer, melt_answer
 from ladderkit.words.trace import Order
 
 _trace_option = click.option("--trace", is_flag=True, help="Print each step of the search first.")
+_kit_option = click.option("--kit", type=Path, metavar="DIR", help="The kit whose lists to use.")
 
 
 @click.group()
 def solve() -> None:
     """Solve a puzzle with the kit's independent solver."""
+    # Each collection would walk the whole word list, the one at exit included.
+    gc.disable()
+    atexit.register(gc.freeze)
 
 
 @solve.command()
@@ -28,14 +32,16 @@ def solve() -> None:
 @click.option("--words", type=Path, metavar="FILE", help="The word list. By default, Knuth's.")
 @click.option("--search", type=click.Choice(["queue", "stack", "dfs"]), default="queue")
 @_trace_option
-@kit_option
-def ladder(start: str, goal: str, words: Path | None, search: Order, trace: bool, kit: Kit) -> None:
+@_kit_option
+def ladder(
+    start: str, goal: str, words: Path | None, search: Order, trace: bool, kit: Path | None
+) -> None:
     """Print a ladder from START to GOAL, one word a line.
 
     With no --words, words that are not five letters long use the kit's English list.
     """
     start, goal = checked_word(start), checked_word(goal)
-    path = words or kit.data / ("knuth.dat" if len(start) == 5 else "english.txt")
+    path = words or _kits_list(kit, "knuth.dat" if len(start) == 5 else "english.txt")
     fitting = [word for word in _listed(path, start, goal) if len(word) == len(start)]
     if not fitting and len(start) == len(goal):
         click.echo(f"note: {path} holds no {len(start)}-letter words", err=True)
@@ -46,19 +52,25 @@ def ladder(start: str, goal: str, words: Path | None, search: Order, trace: bool
 @click.argument("ends", nargs=-1, metavar="[START GOAL]")
 @click.option("--words", type=Path, metavar="FILE", help="The word list. By default, English.")
 @_trace_option
-@kit_option
-def melt(ends: tuple[str, ...], words: Path | None, trace: bool, kit: Kit) -> None:
+@_kit_option
+def melt(ends: tuple[str, ...], words: Path | None, trace: bool, kit: Path | None) -> None:
     """Print the melt driver's output. With no words, read a puzzle on standard input."""
     if len(ends) == 2:
         start, goal = map(checked_word, ends)
         puzzle = checked_puzzle(
-            _listed(words or kit.data / "english.txt", start, goal), start, goal
+            _listed(words or _kits_list(kit, "english.txt"), start, goal), start, goal
         )
     elif ends or words:
         raise KitError("give both START and GOAL, or give a whole puzzle on standard input")
     else:
         puzzle = parse_puzzle(read_text(sys.stdin.buffer, "the puzzle"))
     click.echo(melt_answer(puzzle, trace), nl=False)
+
+
+def _kits_list(kit: Path | None, name: str) -> Path:
+    from ladderkit.kit.locate import find_kit  # slower to import than most puzzles are to solve
+
+    return find_kit(kit or click.get_current_context().find_root().obj).data / name
 
 
 def _listed(path: Path, *ends: str) -> list[str]:

@@ -1,6 +1,5 @@
 """Which words are one step apart, and in what order each puzzle lists them."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from string import ascii_lowercase
 
@@ -45,7 +44,12 @@ class MeltGraph:
         self.neighbours: Neighbours = _Adjacency(self._listed_edits).__getitem__
 
     def _listed_edits(self, word: str) -> list[str]:
-        return list(dict.fromkeys(filter(self.words.__contains__, edits(word))))
+        """The listed ones of `edits(word)`, spelt out by join and split, which is much faster."""
+        cuts = [(word[:at], word[at + 1 :]) for at in range(len(word))]
+        cuts += [(word[:at], word[at:]) for at in range(len(word) + 1)]
+        text = " ".join([a + f"{b} {a}".join(ascii_lowercase) + b for a, b in cuts])
+        listed = filter(self.words.__contains__, text.split() + deletions(word))
+        return [other for other in dict.fromkeys(listed) if other != word]
 
 
 class LadderGraph:
@@ -61,16 +65,18 @@ class LadderGraph:
 
     def precompute(self) -> "LadderGraph":
         """Work out every word's neighbours at once, which pays when many queries follow."""
-        buckets: dict[str, list[str]] = defaultdict(list)
+        buckets: dict[str, tuple[str, ...]] = {}
         found: dict[str, list[str]] = {word: [] for word in self.words}
         for word, mine in found.items():
             for at in range(len(word)):
-                bucket = buckets[f"{word[:at]}_{word[at + 1 :]}"]
+                pattern = f"{word[:at]}_{word[at + 1 :]}"
+                bucket = buckets.get(pattern, ())
+                buckets[pattern] = (*bucket, word)
                 for earlier in bucket:
                     found[earlier].append(word)
-                mine += bucket
-                bucket.append(word)
-            mine.sort(key=self.words.__getitem__)
+                    mine.append(earlier)
+            if len(mine) > 1:
+                mine.sort(key=self.words.__getitem__)
         self._adjacency.update(found)
         return self
 

@@ -3,9 +3,8 @@
 import codecs
 import csv
 import re
-from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from ladderkit.errors import KitError
 
@@ -20,6 +19,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _SNIFFED = 8192
+_BARE = b"abcdefghijklmnopqrstuvwxyz\n"
 _HEADER_WITHIN = 6  # lines, since a title may stand above it
 _DIGIT = re.compile(r"\d")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
@@ -29,15 +29,14 @@ _WORD = re.compile(r'(?<![^\s,;|"])[a-z]+(?![^\s,;|"*+%!?#$^&~=:\x1a])')
 _COLUMN_NAMES = {"", "word", "words", "index", "id", "rank", "count", "frequency", "length"}
 
 
-@dataclass(frozen=True)
-class WordList:
-    words: list[str]  # lower case, in file order, each once
+class WordList(NamedTuple):
+    words: list[str]  # lower case, in file order, repeats included
     header: str = ""  # the first line, if it was read as column names
 
 
 def read_words(path: str | Path) -> list[str]:
-    """The words of a file."""
-    return read_list(path).words
+    """The words of a file, each once."""
+    return list(dict.fromkeys(read_list(path).words))
 
 
 def read_list(path: str | Path) -> WordList:
@@ -79,14 +78,23 @@ def _encoding(data: bytes) -> str:
 
 def parse_list(text: str, name: str) -> WordList:
     """The words in a list's text. Entries with accents, apostrophes or digits are left out."""
-    header, body = _split_header(_COMMENT.sub("", "\n" + text.lower()).lstrip())
-    words = list(dict.fromkeys(_WORD.findall(body)))
+    # Most large lists are bare words, which need none of the slower patterns.
+    is_bare = text.isascii() and not text.encode().translate(None, _BARE)
+    header, body = _split_header(
+        (text if is_bare else _COMMENT.sub("", "\n" + text.lower())).lstrip()
+    )
+    words = body.split() if is_bare else _WORD.findall(body)
     if not words:
         raise KitError(f"{name} holds no words" if text.strip() else f"{name} is empty")
-    longest = max(map(len, words))
-    if longest > MAX_WORD_LETTERS:
+    if not _has_only_short_lines(body) and (longest := max(map(len, words))) > MAX_WORD_LETTERS:
         raise KitError(f"{name} has a word of {longest} letters; the limit is {MAX_WORD_LETTERS}")
     return WordList(words, header)
+
+
+def _has_only_short_lines(text: str) -> bool:
+    """A quick proof that no word is past the limit: every stretch of half that has a line end."""
+    step = MAX_WORD_LETTERS // 2
+    return all("\n" in text[at : at + step] for at in range(0, len(text) - step, step))
 
 
 def _split_header(text: str) -> tuple[str, str]:

@@ -1,7 +1,7 @@
 """A melt puzzle, and the text of its input and output."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ladderkit.errors import KitError
 from ladderkit.words.lists import checked_word
@@ -11,8 +11,7 @@ NOT_FOUND = "No solution found"
 _MAX_COUNT_DIGITS = 9
 
 
-@dataclass(frozen=True)
-class Puzzle:
+class Puzzle(NamedTuple):
     words: Sequence[str]
     start: str
     goal: str

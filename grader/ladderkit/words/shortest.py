@@ -27,7 +27,8 @@ def shortest_layers(start: str, goal: str, neighbours: Neighbours) -> list[set[s
     while ahead[-1].isdisjoint(behind[-1]):
         side = ahead if len(ahead[-1]) <= len(behind[-1]) else behind
         # In an undirected graph, a layer touches only itself and the layers on either side.
-        layer = _around(side[-1], neighbours).difference(*side[-2:])
+        layer = _around(side[-1], neighbours)
+        layer.difference_update(*side[-2:])
         if not layer:
             return None
         side.append(layer)

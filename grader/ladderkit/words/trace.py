@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from ladderkit.words.graph import Neighbours
@@ -18,8 +17,7 @@ class Step(NamedTuple):
     parent: str  # the start is its own parent
 
 
-@dataclass(frozen=True)
-class Trace:
+class Trace(NamedTuple):
     start: str
     goal: str | None
     steps: tuple[Step, ...]

@@ -3,7 +3,6 @@
 import functools
 import operator
 from collections.abc import Sequence
-from dataclasses import replace
 from string import ascii_lowercase
 
 from ladderkit.judge.dice import Dice
@@ -45,7 +44,7 @@ def _ties(dice: Dice, supply: Supply) -> CaseFiles | None:
         _walk(puzzle, lambda word: near(word)[::-1]),
         _walk(puzzle, lambda word: sorted(near(word))),
         _walk(puzzle, lambda word: sorted(near(word), key=puzzle.words.index)),
-        _walk(replace(puzzle, start=puzzle.goal, goal=puzzle.start), near)[::-1],
+        _walk(Puzzle(puzzle.words, puzzle.goal, puzzle.start), near)[::-1],
         _walk(puzzle, near, "stack"),
     )
     return None if right in others else {".in": puzzle.text()}
