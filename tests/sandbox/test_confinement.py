@@ -42,6 +42,12 @@ def test_a_swallowed_refusal_still_shows(grade):
     assert case.verdict == "wrong" and "refused its attempt to start a program" in case.message
 
 
+def test_a_loop_is_stopped_by_its_limit_and_not_by_the_backstop(runner):
+    runner.stage({"main.py": b"while True: pass"})
+    run = runner.run(Job("main.py", (), b"", {}, 0.1, 512, 100))
+    assert run.stop == "timeout" and 0.1 < run.seconds < 1.5  # of CPU; the backstop is at 2
+
+
 def test_a_case_leaves_nothing_for_the_next(runner):
     output_of(
         runner, "import string\nstring.note = open('case.words').read()", files={"case.words": b"x"}

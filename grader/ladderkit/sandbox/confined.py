@@ -143,6 +143,9 @@ class ConfinedRunner(Runner):
                     poll.unregister(descriptor)
             if time.monotonic() >= next_tick:
                 next_tick, ticks = time.monotonic() + TICK_SECONDS, ticks + 1
+                # A tick's grace lets the run's own timer say where it was.
+                if _cpu_seconds(child) > job.seconds + TICK_SECONDS:
+                    return "timeout"
                 idle_ticks += _is_asleep(child)
                 if idle_ticks * TICK_SECONDS > job.seconds:
                     return "blocked"
@@ -193,6 +196,13 @@ def _has_user_nobody() -> bool:
             mapped > 65534 and int(status.split("CapEff:")[1].split()[0], 16) & set_ids == set_ids
         )
     return True
+
+
+def _cpu_seconds(pid: int) -> float:
+    with contextlib.suppress(OSError), open(f"/proc/{pid}/stat", "rb") as status:
+        user, system = status.read().rpartition(b")")[2].split()[11:13]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+    return 0
 
 
 def _is_asleep(pid: int) -> bool:
