@@ -2,17 +2,20 @@
 
 import json
 import shlex
+import signal
 import sys
 from pathlib import Path
 
 import click
 
 from ladderkit.cli.options import assignment_argument, isolation_option, kit_option
-from ladderkit.judge.assignment import Kit
+from ladderkit.guess import guessed_text
 from ladderkit.judge.cases import find_case, load_cases
 from ladderkit.judge.feedback import feedback, replay_text
 from ladderkit.judge.grader import Grader
 from ladderkit.judge.submission import read_submission
+from ladderkit.judge.text import printable
+from ladderkit.kit.locate import describe, find_kit
 from ladderkit.sandbox import open_runner
 
 
@@ -31,17 +34,19 @@ def check(
     public: bool,
     case_name: str | None,
     no_isolation: bool,
-    kit: Kit,
+    kit: Path | None,
 ) -> None:
     """Grade one folder or zip. The output shows hidden cases, so it is not for students.
 
     Exit status: 0 if every required case and the style pass, 1 if not, 2 if it could not grade.
     """
-    assignment = kit.assignment(name)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it tidies up
+    assignment = find_kit(kit, [path]).assignment(name)
     cases = [case for case in load_cases(assignment) if not (public and case.hidden)]
     submission = read_submission(path, assignment.settings)
-    with open_runner([kit.root, path], isolation=not no_isolation) as runner:
-        grader = Grader(assignment, cases, runner, public_only=public)
+    with open_runner([assignment.kit.root, path], isolation=not no_isolation) as runner:
+        click.echo(printable(describe(assignment.kit)), err=as_json)
+        grader = Grader(assignment, cases, runner, public_only=public, decode=guessed_text)
         if case_name:
             case = find_case(cases, case_name)
             replayed = grader.workbench(submission).try_case(case)
@@ -49,7 +54,8 @@ def check(
             sys.exit(1 if replayed.failed else 0)
         student = path.resolve().name
         result = grader.grade(submission, student.removesuffix(".zip"))
-    replay = f"ladderkit check {name} {shlex.quote(str(path))} --case"
+    named = ["--kit", str(kit)] if kit else []
+    replay = shlex.join(["ladderkit", "check", name, str(path), *named, "--case"])
     text = result.to_json() if as_json else feedback(result, assignment.settings, replay)
     click.echo(text.rstrip("\n"))
     sys.exit(0 if result.passed else 1)

@@ -14,8 +14,8 @@ from ladderkit.course.policy import Policy
 from ladderkit.course.run import Outcome, Request, grade_class
 from ladderkit.course.sheets import number
 from ladderkit.course.times import DateOrder, make_clock, read_span
-from ladderkit.judge.assignment import Kit
 from ladderkit.judge.text import counted, printable
+from ladderkit.kit.locate import describe, find_kit
 
 LINES_SHOWN = 12
 NAMES_SHOWN = 5
@@ -62,7 +62,7 @@ def grade(
     canvas_column: str,
     jobs: int | None,
     no_isolation: bool,
-    kit: Kit,
+    kit: Path | None,
 ) -> None:
     """Grade a class: folders, zips, or a download from Canvas, Moodle or Blackboard.
 
@@ -73,9 +73,19 @@ def grade(
     clock = make_clock(timezone, due, date_order)
     deadline = None if due is None else clock.read(due, is_deadline=True)
     policy = Policy(clock, deadline, read_span(grace), attempt)
-    assignment = kit.assignment(name)
+    assignment = find_kit(kit, [path, *prior]).assignment(name)
+    click.echo(printable(describe(assignment.kit)))
     request = Request(
-        assignment, path, out, roster, policy, prior, canvas_column, jobs, not no_isolation
+        assignment,
+        path,
+        out,
+        roster,
+        policy,
+        prior,
+        canvas_column,
+        jobs,
+        not no_isolation,
+        kit_is_named=kit is not None,
     )
     try:
         outcome = grade_class(request, _with_bar, _say_waiting)

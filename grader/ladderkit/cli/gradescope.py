@@ -9,7 +9,7 @@ from ladderkit.cli.options import assignment_argument, kit_option
 from ladderkit.course.autograder import autograder_points, slowest_pass_seconds, write_autograder
 from ladderkit.course.times import read_span
 from ladderkit.gradescope.options import Options, Visibility
-from ladderkit.judge.assignment import Kit
+from ladderkit.kit.locate import find_kit
 
 _WHEN: dict[str, Visibility] = {
     "now": "visible",
@@ -30,9 +30,9 @@ _WHEN: dict[str, Visibility] = {
 )
 @click.option("--grace", default="0", metavar="SPAN", help="Added to every deadline: 15m, 2h.")
 @kit_option
-def gradescope(name: str, out: Path, hidden_results: str, grace: str, kit: Kit) -> None:
+def gradescope(name: str, out: Path, hidden_results: str, grace: str, kit: Path | None) -> None:
     """Write a Gradescope autograder. It holds the hidden cases, so it is not for students."""
-    assignment = kit.assignment(name)
+    assignment = find_kit(kit).assignment(name)
     chosen = Options(1, name, _WHEN[hidden_results], read_span(grace).total_seconds())
     write_autograder(assignment, chosen, out)
     click.echo(f"Wrote {out}. Set the autograder's points to {autograder_points(assignment):g}.")

@@ -6,13 +6,13 @@ from pathlib import Path
 import click
 
 from ladderkit.cli.options import assignment_argument, kit_option
-from ladderkit.judge.assignment import Kit
 from ladderkit.judge.text import counted, printable
 from ladderkit.kit import audit as auditing
 from ladderkit.kit.export import write_zip
 from ladderkit.kit.goldens import write_cases
 from ladderkit.kit.init import init_kit
-from ladderkit.kit.release import release_files
+from ladderkit.kit.locate import find_kit
+from ladderkit.kit.release import left_out, release_files, try_the_reference
 
 
 @click.command()
@@ -20,20 +20,25 @@ from ladderkit.kit.release import release_files
 @click.option("--out", type=Path, required=True, metavar="FILE.zip")
 @click.option("--no-sample", is_flag=True, help="Leave out the solver, and what needs it.")
 @kit_option
-def release(name: str, out: Path, no_sample: bool, kit: Kit) -> None:
+def release(name: str, out: Path, no_sample: bool, kit: Path | None) -> None:
     """Write the zip that students get."""
-    files = release_files(kit.assignment(name), sample=not no_sample)
+    assignment = find_kit(kit).assignment(name)
+    files = release_files(assignment, sample=not no_sample)
+    try_the_reference(assignment)
     write_zip(files, out)
     click.echo(f"Wrote {out}: {counted(len(files), 'file')}.")
+    if strays := left_out(assignment):
+        click.echo(printable("\n  ".join(["Left out:", *strays])))
+        click.echo("To hand out a file of the starter, list it under files.extra.")
 
 
 @click.command()
 @assignment_argument
 @click.option("--seed", type=int, metavar="N", help="Draw new hidden inputs; yours are kept.")
 @kit_option
-def cases(name: str, seed: int | None, kit: Kit) -> None:
+def cases(name: str, seed: int | None, kit: Path | None) -> None:
     """Write every golden from the reference solution."""
-    assignment = kit.assignment(name)
+    assignment = find_kit(kit).assignment(name)
     written = write_cases(assignment, seed)
     if seed is not None:
         click.echo(f"Drew {counted(written.drawn, 'hidden case')} from seed {seed}.")
@@ -47,10 +52,10 @@ def cases(name: str, seed: int | None, kit: Kit) -> None:
 @click.command()
 @click.argument("names", nargs=-1, metavar="[ASSIGNMENT]...")
 @kit_option
-def audit(names: tuple[str, ...], kit: Kit) -> None:
+def audit(names: tuple[str, ...], kit: Path | None) -> None:
     """Prove the kit sound: reference, starter, goldens, known faults. Takes a few minutes."""
     failed = 0
-    for assignment in [kit.assignment(name) for name in names or kit.names()]:
+    for assignment in [find_kit(kit).assignment(name) for name in names or find_kit(kit).names()]:
         click.secho(assignment.settings.title, bold=True)
         for claim in auditing.audit(assignment):
             mark = click.style("ok  ", fg="green") if claim.holds else click.style("FAIL", fg="red")
@@ -65,8 +70,8 @@ def audit(names: tuple[str, ...], kit: Kit) -> None:
 @click.command()
 @click.argument("folder", type=Path, metavar="DIR")
 @kit_option
-def init(folder: Path, kit: Kit) -> None:
+def init(folder: Path, kit: Path | None) -> None:
     """Copy the kit for a course to edit, with hidden cases from a fresh seed."""
-    made = init_kit(kit, folder)
+    made = init_kit(find_kit(kit), folder)
     click.echo(f"Made a kit in {made.root}. It holds the answers: keep it private.")
     click.echo("Commands that you run in that folder use it. Run `ladderkit audit` after edits.")

@@ -4,19 +4,16 @@ from pathlib import Path
 
 import click
 
-from ladderkit.judge.assignment import Kit
-from ladderkit.kit.locate import find_kit
 
-
-def _open_kit(ctx: click.Context, _: click.Parameter, named: Path | None) -> Kit:
-    return find_kit(named or ctx.find_root().obj)
+def _named_kit(ctx: click.Context, _: click.Parameter, named: Path | None) -> Path | None:
+    return named or ctx.find_root().obj
 
 
 kit_option = click.option(
     "--kit",
     type=Path,
     metavar="DIR",
-    callback=_open_kit,
+    callback=_named_kit,
     help="The kit to use. By default, the one around this folder, else the package's own.",
 )
 isolation_option = click.option(

@@ -40,6 +40,8 @@ class Card:
     moodle_id: str = ""
     login: str = ""
     checksum: str = ""  # empty if nothing was graded
+    writeup: str = ""  # its checksum
+    seal: str = ""  # of the result and the feedback page, as they were written
     attempt: int = 0
     notes: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()

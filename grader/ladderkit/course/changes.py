@@ -1,7 +1,9 @@
 """What a regrade changed, and why."""
 
+import contextlib
+import csv
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -9,7 +11,6 @@ from ladderkit.course.cards import Card
 from ladderkit.course.folder import OutFolder
 from ladderkit.course.sheets import Cell, csv_text
 from ladderkit.course.suite import VOIDS
-from ladderkit.errors import KitError
 
 _READABLE = ("days late", "write-up mark", "adjustment", VOIDS)  # the rest are digests
 _HEADER = ("student", "old", "new", "why", "decrease")
@@ -21,6 +22,8 @@ class Standing:
     score: float | None
     passed_groups: tuple[str, ...]
     basis: dict[str, str]
+    writeup: str = ""  # the checksum of the latest write-up
+    marked: str = ""  # and of the one that the mark was given to
 
 
 @dataclass(frozen=True)
@@ -55,13 +58,18 @@ class Regrade:
         self._out = out
         self._path = out.state / "ledger.json"
         self._last = out.load(self._path, Ledger)
+        before = self._last.standings if self._last else {}
+        self._now = {c.student: _standing(c, before.get(c.student, _GONE)) for c in cards}
+        self.cards = [_flagged(card, self._now[card.student]) for card in cards]
+        self.changes = list(_changes(before, self._now)) if self._last else []
+        earlier = self._last.history if self._last else _history_sheet(out)
+        self.history = (*earlier, *self.changes)
+        self.warnings = []
         if self._last is None and self._path.exists():
-            raise KitError(f"{self._path} is damaged: delete it to go on without the past grades")
-        self._now = {
-            c.student: Standing(c.status, c.score, c.passed_groups, c.basis) for c in cards
-        }
-        self.changes = list(_changes(self._last.standings, self._now)) if self._last else []
-        self.history = (*(self._last.history if self._last else ()), *self.changes)
+            self.warnings.append(
+                "the record of the last grades was damaged and has been rebuilt, so this run "
+                "cannot list what it changed"
+            )
 
     def write(self) -> None:
         """Call this last: until it is done, the next run finds the same changes."""
@@ -72,6 +80,36 @@ class Regrade:
             out.write_sheet("history.csv", csv_text([(*_HEADER, "when"), *rows]))
         if self._last is None or self._last.standings != self._now:
             out.save(self._path, Ledger(1, self._now, self.history), durable=True)
+
+
+def _standing(card: Card, last: Standing) -> Standing:
+    if not card.checksum:
+        return Standing(card.status, None, (), last.basis | card.basis, last.writeup, last.marked)
+    # A folder from before write-ups had checksums knows only whether anything has changed.
+    is_same = last.basis.get("submission", card.checksum) == card.checksum or last.score is None
+    last_read = last.writeup or (card.writeup if is_same else "unknown")
+    mark = card.basis["write-up mark"]
+    marked = (last.marked if mark == last.basis.get("write-up mark") else "") or last_read
+    known = (card.writeup, marked if mark else "")
+    return Standing(card.status, card.score, card.passed_groups, card.basis, *known)
+
+
+def _flagged(card: Card, now: Standing) -> Card:
+    if not card.checksum or now.marked in ("", now.writeup):
+        return card
+    changed = "may have changed" if now.marked == "unknown" else "has changed"
+    return replace(card, flags=(*card.flags, f"the write-up {changed} since it was marked"))
+
+
+def _history_sheet(out: OutFolder) -> list[Change]:
+    """The past changes, from their other copy."""
+    changes = []
+    with contextlib.suppress(OSError, ValueError, csv.Error):
+        lines = (out.root / "history.csv").read_text("utf-8").splitlines()
+        for student, old, new, why, decrease, when in csv.reader(lines[1:]):
+            was, now = (float(score) if score else None for score in (old, new))
+            changes.append(Change(student, was, now, why, bool(decrease), when))
+    return changes
 
 
 def _changes(before: dict[str, Standing], after: dict[str, Standing]) -> Iterator[Change]:

@@ -54,7 +54,7 @@ def cache_path(checksum: str, out: OutFolder, window: int = WINDOW) -> Path:
 def cached(checksum: str, out: OutFolder, window: int = WINDOW) -> list[Print] | None:
     try:
         return list(map(tuple, json.loads(cache_path(checksum, out, window).read_bytes())))
-    except (OSError, ValueError):
+    except (OSError, ValueError, TypeError):
         return None
 
 

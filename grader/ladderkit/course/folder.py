@@ -4,10 +4,11 @@ import contextlib
 import json
 import os
 import shutil
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from filelock import FileLock, Timeout
 
@@ -71,8 +72,10 @@ class OutFolder:
 
     def _claim(self, assignment: str) -> None:
         path = self.state / "folder.json"
-        if not path.exists():
-            self.save(path, _Label(1, assignment), durable=True)
+        if _json_in(path) is None:  # new, or damaged
+            results = filter(None, map(_json_in, self.root.glob("results/*.json")))
+            graded = next(results, {}).get("assignment", assignment)
+            self.save(path, _Label(1, graded), durable=True)
         label = self.load(path, _Label)
         if label is None:
             raise KitError(f"{self.root} is not in format 1: use a newer ladderkit or a new --out")
@@ -103,6 +106,18 @@ class OutFolder:
     def load(self, path: Path, kind: type[T]) -> T | None:
         """A saved record, or None if it is absent or unreadable."""
         try:
-            return build(kind, json.loads(path.read_bytes()))
-        except (OSError, ValueError, KitError):
+            return build(kind, _json_in(path))
+        except KitError:
             return None
+
+    def seal(self, *paths: Path) -> str:
+        """Differs if any of these files is lost, cut short or changed."""
+        return " ".join(str(zlib.crc32(p.read_bytes())) if p.is_file() else "-" for p in paths)
+
+
+def _json_in(path: Path) -> dict[str, Any] | None:
+    try:
+        data = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return None
+    return data if isinstance(data, dict) else None

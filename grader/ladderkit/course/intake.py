@@ -18,7 +18,7 @@ from ladderkit.judge.submission import Submission, gather
 from ladderkit.judge.unpack import MAX_DEPTH, Unpacker, is_clutter
 
 MAX_ID_BYTES = 120
-_CANVAS_COPY_MARK = re.compile(r"(?:-\d+|-[0-9a-f-]{36})+(?=\.\w+$)")
+_CANVAS_COPY_MARK = re.compile(r"(?:-\d+|-[0-9a-f-]{36}){1,4}(?=\.\w+$)")
 _UNSAFE_IN_ID = re.compile(r"""[<>:;"/\\|?*]|^[-=+@.'\s]|[.\s]$""")
 
 

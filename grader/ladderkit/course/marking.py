@@ -1,6 +1,5 @@
 """Carry out one student's plan: run what has not been run, score it, and write it down."""
 
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,7 +10,8 @@ from ladderkit.course.folder import OutFolder
 from ladderkit.course.pages import feedback_page
 from ladderkit.course.plans import Candidate, Plan
 from ladderkit.course.suite import Suite, digest
-from ladderkit.errors import GraderError, KitError
+from ladderkit.errors import GraderError, KitError, SubmissionError
+from ladderkit.guess import guessed_text
 from ladderkit.judge import causes
 from ladderkit.judge.feedback import by_cause
 from ladderkit.judge.grader import Grader, inspect
@@ -20,6 +20,7 @@ from ladderkit.judge.scoring import Marks, score
 from ladderkit.judge.settings import Scoring
 from ladderkit.sandbox import Unavailable, open_runner
 
+TRIES = 2  # a run that was killed from outside is likely to finish the next time
 # A case that fails for one of these says nothing about the case.
 _NOT_TRIED = {
     cause.name
@@ -38,30 +39,29 @@ class Marker:
     kit: str
     _grader: Grader | None = None
 
-    def mark(self, plan: Plan) -> Card:
+    def mark(self, plan: Plan, tries: int = TRIES) -> Card:
         """A fault of the grader's costs this student's result for now, and nobody else's."""
         try:
             card, grade = self._grade(plan) if plan.candidates else (plan.card, None)
         except Unavailable:
             raise
+        except SubmissionError as error:
+            return self.give_up(plan, str(error), "refused")
         except Exception as error:
             self.close()
+            if tries > 1:
+                return self.mark(plan, tries - 1)
             return self.give_up(plan, str(error) if isinstance(error, KitError) else repr(error))
         return self._record(plan, card, grade)
 
-    def give_up(self, plan: Plan, reason: str) -> Card:
-        status: Status = "excused" if plan.row.excused else "error"
+    def give_up(self, plan: Plan, reason: str, status: Status = "error") -> Card:
+        status = "excused" if plan.row.excused else status
         return self._record(plan, replace(plan.card, key="", status=status, reason=reason), None)
 
     def close(self) -> None:
         if self._grader:
             self._grader.runner.close()
             self._grader = None
-
-    def abandon(self) -> None:
-        """Tidy up without waiting for anything, just before the process ends."""
-        if self._grader:
-            shutil.rmtree(self._grader.runner.scratch, ignore_errors=True)
 
     def _record(self, plan: Plan, card: Card, grade: Grade | None) -> Card:
         out, student = self.out, card.student
@@ -73,6 +73,7 @@ class Marker:
             out.result(student).unlink(missing_ok=True)
         page = feedback_page(card, grade, self.suite.settings, plan.row.due is not None)
         out.write(out.feedback(student), page)
+        card = replace(card, seal=out.seal(out.result(student), out.feedback(student)))
         out.save(out.card(student), card)
         return card
 
@@ -118,10 +119,16 @@ class Marker:
         fingerprints(submission.files, self.out)  # cached now, while every core is at work
         path = self.out.cache / "runs" / f"{digest(self.suite.run_key, candidate.checksum)}.json"
         if earlier := self.out.load(path, Result):
-            return inspect(earlier, submission, self.suite.assignment)
+            return inspect(earlier, submission, self.suite.assignment, guessed_text)
         if self._grader is None:
             runner = open_runner(self.secrets, self.suite.isolation)
-            self._grader = Grader(self.suite.assignment, self.suite.cases, runner, self.time_scale)
+            self._grader = Grader(
+                self.suite.assignment,
+                self.suite.cases,
+                runner,
+                self.time_scale,
+                decode=guessed_text,
+            )
         result = self._grader.grade(submission)
         self.out.save(path, result)
         return result
@@ -145,6 +152,7 @@ def _filled(card: Card, grade: Grade) -> Card:
         days_late=grade.days_late,
         submitted=grade.submitted,
         checksum=grade.checksum,
+        writeup=grade.writeup.checksum if grade.writeup else "",
         notes=grade.notes,
         passed_groups=tuple(group.name for group in grade.groups if group.passed),
         failed=tuple(case.name for case in failed if case.cause not in _NOT_TRIED),

@@ -7,7 +7,7 @@ from ladderkit.course.cards import Card, Status
 from ladderkit.course.intake import Attempt, Student
 from ladderkit.course.policy import Lateness, Policy
 from ladderkit.course.roster import Row
-from ladderkit.course.suite import Suite, digest
+from ladderkit.course.suite import Suite, digest, files_digest
 from ladderkit.errors import SubmissionError
 from ladderkit.judge.settings import Settings
 from ladderkit.judge.text import counted
@@ -22,6 +22,7 @@ class Candidate:
     lateness: Lateness
     refusal: str = ""
     checksum: str = ""
+    documents: str = ""
     remarks: tuple[str, ...] = ()
     lacks: tuple[str, ...] = ()
     is_empty: bool = False
@@ -74,9 +75,11 @@ def _look_at(attempt: Attempt, candidate: Candidate, settings: Settings) -> Cand
     return replace(
         candidate,
         checksum=submission.checksum,
+        documents=files_digest(submission.documents),
         remarks=remarks,
         lacks=tuple(name for name in settings.files.required if name not in submission.files),
-        is_empty=not submission.files and all(note.startswith("ignored") for note in remarks),
+        is_empty=not (submission.files or submission.documents)
+        and all(note.startswith("ignored") for note in remarks),
     )
 
 

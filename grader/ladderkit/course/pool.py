@@ -15,6 +15,7 @@ from ladderkit.course.cards import Card
 from ladderkit.course.marking import Marker
 from ladderkit.course.plans import Plan
 from ladderkit.course.similarity import Work
+from ladderkit.judge.runner import remove_scratch_folders
 
 Task = Plan | Work  # a student to mark, or other code to fingerprint
 
@@ -73,7 +74,7 @@ def _start(marker: Marker) -> None:
 
 
 def _stop(*_: object) -> None:
-    _marker.abandon()
+    remove_scratch_folders()
     os._exit(1)
 
 

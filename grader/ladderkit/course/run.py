@@ -1,6 +1,7 @@
 """Grade a class from its download to its gradebooks, doing only what is not yet done."""
 
 import contextlib
+import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +12,7 @@ from ladderkit.course.fingerprints import cache_path
 from ladderkit.course.folder import OutFolder
 from ladderkit.course.gradebooks import gradebooks
 from ladderkit.course.intake import Intake, read_class
+from ladderkit.course.last_kit import claim_for_kit
 from ladderkit.course.plans import Plan, make_plan
 from ladderkit.course.policy import Policy
 from ladderkit.course.roster import Roster, blank_roster, match_roster, read_roster
@@ -21,6 +23,7 @@ from ladderkit.judge import calibrate
 from ladderkit.judge.assignment import Assignment
 from ladderkit.judge.submission import Submission
 from ladderkit.judge.text import counted
+from ladderkit.judge.unpack import BROKEN_ZIP
 from ladderkit.kit.export import write_zip
 
 
@@ -35,6 +38,7 @@ class Request:
     column: str = ""  # the assignment's title in Canvas
     jobs: int | None = None
     isolation: bool = True
+    kit_is_named: bool = True  # otherwise it must be the one that graded this folder before
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,7 @@ def grade_class(
     others, unread = _other_works(request, suite)
     out = OutFolder(request.out)
     with out.held(request.assignment.name, waiting):
+        claim_for_kit(out, suite, request.kit_is_named)
         roster = _roster(request, intake, out)
         people = match_roster(roster, intake.students)
         plans = [make_plan(student, row, suite, request.policy) for student, row in people]
@@ -71,6 +76,8 @@ def grade_class(
         facts = list(_facts(request, intake, roster))
         warnings = [*_warnings(request, intake, cards), *unread]
         regrade = Regrade(cards, out)
+        cards = regrade.cards
+        warnings += regrade.warnings
         column = request.column or suite.settings.title
         for name, text in gradebooks(cards, suite.settings, column).items():
             out.write_sheet(name, text)
@@ -135,7 +142,7 @@ def _mark(
 ) -> tuple[list[Card], int]:
     """Everyone's card, and how many of them are new."""
     kit = f"kits/{suite.key}.zip"
-    if not (out.root / kit).exists():
+    if not _is_whole(out.root / kit):
         write_zip(suite.as_kit(), out.root / kit)
     cards = {plan.student.id: card for plan in plans if (card := _standing_card(plan, out))}
     stale = [plan for plan in plans if plan.student.id not in cards]
@@ -159,8 +166,15 @@ def _standing_card(plan: Plan, out: OutFolder) -> Card | None:
     card = out.load(out.card(student), Card)
     if card is None or card.key != plan.card.key:
         return None
-    files = [out.feedback(student), *([out.result(student)] if card.checksum else [])]
-    return card if all(path.is_file() and path.stat().st_size for path in files) else None
+    return card if card.seal == out.seal(out.result(student), out.feedback(student)) else None
+
+
+def _is_whole(kit: Path) -> bool:
+    try:
+        with zipfile.ZipFile(kit) as archive:
+            return archive.testzip() is None
+    except BROKEN_ZIP:
+        return False
 
 
 def _remove_leavers(cards: Sequence[Card], out: OutFolder) -> None:
@@ -184,16 +198,17 @@ def _report(
     out: OutFolder,
 ) -> None:
     names = [(work.name, work.checksum) for work in works]
-    key = digest([card.key or card for card in cards], names, len(changes), facts, warnings)
+    key = digest(cards, names, len(changes), facts, warnings)
     stamp = out.cache / "report" / key
-    if not all(path.exists() for path in (stamp, out.report, out.root / "similar.csv")):
+    written = out.report, out.root / "similar.csv"
+    if not stamp.is_file() or stamp.read_bytes() != out.seal(*written).encode():
         from ladderkit.course.report import write_report
 
         for old in stamp.parent.glob("*"):
             old.unlink()
         latest = [change for change in changes if change.when == changes[-1].when]
         write_report(suite, cards, works, latest, facts, warnings, out)
-        out.write(stamp, "")
+        out.write(stamp, out.seal(*written))
 
 
 def _facts(request: Request, intake: Intake, roster: Roster) -> Iterator[str]:

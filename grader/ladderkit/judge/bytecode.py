@@ -8,18 +8,26 @@ import sys
 import warnings
 from collections.abc import Mapping
 
-MOST_BYTES = 200_000  # of source; anything beyond is compiled by the runs that import it
+from ladderkit.judge.sources import is_tangled
+
+# The compiler is not linear in every case, so whatever could stall it is left to the runs.
+MOST_BYTES = 32_000
+MOST_FILES = 16
 _UNCHECKED = (1).to_bytes(4, "little") + bytes(8)  # PEP 552: do not compare it with the source
 
 
-def cache_files(files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """The __pycache__ entries for the files that compile, smallest first."""
-    cached, budget = {}, MOST_BYTES
-    for name in sorted(
-        (name for name in files if name.endswith(".py")), key=lambda n: len(files[n])
-    ):
-        budget -= len(files[name])
-        if budget >= 0 and (code := _compiled(name, files[name])):
+def cache_files(own: Mapping[str, bytes], support: Mapping[str, bytes]) -> dict[str, bytes]:
+    """The __pycache__ entries for the kit's files, and for those of the student's that are safe."""
+    safe = [
+        (name, source)
+        for name, source in own.items()
+        # A finally clause is copied for each way out of its block, which doubles with each level.
+        if name.endswith(".py") and len(source) <= MOST_BYTES and b"finally" not in source
+        if not is_tangled(source)
+    ]
+    cached = {}
+    for name, source in (dict(safe[:MOST_FILES]) | dict(support)).items():
+        if name.endswith(".py") and (code := _compiled(name, source)):
             folder, file = posixpath.split(name)
             entry = f"{file.removesuffix('.py')}.{sys.implementation.cache_tag}.pyc"
             cached[posixpath.join(folder, "__pycache__", entry)] = code

@@ -5,6 +5,7 @@ import time
 
 BASELINE_SECONDS = 0.0075  # one round on a 2.4 GHz AMD EPYC with Python 3.11
 ROUNDS = 3
+COARSE_REPEATS = 8
 _WORDS = [f"{number:05}" for number in range(0, 100_000, 22)]
 
 
@@ -17,11 +18,11 @@ def time_scale() -> float:
 
 def _timed_round() -> float:
     """Time work like a student's: comparing, slicing and hashing short strings."""
-    # Windows counts CPU time in ticks of 16 ms, which is too coarse for this.
-    coarse = "GetProcessTimes" in time.get_clock_info("process_time").implementation
-    clock = time.perf_counter if coarse else time.process_time
-    began = clock()
+    # By the wall clock a busy machine would seem slow. Windows counts CPU time in ticks of 16 ms.
+    is_coarse = "GetProcessTimes" in time.get_clock_info("process_time").implementation
+    repeats = COARSE_REPEATS if is_coarse else 1
+    began = time.process_time()
     seen = {}
-    for word in _WORDS:
+    for word in _WORDS * repeats:
         seen[word[:2] + "_" + word[3:]] = sum(a != b for a, b in zip(word, "31415", strict=True))
-    return clock() - began
+    return (time.process_time() - began) / repeats

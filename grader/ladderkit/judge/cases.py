@@ -70,7 +70,7 @@ def case_path(assignment: Assignment, case: Case, suffix: str) -> Path:
 def _read_case(
     path: Path, group: Group, assignment: Assignment, read: Callable[[Path], bytes], goldens: bool
 ) -> Case:
-    name = f"{group.name}/{path.stem}"
+    name, group = f"{group.name}/{path.stem}", group.for_case(path.stem)
     beside = [path.with_suffix(suffix) for suffix in ATTACHMENTS]
     files = {f"case{file.suffix}": read(file) for file in beside if file.exists()}
     if group.words and WORDS not in files:

@@ -39,6 +39,14 @@ class Attempt:
         return output_lines(self.case.expected)
 
 
+@dataclass(frozen=True)
+class Remark:
+    """Something that costs no points, but that the student and the marker should know."""
+
+    note: str
+    flag: str
+
+
 class Accepted:
     """A check's word that an output is right although it differs from the golden."""
 

@@ -5,15 +5,17 @@ import signal
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from ladderkit.judge import causes
+from ladderkit.judge import causes, refusals
 from ladderkit.judge.causes import Finding
 from ladderkit.judge.text import visible
 
-REFUSAL_MARK = "ladderkit refused: "  # the sandbox notes each attempt on standard error
 FRAMES_SHOWN = 4
 
 _FRAME = re.compile(r'^  File "(.+)", line (\d+)(?:,? in (.+))?(?:\n    (.*))?', re.MULTILINE)
 _IMPORT_ERRORS = ("SyntaxError", "IndentationError", "TabError", "ImportError", "ModuleNotFound")
+_AFTER_A_REFUSAL = re.compile(
+    r"^(OSError|socket|urllib|sqlite3)|not permitted|not allowed|denied|No usable temporary"
+)
 _TELLING_ERRORS = {
     "MemoryError": causes.OUT_OF_MEMORY,
     "No such file or directory": causes.NO_SUCH_FILE,
@@ -48,15 +50,15 @@ def explain_crash(stderr: str, status: int, own_files: Collection[str]) -> Findi
     traceback = stderr.rpartition("Traceback (most recent call last):")[2]
     frames = _frames(traceback)
     if not frames:
-        return refusal(stderr) or _explain_status(stderr, status)
+        return refusal(stderr, own_files) or _explain_status(stderr, status)
     after = traceback[traceback.rindex('  File "') :].split("\n")
     error = visible(next((line for line in after if line[:1].strip()), "an error"))
     own = list(dict.fromkeys(frame for frame in frames if frame.file in own_files))
     if error.startswith("NotImplementedError") and own:
         return causes.NOT_WRITTEN.found(f"The stub is still there: {own[-1]}.")
     trail = "".join(f"\n  {frame}: {visible(frame.source)}" for frame in own[-FRAMES_SHOWN:])
-    refused = refusal(stderr)
-    if error.startswith("PermissionError") or (refused and error.startswith(("OSError", "socket"))):
+    refused = refusal(stderr, own_files)
+    if error.startswith("PermissionError") or (refused and _AFTER_A_REFUSAL.search(error)):
         return causes.REFUSED.found((refused.message if refused else error) + trail)
     for sign, cause in _TELLING_ERRORS.items():
         if sign in error:
@@ -77,12 +79,15 @@ def _explain_status(stderr: str, status: int) -> Finding:
     return causes.EXIT_STATUS.found(f"The program exited with status {status}, not 0.{last_words}")
 
 
-def refusal(stderr: str) -> Finding | None:
-    """The last thing that the sandbox refused, if it refused anything."""
-    attempts = re.findall(f"{REFUSAL_MARK}(.*)", stderr)
-    if not attempts:
+def refusal(stderr: str, own_files: Collection[str]) -> Finding | None:
+    """The last thing that was refused, if anything was, and the student's line that asked."""
+    notes = re.findall(f"{refusals.MARK}(.*)", stderr)
+    if not notes:
         return None
-    return causes.REFUSED.found(f"The grader refused its attempt to {visible(attempts[-1])}.")
+    attempt, *places = notes[-1].split(" @ ")
+    own = (p for p in places if p.rpartition(" line ")[0].replace("\\", "/") in own_files)
+    where = next((f", at {visible(place)}" for place in own), "")
+    return causes.REFUSED.found(f"The grader refused its attempt to {visible(attempt)}{where}.")
 
 
 def where_stopped(stderr: str, own_files: Collection[str]) -> str:

@@ -15,7 +15,9 @@ STYLE_SHOWN = 12
 INPUT_SHOWN = 40
 
 
-def feedback(result: Result, settings: Settings, replay: str = "") -> str:
+def feedback(
+    result: Result, settings: Settings, replay: str = "", asides: Sequence[str] = ()
+) -> str:
     """`replay` is the command that shows one case, given its name."""
     lead = first_to_fix(result)
     heading = settings.title + (f": {result.student}" if result.student else "")
@@ -27,8 +29,8 @@ def feedback(result: Result, settings: Settings, replay: str = "") -> str:
         _other_causes(result, lead),
         _unwritten(result.unwritten),
         _style(result),
-        _remarks(result, settings),
-        _public_ending(result) if result.public_only else _score(result),
+        [*_remarks(result, settings), *asides],
+        _public_ending(result, settings) if result.public_only else _score(result),
     ]
     return printable("\n\n".join(filter(None, map("\n".join, sections))))
 
@@ -36,6 +38,11 @@ def feedback(result: Result, settings: Settings, replay: str = "") -> str:
 def first_to_fix(result: Result) -> CaseResult | None:
     """The earliest failure. Extra credit that was never begun is not one."""
     return next(filter(_was_attempted, result.failures()), None)
+
+
+def is_clear(result: Result) -> bool:
+    """Did nothing fail: no case that was attempted, no fresh puzzle and no style rule?"""
+    return not (first_to_fix(result) or result.counterexample or result.style)
 
 
 def by_cause(result: Result) -> list[list[CaseResult]]:
@@ -98,10 +105,13 @@ def _counterexample(example: Counterexample, lead: CaseResult | None) -> Iterato
 
 
 def _progress(result: Result, settings: Settings) -> Iterator[str]:
+    # A mistake that shows in a later milestone may lie in an earlier one. A stub is no mistake.
+    wrong = [cases for cases in by_cause(result) if cases[0].cause != causes.NOT_WRITTEN.name]
+    is_sound = not (wrong or result.counterexample or result.style)
     for number, title in enumerate(settings.milestones, 1):
         groups = [g for g in result.groups if g.milestone == number and not g.extra_credit]
         if groups:
-            done = " (done)" if all(group.passed for group in groups) else ""
+            done = " (done)" if is_sound and all(group.passed for group in groups) else ""
             yield f"Milestone {number}: {title}{done}"
             yield from (_group_line(group, result) for group in groups)
     if extra := [group for group in result.groups if group.extra_credit]:
@@ -147,19 +157,41 @@ def _style(result: Result) -> Iterator[str]:
 def _remarks(result: Result, settings: Settings) -> Iterator[str]:
     if settings.writeup and result.writeup:
         state = "present" if result.writeup.present else "not written"
+        names = ", ".join(result.writeup.files + result.writeup.unread) or settings.writeup.file
         if result.writeup.present and result.writeup.unfilled:
             state += f", but nothing was found for: {', '.join(result.writeup.unfilled)}"
-        yield f"Write-up ({settings.writeup.file}): {state}"
+        yield f"Write-up ({names}): {state}"
     yield from (f"{case.name}: {case.message}" for case in result.cases if case.voided)
     yield from (f"Look at this: {flag}" for flag in result.flags)
-    if not result.public_only:
-        yield from (f"Note: {note}" for note in result.notes)
+    yield from (f"Note: {note}" for note in result.notes)
 
 
-def _public_ending(result: Result) -> Iterator[str]:
-    if result.passed:
-        yield "The required public cases and the style check pass."
+def _public_ending(result: Result, settings: Settings) -> Iterator[str]:
     yield "This is not your grade: hidden cases remain, so test with inputs of your own too."
+    yield cost(result, settings) or "The required public cases and the style check pass."
+
+
+def cost(result: Result, settings: Settings) -> str:
+    """One line on what the findings of a public check would cost; "" if there are none."""
+    begun = {case.group for case in result.failures() if _was_attempted(case)}
+    failed = [group for group in result.groups if group.name in begun]
+    lost = sum(group.points for group in failed if not group.extra_credit)
+    lost -= sum(change.points for change in result.adjustments if change.reason == "style")
+    bonus = sum(group.points for group in failed if group.extra_credit)
+    is_fatal = settings.scoring.rule == "all-or-nothing"
+    most, costs = settings.max_score, []
+    if is_fatal and not result.passed:
+        return f"As it stands, this would score 0 of {most:g}: any finding costs all the points."
+    if not result.passed:
+        costs.append(f"at least {min(lost, most):g} of {most:g} points")
+    elif result.counterexample:
+        costs.append(f"all {most:g} points" if is_fatal else "points")
+        costs[0] += " on any hidden case like the puzzle above"
+    if any(group.extra_credit for group in failed):
+        costs.append(f"{counted(bonus, 'point')} of extra credit")
+    if settings.writeup and result.writeup and not result.writeup.present:
+        costs.append(f"{counted(settings.writeup.points, 'point')} for the missing write-up")
+    return f"As it stands, this would lose {', and '.join(costs)}." if costs else ""
 
 
 def _score(result: Result) -> Iterator[str]:

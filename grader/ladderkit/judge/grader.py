@@ -1,7 +1,7 @@
 """Grade a submission: run its cases, check its style, and score it."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import cast
 
@@ -10,14 +10,14 @@ from ladderkit.judge import calibrate, causes
 from ladderkit.judge.assignment import Assignment, read_part
 from ladderkit.judge.cases import Case
 from ladderkit.judge.hunt import MAX_DRAWS, Hunt, Trials
-from ladderkit.judge.results import CaseResult, Counterexample, Result, Writeup
+from ladderkit.judge.results import CaseResult, Counterexample, Result
 from ladderkit.judge.runner import Runner
 from ladderkit.judge.scoring import score
-from ladderkit.judge.sources import Source, unwritten_stubs, used_sources
+from ladderkit.judge.sources import Source, Unparsed, unwritten_stubs, used_sources
 from ladderkit.judge.style import check_style
-from ladderkit.judge.submission import Submission
+from ladderkit.judge.submission import NAMES_LISTED, Submission
 from ladderkit.judge.workbench import Workbench, case_result, check_for
-from ladderkit.judge.writeup import read_writeup
+from ladderkit.judge.writeup import Decode, read_writeup, unicode_text, writeup_flags
 
 # No smaller puzzle would explain these any better.
 _NOT_THE_SEARCH = {
@@ -57,11 +57,13 @@ class Grader:
         runner: Runner,
         time_scale: float | None = None,
         public_only: bool = False,
+        decode: Decode = unicode_text,
     ) -> None:
         self.assignment = assignment
         self.cases = cases
         self.runner = runner
         self.public_only = public_only
+        self.decode = decode
         self.time_scale = time_scale or calibrate.time_scale()
         check_groups(assignment, cases)
 
@@ -83,7 +85,8 @@ class Grader:
             cases=results,
             counterexample=self._hunt(bench, results, options) if options.counterexample else None,
         )
-        return score(inspect(result, submission, self.assignment), self.assignment.settings)
+        result = inspect(result, submission, self.assignment, self.decode)
+        return score(result, self.assignment.settings)
 
     def workbench(self, submission: Submission) -> Workbench:
         return Workbench(self.assignment, self.runner, submission, self.time_scale)
@@ -137,25 +140,39 @@ def check_groups(assignment: Assignment, cases: Sequence[Case]) -> None:
             raise GraderError(f"group {case.group.name!r} runs {case.group.program}: no such file")
 
 
-def inspect(result: Result, submission: Submission, assignment: Assignment) -> Result:
+def inspect(
+    result: Result, submission: Submission, assignment: Assignment, decode: Decode = unicode_text
+) -> Result:
     """The result, with all that can be told without running: style, stubs and write-up."""
-    files = assignment.settings.files
-    used = used_sources(submission.files, files.required + files.optional)
+    settings = assignment.settings
+    used = used_sources(submission.files, settings.files.required + settings.files.optional)
     sources = [source for source in used if isinstance(source, Source)]
+    notes, flags, writeup = list(submission.notes), list(submission.flags), None
+    if rule := settings.writeup:
+        writeup = read_writeup(submission, read_part(assignment.starter / rule.file), rule, decode)
+        flags += writeup_flags(writeup, rule)
+    # Public cases alone decide this, so that a remark tells nothing of the hidden ones.
+    if any(case.verdict == "pass" and not case.hidden for case in result.cases):
+        for remark in _remarks(assignment, submission):
+            notes.append(remark.note)
+            flags.append(remark.flag)
+    if not any(case.failed and not (case.hidden or case.extra_credit) for case in result.cases):
+        unread = [source.name for source in used if isinstance(source, Unparsed)]
+        flags += [f"the style of {name} could not be checked" for name in unread[:NAMES_LISTED]]
     return replace(
         result,
         checksum=submission.checksum,
-        style=check_style(sources, assignment.settings.style),
+        style=check_style(sources, settings.style),
         unwritten=tuple(stub for source in sources for stub in unwritten_stubs(source)),
-        writeup=writeup_of(submission, assignment),
-        notes=submission.notes,
-        flags=submission.flags,
+        writeup=writeup,
+        notes=tuple(notes),
+        flags=tuple(flags),
     )
 
 
-def writeup_of(submission: Submission, assignment: Assignment) -> Writeup | None:
-    rule = assignment.settings.writeup
-    if rule is None:
-        return None
-    template = read_part(assignment.starter / rule.file)
-    return read_writeup(submission.files.get(rule.file), template, rule)
+def _remarks(assignment: Assignment, submission: Submission) -> Iterable[causes.Remark]:
+    checks = assignment.rules("checks") if assignment.has_rules("checks") else None
+    if not (remarks := getattr(checks, "remarks", None)):
+        return ()
+    used = used_sources(submission.files, assignment.settings.files.required)
+    return list(remarks([source for source in used if isinstance(source, Source)]))

@@ -1,6 +1,7 @@
 """Runs inside the student's process, and starts a program as `python PROGRAM` would.
 
-It imports nothing of the kit. As a script: launch.py SECONDS MEMORY_MB PROGRAM [ARG ...]
+It imports nothing of the kit but `refusals`. As a script:
+launch.py SECONDS MEMORY_MB refuse|allow PROGRAM [ARG ...]
 """
 
 import builtins
@@ -10,9 +11,12 @@ import sys
 import time
 from _frozen_importlib_external import SourceFileLoader  # importlib itself is slower to load
 
-OUT_OF_TIME = 124  # exit statuses; a program that imitates one fails all the same
-OUT_OF_MEMORY = 125
-IDLE = 123
+TYPE_CHECKING = False  # and so is typing
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+STOP_STATUS = 124
+STOP_MARK = b"ladderkit stopped: "  # with that status, so that exit(124) is only a crash
 WATCH_SECONDS = 0.05
 IDLE_SHARE = 0.02  # of a core; a program that is merely kept waiting by others gets more
 
@@ -29,11 +33,33 @@ def run_program(program: str, args: list[str]) -> None:
     try:
         exec(SourceFileLoader("__main__", path).get_code("__main__") or "", vars(main))
     except MemoryError:
-        os._exit(OUT_OF_MEMORY)  # printing a traceback would need memory
+        _stop(b"memory\n")  # printing a traceback would need memory
     except Exception as error:
-        error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next
+        _hide_own_frames(error)
         sys.excepthook(type(error), error, error.__traceback__)
         sys.exit(1)
+
+
+def _stop(limit: bytes, leave: "Callable[[int], object]" = os._exit) -> None:
+    try:
+        os.write(2, STOP_MARK + limit)
+    finally:
+        leave(STOP_STATUS)
+
+
+def _hide_own_frames(error: BaseException | None) -> None:
+    here, seen = os.path.dirname(__file__), set()
+    while error and id(error) not in seen:
+        seen.add(id(error))
+        entry, kept = error.__traceback__, []
+        while entry:
+            if os.path.dirname(entry.tb_frame.f_code.co_filename) != here:
+                kept.append(entry)
+            entry = entry.tb_next
+        for earlier in reversed(kept):
+            earlier.tb_next, entry = entry, earlier
+        error.__traceback__ = entry
+        error = error.__context__
 
 
 def _offer_site_builtins() -> None:
@@ -54,33 +80,53 @@ def _depth() -> int:
 def _watch(seconds: float, memory_mb: int) -> None:
     """Hold the limits from a thread, which works on every system."""
     try:
-        from resource import RUSAGE_SELF, getrusage
+        import resource
     except ImportError:  # Windows, where only time is limited
         memory_mb = 0
-    unit = 2**20 if sys.platform == "darwin" else 2**10
-    # Linux starts the count at the peak of the process that launched this one.
-    inherited = getrusage(RUSAGE_SELF).ru_maxrss / unit if memory_mb else 0
-    clock, sleep, leave = time.process_time, time.sleep, os._exit
+    else:  # for one long call, during which no thread runs
+        most = int(seconds) + 2
+        if not 0 <= resource.getrlimit(resource.RLIMIT_CPU)[1] <= most:
+            resource.setrlimit(resource.RLIMIT_CPU, (most, most + 1))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    clock, sleep = time.process_time, time.sleep
+    slept = 0.0
 
-    def watch() -> None:
-        idle = 0.0
+    def peak_mb() -> float:
+        unit = 2**20 if sys.platform == "darwin" else 2**10
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit if memory_mb else 0
+
+    def counted_sleep(span: float) -> None:
+        nonlocal slept
+        sleep(span)
+        slept += span
+
+    def watch(inherited_mb: float) -> None:
+        idle, mark = 0.0, clock()
         while (used := clock()) <= seconds:
-            if memory_mb and getrusage(RUSAGE_SELF).ru_maxrss / unit > inherited + memory_mb:
-                leave(OUT_OF_MEMORY)
+            if peak_mb() > inherited_mb + memory_mb:
+                _stop(b"memory\n")
+            # Judged over the whole wait, since Windows counts CPU time only every 16 ms.
+            if used - mark > idle * IDLE_SHARE:
+                idle, mark = 0, used
+            if max(idle, slept) > seconds:
+                _stop(b"blocked\n")
             sleep(WATCH_SECONDS)
-            idle += WATCH_SECONDS if clock() - used < WATCH_SECONDS * IDLE_SHARE else 0
-            if idle > seconds:
-                leave(IDLE)
+            idle += WATCH_SECONDS
         faulthandler.dump_traceback()
-        leave(OUT_OF_TIME)
+        _stop(b"timeout\n")
 
     import _thread
 
-    _thread.start_new_thread(watch, ())
+    vars(time)["sleep"] = counted_sleep
+    # Linux starts the count at the peak of the process that launched this one.
+    _thread.start_new_thread(watch, (peak_mb(),))
 
 
 if __name__ == "__main__":
-    del sys.path[0]  # this file's folder
+    _refusals = __import__("refusals")
+    del sys.path[0], sys.modules["refusals"]  # this file's folder, and its neighbour
     _launcher = sys.modules["__main__"]  # kept alive once the program takes its name
     _watch(float(sys.argv[1]), int(sys.argv[2]))
-    run_program(sys.argv[3], sys.argv[4:])
+    if sys.argv[3] == "refuse":
+        _refusals.watch(enforce=True)
+    run_program(sys.argv[4], sys.argv[5:])

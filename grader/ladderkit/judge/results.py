@@ -53,6 +53,9 @@ class Writeup:
     present: bool  # there is something to mark
     unfilled: tuple[str, ...] = ()
     text: str = ""
+    files: tuple[str, ...] = ()  # where the text is from
+    unread: tuple[str, ...] = ()  # documents that are not plain text
+    checksum: str = ""  # of both; spacing does not count
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,11 @@
 """What it means to run a program, and the way of doing so that works on every system."""
 
+import atexit
 import contextlib
 import os
+import re
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -11,7 +14,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Literal, TypeVar
+from typing import IO, Literal, TypeVar, cast
 
 from ladderkit.errors import GraderError
 from ladderkit.judge import launch
@@ -21,11 +24,8 @@ CHUNK = 65536
 _NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
 
 Stop = Literal["", "timeout", "blocked", "memory", "flood"]
-_STOP_OF_STATUS: dict[int, Stop] = {
-    launch.OUT_OF_TIME: "timeout",
-    launch.OUT_OF_MEMORY: "memory",
-    launch.IDLE: "blocked",
-}
+_STOP_NOTE = re.compile(launch.STOP_MARK + rb"(timeout|blocked|memory)\r?\n")
+FROM_OUTSIDE = {-1: "SIGHUP", -9: "SIGKILL", -15: "SIGTERM"}  # no mistake in Python sends these
 R = TypeVar("R", bound="Runner")
 
 
@@ -69,8 +69,29 @@ class Capture:
         self._stderr = (self._stderr + chunk)[-STDERR_KEPT:]
 
     def as_run(self, status: int, stop: Stop, seconds: float = 0) -> Run:
-        stop = "flood" if self.flooded else stop or _STOP_OF_STATUS.get(status, "")
-        return Run(bytes(self._stdout), self._stderr, status, stop, seconds)
+        note = _STOP_NOTE.search(self._stderr) if status == launch.STOP_STATUS else None
+        stop = "flood" if self.flooded else stop or cast(Stop, note[1].decode() if note else "")
+        if not stop and status in FROM_OUTSIDE:
+            raise killed_from_outside(status)
+        return Run(bytes(self._stdout), _STOP_NOTE.sub(b"", self._stderr), status, stop, seconds)
+
+
+def killed_from_outside(status: int) -> GraderError:
+    return GraderError(
+        f"a run was killed from outside ({FROM_OUTSIDE[status]}), "
+        "as happens when the computer runs out of memory"
+    )
+
+
+_scratch_owners: dict[Path, int] = {}  # a forked worker must leave its parent's alone
+
+
+@atexit.register
+def remove_scratch_folders() -> None:
+    """For a process that is ending, even in the middle of opening a runner."""
+    for folder, owner in list(_scratch_owners.items()):
+        if owner == os.getpid():
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 class Runner(ABC):
@@ -80,7 +101,9 @@ class Runner(ABC):
     confinement = "none"
 
     def __init__(self) -> None:
-        self.scratch = Path(tempfile.mkdtemp(prefix="ladderkit-")).resolve()
+        self.scratch = Path(tempfile.gettempdir()).resolve() / f"ladderkit-{os.urandom(6).hex()}"
+        _scratch_owners[self.scratch] = os.getpid()
+        self.scratch.mkdir(0o700)
         self.folder = self.scratch / "work"
         self.folder.mkdir()
 
@@ -125,6 +148,7 @@ class Runner(ABC):
 
     def close(self) -> None:
         shutil.rmtree(self.scratch, ignore_errors=True)
+        _scratch_owners.pop(self.scratch, None)
 
     def __enter__(self: R) -> R:
         return self
@@ -151,8 +175,13 @@ class PlainRunner(Runner):
     WALL_FACTOR = 10
     START_SECONDS = 2
 
+    def __init__(self, refuse: bool = False) -> None:
+        """With `refuse`, what confinement would refuse fails here too."""
+        super().__init__()
+        self._refuse = refuse
+
     def _run(self, job: Job) -> Run:
-        limits = [str(job.seconds), str(job.memory_mb)]
+        limits = [str(job.seconds), str(job.memory_mb), "refuse" if self._refuse else "allow"]
         with self._input_file(job.stdin) as stdin:
             process = subprocess.Popen(
                 [*python_command(), launch.__file__, *limits, job.program, *job.args],
@@ -184,12 +213,29 @@ class PlainRunner(Runner):
         readers = [threading.Thread(target=drain, args=(pipe,), daemon=True) for pipe in pipes]
         for reader in readers:
             reader.start()
-        stop: Stop = ""
+        patience = job.seconds * self.WALL_FACTOR + self.START_SECONDS
         try:
-            process.wait(job.seconds * self.WALL_FACTOR + self.START_SECONDS)
+            is_over = -process.wait(patience) == getattr(signal, "SIGXCPU", None)
         except subprocess.TimeoutExpired:
-            stop = "timeout"
+            is_over = _windows_cpu_seconds(process) > job.seconds
             process.kill()
+            if not is_over:
+                raise GraderError(
+                    f"a run was stopped after {patience:.0f} seconds by the clock, though it was "
+                    "within its limit. The computer may be too busy: close other programs"
+                ) from None
         for reader in readers:
             reader.join(self.START_SECONDS)  # a child of the program may hold the pipe open
-        return capture.as_run(process.wait(), stop)
+        return capture.as_run(process.wait(), "timeout" if is_over else "")
+
+
+def _windows_cpu_seconds(process: "subprocess.Popen[bytes]") -> float:
+    """0 elsewhere, since there the system itself stops a program that is far past its limit."""
+    if sys.platform != "win32":
+        return 0
+    import ctypes
+
+    times = [ctypes.c_uint64() for _ in ("created", "exited", "kernel", "user")]
+    handle = ctypes.c_void_p(process._handle)
+    ctypes.windll.kernel32.GetProcessTimes(handle, *map(ctypes.byref, times))
+    return (times[2].value + times[3].value) / 1e7

@@ -4,7 +4,8 @@ import json
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, Literal
 
@@ -21,6 +22,7 @@ class Files:
     optional: tuple[str, ...] = ()
     provided: tuple[str, ...] = ()  # always replaced by the starter's copy
     data: tuple[str, ...] = ()  # files of data/ that go in the student's zip
+    extra: tuple[str, ...] = ()  # patterns for other files of the starter that go in it
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,13 @@ class Style:
 
 
 @dataclass(frozen=True)
+class Program:
+    program: str
+    args: tuple[str, ...] = ()
+    check: str = ""
+
+
+@dataclass(frozen=True)
 class Group:
     name: str
     title: str
@@ -93,6 +102,14 @@ class Group:
     slow_cases: dict[str, float] = field(default_factory=dict)  # name pattern -> seconds
     words: str = ""  # a file of data/, for cases that have no NAME.words
     search: bool = False  # look for a small counterexample when this group fails
+    special_cases: dict[str, Program] = field(default_factory=dict)  # by name pattern
+
+    def for_case(self, name: str) -> "Group":
+        """The group as one of its cases sees it."""
+        for pattern, special in self.special_cases.items():
+            if fnmatchcase(name, pattern):
+                return replace(self, **vars(special))
+        return self
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,19 @@
 import ast
 import contextlib
 import io
+import itertools
 import math
 import tokenize
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from ladderkit.judge.results import StyleFinding
 from ladderkit.judge.settings import FunctionRule, Style
 from ladderkit.judge.sources import Function, Source, statements
 
 PLAIN_NUMBERS = (-1, 0, 1, 2)
+MOST_LISTED = 500  # for each rule and file
 _LAYOUT = {tokenize.COMMENT, tokenize.NL, tokenize.NEWLINE, tokenize.INDENT, tokenize.DEDENT}
 
 
@@ -19,14 +23,22 @@ def check_style(sources: Iterable[Source], style: Style) -> tuple[StyleFinding, 
     findings: list[StyleFinding] = []
     for source in sources:
         if style.docstring:
-            findings += _missing_docstrings(source)
+            findings += _at_most(_missing_docstrings(source))
         if style.magic_value:
-            findings += _magic_values(source)
+            findings += _at_most(_magic_values(source))
         if style.line_length:
-            findings += _long_lines(source, style.line_length.limit)
+            findings += _at_most(_long_lines(source, style.line_length.limit))
         if style.function_length:
             findings += _long_functions(source, style.function_length)
     return tuple(sorted(findings, key=lambda finding: (finding.file, finding.line)))
+
+
+def _at_most(found: Iterator[StyleFinding]) -> Iterator[StyleFinding]:
+    """The first few hundred; then one that stands for the rest, and costs as much as they do."""
+    yield from itertools.islice(found, MOST_LISTED)
+    if first := next(found, None):
+        count = 1 + sum(1 for _ in found)
+        yield replace(first, message=f"{first.message} ({count:,} more like this)", count=count)
 
 
 def _long_lines(source: Source, limit: int) -> Iterator[StyleFinding]:
@@ -37,7 +49,7 @@ def _long_lines(source: Source, limit: int) -> Iterator[StyleFinding]:
 
 
 def _missing_docstrings(source: Source) -> Iterator[StyleFinding]:
-    if source.tree.body and not ast.get_docstring(source.tree):
+    if source.tree.body and not _has_docstring(source.tree):
         yield StyleFinding("docstring", source.name, 1, "the file does not begin with a docstring")
     waiting: list[ast.AST] = list(source.tree.body)
     while waiting:
@@ -45,12 +57,16 @@ def _missing_docstrings(source: Source) -> Iterator[StyleFinding]:
         if isinstance(node, Function | ast.ClassDef):
             if node.name.startswith("_") or _is_documented_elsewhere(node):
                 continue
-            if not ast.get_docstring(node):
+            if not _has_docstring(node):
                 message = f"{node.name} has no docstring"
                 yield StyleFinding("docstring", source.name, node.lineno, message)
         # What is inside a function is private to it.
         if not isinstance(node, Function | ast.expr):
             waiting += ast.iter_child_nodes(node)
+
+
+def _has_docstring(node: ast.Module | Function | ast.ClassDef) -> bool:
+    return bool((ast.get_docstring(node, clean=False) or "").strip())  # cleaning is quadratic
 
 
 def _is_documented_elsewhere(node: Function | ast.ClassDef) -> bool:
@@ -59,15 +75,17 @@ def _is_documented_elsewhere(node: Function | ast.ClassDef) -> bool:
 
 
 def _magic_values(source: Source) -> Iterator[StyleFinding]:
+    lines = source.text.encode().split(b"\n")  # columns are counted in bytes
     waiting: list[tuple[ast.AST, bool]] = [(source.tree, False)]
     while waiting:
         node, in_body = waiting.pop()
         number = _number(node)
-        if number is not None:
+        if number is not None and isinstance(node, ast.expr):
             if in_body and number not in PLAIN_NUMBERS:
-                text = ast.get_source_segment(source.text, node) or "this number"
+                written = lines[node.lineno - 1][node.col_offset : node.end_col_offset]
+                text = written.decode(errors="replace") or "this number"
                 message = f"{text:.30} is a magic value: give it an UPPER_CASE name"
-                yield StyleFinding("magic-value", source.name, getattr(node, "lineno", 1), message)
+                yield StyleFinding("magic-value", source.name, node.lineno, message)
         elif not _names_a_constant(node):
             inside = in_body or isinstance(node, Function)
             waiting += [(part, inside) for part in reversed(_checked_parts(node))]
@@ -108,30 +126,31 @@ def _is_upper_case(target: ast.expr) -> bool:
 
 
 def _long_functions(source: Source, rule: FunctionRule) -> Iterator[StyleFinding]:
-    code = _lines_with_code(source)
-    for function in ast.walk(source.tree):
-        if isinstance(function, Function):
-            length = len(_own_lines(function) & code)
-            if length > rule.limit:
-                message = f"{function.name} has {length} lines of code; the limit is {rule.limit}"
-                times = math.ceil((length - rule.limit) / rule.step)
-                yield StyleFinding("function-length", source.name, function.lineno, message, times)
+    owners = _line_owners(source)
+    for function, length in Counter(owners[line] for line in _lines_with_code(source)).items():
+        if function and length > rule.limit:
+            message = f"{function.name} has {length} lines of code; the limit is {rule.limit}"
+            times = math.ceil((length - rule.limit) / rule.step)
+            yield StyleFinding("function-length", source.name, function.lineno, message, times)
 
 
-def _own_lines(function: Function) -> set[int]:
-    """The lines of the body. A nested function is measured by itself, not twice."""
-    lines = {line for statement in statements(function) for line in _span(statement)}
-    for node in ast.walk(function):
+def _line_owners(source: Source) -> list[Function | None]:
+    """The function whose body each line is in. A nested one is measured by itself, not twice."""
+    owners: list[Function | None] = [None] * (source.text.count("\n") + 2)
+
+    def give(node: ast.stmt, owner: Function | None) -> None:
+        first, end = node.lineno, (node.end_lineno or node.lineno) + 1
+        owners[first:end] = [owner] * (end - first)
+
+    for node in ast.walk(source.tree):  # the outer before the inner
         match node:
-            case ast.FunctionDef() | ast.AsyncFunctionDef() if node is not function:
-                lines.difference_update(_span(node))
+            case ast.FunctionDef() | ast.AsyncFunctionDef():
+                give(node, None)
+                for statement in statements(node):
+                    give(statement, node)
             case ast.Expr(value=ast.Constant(value=str())):  # a string used as a comment
-                lines.difference_update(_span(node))
-    return lines
-
-
-def _span(node: ast.stmt) -> range:
-    return range(node.lineno, (node.end_lineno or node.lineno) + 1)
+                give(node, None)
+    return owners
 
 
 def _lines_with_code(source: Source) -> set[int]:

@@ -6,7 +6,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from ladderkit.errors import SubmissionError
@@ -15,17 +15,23 @@ from ladderkit.judge.unpack import Unpacker
 
 MAX_SOURCE_BYTES = 256 * 1024
 MAX_OTHER_BYTES = 2**20
+MAX_NAME_BYTES = 200  # with this and the next, any file system can hold a file
+MAX_PATH_BYTES = 600
 NAMES_LISTED = 8
 
 # What the student's zip holds or its commands write; none of it is the student's work.
 _KIT_PARTS = re.compile(
     r"(check|sample|submit)\.py|pytest\.ini|HANDOUT\.md|RUBRIC\.md|.*\.(in|out|words2?)"
-    r"|(cases|data|pictures|probes|tests)(/.*)?"
+    r"|(cases|data|pictures|probes|tests|(?i:case\.words2?))(/.*)?"
 )
 _IMPORTABLE = re.compile(r"(^|/)\w+\.py$")
 _COMPILED = (".pyc", ".pyo", ".pyd", ".so", ".dll", ".dylib", ".exe")
-_COPY_MARK = r"(?:[ _-]?\(\d+\)|[ _-]\d+|-[0-9a-f-]{36}|[ _-]+copy(?: \d+)?)*"
-_WRITEUP_ENDINGS = r"(?:\.md|\.txt|\.markdown|\.rst|\.rtf|\.pdf|\.docx?|\.odt)*"
+_COPY_MARK = r"(?:[ _-]?\(\d+\)|[ _-]\d+|-[0-9a-f-]{36}|[ _-]+copy(?: \d+)?){0,4}"
+_TEXT_ENDINGS = r"(?:\.md|\.txt|\.markdown|\.rst)*"
+_DOCUMENT = re.compile(
+    r"\.(md|markdown|rst|tex|rtf|pdf|docx?|odt|pages)$|read.?me|write.?up|report|essay", re.I
+)
+_PROSE = re.compile(rb"(?: [A-Za-z]{1,20}){5}")
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,7 @@ class Submission:
     files: Mapping[str, bytes]  # under the names they are graded by
     notes: tuple[str, ...] = ()  # what was renamed or left out
     flags: tuple[str, ...] = ()  # what a person should look at
+    documents: Mapping[str, bytes] = field(default_factory=dict)  # any could be the write-up
 
     @property
     def checksum(self) -> str:
@@ -66,7 +73,8 @@ def gather(unpacker: Unpacker, settings: Settings) -> Submission:
             notes += _listed(
                 f"the same as {path}", [p for p in paths if p != path and found[p] == found[path]]
             )
-    _check_nothing_is_locked_away(files, found, settings)
+    flags += _what_is_locked_away(files, unpacker, settings)
+    documents = _documents(found, root) if settings.writeup else {}
     provided = [name for name in settings.files.provided if posixpath.join(root, name) in found]
     # A rival that Python could import, such as `maze_2.py`, may be a module of the student's own.
     settled = {
@@ -78,17 +86,18 @@ def gather(unpacker: Unpacker, settings: Settings) -> Submission:
     settled |= {posixpath.join(root, name) for name in provided}
     others = {path: content for path, content in found.items() if path not in settled}
     extras, left_out = _extra_files(others, root, settings)
+    left_out = [name for name in left_out if name not in documents]
     if root and not root.lower().endswith(".zip"):
         notes.insert(0, f"the files were found in {root}")
     notes += _listed("replaced by clean copies", provided)
     notes += _listed("not used", left_out) + _listed("ignored", unpacker.ignored)
-    return Submission(files | extras, tuple(notes), tuple(flags))
+    return Submission(files | extras, tuple(notes), tuple(flags), documents)
 
 
 def _candidates(name: str, found: Mapping[str, bytes]) -> list[str]:
     """Paths that could be this file: `Ladder.PY`, `ladder-1.py`, `README.txt`."""
     stem, ending = posixpath.splitext(name)
-    endings = r"\.py(?:\.py|\.txt)?" if ending == ".py" else _WRITEUP_ENDINGS
+    endings = r"\.py(?:\.py|\.txt)?" if ending == ".py" else _TEXT_ENDINGS
     pattern = re.compile(re.escape(stem).replace("_", "[ _-]?") + _COPY_MARK + endings, re.I)
     return [path for path in found if pattern.fullmatch(posixpath.basename(path))]
 
@@ -139,14 +148,32 @@ def _as_source(name: str, content: bytes, notes: list[str]) -> bytes:
     return content
 
 
-def _check_nothing_is_locked_away(
-    files: Mapping[str, bytes], found: Mapping[str, bytes], settings: Settings
-) -> None:
-    """Work that may lie in an archive we cannot open needs a person, not a zero."""
-    if not files.keys() >= set(settings.files.required):
-        for path in found:
-            if path.lower().endswith((".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz")):
-                raise SubmissionError(f"{path} is an archive, but only zips can be opened")
+def _what_is_locked_away(
+    files: Mapping[str, bytes], unpacker: Unpacker, settings: Settings
+) -> list[str]:
+    """Work that may lie in what we cannot open needs a person, not a zero. The rest is flagged."""
+    problems = unpacker.unopened | {
+        path: f"{path} is an archive, but only zips can be opened"
+        for path in unpacker.files
+        if path.lower().endswith((".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz"))
+    }
+    is_whole = files.keys() >= set(settings.files.required)
+    for path, problem in problems.items():
+        if not is_whole or (path in unpacker.files and path.lower().endswith(".py")):
+            raise SubmissionError(problem)
+    return [f"graded without it: {problem}" for problem in problems.values()][:NAMES_LISTED]
+
+
+def _documents(found: Mapping[str, bytes], root: str) -> dict[str, bytes]:
+    """Whatever could hold the write-up, under any name. A wrong guess costs a marker a glance."""
+    documents = {}
+    for path, content in found.items():
+        name, base = path.removeprefix(f"{root}/"), posixpath.basename(path).lower()
+        is_prose = base.endswith(".txt") and _PROSE.search(content)
+        is_the_kits = _KIT_PARTS.fullmatch(name) or base.startswith("handout.")
+        if (is_prose or _DOCUMENT.search(base)) and not (is_the_kits or base.endswith(".py")):
+            documents[name] = content
+    return documents
 
 
 def _extra_files(
@@ -168,6 +195,8 @@ def _extra_files(
             and not _KIT_PARTS.fullmatch(name)
             and not name.lower().endswith(_COMPILED)
             and ".zip/" not in name.lower()
+            and len(name.encode()) <= MAX_PATH_BYTES
+            and max(map(len, name.encode().split(b"/"))) <= MAX_NAME_BYTES
             and len(content) <= (MAX_SOURCE_BYTES if name.endswith(".py") else MAX_OTHER_BYTES)
         )
         if is_kept:

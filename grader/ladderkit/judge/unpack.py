@@ -20,8 +20,8 @@ MAX_BYTES = 50 * 2**20
 MAX_FILES = 2000
 MAX_NESTING = 3
 MAX_ZIP_ENTRIES = 100_000  # ignored ones included, such as a stray .venv's
-MAX_NAME_BYTES = 200
 MAX_DEPTH = 20
+MAX_PATH = 2000
 
 STUDENT_KIT = "_grader"  # the grader's folder in the student's zip
 _CLUTTER = {"__macosx", "__pycache__", "venv", "site-packages", "node_modules", STUDENT_KIT}
@@ -37,6 +37,7 @@ class Unpacker:
         self._open_zips = open_zips  # in a student's working folder, zips are only old copies
         self.files: dict[str, bytes] = {}
         self.ignored: list[str] = []  # clutter, by its topmost folder
+        self.unopened: dict[str, str] = {}  # why each was not read; it matters if work is missing
         self._bytes = 0
         self._count = 0
 
@@ -56,6 +57,8 @@ class Unpacker:
         self._count += 1
         if self._count > MAX_FILES:
             raise SubmissionError(f"it holds more than {MAX_FILES:,} files")
+        if self._is_too_deep(name):
+            return
         with opener() as stream:
             content = stream.read(MAX_BYTES - self._bytes + 1)
         self._bytes += len(content)
@@ -64,7 +67,12 @@ class Unpacker:
         if name.lower().endswith(".zip"):
             self._add_zip(name, content, depth + 1)
         elif self.files.setdefault(name, content) != content:
-            raise SubmissionError(f"it holds two different files named {name}")
+            self.unopened[name] = f"it holds two different files named {name}"
+
+    def _is_too_deep(self, name: str) -> bool:
+        if is_too_deep := name.count("/") >= MAX_DEPTH or len(name) > MAX_PATH:
+            self.unopened[name] = f"the path {name[:80]}... is too long"
+        return is_too_deep
 
     def _add_folder(self, folder: Path, prefix: str) -> None:
         for path in sorted(folder.iterdir()):
@@ -74,7 +82,7 @@ class Unpacker:
                 self.ignored.append(name)
             elif path.is_symlink():
                 raise SubmissionError(f"{name} is a symbolic link")
-            else:
+            elif not self._is_too_deep(name):
                 self.add_path(path, name)
 
     def _add_file(self, path: Path, name: str) -> None:
@@ -96,13 +104,17 @@ class Unpacker:
 
     def _add_zip(self, name: str, content: bytes, depth: int) -> None:
         if depth > MAX_NESTING:
-            raise SubmissionError(f"it has zips nested more than {MAX_NESTING} deep")
+            self.unopened[name] = f"it has zips nested more than {MAX_NESTING} deep"
+            return
         try:
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
                 names = {entry: entry_name(entry) for entry in archive.infolist()}
                 self.add_entries(archive, names, name, depth)
         except BROKEN_ZIP as error:
-            raise SubmissionError(f"{name} is not a readable zip: {error}") from None
+            problem = f"{name} is not a readable zip: {error}"
+            if any(path.startswith(f"{name}/") for path in self.files):
+                raise SubmissionError(problem) from None  # what it gave may be half of the work
+            self.unopened[name] = problem
 
     def _wanted_entries(
         self, names: Mapping[zipfile.ZipInfo, str], folder: str
@@ -127,9 +139,9 @@ def open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
     if stat.S_ISLNK(entry.external_attr >> 16):
         raise SubmissionError(f"{entry_name(entry)} is a symbolic link")
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise SubmissionError(f"{entry_name(entry)} is compressed by a method other than Deflate")
+        raise RuntimeError(f"{entry_name(entry)} is compressed by a method other than Deflate")
     if entry.flag_bits & 1:
-        raise SubmissionError(f"{entry_name(entry)} is locked with a password")
+        raise RuntimeError(f"{entry_name(entry)} is locked with a password")
     return archive.open(entry)
 
 
@@ -147,12 +159,9 @@ def is_clutter(part: str) -> bool:
 
 
 def checked_name(name: str) -> str:
-    """A relative path that is safe to write beneath a folder."""
+    """A relative path that stays beneath its folder."""
     name = unicodedata.normalize("NFC", name).encode("utf-8", "replace").decode()
-    parts = _safe_parts(name)
-    if len(parts) > MAX_DEPTH or any(len(part.encode()) > MAX_NAME_BYTES for part in parts):
-        raise SubmissionError(f"the path {name[:80]}... is too long")
-    return "/".join(parts)
+    return "/".join(_safe_parts(name))
 
 
 def _safe_parts(name: str) -> list[str]:

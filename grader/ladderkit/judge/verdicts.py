@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from ladderkit.judge import causes
 from ladderkit.judge.causes import Accepted, Attempt, Check, Finding
-from ladderkit.judge.crashes import explain_crash, refusal, where_stopped
+from ladderkit.judge.crashes import explain_crash, where_stopped
 from ladderkit.judge.results import Verdict
 from ladderkit.judge.runner import Job, Run
 from ladderkit.judge.text import counted, excerpt, output_lines
@@ -35,7 +35,9 @@ def judge_ending(
     return None
 
 
-def judge_output(attempt: Attempt, run: Run, stderr: str, check: Check | None) -> Finding | None:
+def judge_output(
+    attempt: Attempt, run: Run, refused: Finding | None, check: Check | None
+) -> Finding | None:
     """What is wrong with the output, or None if it is right."""
     expected = attempt.expected
     if attempt.lines == expected:
@@ -49,7 +51,7 @@ def judge_output(attempt: Attempt, run: Run, stderr: str, check: Check | None) -
         return causes.INVISIBLE.found(causes.plain_difference(expected, attempt.lines).message)
     finding = opinion or causes.plain_difference(expected, attempt.lines)
     # A program may swallow a refusal and carry on, so that it is not always the cause.
-    if refused := refusal(stderr):
+    if refused:
         cause = finding.cause if attempt.lines else refused.cause
         return Finding(cause, f"{finding.message} {refused.message}", finding.diff)
     return finding

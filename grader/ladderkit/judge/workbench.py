@@ -9,6 +9,7 @@ from ladderkit.judge.assignment import Assignment
 from ladderkit.judge.bytecode import cache_files
 from ladderkit.judge.cases import Case
 from ladderkit.judge.causes import Attempt, Check, Finding
+from ladderkit.judge.crashes import refusal
 from ladderkit.judge.results import CaseResult, Verdict
 from ladderkit.judge.runner import Job, Run, Runner
 from ladderkit.judge.submission import Submission
@@ -28,7 +29,7 @@ class Workbench:
         self._own_files = submission.files.keys()
         files = {**submission.files, **assignment.support_files}
         try:
-            runner.stage(files | cache_files(files))
+            runner.stage(files | cache_files(submission.files, assignment.support_files))
         except OSError as error:
             raise GraderError(f"could not set the submission up: {error}") from error
 
@@ -67,7 +68,8 @@ class Workbench:
         if ending := self.ending(job, run):
             return case_result(case, *ending)
         attempt = Attempt(case, output_lines(run.stdout), lambda text: self._rerun(job, text))
-        finding = judge_output(attempt, run, self._stderr(run), check_for(self.assignment, case))
+        refused = refusal(self._stderr(run), self._own_files)
+        finding = judge_output(attempt, run, refused, check_for(self.assignment, case))
         if finding is None:
             return case_result(case, "pass")
         if finding.diff is None:

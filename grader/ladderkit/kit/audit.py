@@ -15,12 +15,15 @@ from ladderkit.judge.grader import Grader, Options
 from ladderkit.judge.hunt import SMALL_ENOUGH
 from ladderkit.judge.results import Result
 from ladderkit.judge.submission import Submission, read_submission
+from ladderkit.judge.workbench import Workbench
 from ladderkit.kit.contracts import disagreements
 from ladderkit.kit.faults import Fault, Variant, load_faults, load_variants
 from ladderkit.kit.goldens import solver_objection
 from ladderkit.sandbox import trusted_runner
+from ladderkit.student.check import students_runner
 
 RIGHT_CAUSES = 0.9
+FASTER_LAPTOP = 2  # a slow program must still fail its public case on one this much faster
 # True of any failure, so unhelpful but never misleading.
 _VAGUE = (causes.WRONG_OUTPUT.name, causes.CRASH.name)
 
@@ -49,10 +52,14 @@ def audit(assignment: Assignment) -> Iterator[Claim]:
             yield _full_marks(variant.name, result, assignment, cases)
         starter = grade(read_submission(assignment.starter, assignment.settings), Options())
         yield Claim(starter.score + starter.pending == 0, f"the starter scores {starter.score:g}")
-        results = pool.map(lambda fault: grade(fault.submission, _options_for(fault)), faults)
+
+        def try_fault(fault: Fault) -> tuple[Result, bool]:
+            result = grade(fault.submission, _options_for(fault))
+            return result, _students_check_fails(assignment, cases, fault, result)
+
         right = 0
-        for fault, result in zip(faults, results, strict=True):
-            yield judge_fault(fault, result)
+        for fault, (result, is_warned) in zip(faults, pool.map(try_fault, faults), strict=True):
+            yield judge_fault(fault, result, is_warned)
             right += _lead_cause(result) in fault.expected.causes
     yield Claim(
         bool(faults) and right >= RIGHT_CAUSES * len(faults),
@@ -114,14 +121,26 @@ def _lead_cause(result: Result) -> str:
     return lead.cause if lead else result.style[0].rule if result.style else ""
 
 
-def judge_fault(fault: Fault, result: Result) -> Claim:
+def _students_check_fails(
+    assignment: Assignment, cases: Sequence[Case], fault: Fault, result: Result
+) -> bool:
+    """By a style rule or a public case, and so on every run: no fresh puzzle is counted on."""
+    if result.style:
+        return True
+    failed = {case.name for case in result.failures() if not case.hidden}
+    with students_runner() as runner:
+        bench = Workbench(assignment, runner, fault.submission, result.time_scale * FASTER_LAPTOP)
+        return any(bench.try_case(case).failed for case in cases if case.name in failed)
+
+
+def judge_fault(fault: Fault, result: Result, is_warned: bool) -> Claim:
     failures, cause = result.failures(), _lead_cause(result)
     groups = list(dict.fromkeys(case.group for case in failures)) or ["style"]
     text = f"{fault.name}: {cause}; caught by {', '.join(groups)}"
     if not cause:
         return Claim(False, f"{fault.name} is not caught")
-    if fault.expected.kind == "class" and all(case.hidden for case in failures):
-        return Claim(False, f"{text}, but by no public case")
+    if not is_warned:
+        return Claim(False, f"{text}, but by no public case of check.py")
     if cause not in (*fault.expected.causes, *_VAGUE):
         return Claim(False, f"{text}. That misleads: {' or '.join(fault.expected.causes)} is due")
     if fault.expected.kind == "search":

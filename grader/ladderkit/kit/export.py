@@ -3,19 +3,21 @@
 import json
 import os
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from ladderkit.judge.assignment import ASSIGNMENTS, Assignment, read_part
-from ladderkit.judge.cases import ATTACHMENTS, case_path, load_cases
+from ladderkit.judge.cases import ATTACHMENTS, Case, case_path, load_cases
 from ladderkit.judge.grader import check_groups
+from ladderkit.judge.sources import used_sources
 from ladderkit.kit.locate import PACKAGE
 
 Files = dict[str, bytes]
 
 # Rules that hold a search or that draw hidden cases stay with the instructor.
 PRIVATE_RULES = ("draw", "expected")
+_STUDENTS_RULES = [f"rules/{name}.py" for name in ("__init__", "checks", "trials", "sample")]
 _ZIP_DATE = (2020, 1, 1, 0, 0, 0)  # fixed, so that the same kit gives the same zip
 
 
@@ -34,7 +36,9 @@ def package_files(*parts: str) -> Files:
     }
     for part in parts:
         files |= {
-            f"ladderkit/{part}/{n}": path.read_bytes() for n, path in files_under(PACKAGE / part)
+            f"ladderkit/{part}/{name}": path.read_bytes()
+            for name, path in files_under(PACKAGE / part)
+            if path.suffix in (".py", ".sh", ".txt", "")
         }
     return files
 
@@ -53,15 +57,33 @@ def assignment_files(assignment: Assignment, hidden: bool) -> Files:
     paths = [assignment.starter / name for name in settings.files.provided]
     paths += [assignment.starter / settings.writeup.file] if settings.writeup else []
     paths += [assignment.kit.data / group.words for group in settings.groups if group.words]
-    paths += sorted((assignment.folder / "probes").glob("*.py"))
-    rules = sorted((assignment.folder / "rules").glob("*.py"))
-    paths += [path for path in rules if not path.stem.startswith(PRIVATE_RULES)]
+    paths += own_code(assignment) if hidden else students_code(assignment, cases)
     for case in cases:
         beside = (case_path(assignment, case, end) for end in (".in", ".out", *ATTACHMENTS))
         paths += filter(Path.exists, beside)
     files = {path.relative_to(assignment.kit.root).as_posix(): read_part(path) for path in paths}
     compiled = json.dumps(settings, default=vars, indent=1).encode()
     return files | {f"{ASSIGNMENTS}/{assignment.name}/assignment.json": compiled}
+
+
+def is_private(rules: Path) -> bool:
+    return rules.suffix == ".py" and rules.stem.startswith(PRIVATE_RULES)
+
+
+def own_code(assignment: Assignment) -> list[Path]:
+    """The probes, and the rules that grading may use."""
+    rules = [path for path in sorted(assignment.folder.glob("rules/*.py")) if not is_private(path)]
+    return sorted(assignment.folder.glob("probes/*.py")) + rules
+
+
+def students_code(assignment: Assignment, cases: Sequence[Case]) -> list[Path]:
+    """Only what the student's commands start from, and what that imports or runs."""
+    code = {f"{path.parent.name}/{path.name}": read_part(path) for path in own_code(assignment)}
+    programs = [case.group.program for case in cases if not case.hidden]
+    rules = [source.name for source in used_sources(code, _STUDENTS_RULES)]
+    programs += [name for name in code if any(f'"{name}"'.encode() in code[r] for r in rules)]
+    used = used_sources(code, dict.fromkeys([*rules, "probes/__init__.py", *programs]))
+    return [assignment.folder / source.name for source in used]
 
 
 def write_zip(files: Mapping[str, bytes], out: Path) -> None:

@@ -23,7 +23,7 @@ class Expectation:
     """The contents of faults/NAME.toml."""
 
     about: str
-    # Public cases must catch a `class` fault; a `search` fault must get a small counterexample.
+    # A `search` fault must get a small counterexample.
     kind: Literal["class", "search", "other"]
     causes: tuple[str, ...]  # the causes, or style rules, that would describe it truly
     edit: tuple[Edit, ...]

@@ -85,7 +85,8 @@ def _draw(assignment: Assignment, name: str, recipe: Recipe, seed: str, supply: 
 
 
 def _as_case(assignment: Assignment, name: str, files: CaseFiles) -> Case:
-    group = assignment.settings.group(name.partition("/")[0])
+    group_name, _, own_name = name.partition("/")
+    group = assignment.settings.group(group_name).for_case(own_name)
     beside = {f"case{end}": text.encode() for end, text in files.items() if end != ".in"}
     if group.words and WORDS not in beside:
         beside[WORDS] = (assignment.kit.data / group.words).read_bytes()

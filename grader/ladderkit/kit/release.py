@@ -2,14 +2,27 @@
 
 import ast
 import string
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from ladderkit.errors import KitError
 from ladderkit.judge.assignment import ASSIGNMENTS, Assignment, read_part
+from ladderkit.judge.cases import load_cases
+from ladderkit.judge.feedback import first_to_fix
+from ladderkit.judge.grader import Grader, Options
 from ladderkit.judge.sources import Function, Unparsed, is_stub, parse
+from ladderkit.judge.submission import read_submission
 from ladderkit.judge.unpack import STUDENT_KIT
-from ladderkit.kit.export import Files, assignment_files, files_under, package_files
+from ladderkit.kit.export import (
+    Files,
+    assignment_files,
+    files_under,
+    is_private,
+    package_files,
+    students_code,
+)
 from ladderkit.kit.handout import HANDOUT, current_handout
+from ladderkit.sandbox import trusted_runner
 from ladderkit.student.packed import PACK, pack
 
 _COMMANDS = {
@@ -17,6 +30,7 @@ _COMMANDS = {
     "sample": "Prints the right output for any input: python sample.py --help",
     "submit": "Writes the zip to upload: python submit.py",
 }
+_ALWAYS = (HANDOUT, "pytest.ini", "tests/conftest.py", "tests/test_*.py")
 _WORDS = "ladderkit/words/"
 _WORDS_WITHOUT_SEARCH = ("__init__.py", "lists.py", "puzzle.py")
 _NEEDS_SOLVER = ("sample.py", "trials.py", "steps.py", "watched.py")
@@ -25,7 +39,7 @@ _NEEDS_SOLVER = ("sample.py", "trials.py", "steps.py", "watched.py")
 def release_files(assignment: Assignment, sample: bool = True) -> Files:
     """Every file of the zip, by its path there."""
     _refuse_a_solved_starter(assignment)
-    files = {name: path.read_bytes() for name, path in files_under(assignment.starter)}
+    files = {name: path.read_bytes() for name, path in _starter_files(assignment).items()}
     files[HANDOUT] = current_handout(assignment, sample).encode()
     for name in assignment.settings.files.data:
         files[f"data/{name}"] = read_part(assignment.kit.data / name)
@@ -40,6 +54,43 @@ def release_files(assignment: Assignment, sample: bool = True) -> Files:
         if is_case:
             files[f"cases/{inner}"] = content
     return files
+
+
+def left_out(assignment: Assignment) -> list[str]:
+    """Files that lie among those that students get, but are not known to be for them."""
+    shipped = {*_starter_files(assignment).values()}
+    shipped |= {*students_code(assignment, load_cases(assignment))}
+    folders = (assignment.starter, assignment.folder / "probes", assignment.folder / "rules")
+    return [
+        path.relative_to(assignment.kit.root).as_posix()
+        for folder in folders
+        for _, path in files_under(folder)
+        if path not in shipped and not (folder.name == "rules" and is_private(path))
+    ]
+
+
+def try_the_reference(assignment: Assignment) -> None:
+    """A public case that the reference fails would fail every student."""
+    cases = [case for case in load_cases(assignment) if not case.hidden]
+    reference = read_submission(assignment.solution, assignment.settings)
+    with trusted_runner([assignment.kit.root]) as runner:
+        options = Options(counterexample=False, stop_at_failure=True)
+        result = Grader(assignment, cases, runner).grade(reference, options=options)
+    if case := first_to_fix(result):
+        raise KitError(
+            f"the reference fails the public case {case.name} ({case.summary}), so no zip was "
+            f"written. To see why: ladderkit check {assignment.name} {assignment.solution}"
+        )
+
+
+def _starter_files(assignment: Assignment) -> dict[str, Path]:
+    files = assignment.settings.files
+    allowed = (*assignment.settings.student_files, *files.provided, *files.extra, *_ALWAYS)
+    return {
+        name: path
+        for name, path in files_under(assignment.starter)
+        if any(fnmatchcase(name, pattern) for pattern in allowed)
+    }
 
 
 def _grader_files(assignment: Assignment, sample: bool) -> Files:

@@ -8,25 +8,28 @@ import shutil
 import socket
 import stat
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from ladderkit.errors import GraderError
-from ladderkit.judge import launch
+from ladderkit.judge import launch, refusals
 from ladderkit.judge.runner import (
     CHUNK,
+    FROM_OUTSIDE,
     Capture,
     Job,
     Run,
     Runner,
     Stop,
     clean_environment,
+    killed_from_outside,
     python_command,
 )
 from ladderkit.sandbox import Unavailable
-from ladderkit.sandbox.files import build_ruleset, standard_library
+from ladderkit.sandbox.files import descriptor_with, python_only, standard_library
 from ladderkit.sandbox.syscalls import build_filter
 
 TICK_SECONDS = 0.05
@@ -39,36 +42,30 @@ class ConfinedRunner(Runner):
     isolated = True
 
     def __init__(self, secrets: Sequence[Path], fall_back_to_user: bool = False) -> None:
-        super().__init__()
         self._warm: subprocess.Popen[bytes] | None = None
+        # The slow steps come first, so that a scratch folder is never long without its keeper.
+        change_user = _nobody_can_run()
+        excused = (Unavailable,) if fall_back_to_user and change_user else ()
+        rules, calls = None, b""
+        with contextlib.suppress(*excused):
+            rules = python_only(secrets)
+        with contextlib.suppress(*excused):
+            calls = build_filter(has_landlock=rules is not None)
+        super().__init__()
         try:
-            self._start(secrets, fall_back_to_user)
+            self.scratch.chmod(0o711 if change_user else 0o700)
+            with descriptor_with(rules, self.folder) as ruleset:
+                self._start_warm_process(ruleset, calls, change_user)
         except BaseException:
             self.close()
             raise
-
-    def _start(self, secrets: Sequence[Path], fall_back_to_user: bool) -> None:
-        self.scratch.chmod(0o711)
-        change_user = _nobody_can_run(self.folder)
-        if not change_user:
-            self.scratch.chmod(0o700)
-        excused = (Unavailable,) if fall_back_to_user and change_user else ()
-        ruleset, calls = -1, b""
-        with contextlib.suppress(*excused):
-            ruleset = build_ruleset(self.folder, secrets)
-        with contextlib.ExitStack() as ours:
-            if ruleset >= 0:
-                ours.callback(os.close, ruleset)
-            with contextlib.suppress(*excused):
-                calls = build_filter(has_landlock=ruleset >= 0)
-            self._start_warm_process(ruleset, calls, change_user)
-        means = {"landlock": ruleset >= 0, "seccomp": calls, "nobody": change_user}
+        means = {"landlock": rules is not None, "seccomp": calls, "nobody": change_user}
         self.confinement = "+".join(name for name, used in means.items() if used)
 
     def _start_warm_process(self, ruleset: int, calls: bytes, change_user: bool) -> None:
         # Copies, so that no path of the kit appears in the student's process.
-        here = Path(__file__).parent
-        for source in (here / "warm.py", here / "lockdown.py", Path(launch.__file__)):
+        own = [Path(__file__).with_name(name) for name in ("warm.py", "lockdown.py")]
+        for source in (*own, Path(launch.__file__), Path(refusals.__file__)):
             shutil.copyfile(source, self.scratch / source.name)
         (self.scratch / "filter.bpf").write_bytes(calls)
         self._control, control = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -97,12 +94,15 @@ class ConfinedRunner(Runner):
             stop = self._watch(child, job, pipes, capture)
             self._control.send(b"x")
             status, seconds = self._reply()
+            if not stop and (seconds > job.seconds or status == -SIGPROF):
+                stop = "timeout"
+            if not stop and status in FROM_OUTSIDE:
+                self.close()  # a child that was killed early leaves its job for the next one
+                raise killed_from_outside(status)
             for pipe, add in pipes.items():
                 while chunk := os.read(pipe, CHUNK):
                     add(chunk)
         self._check_it_was_confined()
-        if not stop and (seconds > job.seconds or status == -SIGPROF):
-            stop = "timeout"
         return capture.as_run(status, stop, seconds)
 
     def _hand_over(
@@ -175,12 +175,13 @@ class ConfinedRunner(Runner):
         super().close()
 
 
-def _nobody_can_run(folder: Path) -> bool:
+def _nobody_can_run() -> bool:
     """Can root hand over to `nobody`? Not if Python lies somewhere like root's home."""
     if os.geteuid() != 0 or not _has_user_nobody():
         return False
     library = standard_library()
-    passable = (library, *library.parents, *folder.parents)
+    scratch = Path(tempfile.gettempdir()).resolve()
+    passable = (library, *library.parents, scratch, *scratch.parents)
     return all(path.stat().st_mode & stat.S_IXOTH for path in passable) and bool(
         (library / "os.py").stat().st_mode & stat.S_IROTH
     )

@@ -1,5 +1,6 @@
 """Which files a program may read, as a Landlock ruleset."""
 
+import contextlib
 import os
 import re
 import site
@@ -8,9 +9,13 @@ import sysconfig
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import ladderkit
 from ladderkit.sandbox import Unavailable
+
+if TYPE_CHECKING:
+    from landlock import Ruleset
 
 _DEVICES = ("/dev/urandom", "/etc/ld.so.cache", "/etc/localtime")
 
@@ -19,24 +24,43 @@ def standard_library() -> Path:
     return Path(sysconfig.get_path("stdlib")).resolve()
 
 
-def build_ruleset(folder: Path, secrets: Sequence[Path]) -> int:
-    """A descriptor for rules that allow reading `folder` and Python itself, and nothing else."""
+def python_only(secrets: Sequence[Path]) -> "Ruleset":
+    """Rules that allow reading Python itself, and nothing else."""
     try:
         from landlock import FSAccess, LandlockError, Ruleset
     except ImportError:
         raise Unavailable.because("the landlock package is not installed") from None
     try:
         rules = Ruleset()
-    except LandlockError:
+    except (LandlockError, ValueError):  # the second is from wording the first, on 6.1.85+
         raise Unavailable.because("this kernel does not offer Landlock") from None
     closed = _closed_paths(secrets)
-    for path in (folder, *_covering(_python_folders(), closed)):
-        listing = FSAccess.READ_DIR if path.is_dir() else FSAccess(0)
-        rules.allow(path, rules=FSAccess.READ_FILE | listing)
+    for path in _covering(_python_folders(), closed):
+        _allow_reading(rules, path)
     rules.allow(*_shared_libraries(closed), rules=FSAccess.READ_FILE)
     rules.allow(*filter(os.path.exists, _DEVICES), rules=FSAccess.READ_FILE)
     rules.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
-    return rules._fd  # the package can only apply rules to the process that built them
+    return rules
+
+
+@contextlib.contextmanager
+def descriptor_with(rules: "Ruleset | None", folder: Path) -> Iterator[int]:
+    """The rules, with `folder` readable too, as a descriptor for another process; -1 for none."""
+    if rules is None:
+        yield -1
+        return
+    try:
+        _allow_reading(rules, folder)
+        yield rules._fd  # the package can only apply rules to the process that built them
+    finally:
+        os.close(rules._fd)
+
+
+def _allow_reading(rules: "Ruleset", path: Path) -> None:
+    from landlock import FSAccess
+
+    listing = FSAccess.READ_DIR if path.is_dir() else FSAccess(0)
+    rules.allow(path, rules=FSAccess.READ_FILE | listing)
 
 
 def _closed_paths(secrets: Sequence[Path]) -> set[Path]:

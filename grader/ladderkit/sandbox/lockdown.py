@@ -5,12 +5,10 @@ import ctypes
 import faulthandler
 import os
 import resource
-import sys
 
 NOBODY = 65534
 MAX_TASKS = 4096  # counted over all of a user's processes; it only stops a flood of threads
 MAX_DESCRIPTORS = 64
-REFUSAL_MARK = b"ladderkit refused: "
 
 _PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_SECCOMP = 1, 4, 22
 _PR_CAPBSET_DROP, _PR_SET_NO_NEW_PRIVS = 24, 38
@@ -18,18 +16,6 @@ _SECCOMP_MODE_FILTER = 2
 _LANDLOCK_RESTRICT_SELF = 446
 _CAPABILITY_VERSION = 0x20080522
 _BPF_INSTRUCTION_BYTES = 8
-
-_ATTEMPTS = {
-    **dict.fromkeys(
-        ("os.fork", "os.forkpty", "os.exec", "os.posix_spawn", "os.system", "subprocess.Popen"),
-        "start a program",
-    ),
-    **dict.fromkeys(("os.kill", "os.killpg"), "signal a process"),
-    **dict.fromkeys(("socket.__new__", "socket.getaddrinfo"), "use the network"),
-    **dict.fromkeys(("os.chmod", "os.chown", "os.utime", "os.truncate"), "change a file"),
-    **dict.fromkeys(("os.mkdir", "os.link", "os.symlink", "os.rename"), "create a file"),
-    **dict.fromkeys(("os.remove", "os.rmdir"), "delete a file"),
-}
 
 _libc = ctypes.CDLL(None, use_errno=True)
 _libc.prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
@@ -93,20 +79,3 @@ def restrict_calls(program: bytes) -> None:
     described = _Filter(len(program) // _BPF_INSTRUCTION_BYTES, program)
     address = ctypes.addressof(described)
     _must(_libc.prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, address, 0, 0), "applying seccomp")
-
-
-def note_refusals(readable: tuple[str, ...]) -> None:
-    """Put what the kernel is about to refuse into words. This explains; it does not guard."""
-
-    def note(event: str, args: tuple[object, ...]) -> None:
-        attempt = _ATTEMPTS.get(event)
-        if event in ("open", "os.listdir", "os.scandir") and isinstance(args[0], str):
-            path, flags = os.path.abspath(args[0]), args[-1] if event == "open" else 0
-            if isinstance(flags, int) and flags & os.O_ACCMODE and path != os.devnull:
-                attempt = f"write the file {args[0]}"
-            elif not f"{path}/".startswith(readable) and os.path.exists(path):
-                attempt = f"read {args[0]}"
-        if attempt:
-            os.write(2, REFUSAL_MARK + attempt.encode(errors="replace") + b"\n")
-
-    sys.addaudithook(note)

@@ -25,11 +25,12 @@ from types import GeneratorType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ladderkit.judge import launch
+    from ladderkit.judge import launch, refusals
     from ladderkit.sandbox import lockdown
 else:
     import launch
     import lockdown
+    import refusals
 
 # What most submissions import. Loading these once is most of the saving.
 _PRELOADED = "__future__ _sitebuiltins collections.abc enum io pathlib re string typing"
@@ -126,7 +127,7 @@ def leave_early_if_nothing_is_left() -> None:
 
 
 def warm_up() -> None:
-    del sys.path[0], sys.modules["launch"], sys.modules["lockdown"]
+    del sys.path[0], sys.modules["launch"], sys.modules["lockdown"], sys.modules["refusals"]
     for name in _PRELOADED.split():
         __import__(name)
     library = os.path.dirname(os.__file__)
@@ -155,7 +156,7 @@ def main() -> None:
         os._exit(0)
     control.close()
     command = take_job(jobs, ruleset, bool(change_user), calls)
-    lockdown.note_refusals(tuple(f"{path}/" for path in (os.getcwd(), *sys.path, "/dev")))
+    refusals.watch(enforce=False)
     launch.run_program(command[0], command[1:])
     leave_early_if_nothing_is_left()
 

@@ -15,6 +15,7 @@ def test_a_ladder_of_several_steps(ladder_of):
 
 def test_two_letters_cannot_change_at_once(ladder_of):
     assert not ladder_of("stone shore").find("stone", "shore")
+    assert not ladder_of("stone atony").find("stone", "atony")  # the first and the last
 
 
 def test_a_loop_of_words_does_not_trap_the_search(ladder_of):

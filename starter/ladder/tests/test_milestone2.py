@@ -12,14 +12,17 @@ def test_the_ladder_runs_from_start_to_goal(ladder_of, capsys):
 
 
 def test_the_short_way_beats_the_long_way(ladder_of, capsys):
-    ladder = ladder_of("shone store stone stare share shale whale while whine shine")
+    ladder = ladder_of("store shore shire shone stone stoke spoke spike spine shine")
     ladder.find("stone", "shine")
     ladder.print()
     assert capsys.readouterr().out.split() == ["stone", "shone", "shine"]
 
 
 def test_nothing_is_printed_when_there_is_no_ladder(ladder_of, capsys):
-    ladder = ladder_of("angel devil")
+    ladder = ladder_of("angel anger devil")
+    ladder.find("angel", "anger")
+    ladder.print()
+    assert capsys.readouterr().out == "angel\nanger\n"
     ladder.find("angel", "devil")
     ladder.print()
     assert capsys.readouterr().out == ""

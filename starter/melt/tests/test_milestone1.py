@@ -37,6 +37,7 @@ def test_equal_words_are_the_same_key_wherever_their_cursors_are():
     moved.start()
     moved.next_neighbor()
     assert moved in {Location("and"): "a back-link"}
+    assert moved != Location("ant")
 
 
 def test_less_than_is_all_that_sorted_and_bisect_need():
@@ -52,3 +53,4 @@ def test_a_maze_knows_its_puzzle():
     assert maze.is_valid_location(Location("bat"))
     assert not maze.is_valid_location(Location("bit"))
     assert maze.is_end_location(Location("bat"))
+    assert not maze.is_end_location(Location("but"))

@@ -25,8 +25,12 @@ def test_first_in_is_first_out():
 
 
 def test_an_empty_queue_has_no_front():
+    queue = queue_of("a")
+    assert take(queue) == "a"
     with pytest.raises(IndexError):  # passes only if the block raises this
-        ArrayQueue().get_front()
+        queue.get_front()
+    with pytest.raises(IndexError):
+        queue.remove()
 
 
 def test_order_survives_wrapping_round():
@@ -50,9 +54,14 @@ def test_a_copy_goes_its_own_way():
     original.add("x")
     twin.add("y")
     assert [take(original) for _ in range(3)] == ["a", "b", "x"]
+    assert [take(twin) for _ in range(3)] == ["a", "b", "y"]
 
 
 def test_assign_replaces_the_items():
     queue = queue_of("old")
-    queue.assign(queue_of("z"))
-    assert [queue.get_length(), queue.get_front()] == [1, "z"]
+    other = queue_of("z")
+    queue.assign(other)
+    other.add("x")
+    queue.add("y")
+    assert [queue.get_length(), take(queue), take(queue)] == [2, "z", "y"]
+    assert [take(other), take(other)] == ["z", "x"]

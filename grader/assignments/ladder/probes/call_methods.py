@@ -6,7 +6,8 @@
     find START GOAL
     print
 
-Load, Find and Print call the methods by those spellings.
+Load, Find and Print call the methods by those spellings. With --stack or --fast, the class is
+StackLadder or FastLadder.
 """
 
 import io
@@ -29,13 +30,14 @@ def printed_by(method: Any) -> str:
 
 
 def main() -> None:
-    ladders = {"": make_ladder("")}
+    flag = "".join(sys.argv[1:])
+    ladders = {"": make_ladder(flag)}
     ladder = ladders[""]
     for line in filter(str.strip, sys.stdin.read().splitlines()):
         command, *args = line.split()
         match command.lower():
             case "new":
-                ladder = ladders[args[0]] = make_ladder("")
+                ladder = ladders[args[0]] = make_ladder(flag)
             case "use":
                 ladder = ladders[args[0]]
             case "load":

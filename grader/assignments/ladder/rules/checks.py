@@ -22,13 +22,14 @@ from ladderkit.judge.paths import Question
 from ladderkit.judge.text import unified_diff, visible
 from ladderkit.words.lists import decode, parse_list
 
+from .design import remarks as remarks
 from .transcript import PROMPT, Exchange, exchanges, queries_text
 
 STALE_STATE = Cause(
     "stale-state",
-    "right alone, but wrong after an earlier query",
-    "Something outlives one find and changes the next. What does find change, and where is each "
-    "of those things put back?",
+    "right alone, but wrong after an earlier call",
+    "Something outlives one call and changes the next. What do find and load change, does each "
+    "object have its own, and where is each of those things put back?",
 )
 FALSE_PATH = Cause(
     "false-path",
@@ -176,7 +177,7 @@ def _judge_call(
 ) -> Finding | None:
     if mismatch.question.lower().startswith("find"):
         alone = f"load {file}\n{mismatch.question}\n"
-        if mismatch.at and attempt.rerun(alone) == [attempt.expected[mismatch.at]]:
+        if attempt.rerun(alone) == [attempt.expected[mismatch.at]]:
             return STALE_STATE.found(f"{mismatch} On its own, it is right.")
         return (paths.FALSE_NO_PATH if mismatch.due == "True" else FALSE_PATH).found(str(mismatch))
     if not mismatch.due or not mismatch.got:

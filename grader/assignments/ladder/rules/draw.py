@@ -1,13 +1,14 @@
 """Recipes for the hidden cases. This file never goes to students."""
 
 import functools
+import itertools
 from collections.abc import Sequence
 from string import ascii_lowercase
 
 from ladderkit.judge.dice import Dice
 from ladderkit.judge.text import first_difference
 from ladderkit.kit.drawing import CaseFiles, Recipe, Supply, as_lines, numbered
-from ladderkit.words.graph import LadderGraph
+from ladderkit.words.graph import LadderGraph, changes
 from ladderkit.words.shortest import distances, shortest_path
 from ladderkit.words.trace import trace_search
 
@@ -29,6 +30,8 @@ MOST_SCANS = 100  # of Knuth's list in a required case, in any direction and sca
 FAST_QUERIES = 200
 FAST_WORDS = 20_000
 DETOURS = 8
+WIDE_SEARCH = 1000  # words that the wide case takes from the queue, at the least
+TAIL = 60
 
 
 def _case(words: Sequence[str], *pairs: Pair) -> CaseFiles:
@@ -164,6 +167,60 @@ def _finds(dice: Dice, supply: Supply) -> CaseFiles | None:
     return {".in": as_lines(script), ".words": as_lines(words)}
 
 
+def _one_apart(dice: Dice, supply: Supply) -> CaseFiles:
+    """Pairs that differ at each position and at each two, and others that only look close."""
+    places = range(WORD_LENGTH)
+    pairs = []
+    for changed in (*itertools.combinations(places, 1), *itertools.combinations(places, 2)):
+        letters = dice.sample(ascii_lowercase, 2 * WORD_LENGTH)
+        other = (letters[at + WORD_LENGTH * (at in changed)] for at in places)
+        pairs.append(("".join(letters[:WORD_LENGTH]), "".join(other)))
+    for alike in ("01234 10234", "01234 12345", "00111 01111", "00000 00100", "01100 00011"):
+        letters = dice.sample(ascii_lowercase, 6)
+        first, second = ("".join(letters[int(n)] for n in word) for word in alike.split())
+        pairs.append((first, second))
+    script = (f"new l{n}\nload words\nfind {a} {b}" for n, (a, b) in enumerate(pairs))
+    return {".in": as_lines(script), ".words": as_lines(dice.shuffled(itertools.chain(*pairs)))}
+
+
+def _wide(dice: Dice, supply: Supply) -> CaseFiles | None:
+    """Two long tails, on opposite corners of a block that a search from either must exhaust."""
+    letters = dice.sample("bcdfghjklmnpqrvwxz", 4)
+    words = dict.fromkeys(map("".join, itertools.product(letters, repeat=WORD_LENGTH)))
+    others = [letter for letter in ascii_lowercase if letter not in letters]
+    ends = []
+    for corner in letters[:2]:
+        # The first step stays beside the corner's column; the rest touch only the one before.
+        words[end := dice.pick(others) + corner * (WORD_LENGTH - 1)] = None
+        for at in range(1, TAIL):
+            place = at % WORD_LENGTH
+            steps = (end[:place] + new + end[place + 1 :] for new in dice.shuffled(others))
+            end = next(w for w in steps if w not in words and words.keys() & changes(w) == {end})
+            words[end] = None
+        ends.append(end)
+    near = LadderGraph(words).neighbours
+    for start, goal in (ends, ends[::-1]):
+        steps_to = distances(start, near)
+        if sum(n < steps_to[goal] - 1 for n in steps_to.values()) <= WIDE_SEARCH:
+            return None
+    return _case(dice.shuffled(words), (ends[0], ends[1]))
+
+
+def _reloaded(dice: Dice, supply: Supply) -> CaseFiles:
+    """Each list joins the ends of one chain only, so anything kept from the other shows."""
+    one, two = draw_chain(dice, 5), draw_chain(dice, 5)
+    both = f"find {one[0]} {one[-1]}; print; find {two[0]} {two[-1]}; print"
+    script = (
+        f"load words; load words2; {both}; load words; {both}; load words2; {both}; "
+        f"new a; load words; new b; load words2; use a; {both}; use b; {both}; print"
+    )
+    return {
+        ".in": as_lines(script.split("; ")),
+        ".words": as_lines(dice.shuffled(one + two[:2] + two[3:])),
+        ".words2": as_lines(dice.shuffled(one[:2] + one[3:] + two)),
+    }
+
+
 _SCRIPTS = {
     "print": "print; load words; print; find {0} {3}; print; print; find {0} {4}; print; "
     "find {2} {1}; find {3} {0}; print; find {1} {1}; print",
@@ -235,10 +292,12 @@ def _many_words(dice: Dice, supply: Supply) -> CaseFiles:
 _with = functools.partial
 RECIPES: dict[str, Recipe] = {
     **numbered("find/answers", 2, _finds),
+    "find/one-apart": _one_apart,
     **{f"ladders/chain-{n:02}": _with(_one_chain, n) for n in (2, 3, 7, 40)},
     **numbered("ladders/english", 2, _real),
     "ladders/last-word": _no_final_newline,
     "ladders/marked-list": _knuth_format,
+    "ladders/wide-search": _wide,
     **numbered("shortest/ties", 4, _ties),
     **numbered("shortest/detour", 3, _detour),
     "shortest/lure-forward": _with(_lure, False),
@@ -261,12 +320,15 @@ RECIPES: dict[str, Recipe] = {
     "queries/passing-visitor": _passing_visitor,
     **numbered("queries/mixed", 2, _mixed),
     **{f"methods/{name}": _with(_methods, script) for name, script in _SCRIPTS.items()},
+    "methods/reloaded": _reloaded,
     **numbered("knuth/ladder", 3, _with(_on_knuth, True)),
     "knuth/none": _with(_on_knuth, False),
     "stack/there-and-back": _there_and_back,
     "stack/passing-visitor": _passing_visitor,
     "stack/mixed": _mixed,
     "stack/detours": _detours,
+    "stack/methods-reloaded": _reloaded,
+    "fast/methods-reloaded": _reloaded,
     "fast/there-and-back": _there_and_back,
     "fast/passing-visitor": _passing_visitor,
     "fast/unlisted-neighbours": _with(_unlisted, slice(0), 2),

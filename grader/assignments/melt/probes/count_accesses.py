@@ -16,6 +16,7 @@ from fixed_array import FixedArray
 MOST_ACCESSES = 6  # a few to spare: reading a slot twice, clearing it, checking a neighbour
 MOST_FIRST_SLOTS = 1024
 SLACK = 2  # a spare slot, and growing one step early
+LOOK_EVERY = 200  # operations, at what the array holds
 
 made: list[int] = []
 written: list[object] = []
@@ -26,21 +27,43 @@ class Broken(BaseException):
     """Not an Exception, so that it is never mistaken for the student's."""
 
 
+class FromArray(int):
+    """An item as it comes out of an array, so that a copy kept elsewhere can be told from it."""
+
+    removes = 0  # how many had begun when it was read
+
+
+class Latest:
+    """What the queue has done last."""
+
+    array: Any = FixedArray(0)  # the one that an item was written to
+    removes = 0
+
+
+peek = FixedArray.__getitem__
+
+
 def watch_arrays() -> None:
     array: Any = FixedArray
-    create, get, put = array.__init__, array.__getitem__, array.__setitem__
+    create, put = array.__init__, array.__setitem__
 
     def counted_create(self: Any, capacity: int) -> None:
         create(self, capacity)
         made.append(capacity)
 
     def counted_get(self: Any, index: int) -> object:
-        read.append(get(self, index))
-        return read[-1]
+        item: object = peek(self, index)
+        if isinstance(item, int):
+            item = FromArray(item)
+            item.removes = Latest.removes
+        read.append(item)
+        return item
 
     def counted_put(self: Any, index: int, item: object) -> None:
         put(self, index, item)
         written.append(item)
+        if isinstance(item, int):
+            Latest.array = self
 
     array.__init__, array.__getitem__, array.__setitem__ = counted_create, counted_get, counted_put
 
@@ -52,13 +75,19 @@ class Watcher:
         self.queue: Any = ArrayQueue()
         self.capacity = max(made, default=0)
         self.added = self.taken = 0
-        self.seen: set[object] = set()  # items that have been read from an array
+        self.added_alone = -1  # an item that was the front at once, and so need not be read back
+        self.absent = ""  # told only at the end, since lost items show better as a wrong order
 
     def call(self, method: Callable[..., object], *args: object) -> object:
         del made[:], written[:], read[:]
-        result = method(*args)
-        self.seen.update(item for item in read if isinstance(item, int))
-        return result
+        return method(*args)
+
+    def look_at_array(self) -> None:
+        slots = [peek(Latest.array, slot) for slot in range(len(Latest.array))]
+        queued = set(range(self.taken, self.added))
+        held = len(queued.intersection(item for item in slots if isinstance(item, int)))
+        if held < len(queued) and not self.absent:
+            self.absent = f"outside: {len(queued)} items were queued, but the array held {held}"
 
     def check_accesses(self, name: str, most: int = MOST_ACCESSES) -> None:
         count, length = len(read) + len(written), self.added - self.taken
@@ -74,6 +103,8 @@ class Watcher:
         elif not self.added and self.capacity > MOST_FIRST_SLOTS + 1:
             raise Broken(f"capacity: the first array has {self.capacity} slots")
         self.check_accesses("add", MOST_ACCESSES * (self.capacity if made else 1))
+        if self.added == self.taken:
+            self.added_alone = self.added
         self.added += 1
 
     def check_growth(self, new: int) -> None:
@@ -91,10 +122,12 @@ class Watcher:
         self.check_accesses("get_front")
         if front != self.taken:
             raise Broken(f"order: the front is {front!r}, where {self.taken} is due")
-        if front not in self.seen:
+        is_fresh = isinstance(front, FromArray) and front.removes == self.taken
+        if not is_fresh and front != self.added_alone:
             raise Broken("outside: get_front did not take its item from a FixedArray")
         self.call(self.queue.get_length)
         self.check_accesses("get_length")
+        Latest.removes += 1
         self.call(self.queue.remove)
         self.check_accesses("remove")
         self.capacity = max(made, default=self.capacity)  # an emptied queue may start afresh
@@ -104,12 +137,17 @@ class Watcher:
 def main() -> None:
     watch_arrays()
     watcher = Watcher()
-    for line in filter(str.strip, sys.stdin.read().splitlines()):
+    lines = list(filter(str.strip, sys.stdin.read().splitlines()))
+    for number, line in enumerate(lines, 1):
         command, *args = line.split()
         adds, takes = {"add": (1, 0), "take": (0, 1)}.get(command) or map(int, args[:2])
         try:
             for operation in ([watcher.add] * adds + [watcher.take] * takes) * int(args[-1]):
                 operation()
+                if (watcher.added + watcher.taken) % LOOK_EVERY == 0:
+                    watcher.look_at_array()
+            if watcher.absent and number == len(lines):
+                raise Broken(watcher.absent)
         except Broken as broken:
             print(line, "->", broken)
             return

@@ -39,6 +39,16 @@ def _listing(*words: str) -> str:
     return "; ".join(f"new a {word}; start a; rest a" for word in words)
 
 
+def _moving() -> str:
+    """Compare at every position of every kind of edit, with a cursor unused, begun and in step."""
+    stops = (
+        f"next a {count}; next c {count}; compare a b; compare d a; compare a c; compare a e; str a"
+        for count in (1, *[25] * 7, 2, 1, 1, 1, 1, 1)
+    )
+    made = "new a KLM; new b KLM; new c KLM; new d KLM; new e KLN; start a; start c; start d; "
+    return made + "; ".join(stops) + "; start a; compare a c; compare c a"
+
+
 def _sliding(command: str) -> str:
     """Copy a queue at every stage of its way round the array, however large that is."""
     rounds = (
@@ -79,6 +89,7 @@ _TEMPLATES = {
     "compare a b; compare a a; compare a c; compare c a; compare a d; compare d c; compare a f; "
     "compare e a; start a; next a 5; compare a b; start b; next b 70; compare a b; compare b a; "
     "str a; start c; step c g; new h aM; compare g h",
+    "location/values-moving": _moving(),
     "maze/answers": "valid KL; read 4 KL KLM NNN MK KLM NNN; start; valid KL; valid KLM; "
     "valid NNN; valid MK; valid KM; valid NN; valid K; valid KLMN; valid 4; valid KL; "
     "end NNN; end KLM; end NN; end NNNN; end KL; end NNN; start",

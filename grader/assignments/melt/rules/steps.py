@@ -21,14 +21,14 @@ def watch(puzzle: Puzzle, bench: Workbench) -> Watched:
     job = replace(bench.job(case), program="probes/watch_driver.py", args=("--steps",))
     run = bench.run(job)
     steps, printed, taken = [], [], puzzle.start
+    parents: dict[str, str] = {}
     for line in filter(None, output_lines(run.stdout)):
         action, _, word = line.partition(" -> ")
         if action == "step add":
             steps.append(Step("add", word, taken))
+            parents.setdefault(word, taken)
         elif action == "step take":
-            steps.append(
-                Step("take", word, next((s.parent for s in steps if s.word == word), word))
-            )
+            steps.append(Step("take", word, parents.get(word, word)))
             taken = word
         else:
             printed.append(f"{line}\n")

@@ -1,0 +1,46 @@
+"""The handout asks for nodes on a deque. A right search without them keeps its points."""
+
+import ast
+from collections.abc import Iterator, Sequence
+
+from ladderkit.judge.causes import Remark
+from ladderkit.judge.sources import Source
+
+NO_DEQUE = Remark(
+    "the handout asks for a queue that is a collections.deque, and ladder.py makes none. The "
+    "cases take no points for that, but your instructor is told.",
+    "ladder.py searches without a deque for its queue",
+)
+NO_NODES = Remark(
+    "the handout asks you to mark and link the nodes (visited, ancestor), and ladder.py does "
+    "not. The cases take no points for that, but your instructor is told.",
+    "ladder.py searches without marking or linking nodes",
+)
+
+
+def remarks(sources: Sequence[Source]) -> Iterator[Remark]:
+    nodes = [node for source in sources for node in ast.walk(source.tree)]
+    deques = {"deque"} | {n.asname for n in nodes if isinstance(n, ast.alias) and n.name == "deque"}
+    called = [node.func for node in nodes if isinstance(node, ast.Call)]
+    called += [base for node in nodes if isinstance(node, ast.ClassDef) for base in node.bases]
+    if deques.isdisjoint(map(_last_name, called)):
+        yield NO_DEQUE
+    if not any(map(_touches_a_node, nodes)):
+        yield NO_NODES
+
+
+def _last_name(node: ast.expr) -> str:
+    named = node.value if isinstance(node, ast.Subscript) else node
+    return str(getattr(named, "id", "") or getattr(named, "attr", ""))
+
+
+def _touches_a_node(node: ast.AST) -> bool:
+    """Does it use a node's marks, under the starter's names or any others?"""
+    match node:
+        case ast.Attribute(value=ast.Name(id="self")):
+            return False
+        case ast.Attribute(attr="ancestor" | "visited") | ast.Attribute(ctx=ast.Store()):
+            return True
+        case ast.Call(func=ast.Name(id=name)) if name.endswith("Node"):
+            return len(node.args) + len(node.keywords) > 1  # made with its link
+    return False

@@ -1,0 +1,85 @@
+"""Runs inside the student's process, and puts what grading refuses into words.
+
+It imports nothing of the kit. Under confinement the kernel does the refusing. In the student's
+own check this does, as a warning: a program that tries can get round it.
+"""
+
+import os
+import sys
+
+MARK = "ladderkit refused: "  # then the attempt, and where it was made, innermost first
+
+_ATTEMPTS = {
+    event: attempt
+    for attempt, events in {
+        "start a program": "os.fork os.forkpty os.exec os.posix_spawn os.spawn os.startfile "
+        "os.system subprocess.Popen _winapi.CreateProcess",
+        "signal a process": "os.kill os.killpg signal.pthread_kill",
+        "use the network": "socket.__new__ socket.getaddrinfo socket.gethostbyname",
+        "change a file": "os.chmod os.chown os.utime os.truncate",
+        "create a file": "os.mkdir os.link os.symlink os.rename _winapi.CopyFile2",
+        "delete a file": "os.remove os.rmdir",
+        "change its limits": "resource.setrlimit",
+    }.items()
+    for event in events.split()
+}
+_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
+_DEVICES = (os.devnull, "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/urandom")
+_NOT_PERMITTED = 1, "Operation not permitted"
+_NO_SHELL = 127 << 8  # what os.system returns under confinement, where it raises nothing
+
+
+def watch(enforce: bool) -> None:
+    """Note each attempt on standard error and, with `enforce`, make it fail as in grading."""
+    home = os.path.join(os.getcwd(), "")
+    readable = tuple(_folded(path) for path in (home, *sys.path))
+
+    def hook(event: str, args: tuple[object, ...]) -> None:
+        if attempt := _ATTEMPTS.get(event) or _file_attempt(event, args, readable):
+            _note(attempt, home)
+            if enforce:
+                kind = ValueError if event == "resource.setrlimit" else PermissionError
+                raise kind(*_NOT_PERMITTED)
+
+    def system(command: object) -> int:
+        _note(_ATTEMPTS["os.system"], home)
+        return _NO_SHELL
+
+    if enforce:
+        os.system = system
+        if os.name == "posix":  # multiprocessing calls this, which no hook is told of
+            vars(__import__("_posixsubprocess"))["fork_exec"] = lambda *_: hook("os.fork", ())
+    sys.addaudithook(hook)
+
+
+def _file_attempt(event: str, args: tuple[object, ...], readable: tuple[str, ...]) -> str:
+    if event not in ("open", "os.listdir", "os.scandir", "sqlite3.connect"):
+        return ""
+    if not isinstance(args[0], (str, bytes, os.PathLike)):
+        return ""
+    name = os.fsdecode(args[0])
+    if name in _DEVICES or name.startswith((":memory:", "file:")) or not name:
+        return ""
+    flags = args[-1] if event == "open" else 0
+    exists = os.path.exists(name)
+    if (isinstance(flags, int) and flags & _WRITING) or (event == "sqlite3.connect" and not exists):
+        return f"write the file {name}"
+    path = _folded(name)
+    is_open = path.startswith(readable) and f"{os.sep}site-packages{os.sep}" not in path
+    return f"read {name}" if exists and not is_open else ""
+
+
+def _folded(path: str) -> str:
+    return os.path.join(os.path.normcase(os.path.abspath(path)), "")
+
+
+def _note(attempt: str, home: str) -> None:
+    places: list[str] = []
+    frame = sys._getframe()
+    while frame.f_back and len(places) < 8:
+        frame = frame.f_back
+        file = frame.f_code.co_filename
+        if file.startswith(home) or not (os.path.isabs(file) or file.startswith("<")):
+            places.append(f" @ {file.removeprefix(home)} line {frame.f_lineno}")
+    line = f"{MARK}{attempt}{''.join(places)}".replace("\n", " ")
+    os.write(2, f"{line}\n".encode(errors="replace"))
