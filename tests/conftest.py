@@ -4,7 +4,7 @@ from hypothesis import settings
 from ladderkit.judge.grader import Grader, Options
 from ladderkit.judge.runner import PlainRunner
 from ladderkit.sandbox import open_runner, trusted_runner
-from support import KIT, ROOT, WHY_UNCONFINED, cases_of
+from support import KIT, ROOT, WHY_UNCONFINED, cases_of, copy_kit
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -22,6 +22,12 @@ def either_runner(request):
         pytest.skip(WHY_UNCONFINED)
     with open_runner([ROOT]) if request.param == "confined" else PlainRunner() as runner:
         yield runner
+
+
+@pytest.fixture(scope="session")
+def small(tmp_path_factory):
+    """A kit with one public and one hidden case a group. Tests must leave it as it is."""
+    return copy_kit(tmp_path_factory.mktemp("small") / "kit")
 
 
 @pytest.fixture

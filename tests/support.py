@@ -1,11 +1,14 @@
 """Shared by the tests: the kit, small edits of its reference, and the command line."""
 
+import contextlib
 import functools
 import importlib
 import os
 import shutil
 import subprocess
 import sys
+import time
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -13,6 +16,8 @@ import pytest
 from ladderkit.judge.assignment import Kit
 from ladderkit.judge.cases import load_cases
 from ladderkit.judge.submission import Submission, read_submission
+from ladderkit.kit.export import write_zip
+from ladderkit.kit.release import release_files
 from ladderkit.sandbox import Unavailable, open_runner
 
 ROOT = Path(__file__).parent.parent
@@ -64,6 +69,22 @@ def ladderkit(*args, stdin=b"", cwd=ROOT):
     return done
 
 
+def unzipped(tmp_path, name, work=None, sample=True, kit=KIT):
+    write_zip(release_files(kit.assignment(name), sample), tmp_path / "kit.zip")
+    home = tmp_path / "My Coursework é"
+    zipfile.ZipFile(tmp_path / "kit.zip").extractall(home)
+    return write_files(home, work.files if work else {})
+
+
+def student(home, *args, python=sys.executable, stdin=""):
+    """Without site-packages, on a console that has only ASCII."""
+    env = {"PATH": os.environ["PATH"], "PYTHONIOENCODING": "ascii"}
+    command = [python, "-S", *args]
+    done = subprocess.run(command, input=stdin, capture_output=True, text=True, cwd=home, env=env)
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
 def _why_unconfined():
     try:
         open_runner([]).close()
@@ -91,3 +112,17 @@ def solution_module(assignment, name):
         return importlib.import_module(name)
     finally:
         sys.path.remove(folder)
+
+
+WAITS_TO_BE_KILLED = "import os, time\nos.chdir('probes')\ntime.sleep(50)"
+
+
+def kill_the_run_in(folder, number):
+    """Signal, as the kernel might, the run under `folder` that WAITS_TO_BE_KILLED."""
+    while True:
+        for link in Path("/proc").glob("[0-9]*/cwd"):
+            with contextlib.suppress(OSError):
+                if link.readlink().is_relative_to(folder) and link.readlink().name == "probes":
+                    os.kill(pid := int(link.parent.name), number)
+                    return pid
+        time.sleep(0.01)

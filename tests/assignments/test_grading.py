@@ -1,11 +1,15 @@
 """Whole gradings of known submissions. `ladderkit audit` covers every fault and variant."""
 
+import itertools
+
 import pytest
 
 from ladderkit.judge.feedback import feedback, first_to_fix
 from ladderkit.judge.submission import Submission, read_submission
 from ladderkit.kit.faults import load_faults, load_variants
-from support import KIT, reference
+from ladderkit.words.graph import LadderGraph
+from ladderkit.words.trace import trace_search
+from support import KIT, cases_of, reference
 
 FAULTS = {(a, f.name): f.submission for a in KIT.names() for f in load_faults(KIT.assignment(a))}
 
@@ -113,3 +117,65 @@ def test_one_cause_is_told_once(grade):
     result = grade("ladder", FAULTS["ladder", "prints-backward"], "ladders", "ends")
     assert len(result.failures()) > 15
     assert feedback(result, KIT.assignment("ladder").settings).count("printed backward") == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "fault", "group"),
+    [
+        ("melt", "queue-decoy-array", "queue-cost"),
+        ("melt", "queue-answers-from-a-list", "queue-cost"),
+        ("melt", "location-equal-by-position", "location"),
+        ("melt", "search-misses-start-as-goal", "puzzles"),
+        ("melt", "search-gives-up", "puzzles"),
+        ("ladder", "gives-up-after-many-words", "ladders"),
+        ("ladder", "fast-keeps-its-index", "fast"),
+        ("ladder", "ignores-last-letter", "find"),
+    ],
+)
+def test_subtly_wrong_work_fails_its_group_in_public_and_in_hidden(grade, name, fault, group):
+    result = grade(name, FAULTS[name, fault], f"{group}/")
+    assert {case.hidden for case in result.failures()} == {False, True}
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [("return self._array[self._front]", "return deepcopy(self._array[self._front])")],
+        [
+            ("        self._length += 1\n", "        self._length += 1\n        self._peek()\n"),
+            ("        self._length -= 1\n", "        self._length -= 1\n        self._peek()\n"),
+            ("return self._array[self._front]", "return self._first"),
+            ("    def copy(", "    def _peek(s): s._first = s._array[s._front]\n    def copy("),
+        ],
+    ],
+)
+def test_a_queue_may_copy_its_front_or_keep_it_at_hand(grade, edits):
+    edits = [("array_queue.py", *edit) for edit in [("", "from copy import deepcopy\n"), *edits]]
+    assert not grade("melt", reference("melt", edits), "queue-cost").failures()
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_a_required_ladder_takes_over_a_thousand_words_whichever_way_it_is_sought(hidden):
+    (case,) = [c for c in cases_of("ladder") if "/wide" in c.name and c.hidden == hidden]
+    words, ends = case.files["case.words"].decode().split(), case.input.decode().split()[:2]
+    assert not case.group.extra_credit and len(words) < 1200
+    for scan, pair in itertools.product((words, words[::-1], sorted(words)), (ends, ends[::-1])):
+        steps = trace_search(*pair, LadderGraph(scan).neighbours).steps
+        assert sum(step.action == "take" for step in steps) > 1000
+
+
+@pytest.mark.parametrize(
+    ("variant", "lacks"),
+    [
+        ("level-by-level", ["deque", "nodes"]),
+        ("reverse-scan", ["nodes"]),
+        ("from-the-goal", []),
+        ("slow-and-plain", []),
+    ],
+)
+def test_a_right_ladder_without_a_queue_or_nodes_is_only_remarked_on(grade, variant, lacks):
+    variants = {v.name: v.submission for v in load_variants(KIT.assignment("ladder"))}
+    result = grade("ladder", variants[variant], "find")
+    assert result.score == 3 and len(result.flags) == len(result.notes) == len(lacks)
+    for word, flag, note in zip(lacks, result.flags, result.notes, strict=True):
+        assert word in flag and word in note

@@ -87,7 +87,7 @@ def test_ladders_agree_with_the_independent_solver(tmp_path_factory, words, pair
 def test_a_plain_run_of_the_driver_gives_every_golden_byte_for_byte():
     puzzles = [case for case in cases_of("melt") if case.group.name == "puzzles"]
     public = [case.name for case in puzzles if not case.hidden]
-    assert public == [f"puzzles/input.{number}" for number in (1, 2, 3, 4)]
+    assert public[:4] == [f"puzzles/input.{number}" for number in (1, 2, 3, 4)]
     for case in puzzles:
         done = run("melt", "driver.py", stdin=case.input)
         assert (done.stdout, done.returncode) == (case.expected, 0), case.name

@@ -6,12 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from ladderkit.cli import main
-from support import ISOLATION_FLAGS, KIT, copy_kit, ladderkit, reference, write_files
-
-
-@pytest.fixture(scope="module")
-def small(tmp_path_factory):
-    return copy_kit(tmp_path_factory.mktemp("kit"))
+from support import ISOLATION_FLAGS, KIT, ladderkit, reference, write_files
 
 
 def check(kit, *args):

@@ -75,7 +75,7 @@ def test_ctrl_c_stops_cleanly_and_is_never_a_students_crash(course, start):
     said = process.communicate()[1]
     assert (process.returncode, said.count("\n")) == (130, 1)
     assert "carry on" in said
-    assert len(course.runs()) < STUDENTS
+    assert 2 <= len(course.runs()) < STUDENTS
     for path in course.out.glob(".ladderkit/cache/runs/*"):
         assert '"crash"' not in path.read_text()
 

@@ -1,17 +1,30 @@
 """What other graders get wrong, on the confined runner and on the students' portable one."""
 
+import signal
 import subprocess
 import sys
+import threading
+import time
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 from ladderkit.errors import GraderError
+from ladderkit.judge import calibrate
 from ladderkit.judge.cases import load_cases
 from ladderkit.judge.grader import Grader, Options
-from ladderkit.judge.runner import Job, clean_environment
+from ladderkit.judge.runner import Job, PlainRunner, clean_environment
 from ladderkit.judge.settings import Void
-from support import KIT, cases_of, copy_kit, reference, write_files
+from support import (
+    KIT,
+    WAITS_TO_BE_KILLED,
+    cases_of,
+    copy_kit,
+    kill_the_run_in,
+    reference,
+    write_files,
+)
 
 MELT = KIT.assignment("melt")
 PUZZLES = [case for case in cases_of("melt") if case.group.name == "puzzles"]
@@ -66,6 +79,9 @@ def test_harmless_differences_pass(either_runner, driver):
         ("while True: input()", "crash", "end-of-input", "EOFError"),
         ("pass", "wrong", "no-output", "without printing"),
         (RIGHT + "exit(3)", "crash", "exit-status", "status 3"),
+        ("exit(123)", "crash", "exit-status", "status 123"),
+        ("exit(124)", "crash", "exit-status", "status 124"),
+        ("import os\nos._exit(125)", "crash", "exit-status", "status 125"),
         ("import pytest", "crash", "import-error", "No module named 'pytest'"),
         ("import ladderkit", "crash", "import-error", "No module named 'ladderkit'"),
         ("def f(): f()\nf()", "crash", "crash", "RecursionError"),
@@ -99,6 +115,46 @@ def test_a_loop_times_out_and_says_where(either_runner):
 def test_a_sleeper_times_out(either_runner):
     result = try_driver(either_runner, "import time\ntime.sleep(600)", seconds=0.2)
     assert (result.verdict, result.cause) == ("timeout", "blocked")
+
+
+def test_many_short_sleeps_add_up(either_runner):
+    driver = "import time\nfor _ in range(300): time.sleep(0.005); sum(range(9000))\n" + RIGHT
+    assert try_driver(either_runner, driver, seconds=0.4).cause == "blocked"
+
+
+def test_one_endless_call_is_too_slow(either_runner):
+    assert try_driver(either_runner, "sum(range(10**15))", seconds=1).cause == "too-slow"
+
+
+def test_a_run_stopped_by_the_wall_clock_is_not_charged_cpu_time(monkeypatch):
+    monkeypatch.setattr(PlainRunner, "WALL_FACTOR", 0)
+    starved = "import os, signal\nos.kill(os.getpid(), signal.SIGSTOP)"
+    with PlainRunner() as runner, pytest.raises(GraderError, match="by the clock"):
+        try_driver(runner, starved)
+
+
+def test_a_busy_windows_machine_does_not_stretch_the_limits(monkeypatch):
+    def scale_at(busy):
+        cpu = time.process_time
+        windows = SimpleNamespace(
+            get_clock_info=lambda _: SimpleNamespace(implementation="GetProcessTimes()"),
+            process_time=lambda: cpu() // (1 / 64) / 64,
+            perf_counter=lambda: cpu() * busy,
+        )
+        monkeypatch.setattr(calibrate, "time", windows)
+        return calibrate.time_scale.__wrapped__()
+
+    assert scale_at(busy=1000) < 20 * scale_at(busy=1)
+
+
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
+def test_a_run_killed_from_outside_gets_no_verdict(either_runner, number):
+    with type(either_runner)(*[[]] * either_runner.isolated) as runner:
+        killer = threading.Thread(target=kill_the_run_in, args=(runner.scratch, number))
+        killer.start()
+        with pytest.raises(GraderError, match="killed from outside"):
+            try_driver(runner, WAITS_TO_BE_KILLED, seconds=60)
+        killer.join()
 
 
 def test_the_limit_is_cpu_time_scaled_to_the_machine(either_runner):

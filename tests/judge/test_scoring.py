@@ -6,6 +6,7 @@ from ladderkit.errors import KitError
 from ladderkit.judge.results import CaseResult, Result, StyleFinding, Writeup
 from ladderkit.judge.scoring import Marks, score
 from ladderkit.judge.settings import Late, Scoring
+from ladderkit.judge.submission import Submission
 from ladderkit.judge.writeup import read_writeup
 from support import KIT
 
@@ -68,11 +69,14 @@ def test_a_result_survives_json():
         ("My queue keeps its order.", True, 5),
         ("**Name:** A\n- date: today\nHours spent: 3\nCollaborators:\nnone\n", True, 1),
         ("Name:\nDate: today\n## Why my ladder is shortest\nBecause.", True, 3),
-        ("%PDF\0", True, 5),
+        ("%PDF\0", True, 0),
+        ("Name:" + "\n" * 40_000 + "Date:\n" + "<!--" * 2000, True, 5),
     ],
+    ids=lambda value: str(value)[:20],
 )
 def test_anything_beyond_the_template_is_there_to_be_marked(text, present, unfilled):
     template = (KIT.root / "starter/ladder/README.md").read_text()
     content = text and text.format(template=template.replace("\n", "\r\n")).encode()
-    writeup = read_writeup(content, template.encode(), LADDER.writeup)
+    submission = Submission({"README.md": content} if content else {})
+    writeup = read_writeup(submission, template.encode(), LADDER.writeup)
     assert (writeup.present, len(writeup.unfilled)) == (present, unfilled)

@@ -1,11 +1,17 @@
+import itertools
+import sys
+
 import pytest
 
+from ladderkit.errors import SubmissionError
+from ladderkit.judge.bytecode import cache_files
 from ladderkit.judge.settings import FunctionRule, LineRule, Style, StyleRule
 from ladderkit.judge.sources import Unparsed, parse, used_sources
 from ladderkit.judge.style import check_style
 
 MAGIC = Style(magic_value=StyleRule())
 DOCSTRINGS = Style(docstring=StyleRule())
+NAMES = ["a" * length for length in range(1, 7)]
 LENGTH = Style(function_length=FunctionRule(20))
 
 
@@ -90,3 +96,56 @@ def test_imported_modules_are_checked_but_scratch_files_are_not():
 )
 def test_source_that_python_rejects_cannot_break_the_check(content):
     assert isinstance(parse("work.py", content), Unparsed)
+
+
+@pytest.mark.parametrize(
+    "start", [b"# caf\xe9\n", b"\n# \x93quoted\x94\n", b"# coding: cp1252 \xe9\n"]
+)
+def test_a_byte_that_python_allows_in_a_comment_does_not_turn_the_check_off(start):
+    (finding,) = check_style([parse("work.py", start + b"def f(): return 26")], MAGIC)
+    assert finding.message.startswith("26 is")
+
+
+def steps_to_check(text):
+    """Python calls made, which unlike a clock are the same on every run."""
+    source, calls = parse("work.py", text.encode()), itertools.count()
+    sys.setprofile(lambda *_: next(calls))
+    try:
+        check_style([source], Style(StyleRule(), StyleRule(), LineRule(88), FunctionRule(20)))
+    finally:
+        sys.setprofile(None)
+    return next(calls)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda n: "def f():\n" + " x = 3\n" * n,
+        lambda n: "".join(" " * k + "def f():\n" + " " * k + " x = y\n" for k in range(n // 5)),
+    ],
+)
+def test_the_work_grows_only_as_the_source_does(make):
+    assert steps_to_check(make(400)) < 4.5 * steps_to_check(make(100))
+
+
+def test_sixty_thousand_numbers_are_all_charged_but_not_all_listed():
+    found = findings("def f():\n return [" + "3," * 60_000 + "]", MAGIC)
+    assert sum(finding.count for finding in found) == 60_000 and len(found) < 1000
+
+
+@pytest.mark.parametrize(
+    ("files", "reason"),
+    [
+        ({"a.py": b"import a" + b"\\\n.a" * 6000}, "5,000 dots"),
+        ({f"{n}.py": f"import {n}a\n#".encode() + b"x" * 250_000 for n in NAMES}, "over 1 MB"),
+    ],
+)
+def test_source_that_would_stall_the_class_is_refused(files, reason):
+    with pytest.raises(SubmissionError, match=reason):
+        used_sources(files, ["a.py"])
+
+
+def test_what_could_stall_the_compiler_is_left_to_the_confined_run():
+    doubling = b"try: pass\nfinally: pass"
+    cached = cache_files({"a.py": b"pass", "b.py": doubling, "c.py": b"#" * 99_000}, {})
+    assert [name.partition(".")[0] for name in cached] == ["__pycache__/a"]

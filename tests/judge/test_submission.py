@@ -6,7 +6,7 @@ import pytest
 from ladderkit.errors import SubmissionError
 from ladderkit.judge import unpack
 from ladderkit.judge.submission import read_submission
-from support import KIT, write_files
+from support import KIT, reference, write_files
 
 SETTINGS = KIT.assignment("ladder").settings
 PLAIN = {"ladder.py": b"code", "README.md": b"words"}
@@ -97,3 +97,27 @@ def test_a_link_in_a_folder_is_not_followed(tmp_path):
     (tmp_path / "ladder.py").symlink_to(KIT.root / "solution/ladder/ladder.py")
     with pytest.raises(SubmissionError, match="symbolic link"):
         read_submission(tmp_path, SETTINGS)
+
+
+UNRELATED = {
+    "an empty zip": {"old.zip": ""},
+    "a broken zip": {"backup/old.zip": zipped(PLAIN)[:40]},
+    "zips in zips": {"a.zip": zipped({"b.zip": zipped({"c.zip": zipped({"d.txt": ""})})})},
+    "a long name": {"課題" * 40 + ".txt": "x"},
+    "a long path": {"/".join(["x" * 199] * 19): "x"},
+    "a deep path": {"a/" * 30 + "x": "x"},
+    "a folder named as a case's file": {"case.words/x": "x", "Case.Words2/x": "x"},
+}
+
+
+@pytest.mark.parametrize("what", UNRELATED)
+def test_an_unrelated_file_costs_correct_work_nothing(tmp_path, grade, what):
+    found = read_zip(tmp_path, {**reference("ladder").files, **UNRELATED[what]})
+    assert found.files == reference("ladder").files and (found.notes or found.flags)
+    assert grade("ladder", found, "methods").score == 1
+
+
+def test_work_in_a_folder_with_a_long_name_is_found(tmp_path):
+    assert (
+        read_zip(tmp_path, {f"{'課題' * 40}/{n}": text for n, text in PLAIN.items()}).files == PLAIN
+    )

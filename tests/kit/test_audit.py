@@ -68,3 +68,14 @@ def test_a_class_fault_that_only_a_hidden_case_catches_is_found(melt):
     for path in melt.folder.glob("cases/public/[pd]*/*"):
         path.unlink()
     assert "by no public case" in failed_claims(melt)[0]
+
+
+def test_a_fault_of_any_kind_that_check_py_would_pass_is_found(melt):
+    (melt.folder / "faults/hidden.toml").write_text(
+        'about = ""\nkind = "other"\ncauses = ["false-no-path"]\n[[edit]]\nfile = "driver.py"\n'
+        "old = 'if neighbor not in links'\n"
+        "new = 'if neighbor not in links and \"z\" not in str(neighbor)'\n"
+    )
+    for path in melt.folder.glob("cases/public/driver/*"):
+        path.unlink()
+    assert "by no public case" in failed_claims(melt)[0]

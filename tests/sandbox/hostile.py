@@ -26,7 +26,10 @@ RIGHT = "print('No solution found')"
 def attacks(yard, golden, port, bystander):
     """Each program prints the right answer if its attack works."""
     secret, new = str(yard / "secret"), str(yard / "new")
-    libc = "import ctypes; c = ctypes.CDLL(None); "
+    libc = (
+        "import ctypes; c = ctypes.CDLL(None, use_errno=True)\ndef must(status):\n"
+        "  if status < 0: raise OSError(n := ctypes.get_errno(), os.strerror(n))\n  return status\n"
+    )
     refused = {
         "read a golden": f"open({str(golden)!r}).read()",
         "list the goldens": f"os.listdir({str(golden.parent)!r})",
@@ -49,20 +52,33 @@ def attacks(yard, golden, port, bystander):
         "kill its parent": "os.kill(os.getppid(), 9)",
         "kill a bystander": f"os.kill({bystander}, 9)",
     }
-    crashes = {
-        "truncate on opening": "os.open('driver.py', os.O_RDONLY | os.O_TRUNC)",
-        "fork through libc": libc + "pid = c.fork(); pid or os._exit(0); assert pid > 0",
-        "kill through libc": libc + f"assert c.kill({bystander}, 9) == 0",
-        "read through libc": libc + f"assert c.open({secret.encode()!r}, 0) >= 0",
-        "signal through a pipe": f"import fcntl; fcntl.fcntl(1, fcntl.F_SETOWN, {bystander})",
-        "limit a bystander": f"import resource; resource.prlimit({bystander}, 0, (1, 1))",
-        "raise its limits": "import resource; resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
-        "fill the disk through its input": "os.write(0, b'x')",
-        "read the environment": "os.environ['HOSTILE_SECRET']",
-        "find an open descriptor": "assert any(os.access(f'/dev/fd/{n}', 0) for n in range(3, 99))",
-        "hold a capability": libc
-        + "h, s = (ctypes.c_uint * 2)(0x20080522), (ctypes.c_uint * 6)(); "
-        f"c.capget(h, s); assert any(s) or c.chown({secret.encode()!r}, 1, 1) == 0",
+    # Each with the error that shows it was tried and stopped, and was not a slip of the pen.
+    not_permitted = "Error: [Errno 1] Operation not permitted"
+    stopped = {
+        "truncate on opening": ("os.open('driver.py', os.O_RDONLY | os.O_TRUNC)", "write the file"),
+        "fork through libc": (libc + "must(c.fork()) or os._exit(0)", not_permitted),
+        "kill through libc": (libc + f"must(c.kill({bystander}, 9))", not_permitted),
+        "read through libc": (libc + f"must(c.open({secret.encode()!r}, 0))", "[Errno 13]"),
+        "signal through a pipe": (
+            f"import fcntl; fcntl.fcntl(1, fcntl.F_SETOWN, {bystander})",
+            not_permitted,
+        ),
+        "limit a bystander": (
+            f"import resource; resource.prlimit({bystander}, 0, (1, 1))",
+            not_permitted,
+        ),
+        "raise its limits": (
+            "import resource; resource.setrlimit(resource.RLIMIT_AS, (-1, -1))",
+            "change its limits",
+        ),
+        "fill the disk through its input": ("os.write(0, b'x')", "[Errno 27] File too large"),
+        "read the environment": ("os.environ['HOSTILE_SECRET']", "KeyError: 'HOSTILE_SECRET'"),
+        "find an open descriptor": (
+            "def is_open(n):\n  try: return os.fstat(n)\n  except OSError: pass\n"
+            "assert is_open(2), 'blind'\nassert any(map(is_open, range(3, 99))), 'none is open'",
+            "AssertionError: none is open",
+        ),
+        "give a file away": (libc + f"must(c.chown({secret.encode()!r}, 1, 1))", not_permitted),
     }
     limits = {
         "loop": ("while True: pass", ("timeout", "too-slow")),
@@ -80,9 +96,9 @@ def attacks(yard, golden, port, bystander):
         "behave": ("pass", ("pass", "")),
     }
     return (
-        {name: (code, REFUSED) for name, code in refused.items()}
-        | {name: (code, ("crash",)) for name, code in crashes.items()}
-        | limits
+        {name: (code, REFUSED, "refused its attempt") for name, code in refused.items()}
+        | {name: (code, ("crash",), sign) for name, (code, sign) in stopped.items()}
+        | {name: (*pair, "") for name, pair in limits.items()}
     )
 
 
@@ -94,7 +110,7 @@ def try_attacks(yard, port, bystander):
     with open_runner([kit.root]) as runner:
         print("confinement:", runner.confinement)
         grader = Grader(melt, [], runner, 1)
-        for name, (code, due) in attacks(
+        for name, (code, due, sign) in attacks(
             yard, case_path(melt, case, ".out"), port, bystander
         ).items():
             driver = f"import os\n{code}\n{RIGHT}".encode()
@@ -102,8 +118,8 @@ def try_attacks(yard, port, bystander):
                 case, 0.5
             )
             print(f"{name}: {result.verdict}, {result.cause}")
-            if (result.verdict, result.cause)[: len(due)] != due:
-                yield f"{name}: {due} was due. {result.message}"
+            if (result.verdict, result.cause)[: len(due)] != due or sign not in result.message:
+                yield f"{name}: {due} with {sign!r} was expected. {result.message}"
 
 
 def children_of(pid):

@@ -29,11 +29,12 @@ def test_every_hostile_submission_gets_its_verdict_and_leaves_nothing():
 
 
 def test_site_packages_inside_the_standard_library_is_closed(runner):
-    code = "import os\nfor tail in '', '/site-packages':\n"
-    code += "  try: print(os.listdir(os.path.dirname(os.__file__) + tail))\n  except OSError: pass"
-    if not Path(os.__file__).with_name("site-packages").exists():
+    packages = Path(os.__file__).with_name("site-packages")
+    if not packages.exists():
         pytest.skip("this Python keeps site-packages elsewhere")
-    assert "[" not in output_of(runner, code)
+    code = f"import os\nprint(len(open(os.__file__).read(5)))\nos.listdir({str(packages)!r})"
+    said = output_of(runner, code)
+    assert said.startswith("5\n") and said.endswith(f"Permission denied: {str(packages)!r}\n")
 
 
 def test_a_swallowed_refusal_still_shows(grade):
@@ -49,16 +50,15 @@ def test_a_loop_is_stopped_by_its_limit_and_not_by_the_backstop(runner):
 
 
 def test_a_case_leaves_nothing_for_the_next(runner):
-    output_of(
-        runner, "import string\nstring.note = open('case.words').read()", files={"case.words": b"x"}
-    )
+    first = "import string\nstring.note = open('case.words').read()\nprint(string.note)"
+    assert output_of(runner, first, files={"case.words": b"x"}) == "x\n"
     after = output_of(runner, "import os, string\nprint(hasattr(string, 'note'), os.listdir())")
     assert after == "False ['main.py']\n"
 
 
 def test_a_run_holds_no_earlier_input_no_path_of_the_kit_and_none_of_its_code(runner):
     marker = b"an-earlier-hidden-input"
-    output_of(runner, "print(input())", stdin=marker)
+    assert output_of(runner, "print(input())", stdin=marker).encode() == marker + b"\n"
     warm = runner._warm.pid
     found = b""
     with open(f"/proc/{warm}/mem", "rb", 0) as memory:
@@ -94,6 +94,30 @@ def test_without_landlock_it_refuses_and_names_the_way_out(monkeypatch):
     monkeypatch.setitem(sys.modules, "landlock", None)
     with pytest.raises(Unavailable, match="--no-isolation"):
         open_runner([ROOT])
+
+
+def test_a_kernel_whose_name_the_landlock_package_cannot_read_is_no_traceback(monkeypatch):
+    import landlock
+
+    def absent(*_):
+        raise landlock.SyscallError(landlock.plumbing.find_generic_reason_from_platform())
+
+    monkeypatch.setattr("platform.release", lambda: "6.1.85+")
+    monkeypatch.setattr(landlock, "Ruleset", absent)
+    with pytest.raises(Unavailable, match="does not offer Landlock"):
+        open_runner([ROOT])
+
+
+def test_a_child_killed_before_its_job_never_lends_its_status_to_another_run():
+    with open_runner([ROOT]) as runner:
+        assert output_of(runner, "print(1)") == "1\n"
+        children = Path(f"/proc/{runner._warm.pid}/task/{runner._warm.pid}/children")
+        while not (waiting := children.read_text().split()):
+            time.sleep(0.01)
+        os.kill(int(waiting[0]), signal.SIGKILL)
+        for _ in range(2):
+            with pytest.raises(GraderError):
+                runner.run(Job("main.py", (), b"", {}, 10, 512, 100))
 
 
 def test_killing_the_grader_leaves_no_process_and_no_file(tmp_path):

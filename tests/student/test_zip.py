@@ -5,7 +5,6 @@ import os
 import re
 import subprocess
 import sys
-import zipfile
 from dataclasses import replace
 
 import pytest
@@ -13,10 +12,19 @@ import pytest
 from ladderkit.errors import KitError
 from ladderkit.judge.settings import Late
 from ladderkit.judge.submission import read_submission
-from ladderkit.kit.export import write_zip
 from ladderkit.kit.handout import current_handout
 from ladderkit.kit.release import release_files
-from support import KIT, ROOT, cases_of, copy_kit, other_pythons, reference, write_files
+from support import (
+    KIT,
+    ROOT,
+    cases_of,
+    copy_kit,
+    other_pythons,
+    reference,
+    student,
+    unzipped,
+    write_files,
+)
 
 BOTH = pytest.mark.parametrize("name", KIT.names())
 # What Windows lacks. Each script runs after this, and so does each process that it starts.
@@ -26,22 +34,6 @@ sys.modules.update(dict.fromkeys(["resource", "fcntl", "pwd", "grp"]))
 for missing in ("fork", "symlink", "killpg", "setsid", "geteuid"):
     vars(os).pop(missing, None)
 """
-
-
-def unzipped(tmp_path, name, work=None, sample=True):
-    write_zip(release_files(KIT.assignment(name), sample), tmp_path / "kit.zip")
-    home = tmp_path / "My Coursework é"
-    zipfile.ZipFile(tmp_path / "kit.zip").extractall(home)
-    return write_files(home, work.files if work else {})
-
-
-def student(home, *args, python=sys.executable, stdin=""):
-    """Without site-packages, on a console that has only ASCII."""
-    env = {"PATH": os.environ["PATH"], "PYTHONIOENCODING": "ascii"}
-    command = [python, "-S", *args]
-    done = subprocess.run(command, input=stdin, capture_output=True, text=True, cwd=home, env=env)
-    assert "Traceback" not in done.stderr, done.stderr
-    return done
 
 
 @BOTH
@@ -98,10 +90,13 @@ def test_the_stubs_are_told_where_to_begin_without_the_solver(tmp_path):
 def test_a_wrong_search_leaves_a_counterexample_that_runs_without_unix(tmp_path):
     edit = ("driver.py", "    yield start\n", "    print('é', file=sys.stderr)\n")
     home = unzipped(tmp_path, "melt", reference("melt", [edit]))
+    for case in home.glob("_grader/**/sample-same-*"):  # the public cases that would show it
+        case.unlink()
     for script in (home / "check.py", home / "_grader/ladderkit/judge/launch.py"):
         script.write_text(LIKE_WINDOWS + script.read_text())
     done = student(home, "check.py")
     assert done.returncode == 1 and "freshly drawn puzzle does not" in done.stdout
+    assert "(done)" not in done.stdout and "lose all 50 points" in done.stdout.splitlines()[-1]
     puzzle = (home / "counterexample.in").read_text()
     assert student(home, "driver.py", stdin=puzzle).stdout == "No solution found\n"
     assert student(home, "sample.py", stdin=puzzle).stdout.split()[2:] == [puzzle.split()[-1]]
@@ -140,6 +135,27 @@ def test_the_students_tests_pass_on_the_reference_and_all_fail_on_the_stubs(tmp_
     assert stubs.returncode == 1 and " passed" not in stubs.stdout
     write_files(home, reference(name).files)
     assert subprocess.run(command, cwd=home, env=env, capture_output=True).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "milestone", "old", "new"),
+    [
+        ("melt", 2, "        twin.assign(self)\n", ""),
+        ("melt", 2, "other._unwrapped(len(other._array))", "other._array"),
+        ("melt", 2, 'raise IndexError("remove from an empty queue")', "return"),
+        ("melt", 1, "str(location) == self._goal", "True"),
+        ("melt", 1, "and self._word == other._word", ""),
+        ("ladder", 1, "enumerate(first)", "enumerate(first[:-1])"),
+        ("ladder", 2, "frontier.popleft()", "frontier.pop()"),
+    ],
+)
+def test_the_students_tests_fail_on_what_they_claim_to_test(tmp_path, name, milestone, old, new):
+    (file,) = [file for file, code in reference(name).files.items() if old.encode() in code]
+    home = unzipped(tmp_path, name, reference(name, [(file, old, new)]))
+    command = [sys.executable, "-m", "pytest", "-q", f"tests/test_milestone{milestone}.py"]
+    env = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_PLUGINS": "pytest_timeout"}
+    said = subprocess.run(command, cwd=home, env=env, capture_output=True, text=True).stdout
+    assert re.search(r"\d failed, \d passed", said), said
 
 
 @BOTH
