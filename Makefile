@@ -41,9 +41,10 @@ test: $(DEV) ## run the kit's tests and the notebooks
 		tests $(wildcard notebooks)
 
 # Students' folders repeat module names, so mypy takes them one at a time.
-lint: $(DEV) ## ruff on everything, strict mypy on the source
+lint: $(DEV) ## ruff on everything; the layers and strict mypy on the source
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy grader/ladderkit data
 	for name in ladder melt; do \
 		$(BIN)/mypy starter/$$name/*.py && \
@@ -55,11 +56,11 @@ audit: $(KIT) ## prove the kit sound: reference, starter, goldens, known faults
 	$(BIN)/ladderkit audit
 
 installs: $(DEV) ## try a wheel, a source archive and a git URL (FROM=wheel picks one)
-	$(BIN)/python tests/installs.py $(FROM)
+	$(BIN)/python tools/installs.py $(FROM)
 
 mutate: $(KIT) ## mutation-test the reference against the hidden cases (about 10 minutes)
 	$(PIP) cosmic-ray
-	$(BIN)/python tests/mutation/mutate.py
+	$(BIN)/python tools/mutation/mutate.py
 
 build/peers/stamp:
 	$(PYTHON) -m venv build/peers
@@ -67,7 +68,7 @@ build/peers/stamp:
 	@touch $@
 
 bench: $(KIT) build/peers/stamp ## measure the speed goals (about 25 minutes; ROWS=... picks some)
-	$(BIN)/python tests/benchmarks/bench.py build/peers/bin $(ROWS)
+	$(BIN)/python tools/benchmarks/bench.py build/peers/bin $(ROWS)
 
 # Trusting the notebooks lets their saved sliders work before any cell is run.
 notebooks: $(NOTEBOOKS) ## open the classroom notebooks in JupyterLab

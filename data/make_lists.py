@@ -3,9 +3,9 @@
 Usage: python data/make_lists.py /usr/share/dict/american-english
 """
 
+import argparse
 import codecs
 import re
-import sys
 from pathlib import Path
 
 DATA = Path(__file__).parent
@@ -29,7 +29,8 @@ def english_words(dictionary: Path) -> list[str]:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("dictionary", type=Path)
+    english = english_words(parser.parse_args().dictionary)
     (DATA / "words5.dat").write_text("\n".join(common_words()) + "\n")
-    (DATA / "english.txt").write_text("\n".join(english_words(Path(sys.argv[1]))) + "\n")
+    (DATA / "english.txt").write_text("\n".join(english) + "\n")

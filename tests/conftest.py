@@ -1,9 +1,10 @@
 import pytest
 from hypothesis import settings
 
-from ladderkit.judge.grader import Grader, Options
-from ladderkit.judge.runner import PlainRunner
+from ladderkit.judge.grader import Effort, Grader
+from ladderkit.running.plain import PlainRunner
 from ladderkit.sandbox import open_runner, trusted_runner
+from made_up_course import course, tiny_kit  # noqa: F401 (fixtures)
 from support import KIT, ROOT, WHY_UNCONFINED, cases_of, copy_kit
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -37,6 +38,6 @@ def grade(runner):
     def grade(name, submission, *prefixes, counterexample=False):
         cases = [case for case in cases_of(name) if case.name.startswith(prefixes or "")]
         grader = Grader(KIT.assignment(name), cases, runner)
-        return grader.grade(submission, options=Options(counterexample=counterexample))
+        return grader.grade(submission, effort=Effort(counterexample=counterexample))
 
     return grade

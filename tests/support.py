@@ -13,12 +13,12 @@ from pathlib import Path
 
 import pytest
 
-from ladderkit.judge.assignment import Kit
-from ladderkit.judge.cases import load_cases
-from ladderkit.judge.submission import Submission, read_submission
-from ladderkit.kit.export import write_zip
-from ladderkit.kit.release import release_files
+from ladderkit.assignment.cases import load_cases
+from ladderkit.assignment.kit import Kit
+from ladderkit.export.student_zip import release_files
+from ladderkit.export.zips import write_zip
 from ladderkit.sandbox import Unavailable, open_runner
+from ladderkit.submission.select import Submission, read_submission
 
 ROOT = Path(__file__).parent.parent
 KIT = Kit(ROOT)

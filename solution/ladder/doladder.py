@@ -5,6 +5,7 @@
 Grading uses a clean copy of this file.
 """
 
+import argparse
 import importlib
 import sys
 from collections.abc import Iterator
@@ -13,7 +14,7 @@ from typing import Any, NoReturn
 from spellings import link_spellings
 from wordfile import WORD_LENGTH, WordFileError
 
-USAGE = "usage: python doladder.py [--stack | --fast] [WORDFILE]"
+USAGE = "python doladder.py [--stack | --fast] [WORDFILE]"
 PROMPT = f"Enter two {WORD_LENGTH}-letter words (length != {WORD_LENGTH} to end): "
 CLASSES = {
     "": ("ladder", "Ladder"),
@@ -77,12 +78,16 @@ def stop(message: str) -> NoReturn:
 
 def main(arguments: list[str]) -> None:
     """Load the word file, then answer each pair."""
-    flags = [item for item in arguments if item.startswith("-")]
-    paths = [item for item in arguments if not item.startswith("-")]
-    if len(flags) > 1 or len(paths) > 1 or not CLASSES.keys() >= set(flags):
-        stop(f"cannot use {' '.join(arguments)} ({USAGE})")
-    ladder = make_ladder(flags[0] if flags else "")
-    ladder.load(paths[0] if paths else ask_for_file())
+    parser = argparse.ArgumentParser(usage=USAGE)
+    parser.add_argument("file", nargs="?", metavar="WORDFILE")
+    for flag in ("--stack", "--fast"):
+        parser.add_argument(flag, dest="flag", action="append_const", const=flag)
+    given, unknown = parser.parse_known_args(arguments)
+    flag = "".join(given.flag or [])
+    if unknown or flag not in CLASSES:
+        stop(f"cannot use {' '.join(arguments)} (usage: {USAGE})")
+    ladder = make_ladder(flag)
+    ladder.load(given.file or ask_for_file())
     for start, goal in pairs():
         if ladder.find(start, goal):
             ladder.print()

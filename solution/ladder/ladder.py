@@ -34,7 +34,7 @@ class Ladder(EitherSpelling):
         The start and the goal need not be in the list; the words between them must
         be. Nothing from one call may affect the next.
 
-        Errors: none. With no ladder, the answer is False.
+        With no ladder, the answer is False.
         Cost: one scan of the list for each word taken from the queue.
         Example: with tiny5.dat loaded, find("stone", "share") is True and
         find("angel", "devil") is False.
@@ -51,7 +51,7 @@ class Ladder(EitherSpelling):
 
         Printing changes nothing, so a second call prints the same ladder.
 
-        Errors: none. Before any find, or after one that failed, it prints nothing.
+        Before any find, or after one that failed, it prints nothing.
         Cost: one step for each word of the ladder.
         Example: after find("stone", "shone") it prints stone, then shone.
         """

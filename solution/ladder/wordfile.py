@@ -1,6 +1,8 @@
 """Provided: reads five-letter words from a file. Grading uses a clean copy of it."""
 
-import codecs
+import contextlib
+import csv
+import json
 import re
 from pathlib import Path
 
@@ -10,7 +12,10 @@ MAX_FILE_BYTES = 64 * 1024 * 1024
 # A word stands between separators, or before a marker such as Knuth's * and +.
 _WORD = re.compile(r'(?<![^\s,;|"])[a-z]+(?![^\s,;|"*+%!?#$^&~=:\x1a])')
 _HEADER_WITHIN = 6
-_COLUMN_NAMES = {"word", "words", "index", "id", "rank", "count", "frequency", "length"}
+_COLUMN_NAMES = {
+    "",
+    *["word", "words", "index", "id", "rank", "count", "frequency", "length"],
+}
 
 
 class WordFileError(Exception):
@@ -20,12 +25,13 @@ class WordFileError(Exception):
 def read_words(path: str | Path) -> list[str]:
     """Return a file's five-letter words: in lower case, in file order, each once.
 
-    Lines that start with * or # are skipped, and so is a table's header row.
-    A longer word is left out, never cut down.
+    Lines that start with * or # are skipped. Of a table, only the column headed
+    "word" is read. A longer word is left out, never cut down.
     """
-    lines = [line.strip() for line in _read_text(path).lower().splitlines()]
-    lines = [line for line in lines if line and not line.startswith(("*", "#"))]
-    del lines[: _header_end(lines)]
+    lines = re.split("[\r\n]", _read_text(path).lower())
+    lines = [line for line in lines if line.strip()[:1] not in ("", "*", "#")]
+    with contextlib.suppress(csv.Error):  # then it was no table after all
+        lines = _word_column(lines)
     found = _WORD.findall("\n".join(lines))
     words = list(dict.fromkeys(word for word in found if len(word) == WORD_LENGTH))
     if not words:
@@ -42,19 +48,24 @@ def _read_text(path: str | Path) -> str:
         raise WordFileError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > MAX_FILE_BYTES:
         raise WordFileError(f"{path} is larger than {MAX_FILE_BYTES:,} bytes")
-    from_notepad = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if from_notepad else "utf-8-sig", errors="replace")
+    text = data.decode(json.detect_encoding(data), "replace").replace("\ufeff", "")
     if re.search(r"[\x00-\x08]", text):
         raise WordFileError(f"{path} is a binary file, not text")
     return text
 
 
-def _header_end(lines: list[str]) -> int:
-    """Return how many lines a table's title and column names take up."""
-    for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
-        names = set(re.findall(r"\w+", line))
-        if len(names) > 1 and names & {"word", "words"} and not re.search(r"\d", line):
-            below = "".join(lines[number : number + 1])
-            if names <= _COLUMN_NAMES or re.search(r"\d", below):
-                return number
-    return 0
+def _word_column(lines: list[str]) -> list[str]:
+    """Return the words' column if the lines are a table, or else all the lines."""
+    for at, line in enumerate(lines[:_HEADER_WITHIN]):
+        separator = max(",;\t| ", key=line.count)
+        names = [name.strip(' "') for name in line.split(separator)]
+        columns = [names.index(name) for name in ("word", "words") if name in names]
+        rows = lines[at + 1 :]
+        is_header = columns and len(names) > 1 and not re.search(r"\d", line)
+        has_numbers = rows and re.search(r"\d", rows[0])
+        if is_header and (has_numbers or _COLUMN_NAMES.issuperset(names)):
+            if separator == " ":  # columns lined up with spaces cannot be counted
+                return rows
+            table = csv.reader(rows, delimiter=separator)
+            return [row[columns[0]] for row in table if len(row) > columns[0]]
+    return lines

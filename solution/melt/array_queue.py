@@ -15,7 +15,6 @@ class ArrayQueue(Generic[T]):
     def __init__(self) -> None:
         """Make an empty queue, with any capacity from 1 to 1,024.
 
-        Errors: none.
         Cost: constant.
         Example: ArrayQueue().get_length() is 0.
         """
@@ -26,7 +25,6 @@ class ArrayQueue(Generic[T]):
     def add(self, item: T) -> None:
         """Put an item at the back. If the array is full, first double it.
 
-        Errors: none.
         Cost: constant, moving no other item; one step an item when it doubles.
         Example: after add(1) and add(2), the front is 1 and the length is 2.
         """
@@ -62,7 +60,6 @@ class ArrayQueue(Generic[T]):
     def get_length(self) -> int:
         """Return the number of items in the queue.
 
-        Errors: none.
         Cost: constant.
         Example: after add(1), add(2) and remove(), it is 1.
         """
@@ -71,7 +68,6 @@ class ArrayQueue(Generic[T]):
     def copy(self) -> "ArrayQueue[T]":
         """Return a new queue with the same items, in an array of its own.
 
-        Errors: none.
         Cost: at most one step a slot.
         Example: after other = queue.copy(), other.add(3) leaves queue as it was.
         """
@@ -82,7 +78,7 @@ class ArrayQueue(Generic[T]):
     def assign(self, other: "ArrayQueue[T]") -> None:
         """Replace this queue's items with other's, in an array of its own.
 
-        Errors: none. queue.assign(queue) changes nothing.
+        queue.assign(queue) changes nothing.
         Cost: at most one step a slot.
         Example: after queue.assign(other), other.remove() leaves queue as it was.
         """

@@ -20,18 +20,39 @@ def main() -> None:
     Print "Solution found:" and then the words from start to goal, one a line; or
     print "No solution found".
 
-    Errors: none on a well-formed puzzle. The exit status is 0 for both answers.
+    The exit status is 0 for both answers.
     Cost: one pass over the neighbours of each word that is reached.
     Example: with the words but and bat, from but to bat, it prints three lines.
     """
     maze = read_maze()
-    links: BackLinks = {}
-    for location in reach_outward(maze, links):
-        note_step(f"  add {location} (from {links[location]})")
-        if maze.is_end_location(location):
-            print("Solution found:", *path_back_from(location, links), sep="\n")
-            return
-    print("No solution found")
+    path = search(maze)
+    if path:
+        print("Solution found:", *path, sep="\n")
+    else:
+        print("No solution found")
+
+
+def search(maze: Maze) -> list[Location]:
+    """Return a shortest path from the start to the goal, or [] if there is none."""
+    start = maze.get_start_location()
+    links: BackLinks = {start: start}
+    frontier: ArrayQueue[Location] = ArrayQueue()
+    frontier.add(start)
+    note_step(f"  add {start} (from {start})")
+    if maze.is_end_location(start):
+        return path_back_from(start, links)
+    while frontier.get_length() > 0:
+        here = frontier.get_front()
+        frontier.remove()
+        note_step(f"take {here}")
+        for neighbor in listed_neighbors(here, maze):
+            if neighbor not in links:
+                links[neighbor] = here
+                frontier.add(neighbor)
+                note_step(f"  add {neighbor} (from {here})")
+                if maze.is_end_location(neighbor):
+                    return path_back_from(neighbor, links)
+    return []
 
 
 def read_maze() -> Maze:
@@ -45,24 +66,6 @@ def read_maze() -> Maze:
         print(f"driver: {error}", file=sys.stderr)
         sys.exit(2)
     return maze
-
-
-def reach_outward(maze: Maze, links: BackLinks) -> Iterator[Location]:
-    """Yield each location as it is queued, nearest first, filling in its link."""
-    start = maze.get_start_location()
-    frontier: ArrayQueue[Location] = ArrayQueue()
-    links[start] = start
-    frontier.add(start)
-    yield start
-    while frontier.get_length() > 0:
-        here = frontier.get_front()
-        frontier.remove()
-        note_step(f"take {here}")
-        for neighbor in listed_neighbors(here, maze):
-            if neighbor not in links:
-                links[neighbor] = here
-                frontier.add(neighbor)
-                yield neighbor
 
 
 def listed_neighbors(location: Location, maze: Maze) -> Iterator[Location]:

@@ -15,7 +15,6 @@ class Location:
     def __init__(self, word: str = "") -> None:
         """Hold a word. Its neighbours are not worked out until start is called.
 
-        Errors: none.
         Cost: constant. A search makes hundreds of thousands of these.
         Example: str(Location("and")) is "and", and str(Location()) is "".
         """
@@ -26,7 +25,6 @@ class Location:
     def start(self) -> None:
         """Put the cursor on the first neighbour: begin, or begin again.
 
-        Errors: none.
         Cost: at most one pass over the neighbours.
         Example: after start, the next neighbour of "and" is "bnd".
         """
@@ -36,7 +34,7 @@ class Location:
     def next_neighbor(self) -> "Location":
         """Return the neighbour at the cursor, as a new Location, and move on.
 
-        Errors: none, when called after start and while is_done is False.
+        Call it after start, and only while is_done is False.
         Cost: about the length of the word.
         Example: "and" gives "bnd", "cnd" and so on, and ends with "nd", "ad", "an".
         """
@@ -49,7 +47,7 @@ class Location:
     def is_done(self) -> bool:
         """Say whether every neighbour has been given. Asking changes nothing.
 
-        Errors: none, when called after start.
+        Call start first.
         Cost: constant.
         Example: for "and" it becomes True after 182 calls of next_neighbor.
         """
@@ -58,7 +56,6 @@ class Location:
     def __eq__(self, other: object) -> bool:
         """Say whether two locations hold the same word, wherever their cursors are.
 
-        Errors: none.
         Cost: about the length of the word.
         Example: Location("and") == Location("and") is True.
         """
@@ -67,7 +64,6 @@ class Location:
     def __lt__(self, other: "Location") -> bool:
         """Say whether this word comes before the other in alphabetical order.
 
-        Errors: none.
         Cost: about the length of the word.
         Example: Location("and") < Location("be") is True.
         """
@@ -76,7 +72,6 @@ class Location:
     def __hash__(self) -> int:
         """Return a hash of the word alone, so that a location can be a dict key.
 
-        Errors: none.
         Cost: about the length of the word.
         Example: len({Location("and"), Location("and")}) is 1.
         """
@@ -85,7 +80,6 @@ class Location:
     def __str__(self) -> str:
         """Return the word.
 
-        Errors: none.
         Cost: constant.
         Example: print(Location("and")) prints and.
         """

@@ -11,7 +11,6 @@ class Maze:
     def __init__(self) -> None:
         """Start with no words.
 
-        Errors: none.
         Cost: constant.
         Example: Maze().is_valid_location(Location("and")) is False.
         """
@@ -25,7 +24,7 @@ class Maze:
         A puzzle has an item a line: a count n, n words, the start, the goal. The
         last line may lack its newline.
 
-        Errors: none on a well-formed puzzle. Others are not graded.
+        Only well-formed puzzles are graded.
         Cost: one step a word.
         Example: maze.read(sys.stdin)
         """
@@ -43,7 +42,7 @@ class Maze:
     def get_start_location(self) -> Location:
         """Return a Location for the start word.
 
-        Errors: none, when called after read.
+        Call read first.
         Cost: constant.
         Example: for the puzzle but -> yearn, it equals Location("but").
         """
@@ -52,7 +51,6 @@ class Maze:
     def is_valid_location(self, location: Location) -> bool:
         """Say whether the location's word is one of the puzzle's words.
 
-        Errors: none.
         Cost: one look-up in a set, however many words there are.
         Example: with the words but and bat, True for "bat" and False for "bit".
         """
@@ -61,7 +59,7 @@ class Maze:
     def is_end_location(self, location: Location) -> bool:
         """Say whether the location's word is the goal.
 
-        Errors: none, when called after read.
+        Call read first.
         Cost: about the length of the word.
         Example: for the puzzle but -> yearn, True only for Location("yearn").
         """

@@ -22,7 +22,7 @@ class FastLadder(Ladder):
 
         If you can reuse Ladder.find, you may delete this stub.
 
-        Errors: none. With no ladder, the answer is False.
+        With no ladder, the answer is False.
         Cost: about one step a word, not one scan a word.
         Example: with knuth.dat loaded, find("stone", "money") is True at once.
         """

@@ -3,9 +3,9 @@
 You do not need to read this file. Grading uses a clean copy of it.
 """
 
-from types import CodeType
-
-_PAIRS = (("load", "Load"), ("find", "Find"), ("print", "Print"))
+_SPELLINGS = (("load", "Load"), ("find", "Find"), ("print", "Print"))
+# A method that uses just one of these names only calls its twin.
+_TWINS = ("load", "Load", "find", "Find", "Print")
 
 
 class EitherSpelling:
@@ -17,24 +17,14 @@ class EitherSpelling:
 
 def link_spellings(cls: type) -> None:
     """Where a class has written only one spelling of a method, give it the other."""
-    for pair in _PAIRS:
-        for name, other in (pair, pair[::-1]):
-            method, twin = vars(cls).get(name), vars(cls).get(other)
-            if method is None or _relies_on(method, other):
-                continue
-            if twin is None or (_is_stub(twin) and not _is_stub(method)):
-                setattr(cls, other, method)
+    for pair in _SPELLINGS:
+        methods = [vars(cls)[name] for name in pair if name in vars(cls)]
+        methods = [m for m in methods if _names_in(m) not in _TWINS]
+        written = [m for m in methods if _names_in(m) != "NotImplementedError"]
+        if len(chosen := written or methods) == 1:
+            for name in pair:
+                setattr(cls, name, chosen[0])
 
 
-def _names_used(method: object) -> tuple[str, ...]:
-    code = getattr(method, "__code__", None)
-    return code.co_names if isinstance(code, CodeType) else ()
-
-
-def _is_stub(method: object) -> bool:
-    return _names_used(method) == ("NotImplementedError",)
-
-
-def _relies_on(method: object, other: str) -> bool:
-    """Is this a method that only hands over to its other spelling?"""
-    return other != "print" and _names_used(method) == (other,)
+def _names_in(method: object) -> str:
+    return " ".join(method.__code__.co_names) if hasattr(method, "__code__") else ""

@@ -1,10 +1,10 @@
 """Solves the word-melt puzzle on standard input: python driver.py < input.1.in"""
 
-import sys  # noqa: F401 (these are unused until you use them)
+import sys
 
-from array_queue import ArrayQueue  # noqa: F401
-from location import Location  # noqa: F401
-from maze import Maze  # noqa: F401
+from array_queue import ArrayQueue
+from location import Location
+from maze import Maze
 
 
 def main() -> None:
@@ -15,7 +15,7 @@ def main() -> None:
     Print "Solution found:" and then the words from start to goal, one a line; or
     print "No solution found".
 
-    Errors: none on a well-formed puzzle. The exit status is 0 for both answers.
+    The exit status is 0 for both answers.
     Cost: one pass over the neighbours of each word that is reached.
     Example: with the words but and bat, from but to bat, it prints three lines.
     """

@@ -5,8 +5,9 @@ from base64 import b64encode
 import pytest
 
 from ladderkit import draw
-from ladderkit.draw import called, queues
-from ladderkit.draw.outputs import Message
+from ladderkit.draw import called
+from ladderkit.draw.players import queues
+from ladderkit.draw.primitives.outputs import Message
 from ladderkit.draw.wordlists import blocked, classroom
 
 LADDERS = [called.ladder, called.three_orders, called.queue_in_use, called.work]

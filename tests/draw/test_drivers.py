@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from ladderkit import draw
-from ladderkit.draw.drivers import MAX_STEPS, compare, first_parting
-from ladderkit.judge.watched import Watched
+from ladderkit.draw.players.drivers import MAX_STEPS, compare, first_parting
 from ladderkit.words.puzzle import Puzzle
 from ladderkit.words.trace import Step
+from ladderkit.words.watched import Watched
 
 SOLUTION = Path(__file__).parents[2] / "solution" / "melt"
 WORDS = "hear head heard her herd"
@@ -67,6 +67,8 @@ def test_every_allowed_way_to_stop_or_remove_is_in_step(script):
     [
         ("+hear -hear +her", "adds “her” where the right search adds “head”"),
         ("+hear -hear +head +heard -heard", "takes “heard” where the right search takes “head”"),
+        ("+hear -hear +head", "stops where the right search adds “heard”"),
+        ("+hear -hear +head -head", "takes “head” where the right search adds “heard”"),
         ("+hear -hear +aear", "adds “aear”, which is not a word of the puzzle"),
     ],
 )

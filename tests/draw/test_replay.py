@@ -4,8 +4,8 @@ import pytest
 
 from ladderkit import draw
 from ladderkit.draw.experiments import breaking
-from ladderkit.draw.layout import Layout
-from ladderkit.draw.runs import TITLES, frontier_sizes
+from ladderkit.draw.primitives.layout import Layout
+from ladderkit.draw.primitives.replays import TITLES, frontier_sizes
 from ladderkit.words.graph import LadderGraph
 from ladderkit.words.shortest import distances
 from ladderkit.words.trace import trace_search

@@ -2,12 +2,13 @@ from dataclasses import replace
 
 import pytest
 
+from ladderkit.assignment.settings import Late, Scoring
 from ladderkit.errors import KitError
-from ladderkit.judge.results import CaseResult, Result, StyleFinding, Writeup
+from ladderkit.judge.results import CaseResult, Result
 from ladderkit.judge.scoring import Marks, score
-from ladderkit.judge.settings import Late, Scoring
-from ladderkit.judge.submission import Submission
-from ladderkit.judge.writeup import read_writeup
+from ladderkit.submission.select import Submission
+from ladderkit.submission.style import StyleFinding
+from ladderkit.submission.writeup import Writeup, read_writeup
 from support import KIT
 
 LADDER, MELT = (KIT.assignment(name).settings for name in ("ladder", "melt"))

@@ -116,3 +116,9 @@ def test_a_notebook_still_runs_and_its_own_checks_hold(stored, number):
     command = [sys.executable, "-c", "\n".join(cells)]
     done = subprocess.run(command, cwd=notebook.parent, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_every_module_path_still_imports():
+    paths = Path(__file__).with_name("format-1-modules.txt").read_text().split()
+    done = subprocess.run([sys.executable, "-c", f"import {', '.join(paths)}"], capture_output=True)
+    assert len(paths) > 100 and done.returncode == 0, done.stderr

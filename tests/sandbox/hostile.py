@@ -13,11 +13,11 @@ import tempfile
 from pathlib import Path
 
 import ladderkit
-from ladderkit.judge.cases import case_path, load_cases
+from ladderkit.assignment.cases import case_path, load_cases
+from ladderkit.assignment.locate import find_kit
 from ladderkit.judge.grader import Grader
-from ladderkit.judge.submission import Submission, read_submission
-from ladderkit.kit.locate import find_kit
 from ladderkit.sandbox import open_runner
+from ladderkit.submission.select import Submission, read_submission
 
 REFUSED = ("crash", "refused")
 RIGHT = "print('No solution found')"

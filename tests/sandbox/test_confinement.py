@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from ladderkit.errors import GraderError
-from ladderkit.judge.runner import Job
+from ladderkit.running.runner import Job
 from ladderkit.sandbox import Unavailable, open_runner
 from support import ROOT, needs_confinement, reference
 
@@ -122,7 +122,7 @@ def test_a_child_killed_before_its_job_never_lends_its_status_to_another_run():
 
 def test_killing_the_grader_leaves_no_process_and_no_file(tmp_path):
     code = (
-        "from ladderkit.sandbox import open_runner; from ladderkit.judge.runner import Job\n"
+        "from ladderkit.sandbox import open_runner; from ladderkit.running.runner import Job\n"
         "runner = open_runner([]); runner.stage({'main.py': b'while True: pass'})\n"
         "runner.run(Job('main.py', ('x',), b'', {}, 0.1, 512, 9))\n"
         "print(runner._warm.pid, flush=True)\n"

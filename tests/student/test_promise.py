@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from ladderkit.judge.cases import find_case
+from ladderkit.assignment.cases import find_case
 from ladderkit.judge.grader import Grader
 from support import (
     KIT,

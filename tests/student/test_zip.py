@@ -9,11 +9,11 @@ from dataclasses import replace
 
 import pytest
 
+from ladderkit.assignment.settings import Late
 from ladderkit.errors import KitError
-from ladderkit.judge.settings import Late
-from ladderkit.judge.submission import read_submission
-from ladderkit.kit.handout import current_handout
-from ladderkit.kit.release import release_files
+from ladderkit.export.handout import current_handout
+from ladderkit.export.student_zip import release_files
+from ladderkit.submission.select import read_submission
 from support import (
     KIT,
     ROOT,
@@ -42,7 +42,9 @@ def test_it_holds_no_solution_hidden_case_fault_or_readable_search(name, sample)
     assignment = KIT.assignment(name)
     files = release_files(assignment, sample)
     everything = b"\n".join(files.values())
-    assert not [path for path in files if re.search("hidden|fault|solution|draw|RUBRIC", path)]
+    assert not [
+        path for path in files if re.search(r"hidden|\bfault|solution|draw|recipe|RUBRIC", path)
+    ]
     public = [(case.input, case.files) for case in cases_of(name) if not case.hidden]
     for case in cases_of(name):
         # A few scripts for the classes have nothing to draw, and so equal their public twins.
@@ -88,11 +90,11 @@ def test_the_stubs_are_told_where_to_begin_without_the_solver(tmp_path):
 
 
 def test_a_wrong_search_leaves_a_counterexample_that_runs_without_unix(tmp_path):
-    edit = ("driver.py", "    yield start\n", "    print('é', file=sys.stderr)\n")
+    edit = ("driver.py", "return path_back_from(start, links)", "print('é', file=sys.stderr)")
     home = unzipped(tmp_path, "melt", reference("melt", [edit]))
     for case in home.glob("_grader/**/sample-same-*"):  # the public cases that would show it
         case.unlink()
-    for script in (home / "check.py", home / "_grader/ladderkit/judge/launch.py"):
+    for script in (home / "check.py", home / "_grader/ladderkit/running/launch.py"):
         script.write_text(LIKE_WINDOWS + script.read_text())
     done = student(home, "check.py")
     assert done.returncode == 1 and "freshly drawn puzzle does not" in done.stdout

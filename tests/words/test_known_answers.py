@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ladderkit.kit.drawing import Supply
+from ladderkit.assignment.word_lists import WordLists
 from ladderkit.words.graph import LadderGraph, MeltGraph, edits
 from ladderkit.words.lists import read_words
 from ladderkit.words.puzzle import Puzzle
@@ -76,7 +76,7 @@ def test_a_stack_is_not_depth_first():
 
 
 def test_the_kits_own_lists_and_cases_hold_no_blocked_word():
-    blocked = Supply(KIT).blocked
+    blocked = WordLists(KIT).blocked
     common = read_words(KIT.data / "words5.dat")
     starred = {
         line[:5] for line in (KIT.data / "knuth.dat").read_text().split() if "*" in line[5:6]

@@ -1,6 +1,8 @@
 """The solver's reader and the starter's provided one must read the same lists alike."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from ladderkit.errors import KitError
 from ladderkit.words import lists
@@ -17,6 +19,9 @@ FORMS = {
     "cr": b"stone\rshone\rshine",
     "byte-order mark": b"\xef\xbb\xbfstone\nshone\nshine",
     "utf-16": "stone\r\nshone\r\nshine".encode("utf-16"),
+    "utf-16, unmarked": "stone\nshone\nshine".encode("utf-16-be"),
+    "utf-32": "stone\nshone\nshine".encode("utf-32"),
+    "other words in the table": b"word,gloss,count\nstone,rocks,1\nshone,shine,2\nshine,light,3",
     "upper case": b"STONE\nShone\nshine",
     "blank lines and duplicates": b"\n stone \n\nshone\nstone\nshine\n\n",
     "several a line": b"stone, shone\tshine;",
@@ -37,6 +42,26 @@ FORMS = {
 def test_reads_lists_as_people_keep_them(read, form, tmp_path):
     (tmp_path / "list").write_bytes(FORMS[form])
     assert read(tmp_path / "list") == ["stone", "shone", "shine"]
+
+
+CELLS = ["word", "words", "Word", "index", "count", "gloss", "stone", "shone", "cat", "1", ""]
+CELLS += ['"shine"', '"a, light"', "stare*2", "# notes", " ", "étude", '"']
+ROWS = st.lists(st.lists(st.sampled_from(CELLS), max_size=3), max_size=8)
+
+
+@settings(max_examples=1500)
+@given(ROWS, st.sampled_from(",;\t| "), st.sampled_from(["\n", "\r\n", "\r"]), st.booleans())
+def test_the_two_readers_agree(tmp_path_factory, rows, separator, end, has_header):
+    rows = [["word", "gloss", "count"]] * has_header + rows
+    path = tmp_path_factory.getbasetemp() / "table"
+    path.write_bytes(end.join(map(separator.join, rows)).encode())
+    found = []
+    for read in (lists.read_words, wordfile.read_words):
+        try:
+            found.append([word for word in read(path) if len(word) == 5])
+        except ERRORS:
+            found.append([])
+    assert found[0] == found[1]
 
 
 @READERS

@@ -42,7 +42,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly, as `| head` expects
         except (KitError, OSError) as error:
-            from ladderkit.judge.text import printable
+            from ladderkit.text import printable
 
             click.echo(f"ladderkit: {printable(str(error))}", err=True)
             ctx.exit(COULD_NOT)

@@ -8,15 +8,15 @@ from pathlib import Path
 
 import click
 
+from ladderkit.assignment.cases import find_case, load_cases
+from ladderkit.assignment.locate import describe, find_kit
 from ladderkit.cli.options import assignment_argument, isolation_option, kit_option
-from ladderkit.guess import guessed_text
-from ladderkit.judge.cases import find_case, load_cases
+from ladderkit.course.encoding import guessed_text
 from ladderkit.judge.feedback import feedback, replay_text
 from ladderkit.judge.grader import Grader
-from ladderkit.judge.submission import read_submission
-from ladderkit.judge.text import printable
-from ladderkit.kit.locate import describe, find_kit
 from ladderkit.sandbox import open_runner
+from ladderkit.submission.select import read_submission
+from ladderkit.text import printable
 
 
 @click.command()

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import click
 
-from ladderkit.course.madeup import write_made_up_class
-from ladderkit.kit.faults import load_faults
-from ladderkit.kit.locate import find_kit
+from ladderkit.assignment.locate import find_kit
+from ladderkit.authoring.faults import load_faults
+from ladderkit.authoring.made_up_class import write_made_up_class
 from ladderkit.sandbox import trusted_runner
 
 OUT = Path("build/demo")

@@ -8,14 +8,15 @@ from typing import Literal
 
 import click
 
+from ladderkit.assignment.locate import describe, find_kit
 from ladderkit.cli.options import assignment_argument, isolation_option, kit_option
-from ladderkit.course.cards import Card
-from ladderkit.course.policy import Policy
-from ladderkit.course.run import Outcome, Request, grade_class
-from ladderkit.course.sheets import number
-from ladderkit.course.times import DateOrder, make_clock, read_span
-from ladderkit.judge.text import counted, printable
-from ladderkit.kit.locate import describe, find_kit
+from ladderkit.course.reports.outcome import Outcome
+from ladderkit.course.roster.lateness import TimeRules
+from ladderkit.course.roster.spreadsheet import number
+from ladderkit.course.roster.times import DateOrder, make_clock, read_span
+from ladderkit.course.run import Request, grade_class
+from ladderkit.course.store.grade import Grade
+from ladderkit.text import counted, printable
 
 LINES_SHOWN = 12
 NAMES_SHOWN = 5
@@ -72,7 +73,7 @@ def grade(
     """
     clock = make_clock(timezone, due, date_order)
     deadline = None if due is None else clock.read(due, is_deadline=True)
-    policy = Policy(clock, deadline, read_span(grace), attempt)
+    policy = TimeRules(clock, deadline, read_span(grace), attempt)
     assignment = find_kit(kit, [path, *prior]).assignment(name)
     click.echo(printable(describe(assignment.kit)))
     request = Request(
@@ -94,10 +95,10 @@ def grade(
         raise
     for line in _summary(assignment.settings.title, outcome):
         click.echo(printable(line.replace("\n", " ")))
-    sys.exit(1 if any(card.needs_a_person for card in outcome.cards) else 0)
+    sys.exit(1 if any(grade.needs_a_person for grade in outcome.grades) else 0)
 
 
-def _with_bar(done: Iterable[Card | None], total: int) -> Iterator[Card | None]:
+def _with_bar(done: Iterable[Grade | None], total: int) -> Iterator[Grade | None]:
     hidden = not sys.stderr.isatty()
     with click.progressbar(done, total, "Grading", hidden=hidden, file=sys.stderr) as bar:
         yield from bar
@@ -108,14 +109,14 @@ def _say_waiting() -> None:
 
 
 def _summary(title: str, outcome: Outcome) -> Iterator[str]:
-    cards = outcome.cards
-    statuses = Counter(card.status for card in cards)
+    grades = outcome.grades
+    statuses = Counter(grade.status for grade in grades)
     yield f"{title}: {', '.join(f'{count} {status}' for status, count in statuses.most_common())}"
     yield from (f"  {fact}" for fact in outcome.facts)
-    yield f"  {outcome.redone} graded or rescored now, {len(cards) - outcome.redone} unchanged"
-    ungraded = [f"{card.student}: {card.reason}" for card in cards if card.needs_a_person]
+    yield f"  {outcome.redone} graded or rescored now, {len(grades) - outcome.redone} unchanged"
+    ungraded = [f"{grade.student}: {grade.reason}" for grade in grades if grade.needs_a_person]
     yield from _section("No grade", ungraded)
-    yield from _section("Look at these", [*outcome.warnings, *_flags(cards)])
+    yield from _section("Look at these", [*outcome.warnings, *_flags(grades)])
     decreases = [
         f"{c.student}: {number(c.old or 0)} to {'no grade' if c.new is None else number(c.new)}"
         f" ({c.why})"
@@ -130,12 +131,12 @@ def _summary(title: str, outcome: Outcome) -> Iterator[str]:
     yield f"Report: {outcome.report}"
 
 
-def _flags(cards: Sequence[Card]) -> Iterator[str]:
+def _flags(grades: Sequence[Grade]) -> Iterator[str]:
     """Each flag once, with whom it is about."""
     about = defaultdict(list)
-    for card in cards:
-        for flag in ["missing"] if card.status == "missing" else card.flags:
-            about[flag].append(card.student)
+    for grade in grades:
+        for flag in ["missing"] if grade.status == "missing" else grade.flags:
+            about[flag].append(grade.student)
     for flag, students in about.items():
         more = f" and {len(students) - NAMES_SHOWN} more" if len(students) > NAMES_SHOWN else ""
         yield f"{', '.join(students[:NAMES_SHOWN])}{more}: {flag}"

@@ -5,11 +5,15 @@ from pathlib import Path
 
 import click
 
+from ladderkit.assignment.locate import find_kit
 from ladderkit.cli.options import assignment_argument, kit_option
-from ladderkit.course.autograder import autograder_points, slowest_pass_seconds, write_autograder
-from ladderkit.course.times import read_span
-from ladderkit.gradescope.options import Options, Visibility
-from ladderkit.kit.locate import find_kit
+from ladderkit.course.roster.times import read_span
+from ladderkit.export.gradescope_zip import (
+    autograder_points,
+    slowest_pass_seconds,
+    write_autograder,
+)
+from ladderkit.gradescope.options import GradescopeOptions, Visibility
 
 _WHEN: dict[str, Visibility] = {
     "now": "visible",
@@ -33,7 +37,7 @@ _WHEN: dict[str, Visibility] = {
 def gradescope(name: str, out: Path, hidden_results: str, grace: str, kit: Path | None) -> None:
     """Write a Gradescope autograder. It holds the hidden cases, so it is not for students."""
     assignment = find_kit(kit).assignment(name)
-    chosen = Options(1, name, _WHEN[hidden_results], read_span(grace).total_seconds())
+    chosen = GradescopeOptions(1, name, _WHEN[hidden_results], read_span(grace).total_seconds())
     write_autograder(assignment, chosen, out)
     click.echo(f"Wrote {out}. Set the autograder's points to {autograder_points(assignment):g}.")
     if writeup := assignment.settings.writeup:

@@ -5,14 +5,15 @@ from pathlib import Path
 
 import click
 
+from ladderkit.assignment.locate import find_kit
+from ladderkit.authoring import audit as auditing
+from ladderkit.authoring.goldens import write_cases
+from ladderkit.authoring.init import init_kit
 from ladderkit.cli.options import assignment_argument, kit_option
-from ladderkit.judge.text import counted, printable
-from ladderkit.kit import audit as auditing
-from ladderkit.kit.export import write_zip
-from ladderkit.kit.goldens import write_cases
-from ladderkit.kit.init import init_kit
-from ladderkit.kit.locate import find_kit
-from ladderkit.kit.release import left_out, release_files, try_the_reference
+from ladderkit.export.manifest import left_out
+from ladderkit.export.student_zip import release_files, try_the_reference
+from ladderkit.export.zips import write_zip
+from ladderkit.text import counted, printable
 
 
 @click.command()

@@ -68,7 +68,7 @@ def melt(ends: tuple[str, ...], words: Path | None, trace: bool, kit: Path | Non
 
 
 def _kits_list(kit: Path | None, name: str) -> Path:
-    from ladderkit.kit.locate import find_kit  # slower to import than most puzzles are to solve
+    from ladderkit.assignment.locate import find_kit
 
     return find_kit(kit or click.get_current_context().find_root().obj).data / name
 

@@ -1,13 +1,13 @@
 """Pictures, charts and the step player for the notebooks. Needs the `notebooks` extra."""
 
-from ladderkit.draw.chains import chain
-from ladderkit.draw.charts import bar_chart, dot_chart, line_chart
-from ladderkit.draw.drivers import play_driver
-from ladderkit.draw.layers import play_both_ends
-from ladderkit.draw.outputs import Table
-from ladderkit.draw.queues import play_copy, play_queue
-from ladderkit.draw.runs import read_back, search
-from ladderkit.draw.searches import outcome, play
+from ladderkit.draw.players.chains import chain
+from ladderkit.draw.players.charts import bar_chart, dot_chart, line_chart
+from ladderkit.draw.players.drivers import play_driver
+from ladderkit.draw.players.layers import play_both_ends
+from ladderkit.draw.players.queues import play_copy, play_queue
+from ladderkit.draw.players.searches import outcome, play
+from ladderkit.draw.primitives.outputs import Table
+from ladderkit.draw.primitives.replays import read_back, search
 from ladderkit.draw.wordlists import english, knuth
 
 __all__ = [

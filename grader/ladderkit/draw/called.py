@@ -5,16 +5,17 @@ Each takes whatever was typed, and answers an unlisted or unconnected word with 
 
 from collections import Counter
 
-from ladderkit.draw.chains import chain
-from ladderkit.draw.charts import bar_chart, line_chart
 from ladderkit.draw.experiments.edits import levenshtein_route
 from ladderkit.draw.experiments.orders import measure
 from ladderkit.draw.experiments.ring import account
 from ladderkit.draw.experiments.work import count_work
-from ladderkit.draw.layers import play_both_ends
-from ladderkit.draw.outputs import Output, Several, Table, counted, plainly
-from ladderkit.draw.runs import TITLES
+from ladderkit.draw.players.chains import chain
+from ladderkit.draw.players.charts import bar_chart, line_chart
+from ladderkit.draw.players.layers import play_both_ends
+from ladderkit.draw.primitives.outputs import Output, Several, Table, plainly
+from ladderkit.draw.primitives.replays import TITLES
 from ladderkit.draw.wordlists import blocked, classroom, english, joined_pair
+from ladderkit.text import counted
 from ladderkit.words.graph import LadderGraph
 from ladderkit.words.shortest import distances, shortest_path
 from ladderkit.words.trace import trace_search
@@ -55,14 +56,14 @@ def queue_in_use(start: str, goal: str, capacity: int = 4) -> Output:
     """The length and the capacity of a circular queue, through one search."""
     graph = classroom()
     start, goal = joined_pair(graph, start, goal)
-    ledger = account(trace_search(start, goal, graph.neighbours).steps, max(1, capacity))
-    adds, writes = len(ledger.writes), sum(ledger.writes)
+    costs = account(trace_search(start, goal, graph.neighbours).steps, max(1, capacity))
+    adds, writes = len(costs.writes), sum(costs.writes)
     caption = (
-        f"{start} to {goal}: {counted(adds, 'add')} and {counted(ledger.growths, 'doubling')}, "
-        f"{ledger.wrapped_growths} of them while wrapped. "
+        f"{start} to {goal}: {counted(adds, 'add')} and {counted(costs.growths, 'doubling')}, "
+        f"{costs.wrapped_growths} of them while wrapped. "
         f"That took {counted(writes, 'write')}, or {writes / adds:.2f} an add."
     )
-    series = {"items in the queue": ledger.lengths, "slots in the array": ledger.capacities}
+    series = {"items in the queue": costs.lengths, "slots in the array": costs.capacities}
     return line_chart(series, "adds and removes so far", "items or slots", caption)
 
 

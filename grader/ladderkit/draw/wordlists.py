@@ -1,27 +1,27 @@
 """The kit's word lists as graphs, and words that a class calls out, checked against them."""
 
-import codecs
 from functools import cache
 
-from ladderkit.draw.runs import Graph
+from ladderkit.assignment.locate import find_kit
+from ladderkit.assignment.word_lists import WordLists
 from ladderkit.errors import KitError
-from ladderkit.kit.locate import find_kit
-from ladderkit.words.graph import LadderGraph, MeltGraph
-from ladderkit.words.lists import checked_word, read_words
+from ladderkit.words.graph import Graph, LadderGraph, MeltGraph
+from ladderkit.words.lists import checked_word
 from ladderkit.words.shortest import distances, shortest_path
 
 
 @cache
+def _lists() -> WordLists:
+    return WordLists(find_kit())
+
+
 def blocked() -> frozenset[str]:
-    """Slurs and obscenities. Knuth's list holds some, and may not be changed."""
-    hidden = read_words(find_kit().data / "blocked.rot13")
-    return frozenset(codecs.decode(word, "rot13") for word in hidden)
+    return _lists().blocked
 
 
-@cache
 def knuth() -> LadderGraph:
     """The whole of Knuth's list."""
-    return LadderGraph(read_words(find_kit().data / "knuth.dat")).precompute()
+    return _lists().knuth
 
 
 @cache
@@ -33,7 +33,7 @@ def classroom() -> LadderGraph:
 @cache
 def english() -> MeltGraph:
     """English words of mixed lengths, joined by melt's edits."""
-    return MeltGraph(read_words(find_kit().data / "english.txt"))
+    return MeltGraph(_lists().english)
 
 
 def listed_word(graph: Graph, typed: object) -> str:

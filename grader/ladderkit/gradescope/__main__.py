@@ -7,17 +7,17 @@ import traceback
 from datetime import timedelta
 from pathlib import Path
 
+from ladderkit.assignment.cases import load_cases
+from ladderkit.assignment.kit import Kit
 from ladderkit.errors import SubmissionError
 from ladderkit.gradescope import options, results
 from ladderkit.gradescope.metadata import lateness
-from ladderkit.judge.assignment import Kit
-from ladderkit.judge.cases import load_cases
 from ladderkit.judge.feedback import feedback
 from ladderkit.judge.grader import Grader
-from ladderkit.judge.records import build
 from ladderkit.judge.scoring import Marks, score
-from ladderkit.judge.submission import read_submission
+from ladderkit.records import build
 from ladderkit.sandbox import open_runner
+from ladderkit.submission.select import read_submission
 
 
 def main(root: Path) -> None:
@@ -39,7 +39,7 @@ def _grade(root: Path) -> results.Json:
     # Without Landlock, these permissions are all that keeps a program from the answers.
     for path in filter(Path.exists, secrets):
         path.chmod(0o700 if path.is_dir() else 0o600)
-    chosen = build(options.Options, json.loads((source / options.FILE).read_bytes()))
+    chosen = build(options.GradescopeOptions, json.loads((source / options.FILE).read_bytes()))
     assignment = Kit(source).assignment(chosen.assignment)
     settings = assignment.settings
     submission = read_submission(root / "submission", settings)

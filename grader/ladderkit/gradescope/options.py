@@ -9,7 +9,7 @@ Visibility = Literal["visible", "after_due_date", "after_published"]
 
 
 @dataclass(frozen=True)
-class Options:
+class GradescopeOptions:
     format: Literal[1]
     assignment: str
     hidden_results: Visibility = "visible"

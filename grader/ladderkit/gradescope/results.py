@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from ladderkit.assignment.settings import Settings
 from ladderkit.gradescope.options import Visibility
 from ladderkit.judge.feedback import feedback
 from ladderkit.judge.results import GroupScore, Result
 from ladderkit.judge.scoring import score
-from ladderkit.judge.settings import Settings
-from ladderkit.judge.text import counted, printable
+from ladderkit.text import counted, printable
 
 Json = dict[str, Any]
 

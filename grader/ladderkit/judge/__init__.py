@@ -1,4 +1,1 @@
-"""Grades one submission: cases, running, comparing, diagnosing, style and scoring.
-
-This package travels in the student's zip: standard library only, Python 3.10, any system.
-"""
+"""Runs a submission on the cases, and gives verdicts, a score and feedback."""

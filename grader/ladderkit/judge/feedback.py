@@ -4,11 +4,11 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from ladderkit.judge import causes
-from ladderkit.judge.cases import Case
+from ladderkit.assignment.cases import Case
+from ladderkit.assignment.settings import Settings
+from ladderkit.diagnosis import causes
 from ladderkit.judge.results import CaseResult, Counterexample, GroupScore, Result
-from ladderkit.judge.settings import Settings
-from ladderkit.judge.text import counted, excerpt, output_lines, printable
+from ladderkit.text import counted, excerpt, output_lines, printable
 
 WIDTH = 88
 STYLE_SHOWN = 12

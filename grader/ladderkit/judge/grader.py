@@ -1,23 +1,25 @@
 """Grade a submission: run its cases, check its style, and score it."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import cast
 
+from ladderkit.assignment.cases import Case
+from ladderkit.assignment.kit import Assignment, read_part
+from ladderkit.diagnosis import causes
 from ladderkit.errors import GraderError
-from ladderkit.judge import calibrate, causes
-from ladderkit.judge.assignment import Assignment, read_part
-from ladderkit.judge.cases import Case
-from ladderkit.judge.hunt import MAX_DRAWS, Hunt, Trials
+from ladderkit.judge.counterexample import MAX_TRIALS, CounterexampleSearch
+from ladderkit.judge.hooks import load_rules
 from ladderkit.judge.results import CaseResult, Counterexample, Result
-from ladderkit.judge.runner import Runner
 from ladderkit.judge.scoring import score
-from ladderkit.judge.sources import Source, Unparsed, unwritten_stubs, used_sources
-from ladderkit.judge.style import check_style
-from ladderkit.judge.submission import NAMES_LISTED, Submission
-from ladderkit.judge.workbench import Workbench, case_result, check_for
-from ladderkit.judge.writeup import Decode, read_writeup, unicode_text, writeup_flags
+from ladderkit.judge.workbench import Workbench, case_result
+from ladderkit.running import calibrate
+from ladderkit.running.runner import Runner
+from ladderkit.submission.select import NAMES_LISTED, Submission
+from ladderkit.submission.sources import Source, Unparsed, unwritten_stubs, used_sources
+from ladderkit.submission.style import check_style
+from ladderkit.submission.writeup import Decode, read_writeup, writeup_flags
+from ladderkit.text import unicode_text
 
 # No smaller puzzle would explain these any better.
 _NOT_THE_SEARCH = {
@@ -36,7 +38,9 @@ _NOT_THE_SEARCH = {
 
 
 @dataclass(frozen=True)
-class Options:
+class Effort:
+    """How much to run, beyond what the score needs."""
+
     counterexample: bool = True
     spot_checks: int = 0  # fresh puzzles to try even when every case passes
     # These skip the rest of a group sooner, which never changes the score.
@@ -44,7 +48,7 @@ class Options:
     stop_at_failure: bool = False
 
 
-USUAL = Options()
+USUAL = Effort()
 
 
 class Grader:
@@ -67,13 +71,13 @@ class Grader:
         self.time_scale = time_scale or calibrate.time_scale()
         check_groups(assignment, cases)
 
-    def grade(self, submission: Submission, student: str = "", options: Options = USUAL) -> Result:
+    def grade(self, submission: Submission, student: str = "", effort: Effort = USUAL) -> Result:
         """Raises GraderError, and gives no result, if the grader itself fails."""
         bench = self.workbench(submission)
         results = tuple(
             result
             for _, cases in itertools.groupby(self.cases, key=lambda case: case.group.name)
-            for result in self._run_group(bench, cases, options)
+            for result in self._run_group(bench, cases, effort)
         )
         result = Result(
             assignment=self.assignment.name,
@@ -83,7 +87,9 @@ class Grader:
             time_scale=self.time_scale,
             public_only=self.public_only,
             cases=results,
-            counterexample=self._hunt(bench, results, options) if options.counterexample else None,
+            counterexample=self._counterexample(bench, results, effort)
+            if effort.counterexample
+            else None,
         )
         result = inspect(result, submission, self.assignment, self.decode)
         return score(result, self.assignment.settings)
@@ -92,11 +98,11 @@ class Grader:
         return Workbench(self.assignment, self.runner, submission, self.time_scale)
 
     def _run_group(
-        self, bench: Workbench, cases: Iterator[Case], options: Options
+        self, bench: Workbench, cases: Iterator[Case], effort: Effort
     ) -> Iterator[CaseResult]:
         settings = self.assignment.settings
         voided = {void.case: void.reason for void in settings.void}
-        patience = 1 if options.stop_at_timeout else settings.limits.timeouts_before_skip
+        patience = 1 if effort.stop_at_timeout else settings.limits.timeouts_before_skip
         timeouts = 0
         skipping = ""
         for case in cases:
@@ -110,32 +116,36 @@ class Grader:
                 timeouts += result.verdict in ("timeout", "memory")
                 if timeouts >= patience:
                     skipping = "Not run: earlier cases of this group ran out of time or memory."
-                elif result.failed and options.stop_at_failure:
+                elif result.failed and effort.stop_at_failure:
                     skipping = "Not run: an earlier case of this group failed."
 
-    def _hunt(
-        self, bench: Workbench, results: Sequence[CaseResult], options: Options
+    def _counterexample(
+        self, bench: Workbench, results: Sequence[CaseResult], effort: Effort
     ) -> Counterexample | None:
         groups = [group for group in self.assignment.settings.groups if group.search]
-        if not groups or not self.assignment.has_rules("trials"):
+        if not groups or not (trials := load_rules(self.assignment).trials):
             return None
-        trials = cast(Trials, self.assignment.rules("trials"))
         failed = [result for result in results if result.failed and not result.extra_credit]
         for group in groups:
             first = next((result for result in failed if result.group == group.name), None)
             if first and first.cause in _NOT_THE_SEARCH:
                 return None
             if first:
-                return Hunt(bench, trials, group).find(MAX_DRAWS)
-        return None if failed else Hunt(bench, trials, groups[0]).find(options.spot_checks)
+                return CounterexampleSearch(bench, trials, group).find(MAX_TRIALS)
+        return (
+            None
+            if failed
+            else CounterexampleSearch(bench, trials, groups[0]).find(effort.spot_checks)
+        )
 
 
 def check_groups(assignment: Assignment, cases: Sequence[Case]) -> None:
     """Fail now on a broken kit, rather than later as some student's crash."""
     files = assignment.settings.files
+    rules = load_rules(assignment)
     programs = {*assignment.support_files, *files.required, *files.optional}
     for case in cases:
-        check_for(assignment, case)
+        rules.check_for(case.group)
         if case.group.program not in programs:
             raise GraderError(f"group {case.group.name!r} runs {case.group.program}: no such file")
 
@@ -153,7 +163,10 @@ def inspect(
         flags += writeup_flags(writeup, rule)
     # Public cases alone decide this, so that a remark tells nothing of the hidden ones.
     if any(case.verdict == "pass" and not case.hidden for case in result.cases):
-        for remark in _remarks(assignment, submission):
+        required = used_sources(submission.files, settings.files.required)
+        for remark in load_rules(assignment).remarks(
+            [s for s in required if isinstance(s, Source)]
+        ):
             notes.append(remark.note)
             flags.append(remark.flag)
     if not any(case.failed and not (case.hidden or case.extra_credit) for case in result.cases):
@@ -168,11 +181,3 @@ def inspect(
         notes=tuple(notes),
         flags=tuple(flags),
     )
-
-
-def _remarks(assignment: Assignment, submission: Submission) -> Iterable[causes.Remark]:
-    checks = assignment.rules("checks") if assignment.has_rules("checks") else None
-    if not (remarks := getattr(checks, "remarks", None)):
-        return ()
-    used = used_sources(submission.files, assignment.settings.files.required)
-    return list(remarks([source for source in used if isinstance(source, Source)]))

@@ -5,7 +5,9 @@ from dataclasses import dataclass, fields, replace
 from typing import Literal
 
 from ladderkit.errors import KitError
-from ladderkit.judge.records import build
+from ladderkit.records import build
+from ladderkit.submission.style import StyleFinding
+from ladderkit.submission.writeup import Writeup
 
 Verdict = Literal["pass", "wrong", "crash", "timeout", "memory", "flood", "missing", "skipped"]
 
@@ -37,25 +39,6 @@ class CaseResult:
         message = self.message if self.voided else self.summary
         name = f"{self.group}/(hidden)"
         return replace(self, name=name, message=message, diff="", stderr="", seconds=0)
-
-
-@dataclass(frozen=True)
-class StyleFinding:
-    rule: str
-    file: str
-    line: int
-    message: str
-    count: int = 1  # how many times the rule's penalty applies
-
-
-@dataclass(frozen=True)
-class Writeup:
-    present: bool  # there is something to mark
-    unfilled: tuple[str, ...] = ()
-    text: str = ""
-    files: tuple[str, ...] = ()  # where the text is from
-    unread: tuple[str, ...] = ()  # documents that are not plain text
-    checksum: str = ""  # of both; spacing does not count
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, timezone
 from decimal import ROUND_HALF_UP, Decimal
 
+from ladderkit.assignment.settings import Settings
 from ladderkit.errors import KitError
 from ladderkit.judge.results import Adjustment, GroupScore, Result
-from ladderkit.judge.settings import Settings
-from ladderkit.judge.text import counted
+from ladderkit.text import counted
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 
-from ladderkit.judge import causes
-from ladderkit.judge.causes import Accepted, Attempt, Check, Finding
-from ladderkit.judge.crashes import explain_crash, where_stopped
+from ladderkit.diagnosis import causes
+from ladderkit.diagnosis.causes import Accepted, Check, Finding, WrongOutput
+from ladderkit.diagnosis.crashes import explain_crash, where_stopped
 from ladderkit.judge.results import Verdict
-from ladderkit.judge.runner import Job, Run
-from ladderkit.judge.text import counted, excerpt, output_lines
+from ladderkit.running.runner import Job, Run
+from ladderkit.text import counted, excerpt, output_lines
 
 FLOOD_LINES = 8
 FLOOD_BYTES = 2000
@@ -36,23 +36,23 @@ def judge_ending(
 
 
 def judge_output(
-    attempt: Attempt, run: Run, refused: Finding | None, check: Check | None
+    output: WrongOutput, run: Run, refused: Finding | None, check: Check | None
 ) -> Finding | None:
     """What is wrong with the output, or None if it is right."""
-    expected = attempt.expected
-    if attempt.lines == expected:
+    expected = output.expected
+    if output.lines == expected:
         return None
-    opinion = check(attempt) if check else None
+    opinion = check(output) if check else None
     if isinstance(opinion, Accepted):
         return None
     if not _is_text(run.stdout):
         return causes.NOT_TEXT.found("The output has bytes that are not UTF-8.")
-    if _inked(attempt.lines) == _inked(expected):
-        return causes.INVISIBLE.found(causes.plain_difference(expected, attempt.lines).message)
-    finding = opinion or causes.plain_difference(expected, attempt.lines)
+    if _inked(output.lines) == _inked(expected):
+        return causes.INVISIBLE.found(causes.plain_difference(expected, output.lines).message)
+    finding = opinion or causes.plain_difference(expected, output.lines)
     # A program may swallow a refusal and carry on, so that it is not always the cause.
     if refused:
-        cause = finding.cause if attempt.lines else refused.cause
+        cause = finding.cause if output.lines else refused.cause
         return Finding(cause, f"{finding.message} {refused.message}", finding.diff)
     return finding
 

@@ -3,18 +3,19 @@
 import os
 from dataclasses import replace
 
+from ladderkit.assignment.cases import Case
+from ladderkit.assignment.kit import Assignment
+from ladderkit.diagnosis import causes
+from ladderkit.diagnosis.causes import Finding, WrongOutput
+from ladderkit.diagnosis.crashes import refusal
 from ladderkit.errors import GraderError
-from ladderkit.judge import causes
-from ladderkit.judge.assignment import Assignment
-from ladderkit.judge.bytecode import cache_files
-from ladderkit.judge.cases import Case
-from ladderkit.judge.causes import Attempt, Check, Finding
-from ladderkit.judge.crashes import refusal
+from ladderkit.judge.hooks import load_rules
 from ladderkit.judge.results import CaseResult, Verdict
-from ladderkit.judge.runner import Job, Run, Runner
-from ladderkit.judge.submission import Submission
-from ladderkit.judge.text import output_lines, printable, unified_diff
 from ladderkit.judge.verdicts import judge_ending, judge_output
+from ladderkit.running.bytecode import cache_files
+from ladderkit.running.runner import Job, Run, Runner
+from ladderkit.submission.select import Submission
+from ladderkit.text import output_lines, printable, unified_diff
 
 STDERR_SHOWN = 2000
 
@@ -67,13 +68,15 @@ class Workbench:
     def _judge(self, case: Case, job: Job, run: Run) -> CaseResult:
         if ending := self.ending(job, run):
             return case_result(case, *ending)
-        attempt = Attempt(case, output_lines(run.stdout), lambda text: self._rerun(job, text))
+        output = WrongOutput(case, output_lines(run.stdout), lambda text: self._rerun(job, text))
         refused = refusal(self._stderr(run), self._own_files)
-        finding = judge_output(attempt, run, refused, check_for(self.assignment, case))
+        finding = judge_output(
+            output, run, refused, load_rules(self.assignment).check_for(case.group)
+        )
         if finding is None:
             return case_result(case, "pass")
         if finding.diff is None:
-            finding = replace(finding, diff=unified_diff(attempt.expected, attempt.lines))
+            finding = replace(finding, diff=unified_diff(output.expected, output.lines))
         return case_result(case, "wrong", finding)
 
     def _rerun(self, job: Job, text: str) -> list[str] | None:
@@ -87,18 +90,6 @@ class Workbench:
         # A stack dumped at a timeout spells its paths in ASCII.
         escaped = folder.encode("ascii", "backslashreplace").decode()
         return text.replace(folder, "").replace(escaped, "")
-
-
-def check_for(assignment: Assignment, case: Case) -> Check | None:
-    if not case.group.check:
-        return None
-    checks: dict[str, Check] = assignment.rules("checks").CHECKS
-    if case.group.check not in checks:
-        raise GraderError(
-            f"group {case.group.name!r} names the check {case.group.check!r}, "
-            f"but rules/checks.py has only {', '.join(checks)}"
-        )
-    return checks[case.group.check]
 
 
 def case_result(case: Case, verdict: Verdict, finding: Finding | None = None) -> CaseResult:

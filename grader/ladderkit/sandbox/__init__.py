@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ladderkit.errors import KitError
-from ladderkit.judge.runner import PlainRunner, Runner
+from ladderkit.running.plain import PlainRunner
+from ladderkit.running.runner import Runner
 
 
 class Unavailable(KitError):
@@ -31,7 +32,7 @@ def open_runner(
         return PlainRunner()
     if sys.platform != "linux":
         raise Unavailable.because("confinement needs Linux")
-    from ladderkit.sandbox.confined import ConfinedRunner
+    from ladderkit.sandbox.linux.confined import ConfinedRunner
 
     return ConfinedRunner(secrets, fall_back_to_user)
 

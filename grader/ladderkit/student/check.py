@@ -5,14 +5,14 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from ladderkit.judge.assignment import Assignment
-from ladderkit.judge.cases import find_case, load_cases
+from ladderkit.assignment.cases import find_case, load_cases
+from ladderkit.assignment.kit import Assignment
 from ladderkit.judge.feedback import feedback, is_clear, replay_text
-from ladderkit.judge.grader import Grader, Options
+from ladderkit.judge.grader import Effort, Grader
 from ladderkit.judge.results import Result
-from ladderkit.judge.runner import PlainRunner
-from ladderkit.judge.submission import Submission, read_submission
+from ladderkit.running.plain import PlainRunner
 from ladderkit.student.folder import surprises
+from ladderkit.submission.select import Submission, read_submission
 
 SPOT_CHECKS = 40
 
@@ -44,7 +44,7 @@ def check(assignment: Assignment, submission: Submission) -> Result:
     with students_runner() as runner:
         return Grader(assignment, cases, runner, public_only=True).grade(
             replace(submission, notes=()),  # they would list the kit's own files as unused
-            options=Options(spot_checks=SPOT_CHECKS, stop_at_timeout=True),
+            effort=Effort(spot_checks=SPOT_CHECKS, stop_at_timeout=True),
         )
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ladderkit.judge.assignment import Assignment
-from ladderkit.judge.submission import Submission
+from ladderkit.assignment.kit import Assignment
+from ladderkit.submission.select import Submission
 
 
 def surprises(assignment: Assignment, submission: Submission, home: Path) -> Iterator[str]:

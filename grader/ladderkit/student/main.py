@@ -5,11 +5,11 @@ import io
 import sys
 from pathlib import Path
 
+from ladderkit.assignment.kit import Kit
 from ladderkit.errors import KitError
-from ladderkit.judge.assignment import Kit
-from ladderkit.judge.text import printable
-from ladderkit.judge.unpack import STUDENT_KIT
 from ladderkit.student import packed
+from ladderkit.submission.unpack import GRADER_FOLDER
+from ladderkit.text import printable
 
 
 def main(command: str, home: str) -> int:
@@ -17,7 +17,7 @@ def main(command: str, home: str) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    kit = Kit(Path(home, STUDENT_KIT))
+    kit = Kit(Path(home, GRADER_FOLDER))
     try:
         packed.install(kit.root)
         run = importlib.import_module(f"ladderkit.student.{command}").run

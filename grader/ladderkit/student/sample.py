@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from ladderkit.judge.assignment import Assignment
+from ladderkit.assignment.kit import Assignment
+from ladderkit.judge.hooks import load_rules
 
 
 def run(assignment: Assignment, home: Path, arguments: list[str]) -> int:
-    sample = assignment.rules("sample")
-    if "--help" in arguments or "-h" in arguments:
-        print(sample.USAGE)
+    sample = load_rules(assignment).sample
+    if {"-h", "--help"} & set(arguments):
+        print(getattr(sample, "USAGE", "usage: python sample.py < INPUT"))
     else:
         sample.main(arguments, lambda text: print(text, end="", flush=True))
     return 0

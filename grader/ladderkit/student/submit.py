@@ -5,15 +5,15 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from ladderkit.assignment.kit import Assignment, read_part
 from ladderkit.errors import GraderError
-from ladderkit.judge.assignment import Assignment, read_part
 from ladderkit.judge.feedback import cost, first_to_fix
-from ladderkit.judge.sources import Source, Unparsed, unwritten_stubs, used_sources
-from ladderkit.judge.submission import Submission, read_submission
-from ladderkit.judge.text import printable
-from ladderkit.judge.writeup import read_writeup
 from ladderkit.student.check import check
 from ladderkit.student.folder import surprises
+from ladderkit.submission.select import Submission, read_submission
+from ladderkit.submission.sources import Source, Unparsed, unwritten_stubs, used_sources
+from ladderkit.submission.writeup import read_writeup
+from ladderkit.text import printable
 
 
 def run(assignment: Assignment, home: Path, arguments: list[str]) -> int:

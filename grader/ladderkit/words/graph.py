@@ -87,3 +87,6 @@ class LadderGraph:
             return self.neighbours
         beside = [(end, set(changes(end))) for end in unlisted]
         return lambda word: [*self.neighbours(word), *(e for e, near in beside if word in near)]
+
+
+Graph = LadderGraph | MeltGraph

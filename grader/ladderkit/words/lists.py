@@ -1,29 +1,20 @@
 """Read word lists in the forms that people keep them in."""
 
-import codecs
 import csv
 import re
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from ladderkit.errors import KitError
+from ladderkit.text import plain_text, unicode_text
 
 MAX_FILE_BYTES = 64 * 2**20
 MAX_WORD_LETTERS = 1000
 
-# UTF-32 comes first, since its little-endian mark begins with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_SNIFFED = 8192
 _BARE = b"abcdefghijklmnopqrstuvwxyz\n"
 _HEADER_WITHIN = 6  # lines, since a title may stand above it
 _DIGIT = re.compile(r"\d")
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_COMMENT = re.compile(r"\n[ \t]*[*#].*")
+_COMMENT = re.compile(r"\n[^\S\n]*(?:[*#].*|(?=\n))")  # or a blank line
 # A word stands between separators, or before a marker such as Knuth's `*` and `+`.
 _WORD = re.compile(r'(?<![^\s,;|"])[a-z]+(?![^\s,;|"*+%!?#$^&~=:\x1a])')
 _COLUMN_NAMES = {"", "word", "words", "index", "id", "rank", "count", "frequency", "length"}
@@ -58,22 +49,7 @@ def read_text(stream: BinaryIO, name: str) -> str:
 
 
 def decode(data: bytes, name: str) -> str:
-    """Text with plain line ends, from any encoding that an editor is likely to save."""
-    text = data.decode(_encoding(data), errors="replace")
-    if "\0" in text or _CONTROL.search(text, 0, _SNIFFED):
-        raise KitError(f"{name} is a binary file, not text")
-    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    head = data[:_SNIFFED]
-    for zeros, encoding in ((head[1::2], "utf-16-le"), (head[::2], "utf-16-be")):
-        if zeros.count(0) > 0.9 * len(zeros):
-            return encoding
-    return "utf-8"
+    return plain_text(unicode_text(data), name)
 
 
 def parse_list(text: str, name: str) -> WordList:
@@ -81,7 +57,7 @@ def parse_list(text: str, name: str) -> WordList:
     # Most large lists are bare words, which need none of the slower patterns.
     is_bare = text.isascii() and not text.encode().translate(None, _BARE)
     header, body = _split_header(
-        (text if is_bare else _COMMENT.sub("", "\n" + text.lower())).lstrip()
+        (text if is_bare else _COMMENT.sub("", "\n" + text.lower())).lstrip("\n")
     )
     words = body.split() if is_bare else _WORD.findall(body)
     if not words:
@@ -100,18 +76,16 @@ def _has_only_short_lines(text: str) -> bool:
 def _split_header(text: str) -> tuple[str, str]:
     """A table's header and its `word` column; or no header and the whole text."""
     lines = text.split("\n", _HEADER_WITHIN)
-    if lines[0].strip(' "') == "word":
-        return lines[0], text[len(lines[0]) :]
     for at, line in enumerate(lines[:_HEADER_WITHIN]):
         separator = max(",;\t| ", key=line.count)
         names = [name.strip(' "') for name in line.split(separator)]
         column = next((names.index(name) for name in ("word", "words") if name in names), None)
         if column is None or len(names) == 1 or _DIGIT.search(line):
             continue
-        rest = "\n".join(lines[at + 1 :]).lstrip()
+        rest = "\n".join(lines[at + 1 :])
         if _COLUMN_NAMES.issuperset(names) or _DIGIT.search(rest.partition("\n")[0]):
             return line, _column(rest, separator, column)
-    return "", text
+    return (lines[0], text[len(lines[0]) :]) if lines[0].strip(' "') == "word" else ("", text)
 
 
 def _column(table: str, separator: str, column: int) -> str:

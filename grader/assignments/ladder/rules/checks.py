@@ -6,21 +6,24 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ladderkit.judge import paths, probe_lines
-from ladderkit.judge.cases import WORDS
-from ladderkit.judge.causes import (
+from ladderkit.rules import (
     ACCEPTED,
     NO_OUTPUT,
+    WORDS,
     Accepted,
-    Attempt,
     Cause,
     Check,
     Finding,
+    Question,
+    WrongOutput,
+    decode,
+    parse_list,
+    path_faults,
+    probe_lines,
     stray_line,
+    unified_diff,
+    visible,
 )
-from ladderkit.judge.paths import Question
-from ladderkit.judge.text import unified_diff, visible
-from ladderkit.words.lists import decode, parse_list
 
 from .design import remarks as remarks
 from .transcript import PROMPT, Exchange, exchanges, queries_text
@@ -63,8 +66,8 @@ def _question(pair: Sequence[str], words: bytes, best: Sequence[str]) -> Questio
 
 
 def _flaw(question: Question, path: Sequence[str], shortest: bool) -> Finding | None:
-    invalid = paths.invalid_path(question, path)
-    return invalid or (paths.longer_path(question, path) if shortest else None)
+    invalid = path_faults.invalid_path(question, path)
+    return invalid or (path_faults.longer_path(question, path) if shortest else None)
 
 
 def _judge_answer(
@@ -84,7 +87,7 @@ def _judge_answer(
         return stray_line(lines, got.at + 1 + odd[0])
     if odd:
         line = visible(got.answer[odd[0]])
-        return paths.WRONG_FORMAT.found(f'{question}, "{line}" is not a five-letter word.')
+        return path_faults.WRONG_FORMAT.found(f'{question}, "{line}" is not a five-letter word.')
     flaw = _flaw(question, got.answer, shortest)
     tail = got.answer[-len(question.best) :]
     is_a_walk = all(map(question.one_step, got.answer, got.answer[1:]))
@@ -94,62 +97,65 @@ def _judge_answer(
     return flaw
 
 
-def _check_transcript(attempt: Attempt, shortest: bool) -> Finding | Accepted | None:
-    words, expected = attempt.case.files[WORDS], attempt.expected
-    due, got = exchanges(expected), exchanges(attempt.lines)
+def _check_transcript(output: WrongOutput, shortest: bool) -> Finding | Accepted | None:
+    words, expected = output.case.files[WORDS], output.expected
+    due, got = exchanges(expected), exchanges(output.lines)
     queries = [exchange for exchange in due if exchange.is_query]
     # Leaving after the last right answer, before the closing prompt, does no harm.
     if [e.typed for e in got] not in ([e.typed for e in due], [e.typed for e in queries]):
         return None
-    if not got or not attempt.lines[0].startswith(PROMPT):
-        return stray_line(attempt.lines, 0) if got else None
+    if not got or not output.lines[0].startswith(PROMPT):
+        return stray_line(output.lines, 0) if got else None
     for number, (right, given) in enumerate(zip(queries, got, strict=False)):
-        if finding := _judge_answer(words, right, given, attempt.lines, shortest):
-            if number and _is_right_alone(attempt, right, shortest):
+        if finding := _judge_answer(words, right, given, output.lines, shortest):
+            if number and _is_right_alone(output, right, shortest):
                 message = f"Query {number + 1} is right alone, but not here. {finding.message}"
                 finding = STALE_STATE.found(message)
             prompt = [expected[right.at]]
             return replace(finding, diff=unified_diff(prompt + right.answer, prompt + given.answer))
     if got[-1].answer and not got[-1].is_query:
-        return stray_line(attempt.lines, got[-1].at + 1)
+        return stray_line(output.lines, got[-1].at + 1)
     return ACCEPTED
 
 
-def _is_right_alone(attempt: Attempt, due: Exchange, shortest: bool) -> bool:
-    lines = attempt.rerun(queries_text([(due.typed[0], due.typed[1])])) or []
+def _is_right_alone(output: WrongOutput, due: Exchange, shortest: bool) -> bool:
+    lines = output.rerun(queries_text([(due.typed[0], due.typed[1])])) or []
     got = exchanges(lines)
-    return bool(got) and not _judge_answer(attempt.case.files[WORDS], due, got[0], lines, shortest)
+    return bool(got) and not _judge_answer(output.case.files[WORDS], due, got[0], lines, shortest)
 
 
-def check_shortest(attempt: Attempt) -> Finding | Accepted | None:
-    return _check_transcript(attempt, shortest=True)
+def check_shortest(output: WrongOutput) -> Finding | Accepted | None:
+    return _check_transcript(output, shortest=True)
 
 
-def check_stack(attempt: Attempt) -> Finding | Accepted | None:
-    """Any valid ladder, except that in a `detours` case some ladder must be longer than it need be.
+def check_stack(output: WrongOutput) -> Finding | Accepted | None:
+    return _check_transcript(output, shortest=False)
 
-    Each pair of those cases is joined by a ladder that changes each differing letter just once,
+
+def check_wandering(output: WrongOutput) -> Finding | Accepted | None:
+    """Any valid ladders, provided that one is longer than it need be.
+
+    Each pair of these cases is joined by a ladder that changes each differing letter just once,
     so shortness can be told by counting letters.
     """
-    opinion = _check_transcript(attempt, shortest=False)
-    if opinion is ACCEPTED and "/detours" in attempt.case.name:
-        queries = [exchange for exchange in exchanges(attempt.lines) if exchange.is_query]
-        if all(len(e.answer) == _differences(*e.typed) + 1 for e in queries):
-            return NOT_A_STACK.found(f"All {len(queries)} ladders are as short as can be.", "")
+    opinion = check_stack(output)
+    queries = [exchange for exchange in exchanges(output.lines) if exchange.is_query]
+    if opinion is ACCEPTED and all(len(e.answer) == _differences(*e.typed) + 1 for e in queries):
+        return NOT_A_STACK.found(f"All {len(queries)} ladders are as short as can be.", "")
     return opinion
 
 
-def check_methods(attempt: Attempt) -> Finding | Accepted | None:
+def check_methods(output: WrongOutput) -> Finding | Accepted | None:
     """Follow the probe's commands, and judge each answer that differs."""
-    if finding := probe_lines.stray(attempt):
+    if finding := probe_lines.stray(output):
         return finding
-    due, got = (list(map(probe_lines.split, side)) for side in (attempt.expected, attempt.lines))
+    due, got = (list(map(probe_lines.split, side)) for side in (output.expected, output.lines))
     if [question for question, _ in due] != [question for question, _ in got]:
         return None
-    calls = zip(_calls(attempt.case.input.decode()), due, got, strict=False)
+    calls = zip(_calls(output.case.input.decode()), due, got, strict=False)
     for at, ((file, pair, is_first), (asked, right), (_, given)) in enumerate(calls):
         mismatch = probe_lines.Mismatch(at, asked, right, given)
-        if given != right and (finding := _judge_call(attempt, mismatch, file, pair, is_first)):
+        if given != right and (finding := _judge_call(output, mismatch, file, pair, is_first)):
             return finding
     return ACCEPTED
 
@@ -173,16 +179,18 @@ def _calls(script: str) -> list[tuple[str, list[str], bool]]:
 
 
 def _judge_call(
-    attempt: Attempt, mismatch: probe_lines.Mismatch, file: str, pair: list[str], is_first: bool
+    output: WrongOutput, mismatch: probe_lines.Mismatch, file: str, pair: list[str], is_first: bool
 ) -> Finding | None:
     if mismatch.question.lower().startswith("find"):
         alone = f"load {file}\n{mismatch.question}\n"
-        if attempt.rerun(alone) == [attempt.expected[mismatch.at]]:
+        if output.rerun(alone) == [output.expected[mismatch.at]]:
             return STALE_STATE.found(f"{mismatch} On its own, it is right.")
-        return (paths.FALSE_NO_PATH if mismatch.due == "True" else FALSE_PATH).found(str(mismatch))
+        return (path_faults.FALSE_NO_PATH if mismatch.due == "True" else FALSE_PATH).found(
+            str(mismatch)
+        )
     if not mismatch.due or not mismatch.got:
         return (NO_OUTPUT if is_first and mismatch.due else PRINT_STATE).found(str(mismatch))
-    question = _question(pair, attempt.case.files[f"case.{file}"], mismatch.due.split(" / "))
+    question = _question(pair, output.case.files[f"case.{file}"], mismatch.due.split(" / "))
     flaw = _flaw(question, mismatch.got.split(" / "), shortest=True)
     return PRINT_STATE.found(str(mismatch)) if flaw and not is_first else flaw
 
@@ -190,5 +198,6 @@ def _judge_call(
 CHECKS: dict[str, Check] = {
     "shortest": check_shortest,
     "stack": check_stack,
+    "wandering": check_wandering,
     "methods": check_methods,
 }

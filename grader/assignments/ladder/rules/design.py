@@ -3,8 +3,7 @@
 import ast
 from collections.abc import Iterator, Sequence
 
-from ladderkit.judge.causes import Remark
-from ladderkit.judge.sources import Source
+from ladderkit.rules import Remark, Source
 
 NO_DEQUE = Remark(
     "the handout asks for a queue that is a collections.deque, and ladder.py makes none. The "

@@ -2,11 +2,7 @@
 
 import functools
 
-from ladderkit.judge.cases import WORDS, Case
-from ladderkit.words.graph import LadderGraph
-from ladderkit.words.lists import decode, parse_list
-from ladderkit.words.solve import ladder_path
-from ladderkit.words.trace import Order
+from ladderkit.rules import WORDS, Case, LadderGraph, Order, decode, ladder_path, parse_list
 
 from .sample import dialogue
 

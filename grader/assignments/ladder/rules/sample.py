@@ -1,13 +1,10 @@
 """The sample executable: doladder.py's output, from the independent solver."""
 
+import argparse
 import sys
 from collections.abc import Callable, Iterable, Iterator
 
-from ladderkit.errors import KitError
-from ladderkit.words.graph import LadderGraph
-from ladderkit.words.lists import read_words
-from ladderkit.words.solve import ladder_answer
-from ladderkit.words.trace import Order
+from ladderkit.rules import KitError, LadderGraph, Order, ladder_answer, read_words
 
 from .transcript import PROMPT, WORD_LENGTH, is_query
 
@@ -39,19 +36,20 @@ def dialogue(
 
 
 def main(arguments: list[str], write: Callable[[str], None]) -> None:
-    paths = [item for item in arguments if item not in ("--stack", "--fast", "--steps")]
-    if len(paths) > 1 or any(path.startswith("-") for path in paths):
-        raise KitError(USAGE)
+    parser = argparse.ArgumentParser("python sample.py", USAGE.removeprefix("usage: "))
+    parser.add_argument("file", nargs="?", metavar="WORDFILE")
+    for flag in ("--stack", "--fast", "--steps"):
+        parser.add_argument(flag, action="store_true")
+    given = parser.parse_args(arguments)
     echo = not sys.stdin.isatty()
-    if not paths:
+    if (path := given.file) is None:
         write("Enter the name of a word file: ")
-        paths = [sys.stdin.readline().strip()]
-        write(f"{paths[0]}\n" if echo else "")
-    if not paths[0]:
+        path = sys.stdin.readline().strip()
+        write(f"{path}\n" if echo else "")
+    if not path:
         raise KitError("no word file was given")
-    graph = LadderGraph(word for word in read_words(paths[0]) if len(word) == WORD_LENGTH)
+    graph = LadderGraph(word for word in read_words(path) if len(word) == WORD_LENGTH)
     if not graph.words:
-        raise KitError(f"{paths[0]} holds no {WORD_LENGTH}-letter words")
-    order: Order = "stack" if "--stack" in arguments else "queue"
-    for piece in dialogue(graph, sys.stdin, echo, order, "--steps" in arguments):
+        raise KitError(f"{path} holds no {WORD_LENGTH}-letter words")
+    for piece in dialogue(graph, sys.stdin, echo, "stack" if given.stack else "queue", given.steps):
         write(piece)

@@ -2,12 +2,7 @@
 
 from string import ascii_lowercase
 
-from ladderkit.judge.cases import WORDS, Case
-from ladderkit.judge.dice import Dice
-from ladderkit.judge.hunt import Trial
-from ladderkit.judge.settings import Group
-from ladderkit.judge.workbench import Workbench
-from ladderkit.words.graph import LadderGraph
+from ladderkit.rules import WORDS, Case, Group, LadderGraph, StableRandom, Trial, Workbench
 
 from .sample import dialogue
 from .transcript import WORD_LENGTH, queries_text
@@ -15,17 +10,17 @@ from .transcript import WORD_LENGTH, queries_text
 MOST_WORDS = 18
 
 
-def draw(dice: Dice, number: int) -> Trial:
+def random_trial(rng: StableRandom, number: int) -> Trial:
     """Words that differ in a few positions, by a few letters, so that many are neighbours."""
-    letters = ["a", "z", *dice.sample(ascii_lowercase[1:-1], 2)][: dice.between(2, 4)]
-    free = dice.sample(range(WORD_LENGTH), dice.between(2, 4))
+    letters = ["a", "z", *rng.sample(ascii_lowercase[1:-1], 2)][: rng.between(2, 4)]
+    free = rng.sample(range(WORD_LENGTH), rng.between(2, 4))
 
     def word() -> str:
-        return "".join(dice.pick(letters) if at in free else "x" for at in range(WORD_LENGTH))
+        return "".join(rng.pick(letters) if at in free else "x" for at in range(WORD_LENGTH))
 
     words = tuple(dict.fromkeys(word() for _ in range(min(3 + number, MOST_WORDS))))
     ends = (*words, word(), word())
-    pairs = tuple((dice.pick(ends), dice.pick(ends)) for _ in range(min(2 + number, MOST_WORDS)))
+    pairs = tuple((rng.pick(ends), rng.pick(ends)) for _ in range(min(2 + number, MOST_WORDS)))
     return Trial(words, pairs)
 
 

@@ -34,7 +34,7 @@ def take_rest(location: Location) -> list[object]:
 def text(neighbor: object) -> str:
     if isinstance(neighbor, Location):
         return str(neighbor)
-    return f"(a {type(neighbor).__name__}, not a Location)"
+    return f"!type a {type(neighbor).__name__}, not a Location"
 
 
 def compare(a: Location, b: Location) -> str:

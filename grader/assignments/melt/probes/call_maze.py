@@ -52,7 +52,7 @@ def main() -> None:
             case ["start"]:
                 start: object = maze.get_start_location()
                 kind = type(start).__name__
-                shown = start if isinstance(start, Location) else f"(a {kind}, not a Location)"
+                shown = start if isinstance(start, Location) else f"!type a {kind}, not a Location"
                 print(line, "->", shown)
             case ["valid", word]:
                 print(line, "->", bool(maze.is_valid_location(Location(word))))

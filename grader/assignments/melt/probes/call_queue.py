@@ -61,7 +61,7 @@ def answer(queues: dict[str, "ArrayQueue[int]"], line: str) -> object:
         case "copy":
             twin: object = queue.copy()
             if not isinstance(twin, ArrayQueue):
-                return f"(a {type(twin).__name__}, not an ArrayQueue)"
+                return f"!type a {type(twin).__name__}, not an ArrayQueue"
             queues[args[0]] = twin
         case "assign":
             queue.assign(queues[args[0]])

@@ -87,21 +87,21 @@ class Watcher:
         queued = set(range(self.taken, self.added))
         held = len(queued.intersection(item for item in slots if isinstance(item, int)))
         if held < len(queued) and not self.absent:
-            self.absent = f"outside: {len(queued)} items were queued, but the array held {held}"
+            self.absent = f"!outside {len(queued)} items were queued, but the array held {held}"
 
     def check_accesses(self, name: str, most: int = MOST_ACCESSES) -> None:
         count, length = len(read) + len(written), self.added - self.taken
         if count > most:
-            raise Broken(f"moved: {name} made {count} array accesses, with {length} items queued")
+            raise Broken(f"!moved {name} made {count} array accesses, with {length} items queued")
 
     def add(self) -> None:
         self.call(self.queue.add, self.added)
         if self.added not in written:
-            raise Broken("outside: add did not put its item in a FixedArray")
+            raise Broken("!outside add did not put its item in a FixedArray")
         if made:
             self.check_growth(max(made))
         elif not self.added and self.capacity > MOST_FIRST_SLOTS + 1:
-            raise Broken(f"capacity: the first array has {self.capacity} slots")
+            raise Broken(f"!capacity the first array has {self.capacity} slots")
         self.check_accesses("add", MOST_ACCESSES * (self.capacity if made else 1))
         if self.added == self.taken:
             self.added_alone = self.added
@@ -110,21 +110,21 @@ class Watcher:
     def check_growth(self, new: int) -> None:
         old, length = self.capacity, self.added - self.taken
         if not old and new > MOST_FIRST_SLOTS + 1:
-            raise Broken(f"capacity: the first array has {new} slots")
+            raise Broken(f"!capacity the first array has {new} slots")
         if length < old - SLACK:
-            raise Broken(f"capacity: add made a new array with {length} of {old} slots in use")
+            raise Broken(f"!capacity add made a new array with {length} of {old} slots in use")
         if old and abs(new - 2 * old) > SLACK:
-            raise Broken(f"capacity: the array went from {old} slots to {new}")
+            raise Broken(f"!capacity the array went from {old} slots to {new}")
         self.capacity = new
 
     def take(self) -> None:
         front = self.call(self.queue.get_front)
         self.check_accesses("get_front")
         if front != self.taken:
-            raise Broken(f"order: the front is {front!r}, where {self.taken} is due")
+            raise Broken(f"!order the front is {front!r}, where {self.taken} is due")
         is_fresh = isinstance(front, FromArray) and front.removes == self.taken
         if not is_fresh and front != self.added_alone:
-            raise Broken("outside: get_front did not take its item from a FixedArray")
+            raise Broken("!outside get_front did not take its item from a FixedArray")
         self.call(self.queue.get_length)
         self.check_accesses("get_length")
         Latest.removes += 1

@@ -101,8 +101,9 @@ def watch_maze(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
 
 def report() -> None:
     for cls, name in METHODS:
-        say(f"{cls.__name__}.{name} -> {'used' if calls[name] else 'not used'}")
-    say(f"adds beyond one a word -> {max(0, calls['add'] - len(searched))}")
+        say(f"{cls.__name__}.{name} -> {'used' if calls[name] else '!unused'}")
+    twice = calls["add"] - len(searched)
+    say(f"adds beyond one a word -> {f'!twice {twice}' if twice > 0 else 0}")
     through_queue = min(calls["add"], calls["get_front"], calls["remove"])
     say(f"words that bypassed the queue -> {max(0, len(searched) - 1 - through_queue)}")
 

@@ -1,9 +1,19 @@
 """Explain melt's failures. Exactly one output is right, so no check here accepts another."""
 
-from ladderkit.judge import paths, probe_lines
-from ladderkit.judge.causes import Attempt, Cause, Check, Finding, stray_line
-from ladderkit.judge.text import first_difference, visible
-from ladderkit.words.puzzle import FOUND, NOT_FOUND, parse_puzzle
+from ladderkit.rules import (
+    FOUND,
+    NOT_FOUND,
+    Cause,
+    Check,
+    Finding,
+    WrongOutput,
+    first_difference,
+    parse_puzzle,
+    path_faults,
+    probe_lines,
+    stray_line,
+    visible,
+)
 
 from . import class_checks
 
@@ -32,29 +42,29 @@ def _one_edit(a: str, b: str) -> bool:
     return a != b and (a[1:] == b[1:] or a[1:] == b or a == b[1:])
 
 
-def check_puzzle(attempt: Attempt) -> Finding | None:
-    lines = attempt.lines
-    puzzle = parse_puzzle(attempt.case.input.decode())
-    best = attempt.expected[1:]
-    question = paths.Question(puzzle.start, puzzle.goal, set(puzzle.words), _one_edit, best)
+def check_puzzle(output: WrongOutput) -> Finding | None:
+    lines = output.lines
+    puzzle = parse_puzzle(output.case.input.decode())
+    best = output.expected[1:]
+    question = path_faults.Question(puzzle.start, puzzle.goal, set(puzzle.words), _one_edit, best)
     if not lines:
         return None
     if FOUND not in lines and NOT_FOUND not in lines:
-        message = f'The output begins "{visible(lines[0])}", not "{attempt.expected[0]}".'
-        return paths.WRONG_FORMAT.found(message)
+        message = f'The output begins "{visible(lines[0])}", not "{output.expected[0]}".'
+        return path_faults.WRONG_FORMAT.found(message)
     if lines[0] not in (FOUND, NOT_FOUND):
         return stray_line(lines, 0)
     if lines[0] == NOT_FOUND:
-        return stray_line(lines, 1) if lines[1:] else paths.invalid_path(question, [])
+        return stray_line(lines, 1) if lines[1:] else path_faults.invalid_path(question, [])
     path = lines[1:]
     if not path:
-        return paths.WRONG_ENDS.found(f"{question}, no words follow the first line.")
+        return path_faults.WRONG_ENDS.found(f"{question}, no words follow the first line.")
     odd = [at for at, line in enumerate(lines) if at and not (line.isascii() and line.isalpha())]
     if odd and {puzzle.start, puzzle.goal} <= set(path):
         return stray_line(lines, odd[0])
     if odd:
-        return paths.WRONG_FORMAT.found(f'"{visible(lines[odd[0]])}" is not one word.')
-    if flaw := paths.invalid_path(question, path) or paths.longer_path(question, path):
+        return path_faults.WRONG_FORMAT.found(f'"{visible(lines[odd[0]])}" is not one word.')
+    if flaw := path_faults.invalid_path(question, path) or path_faults.longer_path(question, path):
         return flaw
     at = first_difference(best, path)
     return TIE_ORDER.found(
@@ -63,13 +73,13 @@ def check_puzzle(attempt: Attempt) -> Finding | None:
     )
 
 
-def check_driver(attempt: Attempt) -> Finding | None:
-    mismatch = probe_lines.first_mismatch(attempt)
-    if (stray := probe_lines.stray(attempt)) or mismatch is None:
+def check_driver(output: WrongOutput) -> Finding | None:
+    mismatch = probe_lines.first_mismatch(output)
+    if (stray := probe_lines.stray(output)) or mismatch is None:
         return stray
-    if mismatch.got == "not used":
+    if mismatch.tag == "unused":
         return CLASS_NOT_USED.found(f"The driver never called {mismatch.question}.")
-    if mismatch.question.startswith("adds"):
+    if mismatch.tag == "twice":
         return QUEUED_TWICE.found(f"Calls of add beyond one a word: {visible(mismatch.got)}.")
     return CLASS_NOT_USED.found(f"Words searched but never queued: {visible(mismatch.got)}.")
 

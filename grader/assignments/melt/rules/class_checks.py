@@ -3,10 +3,7 @@
 import functools
 from collections.abc import Callable
 
-from ladderkit.judge import probe_lines
-from ladderkit.judge.causes import Attempt, Cause, Check, Finding
-from ladderkit.judge.probe_lines import Mismatch
-from ladderkit.judge.text import visible
+from ladderkit.rules import Cause, Check, Finding, Mismatch, WrongOutput, probe_lines, visible
 
 NEIGHBOUR_ORDER = Cause(
     "neighbour-order",
@@ -91,19 +88,19 @@ FEW_ITEMS = 4
 _COST_CAUSES = {"moved": ITEMS_MOVED, "outside": NOT_IN_ARRAY, "capacity": CAPACITY}
 
 
-def _explaining(explain: Callable[[Attempt, Mismatch], Finding]) -> Check:
+def _explaining(explain: Callable[[WrongOutput, Mismatch], Finding]) -> Check:
     @functools.wraps(explain)
-    def check(attempt: Attempt) -> Finding | None:
-        mismatch = probe_lines.first_mismatch(attempt)
-        if mismatch and mismatch.got.startswith("(a "):  # such as "(a str, not a Location)"
+    def check(output: WrongOutput) -> Finding | None:
+        mismatch = probe_lines.first_mismatch(output)
+        if mismatch and mismatch.tag == "type":
             return WRONG_TYPE.found(str(mismatch))
-        return probe_lines.stray(attempt) or (explain(attempt, mismatch) if mismatch else None)
+        return probe_lines.stray(output) or (explain(output, mismatch) if mismatch else None)
 
     return check
 
 
 @_explaining
-def check_location(attempt: Attempt, mismatch: Mismatch) -> Finding:
+def check_location(output: WrongOutput, mismatch: Mismatch) -> Finding:
     kind, *_, word = mismatch.question.split()
     if kind in ("str", "compare"):
         return LOCATION_VALUE.found(str(mismatch))
@@ -111,20 +108,20 @@ def check_location(attempt: Attempt, mismatch: Mismatch) -> Finding:
         return (CURSOR if kind == "done" else NEIGHBOUR_ORDER).found(str(mismatch))
     got, due = visible(mismatch.got), mismatch.due
     message = f"{mismatch.question.capitalize()} is {got}, where {due} is due."
-    alone = attempt.rerun(f"new a {word}\nstart a\nrest a\n") or []
-    is_right_alone = attempt.expected[mismatch.at] in alone
+    alone = output.rerun(f"new a {word}\nstart a\nrest a\n") or []
+    is_right_alone = output.expected[mismatch.at] in alone
     return (CURSOR if is_right_alone else NEIGHBOUR_ORDER).found(message)
 
 
 @_explaining
-def check_maze(attempt: Attempt, mismatch: Mismatch) -> Finding:
+def check_maze(output: WrongOutput, mismatch: Mismatch) -> Finding:
     return MAZE_ANSWER.found(str(mismatch))
 
 
 @_explaining
-def check_queue(attempt: Attempt, mismatch: Mismatch) -> Finding:
+def check_queue(output: WrongOutput, mismatch: Mismatch) -> Finding:
     """The cause is the most demanding thing that the queue has been through."""
-    history = [probe_lines.split(line) for line in attempt.expected[: mismatch.at + 1]]
+    history = [probe_lines.split(line) for line in output.expected[: mismatch.at + 1]]
     commands = [question.split() for question, _ in history]
     copies = [command for command, *_ in commands if command in ("copy", "assign")]
     added = [_count(args[1:]) for command, *args in commands if command == "add"]
@@ -146,7 +143,6 @@ def _count(items: list[str]) -> int:
 
 
 @_explaining
-def check_queue_cost(attempt: Attempt, mismatch: Mismatch) -> Finding:
-    rule, _, seen = mismatch.got.partition(": ")
-    message = f"During `{mismatch.question}`, {visible(seen)}."
-    return _COST_CAUSES.get(rule, QUEUE_ORDER).found(message, diff="")
+def check_queue_cost(output: WrongOutput, mismatch: Mismatch) -> Finding:
+    message = f"During `{mismatch.question}`, {visible(mismatch.got)}."
+    return _COST_CAUSES.get(mismatch.tag, QUEUE_ORDER).found(message, diff="")

@@ -4,10 +4,7 @@ import zlib
 from collections import defaultdict, deque
 from collections.abc import Iterator
 
-from ladderkit.errors import KitError
-from ladderkit.judge.cases import Case
-from ladderkit.words.graph import edits
-from ladderkit.words.puzzle import parse_puzzle
+from ladderkit.rules import Case, KitError, edits, parse_puzzle
 
 from .trials import search_output
 

@@ -3,10 +3,7 @@
 import sys
 from collections.abc import Callable
 
-from ladderkit.errors import KitError
-from ladderkit.words.lists import read_text
-from ladderkit.words.puzzle import parse_puzzle
-from ladderkit.words.solve import melt_answer
+from ladderkit.rules import KitError, melt_answer, parse_puzzle, read_text
 
 USAGE = "usage: python sample.py [--steps] < PUZZLE"
 

@@ -1,16 +1,21 @@
 """Record what a driver queues, and show where it first leaves the right order."""
 
-import itertools
-from collections.abc import Sequence
 from dataclasses import replace
 
-from ladderkit.judge.cases import Case
-from ladderkit.judge.text import first_difference, output_lines, visible
-from ladderkit.judge.watched import Watched
-from ladderkit.judge.workbench import Workbench
-from ladderkit.words.graph import MeltGraph
-from ladderkit.words.puzzle import FOUND, Puzzle
-from ladderkit.words.trace import Step, Trace, trace_search
+from ladderkit.rules import (
+    FOUND,
+    Case,
+    MeltGraph,
+    Puzzle,
+    Step,
+    Trace,
+    Watched,
+    Workbench,
+    first_wrong_step,
+    output_lines,
+    trace_search,
+    visible,
+)
 
 ROWS_BEFORE = 5
 COLUMN = 24
@@ -37,23 +42,21 @@ def watch(puzzle: Puzzle, bench: Workbench) -> Watched:
     return Watched(tuple(steps), "".join(printed), problem)
 
 
-def first_wrong_step(puzzle: Puzzle, bench: Workbench) -> str:
-    right = trace_search(puzzle.start, puzzle.goal, MeltGraph(puzzle.words).neighbours)
-    watched = watch(puzzle, bench)
-    seen = watched.steps
-    if not seen or any(step.word == "?" for step in seen):
+def first_wrong_table(puzzle: Puzzle, bench: Workbench) -> str:
+    watched, near = watch(puzzle, bench), MeltGraph(puzzle.words).neighbours
+    if not (seen := watched.steps_from(puzzle.start)):
         return ""
-    due, got = (_after_the_start(steps, puzzle.start) for steps in (right.steps, seen))
-    if right.path():
-        # A right driver may or may not queue the goal, and may go on until it takes it.
-        due, got = due[:-1], got[: max(len(due) - 1, 0)]
-    at = first_difference(due, got)
-    if at == len(due) == len(got):
-        return _after_the_right_steps(right, watched)
-    rows = list(itertools.zip_longest(due[: at + 1], got[: at + 1], fillvalue="(stop)"))
-    table = [f"  {a:<{COLUMN}}{b}" for a, b in [("due", "yours"), *rows[-ROWS_BEFORE - 1 :]]]
+    if not (wrong := first_wrong_step(seen, puzzle.start, puzzle.goal, near)):
+        return _after_the_right_steps(trace_search(puzzle.start, puzzle.goal, near), watched)
+    rows = [("due", "yours")] + [(_text(s), _text(s)) for s in seen[2 : wrong.at][-ROWS_BEFORE:]]
+    rows.append((_text(wrong.expected), _text((*seen, None)[wrong.at])))
+    table = [f"  {expected:<{COLUMN}}{yours}" for expected, yours in rows]
     title = f"The first wrong step, searching from {puzzle.start}:"
     return "\n".join([title, *table]) + "   <-- here"
+
+
+def _text(step: Step | None) -> str:
+    return f"{step.action} {visible(step.word, COLUMN // 2)}" if step else "(stop)"
 
 
 def _after_the_right_steps(right: Trace, watched: Watched) -> str:
@@ -70,12 +73,3 @@ def _after_the_right_steps(right: Trace, watched: Watched) -> str:
         f"Your queue keeps the right order until it searches from {parent}, which should reach\n"
         f"the goal, {goal}. Print what each of your calls returns at that step."
     )
-
-
-def _after_the_start(steps: Sequence[Step], start: str) -> list[str]:
-    """The steps as text. A driver may search from the start without queueing it."""
-    lines = [f"{step.action} {visible(step.word, COLUMN // 2)}" for step in steps]
-    for opening in ("add", "take"):
-        if lines[:1] == [f"{opening} {start}"]:
-            del lines[0]
-    return lines

@@ -2,17 +2,20 @@
 
 from string import ascii_lowercase
 
-from ladderkit.judge.cases import Case
-from ladderkit.judge.dice import Dice
-from ladderkit.judge.hunt import Trial
-from ladderkit.judge.settings import Group
-from ladderkit.judge.workbench import Workbench
-from ladderkit.words.graph import MeltGraph
-from ladderkit.words.puzzle import Puzzle
-from ladderkit.words.shortest import distances
-from ladderkit.words.solve import melt_answer, melt_path
+from ladderkit.rules import (
+    Case,
+    Group,
+    MeltGraph,
+    Puzzle,
+    StableRandom,
+    Trial,
+    Workbench,
+    distances,
+    melt_answer,
+    melt_path,
+)
 
-from .steps import first_wrong_step
+from .steps import first_wrong_table
 
 MOST_WORDS = 22
 WORD_COUNTS = range(1, 20_001)
@@ -43,15 +46,15 @@ def search_output(puzzle: Puzzle, group: Group) -> str | None:
     return WATCHED_RIGHT if has_neighbour and not melt_path(puzzle) else None
 
 
-def draw(dice: Dice, number: int) -> Trial:
+def random_trial(rng: StableRandom, number: int) -> Trial:
     """Short words over a few letters, so that many are neighbours. Most goals are far away."""
-    letters = ["a", "z", *dice.sample(ascii_lowercase[1:-1], 2)][: dice.between(2, 4)]
-    lengths = dice.pick([[2], [3], [3], [2, 3], [2, 3, 4]])
-    count = min(2 + number, dice.between(6, MOST_WORDS))
-    words = tuple(dict.fromkeys(dice.word(letters, dice.pick(lengths)) for _ in range(count)))
-    start = dice.pick(words)
+    letters = ["a", "z", *rng.sample(ascii_lowercase[1:-1], 2)][: rng.between(2, 4)]
+    lengths = rng.pick([[2], [3], [3], [2, 3], [2, 3, 4]])
+    count = min(2 + number, rng.between(6, MOST_WORDS))
+    words = tuple(dict.fromkeys(rng.word(letters, rng.pick(lengths)) for _ in range(count)))
+    start = rng.pick(words)
     farthest = list(distances(start, MeltGraph(words).neighbours))[-1]
-    goal = dice.pick([farthest, farthest, farthest, dice.pick(words), start, "xxxxxx"])
+    goal = rng.pick([farthest, farthest, farthest, rng.pick(words), start, "xxxxxx"])
     return Trial(tuple(dict.fromkeys([*words, goal])), ((start, goal),))
 
 
@@ -69,4 +72,4 @@ def command(group: Group) -> str:
 
 
 def steps(trial: Trial, bench: Workbench) -> str:
-    return first_wrong_step(Puzzle(trial.words, *trial.pairs[0]), bench)
+    return first_wrong_table(Puzzle(trial.words, *trial.pairs[0]), bench)

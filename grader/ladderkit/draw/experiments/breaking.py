@@ -5,13 +5,13 @@ from dataclasses import replace
 from heapq import heappop, heappush
 from itertools import pairwise
 
-from ladderkit.draw.outputs import counted
-from ladderkit.draw.runs import Moment, Run, finished
+from ladderkit.draw.primitives.replays import Moment, Replay, finished
+from ladderkit.text import counted
 
 Tolls = Mapping[tuple[str, str], int]
 
 
-def last_link_wins(run: Run) -> Run:
+def last_link_wins(run: Replay) -> Replay:
     """The same run, except that meeting a word that is still queued replaces its link.
 
     The queue is not affected, so the real search's steps still apply.
@@ -19,7 +19,7 @@ def last_link_wins(run: Run) -> Run:
     return replace(run, title="Last link wins", moments=finished(_relinked(run), run.goal))
 
 
-def _relinked(run: Run) -> Iterator[Moment]:
+def _relinked(run: Replay) -> Iterator[Moment]:
     replaced: dict[str, str] = {}
     for moment in run.moments[:-1]:
         yield replace(moment, links={**moment.links, **replaced})
@@ -43,7 +43,7 @@ def cost(path: Sequence[str], tolls: Tolls) -> int:
     return sum(tolls.get((a, b), tolls.get((b, a), 1)) for a, b in pairwise(path))
 
 
-def cheapest_first(run: Run, tolls: Tolls) -> Run:
+def cheapest_first(run: Replay, tolls: Tolls) -> Replay:
     """The end of Dijkstra's search, on the same graph and between the same words."""
     links: dict[str, str] = {}
     frontier = [(0, run.start, run.start)]
@@ -57,7 +57,7 @@ def cheapest_first(run: Run, tolls: Tolls) -> Run:
     return priced(replace(run, title="Cheapest first", moments=moments), tolls)
 
 
-def priced(run: Run, tolls: Tolls) -> Run:
+def priced(run: Replay, tolls: Tolls) -> Replay:
     """The end of a run, with the cost of its answer."""
     end = run.moments[-1]
     if end.path:

@@ -6,7 +6,7 @@ from random import Random
 from statistics import median_low
 from typing import NamedTuple
 
-from ladderkit.draw.runs import TITLES, frontier_sizes
+from ladderkit.draw.primitives.replays import TITLES, frontier_sizes
 from ladderkit.words.graph import LadderGraph, Neighbours
 from ladderkit.words.shortest import components
 from ladderkit.words.trace import Order, Trace, trace_search

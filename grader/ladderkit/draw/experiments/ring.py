@@ -63,7 +63,7 @@ class Ring:
 
 
 @dataclass
-class Ledger:
+class Costs:
     """What a run of operations cost."""
 
     writes: list[int] = field(default_factory=list)  # for each add, with any copying
@@ -73,22 +73,22 @@ class Ledger:
     wrapped_growths: int = 0
 
 
-def account(steps: Iterable[Step], capacity: int, growth: Growth = doubled) -> Ledger:
+def account(steps: Iterable[Step], capacity: int, growth: Growth = doubled) -> Costs:
     """Put a search's steps through a ring."""
-    ring, ledger = Ring([""] * capacity), Ledger()
+    ring, costs = Ring([""] * capacity), Costs()
     for step in steps:
         if step.action == "take":
             ring.drop()
         else:
-            ledger.writes.append(1 + (ring.length if ring.full else 0))
+            costs.writes.append(1 + (ring.length if ring.full else 0))
             if ring.full:
-                ledger.growths += 1
-                ledger.wrapped_growths += ring.wrapped
+                costs.growths += 1
+                costs.wrapped_growths += ring.wrapped
                 ring = ring.grown(growth(len(ring.slots)))
             ring.put(step.word)
-        ledger.lengths.append(ring.length)
-        ledger.capacities.append(len(ring.slots))
-    return ledger
+        costs.lengths.append(ring.length)
+        costs.capacities.append(len(ring.slots))
+    return costs
 
 
 def writes_per_add(adds: int, growth: Growth = doubled, capacity: int = 1) -> list[int]:

@@ -1,0 +1,1 @@
+"""A kit on disk: its assignments, their settings and their cases."""

@@ -1,0 +1,79 @@
+"""A kit on disk, and the assignments in it."""
+
+import hashlib
+import importlib
+import sys
+import traceback
+from functools import cached_property
+from pathlib import Path
+from types import ModuleType
+
+from ladderkit.assignment.settings import read_settings
+from ladderkit.errors import GraderError, KitError
+
+ASSIGNMENTS = "grader/assignments"
+
+
+class Kit:
+    """A folder laid out like the repository. Exports are kits with parts left out."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self.data = self.root / "data"
+
+    def names(self) -> list[str]:
+        found = (self.root / ASSIGNMENTS).glob("*/assignment.*")
+        return sorted({path.parent.name for path in found})
+
+    def assignment(self, name: str) -> "Assignment":
+        if name not in self.names():
+            raise KitError(f"no assignment is named {name!r}; choose {' or '.join(self.names())}")
+        return Assignment(self, name)
+
+
+class Assignment:
+    def __init__(self, kit: Kit, name: str) -> None:
+        self.kit = kit
+        self.name = name
+        self.folder = kit.root / ASSIGNMENTS / name
+        self.starter = kit.root / "starter" / name
+        self.solution = kit.root / "solution" / name
+        source, compiled = self.folder / "assignment.toml", self.folder / "assignment.json"
+        self.settings = read_settings(source if source.exists() else compiled)
+
+    @cached_property
+    def support_files(self) -> dict[str, bytes]:
+        """The provided files and probes, by their place in the folder where cases run."""
+        provided = {name: read_part(self.starter / name) for name in self.settings.files.provided}
+        probes = sorted((self.folder / "probes").glob("*.py"))
+        return provided | {f"probes/{path.name}": read_part(path) for path in probes}
+
+    def has_rules(self, module: str) -> bool:
+        return (self.folder / "rules" / f"{module}.py").exists()
+
+    def rules(self, module: str) -> ModuleType:
+        """A module of the assignment's own `rules` folder."""
+        if not self.has_rules(module):
+            raise GraderError(f"{self.folder / 'rules' / module}.py is missing")
+        # Named for its folder, so that two kits can be open at once.
+        package = "_rules_" + hashlib.sha256(bytes(self.folder)).hexdigest()[:12]
+        if package not in sys.modules:
+            sys.modules[package] = ModuleType(package)
+            sys.modules[package].__path__ = [str(self.folder / "rules")]
+        try:
+            return importlib.import_module(f"{package}.{module}")
+        except Exception as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            own = [
+                f"{f.filename} line {f.lineno}" for f in frames if str(self.folder) in f.filename
+            ]
+            where = own[-1] if own else f"{self.folder / 'rules' / module}.py"
+            raise GraderError(f"{where} does not load: {type(error).__name__}: {error}") from None
+
+
+def read_part(path: Path) -> bytes:
+    """A file of the kit. Its absence is the grader's fault, never a student's."""
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise GraderError(f"the kit is incomplete: {path}: {error.strerror}") from None

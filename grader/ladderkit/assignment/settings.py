@@ -1,0 +1,207 @@
+"""The contents of assignment.toml. Each field here is a key there."""
+
+import json
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any, Literal
+
+from ladderkit.errors import KitError
+from ladderkit.records import build
+from ladderkit.text import plain_text, unicode_text
+
+_PLAIN_NAME = re.compile(r"\w[\w.-]*")
+
+
+@dataclass(frozen=True)
+class Files:
+    required: tuple[str, ...]  # the student's Python files
+    optional: tuple[str, ...] = ()
+    provided: tuple[str, ...] = ()  # always replaced by the starter's copy
+    data: tuple[str, ...] = ()  # files of data/ that go in the student's zip
+    extra: tuple[str, ...] = ()  # patterns for other files of the starter that go in it
+
+
+@dataclass(frozen=True)
+class Scoring:
+    rule: Literal["all-or-nothing", "by-group"]
+
+
+@dataclass(frozen=True)
+class Late:
+    percent: float = 0
+    per_day: bool = False
+
+
+@dataclass(frozen=True)
+class WriteupRule:
+    file: str
+    points: float
+    fields: tuple[str, ...] = ()  # lines such as "Name: ..."
+    sections: tuple[str, ...] = ()  # headings that need text below them
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float = 2
+    memory_mb: int = 512
+    output_kb: int = 1024
+    timeouts_before_skip: int = 3
+
+
+@dataclass(frozen=True)
+class StyleRule:
+    penalty: float = 0
+
+
+@dataclass(frozen=True)
+class LineRule:
+    limit: int
+    penalty: float = 0
+
+
+@dataclass(frozen=True)
+class FunctionRule:
+    limit: int
+    step: int = 5  # the penalty is charged again for each `step` lines over
+    penalty: float = 0
+
+
+@dataclass(frozen=True)
+class Style:
+    """A rule that is absent is not checked."""
+
+    docstring: StyleRule | None = None
+    magic_value: StyleRule | None = None
+    line_length: LineRule | None = None
+    function_length: FunctionRule | None = None
+
+
+@dataclass(frozen=True)
+class SpecialCase:
+    """What differs from the rest of the group."""
+
+    program: str | None = None
+    args: tuple[str, ...] | None = None
+    check: str | None = None
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    title: str
+    points: float
+    program: str  # a student's or provided file, or probes/NAME.py
+    args: tuple[str, ...] = ()
+    milestone: int = 1
+    check: str = ""  # a name in rules/checks.py, consulted when the diff differs
+    extra_credit: bool = False
+    needs: tuple[str, ...] = ()  # by default, every required file
+    seconds: float | None = None
+    slow_cases: dict[str, float] = field(default_factory=dict)  # name pattern -> seconds
+    words: str = ""  # a file of data/, for cases that have no NAME.words
+    search: bool = False  # look for a small counterexample when this group fails
+    special_cases: dict[str, SpecialCase] = field(default_factory=dict)  # by name pattern
+
+    def for_case(self, name: str) -> "Group":
+        """The group as one of its cases sees it."""
+        for pattern, special in self.special_cases.items():
+            if fnmatchcase(name, pattern):
+                return replace(self, **{k: v for k, v in vars(special).items() if v is not None})
+        return self
+
+
+@dataclass(frozen=True)
+class Void:
+    case: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Settings:
+    format: Literal[1]
+    title: str
+    milestones: tuple[str, ...]
+    files: Files
+    scoring: Scoring
+    groups: tuple[Group, ...]
+    late: Late = Late()
+    writeup: WriteupRule | None = None
+    limits: Limits = Limits()
+    style: Style = Style()
+    void: tuple[Void, ...] = ()
+
+    @property
+    def max_score(self) -> float:
+        cases = sum(group.points for group in self.groups if not group.extra_credit)
+        return round(cases + (self.writeup.points if self.writeup else 0), 2)
+
+    @property
+    def student_files(self) -> tuple[str, ...]:
+        """Every file that the student is asked for, the write-up last."""
+        writeup = (self.writeup.file,) if self.writeup else ()
+        return self.files.required + self.files.optional + writeup
+
+    def group(self, name: str) -> Group:
+        return next(group for group in self.groups if group.name == name)
+
+
+def read_settings(path: Path) -> Settings:
+    """Read assignment.toml, or the assignment.json that exports carry in its place."""
+    try:
+        settings = build(
+            Settings, _parse(plain_text(unicode_text(path.read_bytes()), path.name), path.suffix)
+        )
+        for problem in _problems(settings):
+            raise KitError(problem)
+    except (KitError, OSError, ValueError) as error:
+        raise KitError(f"{path}: {error}") from None
+    return settings
+
+
+def _parse(text: str, suffix: str) -> Any:
+    if suffix == ".json":
+        return json.loads(text)
+    if sys.version_info >= (3, 11):
+        import tomllib
+
+        return tomllib.loads(text)
+    raise KitError("reading TOML needs Python 3.11 or later")
+
+
+def _problems(settings: Settings) -> Iterator[str]:
+    names = [group.name for group in settings.groups]
+    for name in (*names, *settings.student_files, *settings.files.provided, *settings.files.data):
+        if not _PLAIN_NAME.fullmatch(name):
+            yield f"{name!r} is not a plain file or group name"
+    if all(group.extra_credit for group in settings.groups):
+        yield "at least one group must be required"
+    for group in settings.groups:
+        if names.count(group.name) > 1:
+            yield f"two groups are named {group.name!r}"
+        yield from (f"group {group.name!r}: {p}" for p in _group_problems(group, settings))
+    if not 0 <= settings.late.percent <= 100:
+        yield "late.percent must be from 0 to 100"
+    if settings.writeup and settings.writeup.points < 0:
+        yield "writeup.points cannot be negative"
+    yield from (f"limits.{k} must be above 0" for k, v in vars(settings.limits).items() if v <= 0)
+    for name, rule in vars(settings.style).items():
+        for key, value in vars(rule).items() if rule else ():
+            if value < 0 or (value == 0 and key != "penalty"):
+                yield f"style.{name}.{key} cannot be {value}"
+    yield from (f"void {v.case!r} needs a reason" for v in settings.void if not v.reason.strip())
+
+
+def _group_problems(group: Group, settings: Settings) -> Iterator[str]:
+    if group.points < 0:
+        yield "points cannot be negative"
+    if not 1 <= group.milestone <= len(settings.milestones):
+        yield f"milestone must be from 1 to {len(settings.milestones)}"
+    if any(s is not None and s <= 0 for s in (group.seconds, *group.slow_cases.values())):
+        yield "seconds must be above 0"
+    for name in group.needs:
+        if name not in settings.student_files:
+            yield f"it needs {name!r}, which is not under [files]"

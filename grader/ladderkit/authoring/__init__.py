@@ -1,0 +1,1 @@
+"""Makes a kit and proves it sound."""

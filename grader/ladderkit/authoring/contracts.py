@@ -1,0 +1,76 @@
+"""Check that the starter and the solution promise the same things, and no more."""
+
+import ast
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ladderkit.assignment.kit import Assignment, read_part
+from ladderkit.submission.sources import Function
+
+Definitions = dict[str, Function | ast.ClassDef]
+
+
+def disagreements(assignment: Assignment) -> Iterator[str]:
+    files = assignment.settings.files
+    for name in files.provided:
+        if read_part(assignment.starter / name) != read_part(assignment.solution / name):
+            yield f"the provided {name} differs between starter and solution"
+    names = files.required + files.optional
+    stubs = _definitions([assignment.starter / name for name in names])
+    written = _definitions([assignment.solution / name for name in names])
+    for name, stub in stubs.items():
+        yield from _compare(name, stub, written)
+    for name in written.keys() - stubs.keys():
+        owner, _, member = name.rpartition(".")
+        if owner in stubs and not member.startswith("_"):
+            yield f"the solution's {name} has no stub"
+    yield from _leaked_names(assignment, stubs, written)
+
+
+def _definitions(paths: list[Path]) -> Definitions:
+    found: Definitions = {}
+    for path in paths:
+        for top in ast.parse(read_part(path), path.name).body:
+            if isinstance(top, Function | ast.ClassDef):
+                found[top.name] = top
+            if isinstance(top, ast.ClassDef):
+                found |= {f"{top.name}.{m.name}": m for m in top.body if isinstance(m, Function)}
+    return found
+
+
+def _compare(name: str, stub: Function | ast.ClassDef, written: Definitions) -> Iterator[str]:
+    twin = written.get(name) or _inherited(name, written)
+    if twin is None:
+        yield f"the starter's {name} is not in the solution"
+    elif _signature(stub) != _signature(twin):
+        yield f"{name} has different signatures in starter and solution"
+    elif name in written and ast.get_docstring(stub) != ast.get_docstring(twin):
+        yield f"{name} has different docstrings in starter and solution"
+
+
+def _inherited(name: str, written: Definitions) -> Function | ast.ClassDef | None:
+    owner, _, member = name.rpartition(".")
+    bases = getattr(written.get(owner), "bases", [])
+    return next(filter(None, (written.get(f"{ast.unparse(b)}.{member}") for b in bases)), None)
+
+
+def _signature(node: Function | ast.ClassDef) -> list[str]:
+    parts = node.bases if isinstance(node, ast.ClassDef) else [node.args, node.returns]
+    return [ast.unparse(part) for part in parts if part]
+
+
+def _leaked_names(
+    assignment: Assignment, stubs: Definitions, written: Definitions
+) -> Iterator[str]:
+    def bare(names: Definitions) -> set[str]:
+        return {name.rpartition(".")[2] for name in names}
+
+    helpers = bare(written) - bare(stubs)
+    for path in sorted(assignment.starter.rglob("*")):
+        if path.suffix in (".py", ".md"):
+            # A plain word such as "search" is a name only where it is called.
+            words = set(re.findall(r"\w*_\w*|\w+(?=\()", path.read_text(encoding="utf-8")))
+            yield from (
+                f"{path.name} names the solution's {name}" for name in sorted(words & helpers)
+            )

@@ -1,0 +1,76 @@
+"""Made-up submissions with known results: faulty edits of the reference, and correct rewrites."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from ladderkit.assignment.kit import Assignment
+from ladderkit.errors import KitError
+from ladderkit.records import build
+from ladderkit.submission.select import Submission, read_submission
+
+
+@dataclass(frozen=True)
+class Edit:
+    file: str
+    old: str  # must occur exactly once
+    new: str
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """The contents of faults/NAME.toml."""
+
+    about: str
+    # A `search` fault must get a small counterexample.
+    kind: Literal["class", "search", "other"]
+    causes: tuple[str, ...]  # the causes, or style rules, that would describe it truly
+    edit: tuple[Edit, ...]
+
+
+@dataclass(frozen=True)
+class Fault:
+    name: str
+    submission: Submission
+    expected: Expectation
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    submission: Submission
+
+
+def load_faults(assignment: Assignment) -> list[Fault]:
+    reference = read_submission(assignment.solution, assignment.settings)
+    paths = sorted((assignment.folder / "faults").glob("*.toml"))
+    return [_read_fault(path, reference) for path in paths]
+
+
+def load_variants(assignment: Assignment) -> list[Variant]:
+    """Each folder of faults/correct, laid over the reference."""
+    reference = read_submission(assignment.solution, assignment.settings).files
+    return [
+        Variant(
+            folder.name,
+            Submission({**reference, **{p.name: p.read_bytes() for p in folder.glob("*.py")}}),
+        )
+        for folder in sorted(
+            {path.parent for path in assignment.folder.glob("faults/correct/*/*.py")}
+        )
+    ]
+
+
+def _read_fault(path: Path, reference: Submission) -> Fault:
+    try:
+        expected = build(Expectation, tomllib.loads(path.read_text(encoding="utf-8")))
+    except (KitError, ValueError) as error:
+        raise KitError(f"{path}: {error}") from None
+    files = dict(reference.files)
+    for edit in expected.edit:
+        text = files.get(edit.file, b"").decode().replace("\r\n", "\n")
+        if text.count(edit.old) != 1:
+            raise KitError(f"{path}: the reference's {edit.file} must hold {edit.old!r} just once")
+        files[edit.file] = text.replace(edit.old, edit.new).encode()
+    return Fault(path.stem, Submission(files), expected)

@@ -1,0 +1,1 @@
+"""Turns each student's attempts into a grade."""

@@ -1,0 +1,104 @@
+"""Turn a plan, and the results of the attempts that it names, into a grade."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from ladderkit.assignment.settings import Scoring, Settings
+from ladderkit.course.grading.plan import Candidate, Plan
+from ladderkit.course.store.grade import WRITEUP_MARK, Grade, Status
+from ladderkit.course.store.keys import KitVersion
+from ladderkit.diagnosis import causes
+from ladderkit.judge.feedback import by_cause
+from ladderkit.judge.results import Result
+from ladderkit.judge.scoring import Marks, score
+
+# A case that fails for one of these says nothing about the case.
+_NOT_TRIED = {
+    cause.name
+    for cause in (causes.SKIPPED, causes.MISSING_FILE, causes.NOT_WRITTEN, causes.IMPORT_ERROR)
+}
+_UNKNOWN = "unknown"  # the checksum of a write-up from before they had any
+
+
+def no_grade(plan: Plan, status: Status, reason: str = "") -> Grade:
+    student, row = plan.student, plan.row
+    return Grade(
+        status="excused" if row.excused else status,
+        student=student.id,
+        name=row.name.removeprefix("'") or student.name,  # as the blank roster guards a formula
+        reason=reason,
+        extended=row.due is not None,
+        comment=row.comment,
+        canvas_id=row.canvas_id or (student.number if student.system == "Canvas" else ""),
+        moodle_id=row.moodle_id or (student.number if student.system == "Moodle" else ""),
+        login=student.id if student.system in ("folders", "Blackboard") else "",
+        writeup=plan.last.writeup,
+        marked=plan.last.marked,
+        notes=plan.notes,
+        flags=plan.flags,
+        basis=plan.last.basis,
+    )
+
+
+def make_grade(
+    plan: Plan, results: Mapping[Candidate, Result], version: KitVersion
+) -> tuple[Grade, Result]:
+    """The grade, and the result that counts, scored with the roster's marks."""
+    row, settings = plan.row, version.settings
+    chosen = max(results, key=lambda c: (_worth(results[c], c, settings), c.index))
+    marks = Marks(chosen.lateness.days, row.writeup, row.adjust)
+    result = score(results[chosen], settings, marks)
+    by_group = score(result, replace(settings, scoring=Scoring("by-group")), marks)
+    mark = "" if row.writeup is None else f"{row.writeup:g}"
+    writeup = result.writeup.checksum if result.writeup else ""
+    marked = _marked(plan.last, mark, writeup, result.checksum)
+    doubts = [chosen.lateness.doubt, chosen.lacks and f"not found: {', '.join(chosen.lacks)}"]
+    if marked not in ("", writeup):
+        has = "may have" if marked == _UNKNOWN else "has"
+        doubts.append(f"the write-up {has} changed since it was marked")
+    failed = [case for case in result.cases if case.failed]
+    firsts = [cases[0] for cases in by_cause(result)]
+    grade = replace(
+        no_grade(plan, "pending" if result.pending else "graded"),
+        score=None if row.excused else result.score,
+        pending=0 if row.excused else result.pending,
+        by_group=None if row.excused else by_group.score,
+        days_late=chosen.lateness.days,
+        submitted=chosen.lateness.submitted,
+        due=chosen.lateness.due,
+        checksum=result.checksum,
+        attempt=chosen.index,
+        writeup=writeup,
+        marked=marked,
+        notes=(*plan.notes, *_choice_note(plan, chosen), *result.notes),
+        flags=(*plan.flags, *result.flags, *(doubt for doubt in doubts if doubt)),
+        passed_groups=tuple(group.name for group in result.groups if group.passed),
+        failed=tuple(case.name for case in failed if case.cause not in _NOT_TRIED),
+        untried=tuple(case.name for case in failed if case.cause in _NOT_TRIED),
+        causes={case.summary: case.hint for case in firsts}
+        | {f"style: {finding.rule}": "" for finding in result.style},
+        shown=tuple(case.name for case in firsts),
+        basis=version.basis
+        | {"submission": result.checksum, "days late": str(marks.days_late)}
+        | {WRITEUP_MARK: mark, "adjustment": f"{row.adjust:g}"},
+    )
+    return grade, result
+
+
+def _worth(result: Result, candidate: Candidate, settings: Settings) -> float:
+    """A write-up counts in full here, so that marking one cannot change which is marked."""
+    awaited = score(result, settings).pending
+    return score(result, settings, Marks(candidate.lateness.days, awaited or None)).score
+
+
+def _marked(last: Grade, mark: str, writeup: str, checksum: str) -> str:
+    """A new mark is for the write-up that the last report showed, and an old one for its own."""
+    is_same = last.score is None or last.basis.get("submission") == checksum
+    last_shown = last.writeup or (writeup if is_same else _UNKNOWN)
+    return mark and ((last.marked if mark == last.basis.get(WRITEUP_MARK) else "") or last_shown)
+
+
+def _choice_note(plan: Plan, chosen: Candidate) -> list[str]:
+    count = len(plan.student.attempts)
+    rule = "the best after penalties" if len(plan.candidates) > 1 else "the latest with files"
+    return [f"of {count} attempts, {chosen.label} counts: it is {rule}"] if count > 1 else []

@@ -1,0 +1,102 @@
+"""Decide what to grade for one student, without running anything."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ladderkit.assignment.settings import Settings
+from ladderkit.course.intake.students import Attempt, Student
+from ladderkit.course.roster.lateness import Lateness, TimeRules
+from ladderkit.course.roster.roster import Row
+from ladderkit.course.store.grade import NO_GRADE, Grade
+from ladderkit.course.store.keys import KitVersion, digest, files_digest
+from ladderkit.errors import SubmissionError
+from ladderkit.text import counted
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """An attempt that has been looked at. Its files are not kept."""
+
+    index: int
+    label: str
+    lateness: Lateness
+    refusal: str = ""
+    checksum: str = ""
+    documents: str = ""
+    remarks: tuple[str, ...] = ()
+    lacks: tuple[str, ...] = ()
+    is_empty: bool = False
+
+
+@dataclass(frozen=True)
+class Plan:
+    student: Student
+    row: Row
+    candidates: tuple[Candidate, ...]  # the best of these counts
+    refusal: str  # why there are none, if something was handed in
+    notes: tuple[str, ...]
+    flags: tuple[str, ...]
+    key: str  # of everything that the grade depends on
+    last: Grade = NO_GRADE
+
+
+def make_plan(student: Student, row: Row, version: KitVersion, time_rules: TimeRules) -> Plan:
+    settings = version.settings
+    seen = []
+    for index, attempt in enumerate(student.attempts):
+        # The roster has one time for a student, which is that of their last attempt.
+        is_last = attempt is student.attempts[-1] or not student.in_order
+        submitted = row.submitted if is_last else None
+        lateness = time_rules.lateness(attempt, submitted, row.due, settings.late)
+        seen.append(_look_at(attempt, Candidate(index, attempt.label, lateness), settings))
+    found = [candidate for candidate in seen if not candidate.is_empty]
+    candidates, refusal = _choose(student, found, time_rules)
+    notes = tuple(f"{c.label} holds no files" for c in seen if c.is_empty)
+    flags = tuple(_flags(student, found, candidates))
+    who = replace(student, attempts=())  # the paths of their files are no part of a grade
+    key = digest(version.key, version.course_key, who, row, seen, candidates)
+    return Plan(student, row, tuple(candidates), refusal, notes, flags, key)
+
+
+def _look_at(attempt: Attempt, candidate: Candidate, settings: Settings) -> Candidate:
+    try:
+        submission = attempt.read(settings)
+    except SubmissionError as error:
+        return replace(candidate, refusal=str(error))
+    remarks = submission.notes + submission.flags
+    return replace(
+        candidate,
+        checksum=submission.checksum,
+        documents=files_digest(submission.documents),
+        remarks=remarks,
+        lacks=tuple(name for name in settings.files.required if name not in submission.files),
+        is_empty=not (submission.files or submission.documents)
+        and all(note.startswith("ignored") for note in remarks),
+    )
+
+
+def _choose(
+    student: Student, found: list[Candidate], time_rules: TimeRules
+) -> tuple[list[Candidate], str]:
+    """The attempts to grade, or the reason why none can be."""
+    if not found:
+        return [], "it has a text entry, link or comment, but no file" if student.others else ""
+    if time_rules.attempt == "best":
+        readable = [candidate for candidate in found if not candidate.refusal]
+        return readable, "" if readable else found[-1].refusal
+    if not student.in_order and len({(c.checksum, c.refusal) for c in found}) > 1:
+        labels = " and ".join(candidate.label for candidate in found)
+        return [], f"{labels} differ, and nothing says which is the later"
+    return ([], found[-1].refusal) if found[-1].refusal else (found[-1:], "")
+
+
+def _flags(student: Student, found: list[Candidate], chosen: list[Candidate]) -> Iterator[str]:
+    if found:
+        yield from (f"not graded, since it is not a file: {name}" for name in student.others)
+    if student.system == "Canvas" and len(found) > 1:
+        yield f"Canvas's files were sorted into {counted(len(found), 'attempt')} by their numbers"
+    for other in found if chosen else ():
+        if other.refusal:
+            yield f"{other.label} could not be read: {other.refusal}"
+        elif other not in chosen and set(chosen[-1].lacks) - set(other.lacks):
+            yield f"{other.label} has files that the latest attempt lacks"

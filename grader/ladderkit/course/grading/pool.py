@@ -1,0 +1,94 @@
+"""Spread the work over processes that never outlive the run."""
+
+import multiprocessing
+import multiprocessing.util
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+
+from ladderkit.course.grading.plan import Plan
+from ladderkit.course.grading.worker import Worker
+from ladderkit.course.similarity.compare import Program
+from ladderkit.course.store.grade import Grade
+from ladderkit.running.runner import remove_scratch_folders
+
+Task = Plan | Program  # a student to grade, or other code to fingerprint
+
+_worker: Worker  # in a worker
+
+
+def run_tasks(
+    worker: Worker, tasks: Sequence[Task], jobs: int | None
+) -> Generator[Grade | None, None, None]:
+    """Yields once for each task, as it ends. A task that kills its worker fails alone."""
+    waiting = dict(enumerate(tasks))
+    while waiting:
+        try:
+            yield from _drain(worker, waiting, list(waiting), jobs or _cores())
+        except BrokenProcessPool:
+            first = next(iter(waiting))
+            try:
+                yield from _drain(worker, waiting, [first], 1)
+            except BrokenProcessPool:
+                task = waiting.pop(first)
+                reason = "the process that was grading it died"
+                yield worker.give_up(task, reason) if isinstance(task, Plan) else None
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _drain(
+    worker: Worker, waiting: dict[int, Task], chosen: list[int], jobs: int
+) -> Iterator[Grade | None]:
+    """Do the chosen tasks, taking each from `waiting` as it ends."""
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    others = set(multiprocessing.active_children())
+    with ProcessPoolExecutor(min(jobs, len(chosen)), context, _start, (worker,)) as pool:
+        try:
+            futures = {pool.submit(_do, waiting[number]): number for number in chosen}
+            for future in as_completed(futures):
+                grade = future.result()
+                del waiting[futures[future]]
+                yield grade
+        except BaseException:
+            for process in set(multiprocessing.active_children()) - others:
+                process.terminate()
+            raise
+
+
+def _start(worker: Worker) -> None:
+    global _worker
+    _worker = worker
+    # Inherited by unconfined programs too, so Ctrl-C is never recorded as a student's crash.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, _stop)
+    multiprocessing.util.Finalize(None, worker.close, exitpriority=0)
+    threading.Thread(target=_follow_parent, daemon=True).start()
+
+
+def _stop(*_: object) -> None:
+    remove_scratch_folders()
+    os._exit(1)
+
+
+def _follow_parent() -> None:
+    """After `kill -9`, nothing else would tell a worker to stop."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)
+        time.sleep(1)
+        os._exit(1)
+
+
+def _do(task: Task) -> Grade | None:
+    if isinstance(task, Plan):
+        return _worker.grade(task)
+    task.prints(_worker.version.settings, _worker.out)
+    return None

@@ -1,0 +1,87 @@
+"""Carry out one student's plan: run what has not been run, and write the grade down."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ladderkit.course.encoding import guessed_text
+from ladderkit.course.grading.grades import make_grade, no_grade
+from ladderkit.course.grading.plan import Candidate, Plan
+from ladderkit.course.reports.pages import feedback_page, result_file
+from ladderkit.course.similarity.fingerprints import fingerprints
+from ladderkit.course.store.folder import OutFolder
+from ladderkit.course.store.grade import CachedGrade, Grade, Status
+from ladderkit.course.store.keys import KitVersion, digest
+from ladderkit.errors import GraderError, KitError, SubmissionError
+from ladderkit.judge.grader import Grader, inspect
+from ladderkit.judge.results import Result
+from ladderkit.sandbox import Unavailable, open_runner
+
+TRIES = 2  # a run that was killed from outside is likely to finish the next time
+
+
+@dataclass
+class Worker:
+    """Each process has its own, and with it one runner, opened when it is first needed."""
+
+    version: KitVersion
+    out: OutFolder
+    secrets: Sequence[Path]
+    time_scale: float
+    _grader: Grader | None = None
+
+    def grade(self, plan: Plan, tries: int = TRIES) -> Grade:
+        """A fault of the grader's costs this student's result for now, and nobody else's."""
+        if not plan.candidates:
+            grade = no_grade(plan, "refused" if plan.refusal else "missing", plan.refusal)
+            return self._record(grade, None, plan.key)
+        try:
+            results = {candidate: self._result(plan, candidate) for candidate in plan.candidates}
+            grade, result = make_grade(plan, results, self.version)
+        except Unavailable:
+            raise
+        except SubmissionError as error:
+            return self.give_up(plan, str(error), "refused")
+        except Exception as error:
+            self.close()
+            if tries > 1:
+                return self.grade(plan, tries - 1)
+            return self.give_up(plan, str(error) if isinstance(error, KitError) else repr(error))
+        return self._record(grade, result, plan.key)
+
+    def give_up(self, plan: Plan, reason: str, status: Status = "error") -> Grade:
+        return self._record(no_grade(plan, status, reason), None, key="")  # so it is tried again
+
+    def close(self) -> None:
+        if self._grader:
+            self._grader.runner.close()
+            self._grader = None
+
+    def _record(self, grade: Grade, result: Result | None, key: str) -> Grade:
+        out, student = self.out, grade.student
+        if result:
+            out.write(out.result(student), result_file(grade, result, self.version.zip_name))
+        else:
+            out.result(student).unlink(missing_ok=True)
+        out.write(out.feedback(student), feedback_page(grade, result, self.version.settings))
+        seal = out.seal(out.result(student), out.feedback(student))
+        out.save(out.cached_grade(student), CachedGrade(grade, key, seal))
+        return grade
+
+    def _result(self, plan: Plan, candidate: Candidate) -> Result:
+        version = self.version
+        submission = plan.student.attempts[candidate.index].read(version.settings)
+        if submission.checksum != candidate.checksum:
+            raise GraderError("the submission changed while the class was being graded")
+        fingerprints(submission.files, self.out)  # cached now, while every core is at work
+        path = self.out.cache / "runs" / f"{digest(version.run_key, candidate.checksum)}.json"
+        if earlier := self.out.load(path, Result):
+            return inspect(earlier, submission, version.assignment, guessed_text)
+        if self._grader is None:
+            runner = open_runner(self.secrets, version.isolation)
+            self._grader = Grader(
+                version.assignment, version.cases, runner, self.time_scale, decode=guessed_text
+            )
+        result = self._grader.grade(submission)
+        self.out.save(path, result)
+        return result

@@ -1,0 +1,1 @@
+"""Turns a download into students and their attempts."""

@@ -1,0 +1,97 @@
+"""A class as it was downloaded, a folder or one zip, seen as a tree. Nothing is extracted."""
+
+import bisect
+import functools
+import os
+import re
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from ladderkit.errors import KitError, SubmissionError
+from ladderkit.submission.unpack import BROKEN_ZIP, Unpacker, entry_name
+
+
+@dataclass(frozen=True)
+class Part:
+    """A file or folder of the download. It is a small handle, so a worker can be sent one."""
+
+    path: Path
+    is_folder: bool
+    inside: str | None = None  # where it lies in the zip at `path`; None if it is on disk
+
+    @property
+    def name(self) -> str:
+        return self.inside.rpartition("/")[2] if self.inside else self.path.name
+
+    def children(self) -> list["Part"]:
+        if not self.is_folder:
+            return []
+        if self.inside is None:
+            # A link stands in for a folder here, so that its student is refused by name.
+            paths = sorted(self.path.iterdir())
+            return [Part(path, path.is_symlink() or path.is_dir()) for path in paths]
+        tops = {name.partition("/")[:2] for name in _open_zip(self.path).under(self).values()}
+        return [
+            Part(self.path, bool(slash), self._prefix + top) for top, slash in sorted(tops) if top
+        ]
+
+    def add_to(self, unpacker: Unpacker, name: str) -> None:
+        """Add this file as `name`, or this folder's contents beneath `name`."""
+        if self.inside is None:
+            if self.path.is_symlink():
+                raise SubmissionError(f"{self.name} is a symbolic link")
+            unpacker.add_path(self.path, name)
+            return
+        bulk = _open_zip(self.path)
+        entries = bulk.under(self)
+        try:
+            if self.is_folder:
+                unpacker.add_entries(bulk.archive, entries, name)
+            else:
+                unpacker.add_entries(bulk.archive, dict.fromkeys(entries, name), "")
+        except BROKEN_ZIP as error:
+            raise SubmissionError(f"{self.name} is damaged in the download: {error}") from None
+
+    @property
+    def _prefix(self) -> str:
+        return f"{self.inside}/" if self.inside and self.is_folder else self.inside or ""
+
+
+def open_download(path: Path) -> Part:
+    if path.is_dir():
+        return Part(path, True)
+    if not path.is_file():
+        raise KitError(f"{path}: there is no such folder or zip")
+    _open_zip(path)
+    return Part(path, True, "")
+
+
+class _BulkZip:
+    def __init__(self, path: Path) -> None:
+        try:
+            self.archive = zipfile.ZipFile(path)
+        except BROKEN_ZIP as error:
+            raise KitError(f"{path} is not a folder or a readable zip: {error}") from None
+        named = [(re.sub(r"^(\.?/)+", "", entry_name(e)), e) for e in self.archive.infolist()]
+        self._entries = sorted(named, key=lambda pair: pair[0])
+        self._names = [name for name, _ in self._entries]
+
+    def under(self, part: Part) -> dict[zipfile.ZipInfo, str]:
+        """The part's entries, each with its path from the part."""
+        prefix = part._prefix
+        start = bisect.bisect_left(self._names, prefix)
+        end = bisect.bisect_right(self._names, prefix + ("\U0010ffff" if part.is_folder else ""))
+        paths = {entry: name.removeprefix(prefix) for name, entry in self._entries[start:end]}
+        return {entry: path for entry, path in paths.items() if path or not part.is_folder}
+
+
+def _open_zip(path: Path) -> _BulkZip:
+    # Forked workers must not share a position in the file, so each process opens its own.
+    status = path.stat()
+    return _cached_zip(path, os.getpid(), status.st_mtime_ns, status.st_size)
+
+
+@functools.lru_cache(maxsize=8)
+def _cached_zip(path: Path, *_: int) -> _BulkZip:
+    return _BulkZip(path)

@@ -1,0 +1,1 @@
+"""What people read: gradebooks, changes and pages."""

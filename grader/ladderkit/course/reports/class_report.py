@@ -1,0 +1,131 @@
+"""report.html, the instructor's view of the class. It is written as a stream."""
+
+import json
+import math
+import statistics
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ladderkit.course.reports.outcome import Outcome
+from ladderkit.course.reports.pages import template
+from ladderkit.course.roster.spreadsheet import csv_text
+from ladderkit.course.similarity.compare import Comparison, Program, SimilarPair
+from ladderkit.course.store.folder import OutFolder
+from ladderkit.course.store.grade import Grade
+from ladderkit.course.store.keys import KitVersion
+
+BARS = 12
+NEARLY_EVERYONE = 0.8
+FEWEST_TRIERS = 3
+CAUSES_SHOWN = 12
+DIFFS_EACH = 4
+PAIRS_SHOWN = {"classmate": 25, "earlier term": 10, "reference": 5}
+
+
+@dataclass(frozen=True)
+class Tally:
+    label: str
+    count: int
+    out_of: int
+    detail: str = ""
+
+    @property
+    def percent(self) -> int:
+        return round(100 * self.count / self.out_of) if self.out_of else 0
+
+
+def write_report(
+    outcome: Outcome, programs: Sequence[Program], version: KitVersion, out: OutFolder
+) -> None:
+    grades, history = outcome.grades, outcome.history
+    comparison = Comparison(programs, version.settings, out)
+    pairs = comparison.pairs()
+    rows = [(p.student.name, p.other.name, p.other.kind, p.shared, p.share) for p in pairs]
+    header = ["student", "other", "kind", "shared", "share"]
+    out.update(out.root / "similar.csv", csv_text([header, *rows]))
+    scored = [grade for grade in grades if grade.score is not None]
+    scores = [grade.score or 0 for grade in scored]
+    by_group = [grade.by_group or 0 for grade in scored]
+    page = template("report.html").generate(
+        settings=version.settings,
+        facts=outcome.facts,
+        warnings=outcome.warnings,
+        grades=grades,
+        statuses=Counter(grade.status for grade in grades),
+        changes=[change for change in history if change.when == history[-1].when],
+        averages=[(f(scores), f(by_group)) for f in (statistics.mean, statistics.median) if scores],
+        bars=_distribution(scores, version.settings.max_score),
+        groups=list(_group_rates(version, scored)),
+        hard_cases=_hard_cases(version, scored),
+        causes=_causes(scored),
+        pair_count=len(pairs),
+        pairs=list(_leading(pairs)),
+        side_by_side=comparison.side_by_side,
+        failures=lambda grade: _failures(grade, out),
+        writeup=lambda grade: _result(grade, out)["writeup"],
+    )
+    out.write(out.report, page)
+
+
+def _distribution(scores: Sequence[float], max_score: float) -> list[Tally]:
+    top = max([max_score, *scores])
+    step = next(s for s in (1, 2, 5, 10, 20, 50, math.ceil(top / BARS)) if s * (BARS + 4) > top)
+    counts = Counter(int(score // step) for score in scores)
+    tallest = max(counts.values(), default=0)
+    return [Tally(str(bar * step), counts[bar], tallest) for bar in range(int(top // step) + 1)]
+
+
+def _group_rates(version: KitVersion, grades: Sequence[Grade]) -> Iterator[Tally]:
+    passes = Counter(name for grade in grades for name in grade.passed_groups)
+    for group in version.settings.groups:
+        title = group.title + (" (extra credit)" if group.extra_credit else "")
+        yield Tally(group.name, passes[group.name], len(grades), title)
+
+
+def _hard_cases(version: KitVersion, grades: Sequence[Grade]) -> list[Tally]:
+    failed = Counter(name for grade in grades for name in grade.failed)
+    untried = Counter(name for grade in grades for name in grade.untried)
+    tallies = [
+        Tally(
+            c.name,
+            failed[c.name],
+            len(grades) - untried[c.name],
+            "hidden" if c.hidden else "public",
+        )
+        for c in version.cases
+    ]
+    hard = [
+        t for t in tallies if t.out_of >= FEWEST_TRIERS and t.count >= NEARLY_EVERYONE * t.out_of
+    ]
+    return sorted(hard, key=lambda tally: -tally.percent)
+
+
+def _causes(grades: Sequence[Grade]) -> list[Tally]:
+    counts = Counter(cause for grade in grades for cause in grade.causes)
+    hints = {cause: hint for grade in grades for cause, hint in grade.causes.items()}
+    return [Tally(c, n, len(grades), hints[c]) for c, n in counts.most_common(CAUSES_SHOWN)]
+
+
+def _leading(pairs: Sequence[SimilarPair]) -> Iterator[SimilarPair]:
+    """The first few of each kind, so that one kind cannot crowd out the others."""
+    seen: Counter[str] = Counter()
+    for pair in pairs:
+        seen[pair.other.kind] += 1
+        if seen[pair.other.kind] <= PAIRS_SHOWN[pair.other.kind]:
+            yield pair
+
+
+def _result(grade: Grade, out: OutFolder) -> Any:
+    """As plain JSON, which is many times quicker to load than a Result."""
+    return json.loads(out.result(grade.student).read_bytes())
+
+
+def _failures(grade: Grade, out: OutFolder) -> tuple[list[Any], list[Any]]:
+    """The first failing case of each of the first few causes, and the style findings."""
+    if not grade.causes:
+        return [], []
+    result = _result(grade, out)
+    cases = {case["name"]: case for case in result["cases"]}
+    return [cases[name] for name in grade.shown[:DIFFS_EACH]], result["style"]

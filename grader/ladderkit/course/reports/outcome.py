@@ -1,0 +1,24 @@
+"""What one run has to tell."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ladderkit.course.store.grade import Grade
+from ladderkit.course.store.ledger import Change
+
+
+@dataclass(frozen=True)
+class Outcome:
+    grades: list[Grade]
+    redone: int  # students who were graded or rescored by this run
+    changes: list[Change]  # since the last run
+    history: list[Change]  # those, after every earlier one
+    facts: list[str]
+    warnings: list[str]
+    roster: Path
+    report: Path
+
+    @property
+    def cards(self) -> list[Grade]:
+        """The first release's name for `grades`."""
+        return self.grades

@@ -1,0 +1,1 @@
+"""What the instructor says of each student, and the rules on time."""

@@ -1,0 +1,134 @@
+"""The output folder. One run holds it at a time, and each file appears whole or not at all."""
+
+import contextlib
+import json
+import os
+import shutil
+import zlib
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from filelock import FileLock, Timeout
+
+from ladderkit.errors import KitError
+from ladderkit.records import build
+
+T = TypeVar("T")
+
+_WRITTEN = (
+    "grades.csv canvas.csv moodle.csv changes.csv history.csv similar.csv report.html "
+    "results feedback kits"
+)
+
+
+@dataclass(frozen=True)
+class _Label:
+    format: Literal[1]
+    assignment: str
+
+
+class OutFolder:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.roster = root / "roster.csv"
+        self.report = root / "report.html"
+        self.state = root / ".ladderkit"
+        self.cache = self.state / "cache"  # can be deleted at the cost of time alone
+        self.ledger = self.state / "ledger.json"
+        self._partial = self.state / "partial"
+
+    def result(self, student: str) -> Path:
+        return self.root / "results" / f"{student}.json"
+
+    def feedback(self, student: str) -> Path:
+        return self.root / "feedback" / f"{student}.html"
+
+    def cached_grade(self, student: str) -> Path:
+        return self.cache / "grades" / f"{student}.json"
+
+    @contextlib.contextmanager
+    def held(self, assignment: str, waiting: Callable[[], None]) -> Iterator[None]:
+        """Take the folder, waiting for any other run. The lock goes when its holder dies."""
+        # Looked for first, since a run that has only just begun makes the state before these.
+        foreign = [name for name in _WRITTEN.split() if (self.root / name).exists()]
+        if foreign and not self.state.exists():
+            raise KitError(f"{self.root / foreign[0]} would be overwritten: choose another --out")
+        if self.root.exists() and not self.root.is_dir():
+            raise KitError(f"--out must be a folder, but {self.root} is a file")
+        self.state.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.state / "lock")
+        try:
+            lock.acquire(timeout=1)
+        except Timeout:
+            waiting()
+            lock.acquire()
+        try:
+            shutil.rmtree(self._partial, ignore_errors=True)
+            self._claim(assignment)
+            yield
+        finally:
+            lock.release()
+
+    def _claim(self, assignment: str) -> None:
+        path = self.state / "folder.json"
+        if _json_in(path) is None:  # new, or damaged
+            results = filter(None, map(_json_in, self.root.glob("results/*.json")))
+            graded = next(results, {}).get("assignment", assignment)
+            self.save(path, _Label(1, graded), durable=True)
+        label = self.load(path, _Label)
+        if label is None:
+            raise KitError(f"{self.root} is not in format 1: use a newer ladderkit or a new --out")
+        if label.assignment != assignment:
+            raise KitError(f"{self.root} holds the grades of {label.assignment}: use a new --out")
+
+    def write(self, path: Path, text: str | Iterable[str], durable: bool = False) -> None:
+        """`durable` is for what cannot be worked out again after a power cut."""
+        self._partial.mkdir(parents=True, exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = self._partial / str(os.getpid())
+        with partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+            file.writelines([text] if isinstance(text, str) else text)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(partial, path)
+
+    def update(self, path: Path, text: str, durable: bool = False) -> None:
+        """Left alone if it is unchanged, since a spreadsheet may have it open."""
+        if not path.is_file() or path.read_bytes() != text.encode():
+            self.write(path, text, durable)
+
+    def remove_all_but(self, students: Collection[str], earlier: Iterable[str]) -> None:
+        """The files of someone no longer in the class could be taken for current ones."""
+        cached = (path.stem for path in self.cached_grade("").parent.glob("*.json"))
+        # Where case is ignored, a renamed student's new files keep their old names.
+        current = {student.casefold(): self.feedback(student) for student in students}
+        for gone in {*earlier, *cached}.difference(students):
+            page, namesake = self.feedback(gone), current.get(gone.casefold())
+            if not (namesake and page.exists() and page.samefile(namesake)):
+                for path in (self.result(gone), page, self.cached_grade(gone)):
+                    path.unlink(missing_ok=True)
+
+    def save(self, path: Path, record: object, durable: bool = False) -> None:
+        self.write(path, json.dumps(record, default=vars), durable)
+
+    def load(self, path: Path, kind: type[T]) -> T | None:
+        """A saved record, or None if it is absent or unreadable."""
+        try:
+            return build(kind, _json_in(path))
+        except KitError:
+            return None
+
+    def seal(self, *paths: Path) -> str:
+        """Differs if any of these files is lost, cut short or changed."""
+        return " ".join(str(zlib.crc32(p.read_bytes())) if p.is_file() else "-" for p in paths)
+
+
+def _json_in(path: Path) -> dict[str, Any] | None:
+    try:
+        data = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return None
+    return data if isinstance(data, dict) else None

@@ -1,0 +1,104 @@
+"""What a grade depends on, as digests, so that a second run does only what has changed."""
+
+import contextlib
+import hashlib
+import sys
+import zipfile
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from ladderkit.assignment.cases import load_cases
+from ladderkit.assignment.kit import Assignment, read_part
+from ladderkit.export.manifest import COURSE, ENGINE, assignment_files, grading_code, package_files
+from ladderkit.export.zips import write_zip
+from ladderkit.judge.grader import check_groups
+from ladderkit.submission.unpack import BROKEN_ZIP
+
+VOIDS = "voided cases"
+
+
+def digest(*parts: object) -> str:
+    """Of bytes, and of anything whose repr is the same in every process."""
+    whole = hashlib.sha256()
+    for part in parts:
+        whole.update(
+            hashlib.sha256(part if isinstance(part, bytes) else ascii(part).encode()).digest()
+        )
+    return whole.hexdigest()[:20]
+
+
+def files_digest(files: Mapping[str, bytes]) -> str:
+    return digest(*(part for pair in sorted(files.items()) for part in pair))
+
+
+class KitVersion:
+    """An assignment's cases and rules as they stand. Raises GraderError if the kit is broken."""
+
+    def __init__(self, assignment: Assignment, isolation: bool) -> None:
+        self.assignment = assignment
+        self.settings = settings = assignment.settings
+        self.isolation = isolation
+        self.cases = load_cases(assignment)
+        check_groups(assignment, self.cases)
+        running = {
+            "cases": self._cases_digest(),
+            "limits": digest(settings.limits, [case.seconds(settings) for case in self.cases]),
+            VOIDS: ", ".join(sorted(void.case for void in settings.void)),
+            "grader": self._grader_digest(),
+        }
+        template = (
+            read_part(assignment.starter / settings.writeup.file) if settings.writeup else b""
+        )
+        points = [(group.name, group.points) for group in settings.groups]
+        # Each entry is named as changes.csv will name it.
+        self.basis = running | {
+            "points": digest(points, settings.scoring, settings.writeup, template),
+            "style rules": digest(settings.style),
+            "late rule": digest(settings.late),
+        }
+        self.run_key = digest(running, settings.void)
+        self.key = digest(self.run_key, settings, template)
+        self.zip_name = f"kits/{self.key}.zip"
+        self.course_key = files_digest(package_files(COURSE))
+
+    def starter_files(self) -> dict[str, bytes]:
+        files = self.settings.files
+        return _present(self.assignment.starter, files.required + files.optional + files.provided)
+
+    def reference_files(self) -> dict[str, bytes]:
+        files = self.settings.files
+        return _present(self.assignment.solution, files.required + files.optional)
+
+    def keep_in(self, folder: Path) -> None:
+        """Store a kit that grades as this one does. It has the hidden cases, but no solution."""
+        with contextlib.suppress(*BROKEN_ZIP), zipfile.ZipFile(folder / self.zip_name) as kept:
+            if kept.testzip() is None:
+                return
+        assignment, root = self.assignment, self.assignment.kit.root
+        paths = [assignment.folder / "assignment.toml"]
+        paths += [assignment.starter / name for name in self.starter_files()]
+        own = _present(root, [path.relative_to(root).as_posix() for path in paths])
+        write_zip(assignment_files(assignment, hidden=True) | own, folder / self.zip_name)
+
+    def _cases_digest(self) -> str:
+        groups = [
+            replace(group, title="", points=0, milestone=1, seconds=None, slow_cases={})
+            for group in self.settings.groups
+        ]
+        cases = [
+            digest(case.name, case.hidden, case.input, case.expected, files_digest(case.files))
+            for case in self.cases
+        ]
+        files = self.settings.files
+        support = files_digest(self.assignment.support_files)
+        return digest(groups, cases, files.required, files.optional, support)
+
+    def _grader_digest(self) -> str:
+        own = [read_part(path) for path in grading_code(self.assignment)]
+        engine = files_digest(package_files(ENGINE))
+        return digest(engine, *own, sys.version_info[:2], self.isolation)
+
+
+def _present(folder: Path, names: Iterable[str]) -> dict[str, bytes]:
+    return {name: read_part(folder / name) for name in names if (folder / name).is_file()}

@@ -1,0 +1,71 @@
+"""Keep another course's kit from rescoring an output folder by accident."""
+
+import json
+import zipfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ladderkit.assignment.kit import ASSIGNMENTS
+from ladderkit.assignment.locate import INSTALLED_KIT, STOCK_KIT
+from ladderkit.course.store.folder import OutFolder
+from ladderkit.course.store.keys import KitVersion, digest
+from ladderkit.errors import KitError
+from ladderkit.submission.unpack import BROKEN_ZIP
+
+_INSTALLED = "the package's own"
+
+
+@dataclass(frozen=True)
+class LastKit:
+    place: str
+    settings: str  # this and the next are digests
+    hidden: tuple[str, ...]
+
+
+def claim_for_kit(out: OutFolder, version: KitVersion, is_named: bool) -> None:
+    root, path = version.assignment.kit.root, out.state / "kit.json"
+    folder = version.assignment.folder
+    parts = [*folder.glob("assignment.toml"), *folder.glob("cases/hidden/*/*")]
+    files = {p.relative_to(root).as_posix(): p.read_bytes() for p in parts if p.is_file()}
+    now = _described(_INSTALLED if root == INSTALLED_KIT else str(root), files)
+    recorded = out.load(path, LastKit)
+    last = recorded or _from_its_zip(out)
+    if last and not is_named and not _is_same_course(last, now, root == STOCK_KIT):
+        was = f" ({last.place})" if last.place else ""
+        raise KitError(
+            f"{out.root} was graded with another kit{was}, and this one ({now.place}) could change "
+            "its grades. Run this in that kit's folder, or name the kit that you mean with --kit"
+        )
+    if now != recorded:
+        out.save(path, now, durable=True)
+
+
+def _is_same_course(last: LastKit, now: LastKit, is_stock: bool) -> bool:
+    """It is if it is in the same place, or is a copy; or if it has moved and been edited."""
+    if last.place == now.place or (last.settings, last.hidden) == (now.settings, now.hidden):
+        return True
+    shared = len(set(last.hidden) & set(now.hidden))
+    is_still_there = bool(last.place) and Path(last.place, ASSIGNMENTS).is_dir()
+    return 3 * shared > 2 * len(last.hidden) and not (is_stock or is_still_there)
+
+
+def _described(place: str, files: Mapping[str, bytes]) -> LastKit:
+    settings = [data for name, data in files.items() if name.endswith("/assignment.toml")]
+    hidden = {
+        digest(data, files.get(name.removesuffix(".in") + ".words"))
+        for name, data in files.items()
+        if "/cases/hidden/" in name and name.endswith(".in")
+    }
+    return LastKit(place, digest(settings), tuple(sorted(hidden)))
+
+
+def _from_its_zip(out: OutFolder) -> LastKit | None:
+    """For a folder with no record, the kit that its results name."""
+    for result in out.root.glob("results/*.json"):
+        try:
+            with zipfile.ZipFile(out.root / json.loads(result.read_bytes())["kit"]) as archive:
+                return _described("", {name: archive.read(name) for name in archive.namelist()})
+        except (*BROKEN_ZIP, KeyError, TypeError):
+            continue
+    return None

@@ -1,0 +1,1 @@
+"""Puts a failure into words."""

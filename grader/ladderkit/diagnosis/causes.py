@@ -1,0 +1,171 @@
+"""Why a case failed. Each assignment adds causes of its own in rules/checks.py."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from ladderkit.assignment.cases import Case
+from ladderkit.text import first_difference, output_lines, visible
+
+
+@dataclass(frozen=True)
+class Cause:
+    """Fixed text, so that it is safe to show for a hidden case."""
+
+    name: str
+    summary: str
+    hint: str  # where to look, never the fix
+
+    def found(self, message: str, diff: str | None = None) -> "Finding":
+        return Finding(self, message, diff)
+
+
+@dataclass(frozen=True)
+class Finding:
+    cause: Cause
+    message: str  # may quote the input and the output
+    diff: str | None = None  # in place of the diff of the whole output
+
+
+@dataclass(frozen=True)
+class WrongOutput:
+    """Output that differs from its golden."""
+
+    case: Case
+    lines: list[str]
+    rerun: Callable[[str], list[str] | None]  # the output for another input; None if it fails
+
+    @property
+    def expected(self) -> list[str]:
+        return output_lines(self.case.expected)
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Something that costs no points, but that the student and the marker should know."""
+
+    note: str
+    flag: str
+
+
+class Accepted:
+    """A check's word that an output is right although it differs from the golden."""
+
+
+ACCEPTED = Accepted()
+
+# None leaves the output wrong, and the explanation to the general diagnosis.
+Check = Callable[[WrongOutput], Finding | Accepted | None]
+
+MISSING_FILE = Cause(
+    "missing-file",
+    "a file is missing",
+    "Compare your file names with the handout's, and check that each was handed in.",
+)
+NOT_WRITTEN = Cause(
+    "not-written",
+    "not written yet",
+    "Its docstring says what it must do. Replace the line that raises NotImplementedError.",
+)
+IMPORT_ERROR = Cause(
+    "import-error",
+    "a file does not import",
+    "Nothing in a file can be tested until Python can load it. Only the standard library and "
+    "your own files can be imported, and code outside any function runs on import.",
+)
+CRASH = Cause(
+    "crash",
+    "the program crashed",
+    "Start at the last line listed, and ask what its variables can hold on this input.",
+)
+NO_SUCH_FILE = Cause(
+    "no-such-file",
+    "the program opens a file that is not there during grading",
+    "Cases run in a folder without data/, cases/ and tests/. Use only the path or stream that "
+    "you are given, and look for trial code left outside any function.",
+)
+END_OF_INPUT = Cause(
+    "end-of-input",
+    "the program asks for input that is not there",
+    "input() always reads standard input. Is that where this text comes from, and how many "
+    "lines does it have?",
+)
+EXIT_STATUS = Cause(
+    "exit-status",
+    "the program ended with an error status",
+    "Every answer is a normal end, even that there is no path. Look at your calls of exit.",
+)
+REFUSED = Cause(
+    "refused",
+    "the program tried something that grading does not allow",
+    "A graded program can read its own files and the given word list. It cannot read other "
+    "files, write files, use the network, send signals or start programs.",
+)
+TOO_SLOW = Cause(
+    "too-slow",
+    "too slow",
+    "On a small input, look for a loop that never ends. On a large one, compare your code with "
+    "the Cost lines of the docstrings: what is scanned or rebuilt at every step?",
+)
+BLOCKED = Cause(
+    "blocked",
+    "the program sat waiting",
+    "It was stopped while doing no work. Look for a sleep, or a wait for something to arrive.",
+)
+OUT_OF_MEMORY = Cause(
+    "out-of-memory",
+    "the program used too much memory",
+    "Look for a list or queue that grows in a loop that never ends.",
+)
+FLOOD = Cause(
+    "flood",
+    "the program printed far too much",
+    "Look for a print in a loop that never ends, or debugging output in the search.",
+)
+NOT_TEXT = Cause(
+    "not-text",
+    "the output is not text",
+    "Some bytes are not UTF-8; the diff shows them as \\xNN. Print ordinary strings.",
+)
+INVISIBLE = Cause(
+    "invisible-characters",
+    "the output differs only in spacing or invisible characters",
+    "The diff spells out unusual characters. Also look for blank lines and leading spaces.",
+)
+STRAY_OUTPUT = Cause(
+    "stray-output",
+    "there is extra output",
+    "Everything on standard output is compared. Send debugging lines to standard error, "
+    "which is not: print(..., file=sys.stderr).",
+)
+NO_OUTPUT = Cause(
+    "no-output",
+    "nothing was printed",
+    "Check that the code which prints is reached, and that something calls it.",
+)
+WRONG_OUTPUT = Cause(
+    "wrong-output",
+    "the output is not what was expected",
+    "In the diff, lines marked - were expected and lines marked + are yours.",
+)
+SKIPPED = Cause(
+    "skipped",
+    "not run, because its group had already failed",
+    "Fix the failures above it in the group.",
+)
+VOIDED = Cause("voided", "voided by the instructor", "It does not count for or against anyone.")
+
+
+def stray_line(lines: Sequence[str], at: int) -> Finding:
+    return STRAY_OUTPUT.found(f'Line {at + 1} of the output is extra: "{visible(lines[at])}"')
+
+
+def plain_difference(expected: Sequence[str], actual: Sequence[str]) -> Finding:
+    """The explanation of last resort."""
+    if not actual:
+        return NO_OUTPUT.found("The program ended without printing anything.")
+    at = first_difference(expected, actual)
+    remaining = iter(actual)
+    if all(line in remaining for line in expected):
+        return stray_line(actual, at)
+    got = f'is "{visible(actual[at])}"' if at < len(actual) else "is missing"
+    return WRONG_OUTPUT.found(f'Line {at + 1} {got}, where "{visible(expected[at])}" is due.')

@@ -1,0 +1,124 @@
+"""What can be wrong with a printed path, in any puzzle that asks for one. No search is here."""
+
+import itertools
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass
+
+from ladderkit.diagnosis.causes import Cause, Finding
+from ladderkit.errors import GraderError
+from ladderkit.text import counted, visible
+
+FALSE_NO_PATH = Cause(
+    "false-no-path",
+    "it says there is no path when there is one",
+    "The search gave up early or missed a word. Is every word kept, and every neighbour tried?",
+)
+BACKWARD = Cause(
+    "backward",
+    "the path is printed backward",
+    "Back-links lead from the goal to the start. Which of the two must be printed first?",
+)
+WRONG_ORDER = Cause(
+    "wrong-order",
+    "the path is printed in alphabetical order",
+    "The words must come in the order of the steps. What holds them just before they are printed?",
+)
+WRONG_ENDS = Cause(
+    "wrong-ends",
+    "the path does not run from the start to the goal",
+    "Both ends are part of the path. Where does the walk along the back-links begin and stop?",
+)
+NOT_A_WORD = Cause(
+    "not-a-word",
+    "the path goes through a word that is not in the list",
+    "Only the given list counts. Where could a word from somewhere else get in?",
+)
+REPEATED_WORD = Cause(
+    "repeated-word",
+    "a word appears twice in the path",
+    "A word is not one step from itself. Try the same word as start and goal, and check when "
+    "a word counts as reached.",
+)
+BIG_STEP = Cause(
+    "more-than-one-edit",
+    "two words in a row are more than one edit apart",
+    "Check how neighbours are decided, and that each word links to the one it was reached from.",
+)
+LONGER = Cause(
+    "longer",
+    "the path is valid, but not shortest",
+    "Words must be searched in order of distance. Which end of the queue do you take from, is "
+    "a link ever replaced, and is any neighbour passed over?",
+)
+WRONG_FORMAT = Cause(
+    "wrong-format",
+    "the answer is not in the required form",
+    "Compare with the handout, character by character: one word a line, and nothing else.",
+)
+
+
+@dataclass(frozen=True)
+class Question:
+    start: str
+    goal: str
+    words: Container[str]
+    one_step: Callable[[str, str], bool]
+    best: Sequence[str]  # the golden's path; empty if there is none
+
+    def __str__(self) -> str:
+        return f"From {visible(self.start, 40)} to {visible(self.goal, 40)}"
+
+
+def invalid_path(question: Question, path: Sequence[str]) -> Finding | None:
+    """Why `path` is no path at all. An empty one is the claim that there is none."""
+    start, goal, best = question.start, question.goal, question.best
+    if not path:
+        message = f"{question} there is a path of {counted(len(best), 'word')}."
+        if start == goal:
+            message += " The start may be the goal."
+        elif start not in question.words or goal not in question.words:
+            message += " An end is not in the list, which is allowed."
+        return FALSE_NO_PATH.found(message) if best else None
+    flaw = _first_flaw(question, path)
+    if flaw and not _first_flaw(question, path[::-1]):
+        return BACKWARD.found(f"{question}, yours begins at the goal and ends at the start.")
+    if flaw and len(path) == len(best) > 2 and list(path) == sorted({*path, start, goal}):
+        return WRONG_ORDER.found(f"{question}, your words are sorted, not in step order.")
+    if flaw is None and not best:
+        raise _wrong_golden(question, path)
+    return flaw
+
+
+def longer_path(question: Question, path: Sequence[str]) -> Finding | None:
+    """For a valid path: is it longer than the golden's?"""
+    if len(path) < len(question.best):
+        raise _wrong_golden(question, path)
+    if len(path) == len(question.best):
+        return None
+    return LONGER.found(
+        f"{question}, yours has {len(path)} words, but the shortest has {len(question.best)}."
+    )
+
+
+def _first_flaw(question: Question, path: Sequence[str]) -> Finding | None:
+    first, last = visible(path[0], 40), visible(path[-1], 40)
+    if (path[0], path[-1]) != (question.start, question.goal):
+        return WRONG_ENDS.found(f"{question}, yours runs from {first} to {last}.")
+    seen = set()
+    for word in path:
+        if word in seen:
+            return REPEATED_WORD.found(f"{question}, yours has {visible(word, 40)} twice.")
+        if word not in question.words and word not in (question.start, question.goal):
+            return NOT_A_WORD.found(f"{question}, yours uses {visible(word, 40)}: not listed.")
+        seen.add(word)
+    for a, b in itertools.pairwise(path):
+        if not question.one_step(a, b):
+            return BIG_STEP.found(f"{question}, yours jumps from {visible(a)} to {visible(b)}.")
+    return None
+
+
+def _wrong_golden(question: Question, path: Sequence[str]) -> GraderError:
+    return GraderError(
+        f"a golden is wrong: run `ladderkit audit`. {question} there is a valid path of "
+        f"{counted(len(path), 'word')}, which beats the golden's"
+    )

@@ -1,0 +1,1 @@
+"""Whole pictures, most of which step."""

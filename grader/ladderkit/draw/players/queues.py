@@ -1,0 +1,182 @@
+"""Play operations on a circular queue: wrapping, doubling and copying."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ladderkit.draw.experiments.ring import Ring, doubled
+from ladderkit.draw.primitives import arrays
+from ladderkit.draw.primitives.arrays import RADIUS, SLOT_GAP
+from ladderkit.draw.primitives.canvas import LETTER_WIDTH, MARGIN, Canvas, chip_width
+from ladderkit.draw.primitives.outputs import Frame, Output, Player, plainly
+from ladderkit.draw.wordlists import blocked
+from ladderkit.errors import KitError
+from ladderkit.words.lists import checked_word
+
+MAX_SLOTS = 16
+MAX_CIRCLE_SLOTS = 8
+MAX_LETTERS = 6
+MAX_OPERATIONS = 40
+_CIRCLE_ROOM = 5 * RADIUS  # boxes any wider than this in all would touch
+
+
+class Scene(NamedTuple):
+    ring: Ring
+    caption: str
+    written: int | None = None
+    old: Ring | None = None  # while growing, the array that is being copied
+    source: int | None = None  # and its slot that is being copied
+
+
+def parse(script: str) -> list[str]:
+    """For `add ant, remove`, the list `["ant", ""]`. Raises KitError on anything else."""
+    items = []
+    for operation in filter(str.strip, str(script).replace("\n", ",").split(",")):
+        match operation.lower().split():
+            case ["remove"]:
+                items.append("")
+            case ["add", word] if len(word) <= MAX_LETTERS and word not in blocked():
+                items.append(checked_word(word))
+            case ["add", _]:
+                raise KitError(f"choose another word, of at most {MAX_LETTERS} letters")
+            case _:
+                raise KitError(f"write “add WORD” or “remove”, not “{operation.strip()[:40]}”")
+    if len(items) > MAX_OPERATIONS:
+        raise KitError(f"the player has room for {MAX_OPERATIONS} operations")
+    return items
+
+
+def after(script: str, capacity: int = 4, unwrap: bool = True) -> Ring:
+    """The queue that a script leaves."""
+    *_, last = _scenes(_empty(capacity), parse(script), unwrap)
+    return last.ring
+
+
+def _empty(capacity: int) -> Ring:
+    if not (isinstance(capacity, int) and 1 <= capacity <= MAX_SLOTS):
+        raise KitError(f"the capacity is a whole number from 1 to {MAX_SLOTS}")
+    return Ring([""] * capacity)
+
+
+def _scenes(ring: Ring, items: list[str], unwrap: bool) -> Iterator[Scene]:
+    ring = ring.copied()
+    yield Scene(ring.copied(), "The queue to begin with.")
+    for item in items:
+        if item and ring.full:
+            growing = list(_growing(ring, item, unwrap))
+            yield from growing
+            ring = growing[-1].ring.copied()
+        caption, written = _apply(ring, item)
+        yield Scene(ring.copied(), caption, written)
+
+
+def _apply(ring: Ring, item: str) -> tuple[str, int | None]:
+    """Add an item, or remove one. Returns a caption and the slot that was written."""
+    if item:
+        slot = ring.back
+        ring.put(item)
+        wraps = ", wrapping round from the end" if slot == 0 and ring.length > 1 else ""
+        return f"add {item}: write slot {slot}{wraps}.", slot
+    if not ring.length:
+        return "remove: the queue is empty, so this raises IndexError.", None
+    leaving = ring.slots[ring.front] or "None"
+    ring.drop()
+    return f"remove: {leaving} leaves, and the front is now slot {ring.front}. No item moves.", None
+
+
+def _growing(ring: Ring, item: str, unwrap: bool) -> Iterator[Scene]:
+    capacity = doubled(len(ring.slots))
+    if capacity > MAX_SLOTS:
+        raise KitError(f"that needs {capacity} slots, and the picture has room for {MAX_SLOTS}")
+    grown, partial = ring.grown(capacity, unwrap), Ring([""] * capacity)
+    caption = f"add {item}: the array is full, so make one of {capacity} slots."
+    yield Scene(partial.copied(), caption, old=ring)
+    moves = zip(ring.live(), grown.live(), strict=True)
+    for source, target in moves if unwrap else ((slot, slot) for slot in range(ring.length)):
+        partial.slots[target] = ring.slots[source]
+        partial.length += 1
+        caption = f"Copy {ring.slots[source] or 'None'} from slot {source} to slot {target}."
+        yield Scene(partial.copied(), caption, target, ring, source)
+    yield Scene(grown, f"Let the old array go. The front is slot {grown.front}.")
+
+
+@plainly
+def play_queue(script: str, capacity: int = 4, before: str = "", unwrap: bool = True) -> Output:
+    """Step through a script such as `add ant, add bee, remove`, once `before` has been run."""
+    scenes = list(_scenes(after(before, capacity), parse(script), unwrap))
+    letters = max(3, *(len(item) for scene in scenes for item in scene.ring.slots))
+    slots = len(scenes[-1].ring.slots)
+    fits = 1 < slots <= MAX_CIRCLE_SLOTS and slots * chip_width(letters) <= _CIRCLE_ROOM
+    circle = fits and not any(scene.old for scene in scenes)
+    return Player([_frame(scene, letters, slots, circle) for scene in scenes])
+
+
+def _row_width(letters: int, slots: int) -> int:
+    """Room for the slots, and for the line that reads them out."""
+    reading = (len("reads: ") + max(slots * (max(letters, len("None")) + 1), 9)) * LETTER_WIDTH
+    return max(slots * (chip_width(letters) + SLOT_GAP), reading, 320)
+
+
+def _frame(scene: Scene, letters: int, slots: int, circle: bool) -> Frame:
+    chip, row = chip_width(letters), _row_width(letters, slots)
+    reach = RADIUS + chip // 2 + 26
+    canvas = Canvas(2 * MARGIN + row + (2 * reach if circle else 0), 360 if circle else 300)
+    top = (MARGIN, 96 if circle else 66)
+    if scene.old:
+        below = (MARGIN, top[1] + 120)
+        arrays.draw_row(canvas, top, chip, [scene.old])
+        arrays.draw_row(canvas, below, chip, [scene.ring], scene.written, numbers_below=True)
+        x, y = arrays.slot_centre(top, chip, len(scene.old.slots))
+        canvas.text((x - chip / 2 + 8, y), f"old: front {scene.old.front}", "bold left")
+        if scene.source is not None and scene.written is not None:
+            x1, y1 = arrays.slot_centre(top, chip, scene.source)
+            x2, y2 = arrays.slot_centre(below, chip, scene.written)
+            canvas.line((x1, y1 + 21), (x2, y2 - 22), style="link")
+    else:
+        arrays.draw_row(canvas, top, chip, [scene.ring], scene.written)
+        arrays.draw_pointers(canvas, top, chip, scene.ring)
+        canvas.text((MARGIN, top[1] + 120), arrays.summary(scene.ring), "left")
+        canvas.text((MARGIN, top[1] + 154), f"reads: {arrays.reading(scene.ring)}", "word left")
+    if circle:
+        arrays.draw_circle(canvas, (MARGIN + row + reach, 160), chip, scene.ring, scene.written)
+    canvas.legend(arrays.LEGEND)
+    return Frame(canvas, scene.caption)
+
+
+@plainly
+def play_copy(before: str, *turns: tuple[str, str], shared: bool, capacity: int = 4) -> Output:
+    """Copy queue a to b, then take turns such as `("b", "add cat")`. Nothing may grow."""
+    rings = {"a": after(before, capacity)}
+    rings["b"] = rings["a"].copied(shared)
+    operations = [(name, item) for name, script in turns for item in parse(script)]
+    letters = max(3, *map(len, rings["a"].slots), *(len(item) for _, item in operations))
+    caption = "b is a copy of a, " + ("sharing its array." if shared else "with its own array.")
+    frames = [Frame(_pair(rings, letters, "", None), caption)]
+    for name, item in operations:
+        if name not in rings:
+            raise KitError(f"the queues are a and b, not {name!r}")
+        if item and rings[name].full:
+            raise KitError(f"queue {name} is full: give it a larger capacity")
+        caption, written = _apply(rings[name], item)
+        frames.append(Frame(_pair(rings, letters, name, written), f"On {name}, {caption}"))
+    return Player(frames)
+
+
+def _pair(rings: dict[str, Ring], letters: int, writer: str, written: int | None) -> Canvas:
+    """Each queue as a card, with an arrow to its array."""
+    chip, slots = chip_width(letters), len(rings["a"].slots)
+    card = _row_width(letters, slots) + 28
+    left = MARGIN + card + 90
+    canvas = Canvas(left + slots * (chip + SLOT_GAP) + MARGIN, 310)
+    shared = rings["a"].slots is rings["b"].slots
+    for (name, ring), y, lean in zip(rings.items(), (72, 196), (-8, 8), strict=True):
+        canvas.box((MARGIN + card / 2, y), card, 106, "")
+        canvas.text((MARGIN + 14, y - 32), f"queue {name}", "bold left")
+        canvas.text((MARGIN + 14, y - 2), arrays.summary(ring), "left")
+        canvas.text((MARGIN + 14, y + 30), f"reads: {arrays.reading(ring)}", "word left")
+        canvas.line((MARGIN + card, y), (left - 6, 134 + lean if shared else y), style="link")
+        if not shared:
+            arrays.draw_row(canvas, (left, y), chip, [ring], written if name == writer else None)
+    if shared:
+        arrays.draw_row(canvas, (left, 134), chip, list(rings.values()), written)
+    canvas.legend(arrays.LEGEND)
+    return canvas

@@ -1,0 +1,114 @@
+"""The three parts of a search's picture: the graph, the frontier and the back-links."""
+
+from itertools import pairwise
+
+from ladderkit.draw.experiments.breaking import Tolls
+from ladderkit.draw.primitives.canvas import CHIP_HEIGHT, LETTER_WIDTH, Canvas, Point
+from ladderkit.draw.primitives.layout import ROW_PITCH, Layout
+from ladderkit.draw.primitives.replays import Moment, Replay
+from ladderkit.text import counted
+from ladderkit.words.trace import Order
+
+HEADING = 32
+LINK_PITCH = 28
+FRONTIER_GAP = 8
+LABEL_HEIGHT = 24
+_FRONTIERS: dict[Order, str] = {
+    "queue": "Queue, front first",
+    "stack": "Stack, top last",
+    "dfs": "Path so far, newest last",
+}
+
+
+def draw_graph(canvas: Canvas, corner: Point, layout: Layout, run: Replay, moment: Moment) -> None:
+    """Every word and edge, with back-links as arrows and the answer as thick arrows."""
+    answer = set(pairwise(moment.path[::-1]))
+    arrows = [
+        (word, parent)
+        for word, parent in moment.links.items()
+        if word != parent and word in layout.places and parent in layout.places
+    ]
+    lines = [(e, "") for e in layout.edges if e not in arrows and e[::-1] not in arrows]
+    lines += [(arrow, "route" if arrow in answer else "link") for arrow in arrows]
+    for ends, style in sorted(lines, key=lambda line: line[1]):
+        canvas.line(*(_shift(point, corner) for point in layout.line(*ends)), style=style)
+    for word, place in layout.places.items():
+        canvas.chip(_shift(place, corner), word, layout.chip, _state(word, moment))
+        if word == run.goal:
+            canvas.box(_shift(place, corner), layout.chip + 10, CHIP_HEIGHT + 10, "goal")
+
+
+def _state(word: str, moment: Moment) -> str:
+    if word == moment.current:
+        return "current"
+    if word in moment.frontier:
+        return "waiting"
+    return "done" if word in moment.links else "unseen"
+
+
+def _shift(point: Point, by: Point) -> Point:
+    return point[0] + by[0], point[1] + by[1]
+
+
+def draw_tolls(canvas: Canvas, corner: Point, layout: Layout, tolls: Tolls) -> None:
+    """The cost of each edge that has one, on its middle."""
+    for ends, cost in tolls.items():
+        if tuple(sorted(ends)) in layout.edges:
+            (x1, y1), *_, (x2, y2) = layout.line(*ends)
+            middle = _shift(((x1 + x2) / 2 + 24, (y1 + y2) / 2), corner)
+            canvas.text(middle, f"costs {cost}", "bold left")
+
+
+def draw_row_names(canvas: Canvas, corner: Point, layout: Layout) -> None:
+    for row in range(len(layout.rows)):
+        name = counted(row, "step") if row <= layout.depth else "cut off"
+        canvas.text(_shift((0, CHIP_HEIGHT / 2 + row * ROW_PITCH), corner), name, "small left")
+
+
+def frontier_pitch(labelled: bool) -> int:
+    return CHIP_HEIGHT + FRONTIER_GAP + (LABEL_HEIGHT if labelled else 0)
+
+
+def draw_frontier(
+    canvas: Canvas,
+    corner: Point,
+    layout: Layout,
+    order: Order,
+    moment: Moment,
+    grid: tuple[int, int],
+    labelled: bool,
+) -> None:
+    """The frontier in a grid of (columns, rows), each word over its label if `labelled`."""
+    columns, rows = grid
+    canvas.text(_shift((0, 10), corner), _FRONTIERS[order], "bold left")
+    if not moment.frontier:
+        canvas.text(_shift((0, HEADING + CHIP_HEIGHT / 2), corner), "empty", "small left")
+    for at, word in enumerate(moment.frontier):
+        row, column = divmod(at, columns)
+        x = corner[0] + layout.chip / 2 + column * (layout.chip + FRONTIER_GAP)
+        y = corner[1] + HEADING + CHIP_HEIGHT / 2 + row * frontier_pitch(labelled)
+        if at == columns * rows - 1 and len(moment.frontier) > at + 1:
+            canvas.text((x, y), f"+{len(moment.frontier) - at}", "bold")
+            break
+        shown = word if len(word) <= layout.letters + 1 else word[: layout.letters] + "…"
+        canvas.chip((x, y), shown, layout.chip, "waiting")
+        if labelled:
+            canvas.text((x, y + CHIP_HEIGHT - 2), str(moment.labelled()[word]), "bold")
+
+
+def link_width(layout: Layout) -> int:
+    return (2 * layout.letters + 3) * LETTER_WIDTH + 44
+
+
+def draw_links(canvas: Canvas, corner: Point, layout: Layout, moment: Moment, rows: int) -> None:
+    """The back-links in the order they were made, with a box round the newest."""
+    canvas.text(_shift((0, 10), corner), "Back-links", "bold left")
+    for at, (word, parent) in enumerate(moment.links.items()):
+        column, row = divmod(at, rows)
+        width = link_width(layout) - 24
+        middle = _shift((width / 2 + column * link_width(layout), 42 + row * LINK_PITCH), corner)
+        if word == moment.changed:
+            canvas.box(middle, width, LINK_PITCH, "")
+        canvas.text(_shift((-16, 0), middle), word, "word right")
+        canvas.text(middle, "→", "word")
+        canvas.text(_shift((16, 0), middle), parent, "word left")

@@ -1,0 +1,137 @@
+"""A search's trace, replayed into the state of things after each step."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from ladderkit.errors import KitError
+from ladderkit.text import counted
+from ladderkit.words.graph import Graph
+from ladderkit.words.trace import Order, Step, Trace, trace_search
+
+TITLES: dict[Order, str] = {"queue": "Queue", "stack": "Stack", "dfs": "Depth-first"}
+
+
+@dataclass(frozen=True)
+class Moment:
+    frontier: tuple[str, ...] = ()  # oldest first
+    links: Mapping[str, str] = field(default_factory=dict)
+    current: str = ""  # the word whose neighbours are being tried
+    changed: str = ""  # the word that has just been given a back-link
+    path: tuple[str, ...] = ()  # as much of the answer as has been read back
+    action: str = ""  # a few words, for the top of a panel
+    note: str = ""  # a sentence, for a caption
+
+    def route_to(self, word: str) -> list[str]:
+        """The words from the start to this one, by the back-links."""
+        route = [word]
+        while self.links.get(route[-1], word) not in route:
+            route.append(self.links[route[-1]])
+        return route[::-1]
+
+    def labelled(self) -> dict[str, int]:
+        """Each word of the frontier, with how many back-links lead from it to the start."""
+        return {word: len(self.route_to(word)) - 1 for word in self.frontier}
+
+
+@dataclass(frozen=True)
+class Replay:
+    title: str
+    graph: Graph
+    start: str
+    goal: str | None
+    order: Order
+    moments: tuple[Moment, ...]
+
+    @property
+    def path(self) -> list[str]:
+        """The answer; empty if there is none."""
+        return list(self.moments[-1].path)
+
+    @property
+    def links(self) -> dict[str, str]:
+        return dict(self.moments[-1].links)
+
+
+def search(
+    graph: Graph, start: str, goal: str | None = None, order: Order = "queue", title: str = ""
+) -> Replay:
+    """Run the kit's search on a graph that is small enough to draw."""
+    if order not in TITLES:
+        raise KitError(f"the order is one of {', '.join(TITLES)}, not {order!r}")
+    trace = trace_search(start, goal, graph.neighbours, order)
+    moments = finished(replay(trace.steps, order), goal)
+    return Replay(title or TITLES[order], graph, start, goal, order, moments)
+
+
+def replay(steps: Iterable[Step], order: Order = "queue") -> Iterator[Moment]:
+    """The moment after each step. A word added twice keeps its first link."""
+    frontier: list[str] = []
+    links: dict[str, str] = {}
+    current = ""
+    for step in steps:
+        if step.action == "add":
+            frontier.append(step.word)
+            links.setdefault(step.word, step.parent)
+        else:
+            current = step.word
+            if step.word in frontier:
+                frontier.remove(step.word)
+        if order == "dfs":
+            current = frontier[-1] if frontier else ""
+        changed = step.word if step.action == "add" else ""
+        yield Moment(tuple(frontier), dict(links), current, changed, (), *_describe(step, order))
+
+
+def _describe(step: Step, order: Order) -> tuple[str, str]:
+    action, word, parent = step
+    if action == "add" and word == parent:
+        return f"start at {word}", f"Start at {word}, which links to itself."
+    if order == "dfs" and action == "add":
+        return f"go on to {word}", f"Go on from {parent} to {word}."
+    if order == "dfs":
+        return f"back out of {word}", f"{word} has no new neighbour, so back out of it."
+    if action == "add":
+        return f"add {word}", f"{word} is new: link it back to {parent}, and add it."
+    end = "front" if order == "queue" else "top"
+    return f"take {word}", f"Take {word} from the {end}, and try its neighbours."
+
+
+def finished(moments: Iterable[Moment], goal: str | None) -> tuple[Moment, ...]:
+    """The moments, and one more that shows how the search came out."""
+    *earlier, last = moments
+    end = replace(last, current="", changed="")
+    if goal and goal in last.links:
+        path = tuple(last.route_to(goal))
+        steps = counted(len(path) - 1, "step")
+        end = replace(end, path=path, action=steps, note=f"{' → '.join(path)}: {steps}.")
+    else:
+        missed = f", and {goal} is not one of them" if goal else ""
+        reached = counted(len(last.links), "word")
+        note = f"Nothing is left to take. The search reached {reached}{missed}."
+        end = replace(end, action="no path" if goal else "finished", note=note)
+    return (*earlier, last, end)
+
+
+def read_back(run: Replay, goal: str) -> Replay:
+    """Follow a finished run's back-links from one word to the start, a link at a time."""
+    last = replace(run.moments[-1], frontier=())
+    if goal not in last.links:
+        raise KitError(f"the search never reached {goal!r}, so it has no back-link")
+    route = last.route_to(goal)[::-1]
+    moments = [replace(last, current=goal, note=f"Begin at the goal, {goal}.")]
+    for count, (word, parent) in enumerate(pairwise(route), start=2):
+        note = f"{word} links back to {parent}. So far: {', '.join(route[:count])}."
+        path = tuple(route[:count][::-1])
+        moments.append(replace(last, current=parent, changed=word, path=path, note=note))
+    note = f"{run.start} links to itself, so stop. Turned round: {' → '.join(route[::-1])}."
+    moments.append(replace(last, changed=run.start, path=tuple(route[::-1]), note=note))
+    return replace(run, goal=goal, moments=tuple(moments))
+
+
+def frontier_sizes(trace: Trace) -> list[int]:
+    """How many words the frontier holds after each step. Quick on a trace of any length."""
+    sizes = [0]
+    for step in trace.steps:
+        sizes.append(sizes[-1] + (1 if step.action == "add" else -1))
+    return sizes[1:]

@@ -1,0 +1,1 @@
+"""Writes the zips that leave the kit."""

@@ -1,0 +1,33 @@
+"""Pack an assignment as a Gradescope autograder."""
+
+import json
+from pathlib import Path
+
+from ladderkit.assignment.cases import load_cases
+from ladderkit.assignment.kit import Assignment
+from ladderkit.export.manifest import GRADESCOPE, assignment_files, package_files
+from ladderkit.export.zips import write_zip
+from ladderkit.gradescope import options, results
+
+_AT_THE_ROOT = ("setup.sh", "run_autograder", "requirements.txt")
+
+
+def write_autograder(assignment: Assignment, chosen: options.GradescopeOptions, out: Path) -> None:
+    files = package_files(GRADESCOPE)
+    for name in _AT_THE_ROOT:
+        # A checkout on Windows may have given the scripts line ends that Bash rejects.
+        files[name] = files.pop(f"ladderkit/gradescope/{name}").replace(b"\r\n", b"\n")
+    unfinished = results.not_graded("the grader did not finish. Please tell your instructor.")
+    files["unfinished.json"] = json.dumps(unfinished, indent=1).encode()
+    files[options.FILE] = json.dumps(vars(chosen), indent=1).encode()
+    write_zip(files | assignment_files(assignment, hidden=True), out)
+
+
+def autograder_points(assignment: Assignment) -> float:
+    """Without the write-up, which is marked by hand."""
+    return sum(group.points for group in assignment.settings.groups if not group.extra_credit)
+
+
+def slowest_pass_seconds(assignment: Assignment) -> float:
+    """The CPU time of a submission that only just meets every limit."""
+    return sum(case.seconds(assignment.settings) for case in load_cases(assignment))

@@ -1,0 +1,118 @@
+"""Which files go to students, which go to Gradescope, and which a stored grade depends on."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from ladderkit.assignment.cases import ATTACHMENTS, Case, case_path, load_cases
+from ladderkit.assignment.kit import ASSIGNMENTS, Assignment, read_part
+from ladderkit.assignment.locate import PACKAGE
+from ladderkit.judge.grader import check_groups
+from ladderkit.submission.sources import used_sources
+
+HANDOUT = "HANDOUT.md"
+
+# Parts of the package. ENGINE is all that decides a verdict: a change in it reruns every case.
+ENGINE = (
+    "__init__.py compat.py errors.py records.py rules.py stable_random.py text.py "
+    "assignment diagnosis judge running sandbox submission words"
+)
+STUDENT = f"{ENGINE} student"
+GRADESCOPE = f"{ENGINE} gradescope"
+COURSE = "course export"  # a change in these only scores again
+
+# Students get these packed, or with --no-sample not at all.
+SOLVER = [f"ladderkit/words/{n}.py" for n in ("graph", "shortest", "solve", "trace", "watched")]
+SOLVERS_RULES = ("rules/sample.py", "rules/trials.py", "rules/steps.py")
+
+_PRIVATE_RULES = ("recipe", "draw", "expected")  # names that begin so stay with the instructor
+_STUDENTS_RULES = [f"rules/{name}.py" for name in ("__init__", "checks", "trials", "sample")]
+_STARTER = (HANDOUT, "pytest.ini", "tests/conftest.py", "tests/test_*.py")
+_PACKAGE_ENDINGS = (".py", ".sh", ".txt", ".html", ".css", ".js", ".svg", ".md", "")
+
+
+def files_under(folder: Path) -> Iterator[tuple[str, Path]]:
+    """Every file beneath a folder, by relative name, without caches and dot files."""
+    for path in sorted(folder.rglob("*")):
+        parts = path.relative_to(folder).parts
+        if path.is_file() and not any(p.startswith(".") or p == "__pycache__" for p in parts):
+            yield "/".join(parts), path
+
+
+def package_files(parts: str) -> dict[str, bytes]:
+    """Ready to be imported from the root of a zip."""
+    files = {}
+    for part in parts.split():
+        inside = [(f"{part}/{name}", path) for name, path in files_under(PACKAGE / part)]
+        for name, path in inside or [(part, PACKAGE / part)]:
+            if path.suffix in _PACKAGE_ENDINGS:
+                files[f"ladderkit/{name}"] = read_part(path)
+    return files
+
+
+def assignment_files(assignment: Assignment, hidden: bool) -> dict[str, bytes]:
+    """All that grading one assignment needs, laid out as a kit. It holds no solution or fault."""
+    cases = [case for case in load_cases(assignment) if hidden or not case.hidden]
+    check_groups(assignment, cases)
+    settings = assignment.settings
+    groups, names = {case.group.name for case in cases}, {case.name for case in cases}
+    settings = replace(
+        settings,
+        groups=tuple(group for group in settings.groups if group.name in groups),
+        void=tuple(void for void in settings.void if void.case in names),
+    )
+    paths = [assignment.starter / name for name in settings.files.provided]
+    paths += [assignment.starter / settings.writeup.file] if settings.writeup else []
+    paths += [assignment.kit.data / group.words for group in settings.groups if group.words]
+    paths += grading_code(assignment) if hidden else students_code(assignment, cases)
+    for case in cases:
+        beside = (case_path(assignment, case, end) for end in (".in", ".out", *ATTACHMENTS))
+        paths += filter(Path.exists, beside)
+    files = {path.relative_to(assignment.kit.root).as_posix(): read_part(path) for path in paths}
+    compiled = json.dumps(settings, default=vars, indent=1).encode()
+    return files | {f"{ASSIGNMENTS}/{assignment.name}/assignment.json": compiled}
+
+
+def grading_code(assignment: Assignment) -> list[Path]:
+    """The probes, and the rules that grading may use."""
+    rules = [path for path in sorted(assignment.folder.glob("rules/*.py")) if not _is_private(path)]
+    return sorted(assignment.folder.glob("probes/*.py")) + rules
+
+
+def students_code(assignment: Assignment, cases: Sequence[Case]) -> list[Path]:
+    """Only what the student's commands start from, and what that imports or runs."""
+    code = {f"{path.parent.name}/{path.name}": read_part(path) for path in grading_code(assignment)}
+    programs = [case.group.program for case in cases if not case.hidden]
+    rules = [source.name for source in used_sources(code, _STUDENTS_RULES)]
+    programs += [name for name in code if any(f'"{name}"'.encode() in code[r] for r in rules)]
+    used = used_sources(code, dict.fromkeys([*rules, "probes/__init__.py", *programs]))
+    return [assignment.folder / source.name for source in used]
+
+
+def starter_files(assignment: Assignment) -> dict[str, Path]:
+    files = assignment.settings.files
+    allowed = (*assignment.settings.student_files, *files.provided, *files.extra, *_STARTER)
+    return {
+        name: path
+        for name, path in files_under(assignment.starter)
+        if any(fnmatchcase(name, pattern) for pattern in allowed)
+    }
+
+
+def left_out(assignment: Assignment) -> list[str]:
+    """Files that lie among those that students get, but are not known to be for them."""
+    shipped = {*starter_files(assignment).values()}
+    shipped |= {*students_code(assignment, load_cases(assignment))}
+    folders = (assignment.starter, assignment.folder / "probes", assignment.folder / "rules")
+    return [
+        path.relative_to(assignment.kit.root).as_posix()
+        for folder in folders
+        for _, path in files_under(folder)
+        if path not in shipped and not _is_private(path)
+    ]
+
+
+def _is_private(path: Path) -> bool:
+    return path.match("rules/*.py") and path.stem.startswith(_PRIVATE_RULES)

@@ -1,0 +1,93 @@
+"""The student's zip."""
+
+import ast
+import string
+from pathlib import Path
+
+from ladderkit.assignment.cases import load_cases
+from ladderkit.assignment.kit import ASSIGNMENTS, Assignment, read_part
+from ladderkit.errors import KitError
+from ladderkit.export.handout import current_handout
+from ladderkit.export.manifest import (
+    HANDOUT,
+    SOLVER,
+    SOLVERS_RULES,
+    STUDENT,
+    assignment_files,
+    package_files,
+    starter_files,
+)
+from ladderkit.judge.feedback import first_to_fix
+from ladderkit.judge.grader import Effort, Grader
+from ladderkit.sandbox import trusted_runner
+from ladderkit.student.packed import PACK, pack
+from ladderkit.submission.select import read_submission
+from ladderkit.submission.sources import Function, Unparsed, is_stub, parse
+from ladderkit.submission.unpack import GRADER_FOLDER
+
+_COMMANDS = {
+    "check": "Runs the public cases and the style check: python check.py",
+    "sample": "Prints the right output for any input: python sample.py --help",
+    "submit": "Writes the zip to upload: python submit.py",
+}
+
+
+def release_files(assignment: Assignment, sample: bool = True) -> dict[str, bytes]:
+    """Every file of the zip, by its path there."""
+    _refuse_a_solved_starter(assignment)
+    files = {name: path.read_bytes() for name, path in starter_files(assignment).items()}
+    files[HANDOUT] = current_handout(assignment, sample).encode()
+    for name in assignment.settings.files.data:
+        files[f"data/{name}"] = read_part(assignment.kit.data / name)
+    script = string.Template(Path(__file__).parent.joinpath("templates/command.py.in").read_text())
+    for command, purpose in _COMMANDS.items():
+        if sample or command != "sample":
+            files[f"{command}.py"] = script.substitute(command=command, purpose=purpose).encode()
+    for name, content in _grader_files(assignment, sample).items():
+        files[f"{GRADER_FOLDER}/{name}"] = content
+        # A second copy to look at and play with, so that an edit cannot change the check.
+        _, is_case, inner = name.partition(f"{ASSIGNMENTS}/{assignment.name}/cases/public/")
+        if is_case:
+            files[f"cases/{inner}"] = content
+    return files
+
+
+def try_the_reference(assignment: Assignment) -> None:
+    """A public case that the reference fails would fail every student."""
+    cases = [case for case in load_cases(assignment) if not case.hidden]
+    reference = read_submission(assignment.solution, assignment.settings)
+    with trusted_runner([assignment.kit.root]) as runner:
+        effort = Effort(counterexample=False, stop_at_failure=True)
+        result = Grader(assignment, cases, runner).grade(reference, effort=effort)
+    if case := first_to_fix(result):
+        raise KitError(
+            f"the reference fails the public case {case.name} ({case.summary}), so no zip was "
+            f"written. To see why: ladderkit check {assignment.name} {assignment.solution}"
+        )
+
+
+def _grader_files(assignment: Assignment, sample: bool) -> dict[str, bytes]:
+    files = package_files(STUDENT) | assignment_files(assignment, hidden=False)
+    solver = {name.removesuffix(".py").replace("/", "."): files.pop(name) for name in SOLVER}
+    if sample:
+        return files | {PACK: pack(solver)}
+    return {name: text for name, text in files.items() if not name.endswith(SOLVERS_RULES)}
+
+
+def _refuse_a_solved_starter(assignment: Assignment) -> None:
+    """`make check` invites working in starter/, and that work must not reach students."""
+    files = assignment.settings.files
+    for name in files.required + files.optional:
+        source = parse(name, read_part(assignment.starter / name))
+        if isinstance(source, Unparsed):
+            raise KitError(f"the starter's {name}, line {source.line}: {source.reason}")
+        for node in ast.walk(source.tree):
+            if isinstance(node, Function) and not (is_stub(node) or _is_provided(node)):
+                raise KitError(
+                    f"{node.name} in {assignment.starter / name} is not a stub, so it may be an "
+                    'answer. If students are meant to have it, begin its docstring with "Provided"'
+                )
+
+
+def _is_provided(function: Function) -> bool:
+    return function.name == "__init__" or (ast.get_docstring(function) or "").startswith("Provided")

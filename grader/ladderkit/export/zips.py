@@ -1,0 +1,23 @@
+"""Write zips."""
+
+import os
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+_ZIP_DATE = (2020, 1, 1, 0, 0, 0)  # fixed, so that the same kit gives the same zip
+
+
+def write_zip(files: Mapping[str, bytes], out: Path) -> None:
+    """Write a zip whole or not at all. A file that begins with #! is made executable."""
+    out.parent.mkdir(parents=True, exist_ok=True)
+    partial = out.with_name(f".{out.name}.partial")
+    try:
+        with zipfile.ZipFile(partial, "w") as archive:
+            for name, content in sorted(files.items()):
+                entry = zipfile.ZipInfo(name, _ZIP_DATE)
+                entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
+                archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+        os.replace(partial, out)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,1 +1,0 @@
-"""Works on the kit as a whole: finding, copying, exporting and auditing it."""

@@ -1,0 +1,1 @@
+"""Starts a program under limits, and collects what it does."""

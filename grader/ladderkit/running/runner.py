@@ -1,0 +1,165 @@
+"""What it means to run a program."""
+
+import atexit
+import contextlib
+import os
+import re
+import shutil
+import sys
+import tempfile
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Literal, TypeVar, cast
+
+from ladderkit.errors import GraderError
+from ladderkit.running import launch
+
+STDERR_KEPT = 32 * 1024  # from the end, where the traceback is
+CHUNK = 65536
+_NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
+
+Stop = Literal["", "timeout", "blocked", "memory", "flood"]
+_STOP_NOTE = re.compile(launch.STOP_MARK + rb"(timeout|blocked|memory)\r?\n")
+FROM_OUTSIDE = {-1: "SIGHUP", -9: "SIGKILL", -15: "SIGTERM"}  # no mistake in Python sends these
+R = TypeVar("R", bound="Runner")
+
+
+@dataclass(frozen=True)
+class Job:
+    program: str
+    args: tuple[str, ...]
+    stdin: bytes
+    files: Mapping[str, bytes]  # there for this run only
+    seconds: float
+    memory_mb: int
+    output_bytes: int
+
+
+@dataclass(frozen=True)
+class Run:
+    stdout: bytes
+    stderr: bytes
+    status: int  # negative for a signal
+    stop: Stop = ""  # the limit that ended it
+    seconds: float = 0  # CPU time, where the runner can measure it
+
+
+class Capture:
+    """A program's output, bounded. Standard error is trimmed, and is never a flood."""
+
+    def __init__(self, output_bytes: int) -> None:
+        self._limit = output_bytes
+        self._stdout = bytearray()
+        self._stderr = b""
+
+    @property
+    def flooded(self) -> bool:
+        return len(self._stdout) > self._limit
+
+    def add_stdout(self, chunk: bytes) -> None:
+        if not self.flooded:
+            self._stdout += chunk
+
+    def add_stderr(self, chunk: bytes) -> None:
+        self._stderr = (self._stderr + chunk)[-STDERR_KEPT:]
+
+    def as_run(self, status: int, stop: Stop, seconds: float = 0) -> Run:
+        note = _STOP_NOTE.search(self._stderr) if status == launch.STOP_STATUS else None
+        stop = "flood" if self.flooded else stop or cast(Stop, note[1].decode() if note else "")
+        if not stop and status in FROM_OUTSIDE:
+            raise killed_from_outside(status)
+        return Run(bytes(self._stdout), _STOP_NOTE.sub(b"", self._stderr), status, stop, seconds)
+
+
+def killed_from_outside(status: int) -> GraderError:
+    return GraderError(
+        f"a run was killed from outside ({FROM_OUTSIDE[status]}), "
+        "as happens when the computer runs out of memory"
+    )
+
+
+_scratch_owners: dict[Path, int] = {}  # a forked worker must leave its parent's alone
+
+
+@atexit.register
+def remove_scratch_folders() -> None:
+    """For a process that is ending, even in the middle of opening a runner."""
+    for folder, owner in list(_scratch_owners.items()):
+        if owner == os.getpid():
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+class Runner(ABC):
+    """Runs one submission's jobs at a time, in a scratch folder of its own."""
+
+    isolated = False
+    confinement = "none"
+
+    def __init__(self) -> None:
+        self.scratch = Path(tempfile.gettempdir()).resolve() / f"ladderkit-{os.urandom(6).hex()}"
+        _scratch_owners[self.scratch] = os.getpid()
+        self.scratch.mkdir(0o700)
+        self.folder = self.scratch / "work"
+        self.folder.mkdir()
+
+    def stage(self, files: Mapping[str, bytes]) -> None:
+        """Make these the only files in the folder where programs run."""
+        for path in self.folder.iterdir():
+            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+        self._write(files)
+
+    def run(self, job: Job) -> Run:
+        try:
+            self._write(job.files)
+            return self._run(job)
+        except OSError as error:
+            raise GraderError(f"could not run {job.program}: {error}") from error
+        finally:
+            for name in job.files:
+                (self.folder / name).unlink(missing_ok=True)
+
+    @abstractmethod
+    def _run(self, job: Job) -> Run: ...
+
+    @contextlib.contextmanager
+    def _input_file(self, content: bytes) -> Iterator[IO[bytes]]:
+        """A file, as with `< NAME.in`. It is placed so that a run may reopen it as /dev/stdin."""
+        with tempfile.TemporaryFile(dir=self.folder) as file:
+            if os.name == "posix":
+                os.chmod(file.fileno(), 0o444)
+            file.write(content)
+            file.seek(0)
+            yield file
+
+    def _write(self, files: Mapping[str, bytes]) -> None:
+        for name, content in files.items():
+            path = self.folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+            # Whatever the umask, a run as another user must be able to read it.
+            path.chmod(0o644)
+            for parent in Path(name).parents:
+                (self.folder / parent).chmod(0o755)
+
+    def close(self) -> None:
+        shutil.rmtree(self.scratch, ignore_errors=True)
+        _scratch_owners.pop(self.scratch, None)
+
+    def __enter__(self: R) -> R:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def python_command() -> list[str]:
+    """This Python, outside any virtual environment and without site-packages."""
+    python = os.path.realpath(getattr(sys, "_base_executable", None) or sys.executable)
+    return [python, "-S", "-B", "-X", "utf8"]
+
+
+def clean_environment() -> dict[str, str]:
+    kept = {name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ}
+    return kept | {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"}

@@ -1,0 +1,1 @@
+"""Confinement by Landlock, seccomp and an unprivileged user."""

@@ -1,0 +1,108 @@
+"""Read a student's Python files without running them."""
+
+import ast
+import functools
+import io
+import tokenize
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from ladderkit.errors import SubmissionError
+from ladderkit.running.bytecode import MAX_MARKS, is_tangled
+from ladderkit.submission.unpack import MAX_DEPTH
+
+MAX_USED_BYTES = 2**20
+MAX_NAME = 200  # characters of a dotted name that are looked at
+
+Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    text: str
+    tree: ast.Module
+
+
+@dataclass(frozen=True)
+class Unparsed:
+    name: str
+    line: int
+    reason: str
+
+
+@functools.lru_cache(maxsize=8)
+def parse(name: str, content: bytes) -> Source | Unparsed:
+    try:
+        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        # Python lets a comment hold bytes that are not UTF-8, but this function does not.
+        head = io.BytesIO(content.decode("utf-8", "replace").encode())
+        text = content.decode(tokenize.detect_encoding(head.readline)[0], "replace")
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return Source(name, text, ast.parse(content, name))
+    except SyntaxError as error:
+        return Unparsed(name, error.lineno or 1, error.msg)
+    except (ValueError, LookupError, RecursionError, MemoryError) as error:
+        return Unparsed(name, 1, str(error) or "it is nested too deeply")
+
+
+def used_sources(files: Mapping[str, bytes], asked_for: Iterable[str]) -> list[Source | Unparsed]:
+    """The files asked for and the student's modules that they import; not scratch files."""
+    names = [name for name in asked_for if name in files]
+    unseen, room = files.keys() - names, MAX_USED_BYTES
+    sources = []
+    for name in names:
+        if (room := room - len(files[name])) < 0:
+            raise SubmissionError(f"the code that it imports is over {MAX_USED_BYTES >> 20} MB")
+        if is_tangled(files[name]):
+            raise SubmissionError(f"{name} has a line with over {MAX_MARKS:,} dots or braces")
+        sources.append(source := parse(name, files[name]))
+        for imported in _imported_files(source) if isinstance(source, Source) else ():
+            if imported in unseen:
+                unseen.remove(imported)
+                names.append(imported)
+    return sources
+
+
+def _imported_files(source: Source) -> Iterator[str]:
+    for node in ast.walk(source.tree):
+        if not isinstance(node, ast.Import | ast.ImportFrom):
+            continue
+        base: list[str] = []
+        if isinstance(node, ast.ImportFrom):
+            base = source.name.split("/")[: -node.level] if node.level else []
+            base += node.module[:MAX_NAME].split(".") if node.module else []
+        for alias in node.names:
+            parts = (base + alias.name[:MAX_NAME].split("."))[:MAX_DEPTH]
+            for length in range(1, len(parts) + 1):
+                stem = "/".join(parts[:length])
+                yield from (f"{stem}.py", f"{stem}/__init__.py")
+
+
+def statements(function: Function) -> list[ast.stmt]:
+    """A function's body, without its docstring."""
+    return (
+        function.body[1:] if ast.get_docstring(function, clean=False) is not None else function.body
+    )
+
+
+def unwritten_stubs(source: Source) -> Iterator[str]:
+    """The functions and methods that still only raise NotImplementedError."""
+    for top in source.tree.body:
+        owner, members = (
+            (f"{top.name:.{MAX_NAME}}.", top.body) if isinstance(top, ast.ClassDef) else ("", [top])
+        )
+        functions = [member for member in members if isinstance(member, Function)]
+        written = {function.name.lower() for function in functions if not is_stub(function)}
+        for function in functions:
+            if function.name.lower() not in written:  # `Find` stands in for `find`
+                yield f"{source.name}: {owner}{function.name}"
+
+
+def is_stub(function: Function) -> bool:
+    match statements(function):
+        case [ast.Raise(exc=ast.Name(id=name) | ast.Call(func=ast.Name(id=name)))]:
+            return name == "NotImplementedError"
+    return False

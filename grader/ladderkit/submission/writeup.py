@@ -1,0 +1,100 @@
+"""Check that a write-up is there and filled in. Marking it is the instructor's job."""
+
+import hashlib
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+from ladderkit.assignment.settings import WriteupRule
+from ladderkit.errors import KitError
+from ladderkit.submission.select import NAMES_LISTED, Submission
+from ladderkit.text import plain_text, unicode_text
+
+KEPT_CHARACTERS = 50_000
+
+Decode = Callable[[bytes], str]
+
+_NOT_PLAIN = re.compile(r"\.(rtf|pdf|docx?|odt|pages|png|jpe?g|heic)$", re.I)
+
+
+@dataclass(frozen=True)
+class Writeup:
+    present: bool  # there is something to mark
+    unfilled: tuple[str, ...] = ()
+    text: str = ""
+    files: tuple[str, ...] = ()  # where the text is from
+    unread: tuple[str, ...] = ()  # documents that are not plain text
+    checksum: str = ""  # of both; spacing does not count
+
+
+def read_writeup(
+    submission: Submission, template: bytes, rule: WriteupRule, decode: Decode = unicode_text
+) -> Writeup:
+    """Any words beyond the template's make it present, and so pending rather than zero."""
+    texts, unread, blank = {}, [], unicode_text(template).split()
+    whole = hashlib.sha256()
+    for name, content in _distinct(submission, rule).items():
+        text = _text_of(name, content, decode)
+        if text is None:
+            unread.append(name)
+            whole.update(content)
+        elif text.split() not in ([], blank):
+            texts[name] = text
+            whole.update(" ".join(text.split()).encode(errors="replace"))
+    text = "\n\n".join(texts.values())[:KEPT_CHARACTERS]
+    return Writeup(
+        present=bool(texts or unread),
+        unfilled=() if unread else tuple(_unfilled(text, rule)),
+        text=text,
+        files=tuple(texts)[:NAMES_LISTED],
+        unread=tuple(unread[:NAMES_LISTED]),
+        checksum=whole.hexdigest()[:16],
+    )
+
+
+def writeup_flags(writeup: Writeup, rule: WriteupRule) -> Iterator[str]:
+    if writeup.unread:
+        yield f"the write-up may be in {', '.join(writeup.unread)}, which only a person can read"
+    if elsewhere := [name for name in writeup.files if name != rule.file]:
+        yield f"the write-up was read from {', '.join(elsewhere)}"
+
+
+def _distinct(submission: Submission, rule: WriteupRule) -> Mapping[str, bytes]:
+    """The file that was asked for, then each other document that differs."""
+    names = {submission.files[rule.file]: rule.file} if rule.file in submission.files else {}
+    for name, content in sorted(submission.documents.items()):
+        names.setdefault(content, name)
+    return {name: content for content, name in names.items()}
+
+
+def _text_of(name: str, content: bytes, decode: Decode) -> str | None:
+    if content.startswith((b"%PDF", b"{\\rtf")) or (content and _NOT_PLAIN.search(name)):
+        return None
+    try:
+        return plain_text(decode(content[: 4 * KEPT_CHARACTERS]), name)
+    except (KitError, UnicodeError):
+        return None
+
+
+def _unfilled(text: str, rule: WriteupRule) -> Iterator[str]:
+    first, *pieces = text.split("<!--")
+    prose = first + "".join(piece.split("-->", 1)[-1] for piece in pieces)
+    lines = [line.strip().lower() for line in prose.split("\n") if line.strip()]
+    pairs = list(zip(lines, [*lines[1:], ""], strict=False))
+    for name in rule.fields:
+        # The value follows `Name:`, on its line or the next.
+        found = ((_after_label(line, name), below) for line, below in pairs)
+        value, below = next((pair for pair in found if pair[0] is not None), ("", ""))
+        is_label = any(_after_label(below, other) is not None for other in rule.fields)
+        if not value and (not below or below.startswith("#") or is_label):
+            yield name
+    for name in rule.sections:
+        below = next((below for line, below in pairs if name.lower() in line), "")
+        if not below or below.startswith(("# ", "## ")):
+            yield name
+
+
+def _after_label(line: str, name: str) -> str | None:
+    label, colon, value = line.lstrip(" \t>*_#-").partition(":")
+    is_it = colon and re.match(rf"{re.escape(name.lower())}\b", label)
+    return value.lstrip("*_").strip() if is_it else None

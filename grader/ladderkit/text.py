@@ -1,0 +1,76 @@
+"""Read text, compare it with a golden, and show it safely."""
+
+import difflib
+import json
+import re
+from collections.abc import Sequence
+
+from ladderkit.errors import KitError
+
+DIFF_CONTEXT = 3
+DIFF_WINDOW = 60
+DIFF_LINES = 24
+LINE_WIDTH = 160
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+
+
+def output_lines(data: bytes) -> list[str]:
+    """Lines as they are compared: line ends, trailing spaces and final blank lines forgiven."""
+    text = data.decode("utf-8", errors="backslashreplace")
+    lines = [line.rstrip(" \t") for line in re.split(r"\r\n|\r|\n", text)]
+    while lines and not lines[-1]:
+        lines.pop()
+    return lines
+
+
+def first_difference(expected: Sequence[str], actual: Sequence[str]) -> int:
+    """The index of the first line that differs, or at which one side has ended."""
+    pairs = enumerate(zip(expected, actual, strict=False))
+    return next((at for at, (a, b) in pairs if a != b), min(len(expected), len(actual)))
+
+
+def unified_diff(expected: Sequence[str], actual: Sequence[str], start: int | None = None) -> str:
+    """A short diff from the first difference (or from `start`), with nothing invisible."""
+    first = first_difference(expected, actual) if start is None else start
+    top = max(0, first - DIFF_CONTEXT)
+    sides = [side[top : top + DIFF_WINDOW] for side in (expected, actual)]
+    diff = difflib.unified_diff(sides[0], sides[1], "expected", "yours", lineterm="")
+    lines = [_renumbered(line, top) if line.startswith("@@") else visible(line) for line in diff]
+    more = ["..."] if len(lines) > DIFF_LINES else []
+    return "\n".join(lines[:DIFF_LINES] + more)
+
+
+def _renumbered(header: str, offset: int) -> str:
+    return re.sub(r"(?<=[-+])\d+", lambda number: str(int(number[0]) + offset), header)
+
+
+def visible(line: str, width: int = LINE_WIDTH) -> str:
+    """One line of output in plain ASCII, so that look-alike characters stand out."""
+    shown = re.sub(r"[^ -~]", lambda match: ascii(match[0])[1:-1], line[:width])
+    return shown + ("..." if len(line) > width else "")
+
+
+def printable(text: str) -> str:
+    """Text in any script, with every control character but the newline escaped."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def excerpt(lines: Sequence[str], most: int) -> str:
+    more = [f"... and {len(lines) - most:,} more lines"] if len(lines) > most else []
+    return "\n".join([*map(visible, lines[:most]), *more])
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{number:,.10g} {noun}" + ("" if number == 1 else "s")
+
+
+def unicode_text(data: bytes) -> str:
+    """UTF-8, UTF-16 or UTF-32, with or without a mark."""
+    return data.decode(json.detect_encoding(data), "replace")
+
+
+def plain_text(text: str, name: str) -> str:
+    """With plain line ends and no byte-order mark. Raises KitError if it was never text."""
+    if "\0" in text or _CONTROL.search(text, 0, 8192):
+        raise KitError(f"{name} is a binary file, not text")
+    return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")

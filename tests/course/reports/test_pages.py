@@ -1,0 +1,91 @@
+"""The report and the feedback pages: what they say, and what they must not."""
+
+import html
+import re
+
+import pytest
+
+from browser import open_page
+from ladderkit.assignment.cases import load_cases
+from ladderkit.course.roster.spreadsheet import csv_text
+
+ECHO = b'"""Echo."""\nimport sys\ntext = "ECHO" + sys.stdin.read().replace("\\n", "_")\n'
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def section(course, name):
+    text = (course.out / "report.html").read_text().split(f'<h2 id="{name}">')[1].split("<h2")[0]
+    return " ".join(html.unescape(re.sub(r"<.*?>", " ", text)).split())
+
+
+@pytest.mark.parametrize("how", [b"print(text)", b"raise ValueError(text)", b"sys.exit(text)"])
+def test_feedback_shows_nothing_of_a_hidden_case_that_a_program_repeats(course, how):
+    course.hand_in(ann=course.right() | {"driver.py": ECHO + how + b"\n"})
+    course.grade()
+    cases = load_cases(course.kit.assignment("melt"))
+    hidden = next(case for case in cases if case.hidden and case.group.name == "puzzles")
+    echoed = "ECHO" + hidden.input.decode().replace("\n", "_")[:20]
+    assert echoed in (course.out / "results/ann.json").read_text()
+    assert echoed not in course.page("ann")
+    assert hidden.name not in course.page("ann")
+
+
+def test_a_students_text_stays_text_in_pages_sheets_and_the_terminal(course):
+    program = f'print("{MARKUP}\\x1b[2J")\n'.encode()
+    files = course.right("ladder") | {"README.md": f"</pre>{MARKUP}\x1b[2J".encode()}
+    files["ladder.py"] = program + files["ladder.py"]
+    course.download(
+        {
+            "=1+1;=2\x1b[2J_7_assignsubmission_file/": files,
+            f"{MARKUP}_8_assignsubmission_file/": {f"{MARKUP}\x1b[2J.zip": b""},
+        }
+    )
+    done = course.command(name="ladder")
+    assert "\\x1b[2J" in done.stdout
+    assert "\x1b" not in done.stdout + done.stderr
+    for page in course.out.rglob("*.html"):
+        assert not re.search("<img|\x1b", page.read_text()), page.name
+        assert "&lt;img" in page.read_text()
+    for sheet in course.out.glob("*.csv"):
+        assert not re.search('(^|[,;])"?[=+@]|\x1b', sheet.read_text(), re.M), sheet.name
+
+
+def test_a_formula_is_guarded_and_a_negative_number_is_not():
+    assert csv_text([["=a", " @b", "-c", "d\r=e", -1.5]]) == "'=a,' @b,'-c,d\\r=e,-1.5\n"
+
+
+def test_the_report_says_what_the_class_got_wrong(course):
+    course.hand_in(ann=course.right(), **{f"s{n}": course.wrong() for n in range(4)})
+    course.grade()
+    scores = section(course, "scores")
+    assert "Mean 4.4 and median 0" in scores
+    assert "Credit by group would have given a mean of 9.2 and a median of 6" in scores
+    assert re.search("queue 5 of 5 100% .* puzzles 1 of 5 20%", section(course, "groups"))
+    assert section(course, "hard").count("4 of 5 80%") == 2
+    assert "queue" not in section(course, "hard")
+    assert "4 of 5 80%" in section(course, "causes")
+    assert section(course, "diffs").count("+no") == 4
+
+
+def test_the_report_gathers_the_write_ups(course):
+    course.hand_in(**{s: course.right("ladder") | {"README.md": f"By {s}"} for s in ("ann", "bob")})
+    course.roster("student,writeup\nbob,0\n")
+    course.grade("ladder")
+    assert re.search("ann pending .* By ann bob marked 0 .* By bob", section(course, "writeups"))
+
+
+def test_in_a_browser_the_table_sorts_and_its_links_lead_somewhere(course):
+    course.hand_in(**{"ann #1": course.right(), "bob": course.wrong(), "cy": course.wrong()})
+    course.roster("student,adjust\nabsent,\ncy,3\n")
+    course.grade()
+    with open_page(course.out / "report.html") as page:
+        names = page.locator("#table tbody td:first-child a")
+        page.get_by_role("button", name="Score").click()
+        assert names.all_inner_texts() == ["bob", "cy", "ann #1", "absent"]
+        page.get_by_role("button", name="Score").click()
+        assert names.all_inner_texts() == ["ann #1", "cy", "bob", "absent"]
+        page.get_by_role("link", name="details").last.click()
+        page.locator("div:target pre").first.wait_for(state="visible")
+        names.first.click()
+        page.wait_for_url("**/feedback/*")
+        assert page.locator(".score").inner_text() == "22 / 22"

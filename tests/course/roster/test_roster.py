@@ -1,0 +1,107 @@
+"""The roster, as spreadsheets save it."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from ladderkit.course.intake.students import Student
+from ladderkit.course.roster.roster import Row, blank_roster, match_roster, read_roster
+from ladderkit.course.roster.times import Clock
+from ladderkit.errors import KitError
+from support import KIT
+
+SETTINGS = KIT.assignment("ladder").settings
+CLASS = (
+    Student("00417", "00417"),
+    Student("madeup_11", "madeup", "Canvas", "11"),
+    Student("madeup_12", "madeup", "Canvas", "12"),
+    Student("élève", "élève"),
+)
+PLAIN = 'student,due,writeup,adjust,comment\nélève,2026-03-14 23:59,3.5,-1,"a, b; c"\n'
+SEMICOLONS = 'student;due;writeup;adjust;comment\nélève;14.03.2026 23:59;3,5;−1;"a, b; c"\n'
+
+
+@pytest.fixture
+def rows(tmp_path):
+    def read(text):
+        path = tmp_path / "roster.csv"
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        matched = match_roster(read_roster(path, SETTINGS, Clock()), CLASS)
+        return {student.id: row for student, row in matched}
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        PLAIN,
+        SEMICOLONS,
+        "sep=;\n" + SEMICOLONS,
+        "Student marks, spring;;;;\n;;;;\n" + SEMICOLONS + ";;;;\n\n",
+        "Student\n" + PLAIN,
+        PLAIN.replace("\n", "\r\n").encode("utf-8-sig"),
+        PLAIN.replace("\n", "\r"),
+        PLAIN.replace("\n", ",\n"),
+        PLAIN.encode("cp1252"),
+        PLAIN.encode("utf-16-le"),
+        SEMICOLONS.replace(";", "\t", 8).encode("utf-16"),
+        PLAIN.replace("student,due,writeup", " STUDENT ,Extension,Write-up (4)"),
+        PLAIN.replace("2026-03-14 23:59", "3/14/26 11:59 PM"),
+    ],
+)
+def test_every_way_of_saving_reads_the_same(rows, saved):
+    due = datetime(2026, 3, 14, 23, 59, tzinfo=UTC)
+    assert rows(saved)["élève"] == Row("élève", due=due, writeup=3.5, adjust=-1, comment="a, b; c")
+
+
+@pytest.mark.parametrize(
+    ("typed", "student"), [("ÉLÈVE", "élève"), ("417", "00417"), ("12", "madeup_12")]
+)
+def test_a_student_is_found_in_any_case_or_by_number(rows, typed, student):
+    assert rows(f"student,adjust\n{typed},2\n")[student].adjust == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (
+            "Marks\nstudent,due\nélève,03/04/2026 10:00",
+            "row 3: `due`.*4 March 2026 or 3 April 2026",
+        ),
+        ("student,submitted\nélève,2026-03-14", "row 2.*no time of day"),
+        ("student,submitted\nélève,46095.5", "row 2.*not a date"),
+        ("student,writeup\n\nnobody,3", "row 3: unknown student 'nobody'"),
+        ("student,excused\nélèvve,yes", "row 2.*did you mean 'élève'"),
+        ("student,due\nnobody,2026-03-14", "row 2.*has an extension"),
+        ("student,adjust\nmadeup,1", "row 2.*madeup_11 or madeup_12"),
+        ("student,adjust\n11,1\nmadeup_11,2", "row 3.*also in row 2"),
+        ("student,writeup\nélève,5", "row 2.*from 0 to 4"),
+        ("student,adjust\nélève,nan", "row 2.*not a number"),
+        ("student;adjust\nélève;1,250", "row 2.*not a number"),
+        ("student,writeup,adjust\nélève,2,5,", "row 2.*more cells"),
+        ("student,excused\nélève,maybe", "row 2.*neither yes nor no"),
+        ("student,adjust\n,2", "row 2.*names no student"),
+        ("student,adjust\n---,", "row 2.*names no student"),
+        ('student,comment\nélève,"open\n417,x', "row 2.*quotes"),
+        ("student,adjsut\nélève,2", "row 1.*did you mean `adjust`"),
+        ("student,write-up mark\nélève,2", "row 1.*did you mean `writeup`"),
+        ("student,due,extension\n", "row 1.*two columns"),
+        ("student,format\nélève,2", "row 2.*format 1"),
+        ("name,mark\nélève,2", "no header row"),
+        (b"PK\x03\x04\x00\x00", "save it as CSV"),
+    ],
+)
+def test_a_doubtful_roster_is_an_error_that_names_the_row(rows, text, message):
+    with pytest.raises(KitError, match=message):
+        rows(text)
+
+
+def test_someone_with_no_submission_joins_the_class(rows):
+    found = rows("student,excused\nabsent,\nmadeup_13,Yes\n")
+    assert (found["absent"].excused, found["madeup_13"].excused) == (False, True)
+
+
+def test_the_blank_roster_reads_back_with_a_row_for_everyone(rows):
+    found = rows(blank_roster(CLASS, SETTINGS))
+    assert found == {student.id: Row(student.id, student.name) for student in CLASS}

@@ -1,0 +1,78 @@
+"""The kits, classes and puzzles that the benchmarks run on. All are made up, from fixed seeds."""
+
+import re
+import shutil
+from pathlib import Path
+
+from ladderkit.assignment.kit import Kit
+from ladderkit.assignment.word_lists import WordLists
+from ladderkit.stable_random import StableRandom
+from ladderkit.submission.select import read_submission
+from ladderkit.words.graph import MeltGraph
+from ladderkit.words.puzzle import Puzzle
+from ladderkit.words.shortest import shortest_path
+from ladderkit.words.solve import melt_answer
+
+ROOT = Path(__file__).resolve().parents[2]
+KIT = Kit(ROOT)
+SMALL_PUZZLES = 30
+RENAMED = ("frontier", "links", "neighbor", "here", "path", "position", "letter", "place", "twin")
+
+
+def small_kit(folder):
+    """A kit whose melt has only 30 puzzles of about a dozen words. Returns the cases' folder."""
+    for part in ("starter", "solution", "grader/assignments", "data"):
+        shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("cases"))
+    settings = folder / "grader/assignments/melt/assignment.toml"
+    head, *groups = settings.read_text().split("[[groups]]")
+    settings.write_text(head + "[[groups]]" + next(g for g in groups if 'name = "puzzles"' in g))
+    cases = settings.parent / "cases/hidden/puzzles"
+    cases.mkdir(parents=True)
+    rng, lists = StableRandom("small"), WordLists(KIT)
+    for number in range(SMALL_PUZZLES):
+        words = lists.made_up(rng, "abz", [2, 3, 4], 14)
+        puzzle = Puzzle(words, words[0], words[-1])
+        (cases / f"{number:02}.in").write_text(puzzle.text())
+        (cases / f"{number:02}.out").write_text(melt_answer(puzzle))
+    return cases
+
+
+def write_submission(home, files):
+    home.mkdir()
+    for name, content in files.items():
+        (home / name).write_bytes(content)
+    return home
+
+
+def write_class(folder, size):
+    """Correct submissions that all differ, in their names and in a helper of their own."""
+    melt = KIT.assignment("melt")
+    reference = read_submission(melt.solution, melt.settings).files
+    for number in range(size):
+        rng, home = StableRandom(f"class/{number}"), folder / f"made-up-{number:04}"
+        home.mkdir(parents=True)
+        shutil.copy(melt.starter / "fixed_array.py", home)
+        for name, content in reference.items():
+            text = content.decode()
+            for old in RENAMED:
+                text = re.sub(rf"(?<![\w.]){old}\b", rng.word("jkqvwxz", len(old)), text)
+            steps = "".join(
+                f"    x = (x {rng.pick('+-*|&^')} {rng.pick('12')})\n" for _ in range(12)
+            )
+            (home / name).write_text(f"{text}\n\ndef _own(x):\n{steps}    return x\n")
+    return folder
+
+
+def big_dictionary(source, target):
+    """The dictionary's plain lower-case words, and 20 pairs of them: 15 connected, 5 not."""
+    words = re.findall(r"^[a-z]{2,}$", source.read_text(encoding="utf-8"), re.MULTILINE)
+    target.write_text("\n".join(words) + "\n")
+    near, rng = MeltGraph(words).neighbours, StableRandom("pairs")
+    short = [word for word in words if 3 <= len(word) <= 7]
+    wanted, pairs = {True: 15, False: 5}, []
+    while any(wanted.values()):
+        pair = rng.pick(short), rng.pick(short)
+        if wanted[connected := bool(shortest_path(*pair, near))]:
+            wanted[connected] -= 1
+            pairs.append(pair)
+    return len(words), pairs

@@ -1,0 +1,91 @@
+"""`make installs`: try the kit from a wheel, a source archive and a git URL.
+
+Each goes into a clean environment outside the checkout.
+"""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+NOBODY = 65534
+
+
+def run(*command, cwd, **options):
+    print("$", *command, flush=True)
+    done = subprocess.run(
+        list(map(str, command)), cwd=cwd, capture_output=True, text=True, **options
+    )
+    if done.returncode:
+        sys.exit(f"failed with status {done.returncode}:\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+def install(source, home):
+    if source == "git":
+        target = f"git+{ROOT.as_uri()}"
+    else:
+        run(sys.executable, "-m", "build", f"--{source}", "--outdir", home / "dist", cwd=ROOT)
+        (target,) = (home / "dist").iterdir()
+    run(sys.executable, "-m", "venv", "env", cwd=home)
+    run(home / "env/bin/pip", "install", "-c", ROOT / "constraints.txt", target, cwd=home)
+
+
+def try_commands(home):
+    def ladderkit(*args):
+        return run(home / "env/bin/ladderkit", *args, cwd=home)
+
+    shutil.copytree(ROOT / "solution/melt", home / "class/made-up")
+    assert len(ladderkit("solve", "ladder", "stone", "money").split()) == 11
+    assert "Score: 50 / 50" in ladderkit("check", "melt", "class/made-up")
+    ladderkit("grade", "melt", "class", "--out", "graded")
+    assert "made-up,50,50" in (home / "graded/grades.csv").read_text()
+    ladderkit("release", "ladder", "--out", "student.zip")
+    assert "data/knuth.dat" in zipfile.ZipFile(home / "student.zip").namelist()
+    ladderkit("gradescope", "melt", "--out", "autograder.zip")
+    assert "run_autograder" in zipfile.ZipFile(home / "autograder.zip").namelist()
+    ladderkit("init", "course")
+
+
+def try_editing_the_kit(home):
+    """Change a group's points and add a case, as an instructor would, and audit the result."""
+    course, ladderkit = home / "course", home / "env/bin/ladderkit"
+    melt = course / "grader/assignments/melt"
+    settings = melt / "assignment.toml"
+    settings.write_text(settings.read_text().replace("points = 16", "points = 66"))
+    (melt / "cases/hidden/puzzles/mine.in").write_text("3\ncold\ncord\ncod\ncod\ncord\n")
+    run(ladderkit, "cases", "melt", cwd=course)
+    assert "Score: 100 / 100" in run(ladderkit, "check", "melt", "solution/melt", cwd=course)
+    assert "The audit passed" in run(ladderkit, "audit", cwd=course)
+
+
+def try_hostile_class(home):
+    """From the wheel; and as root, again as an ordinary user with the system's Python."""
+    script = shutil.copy(ROOT / "tests/sandbox/hostile.py", home)
+    print(run(home / "env/bin/python", script, cwd=home).splitlines()[0])
+    system = Path("/usr/bin/python3")
+    is_recent = "import sys; sys.exit(sys.version_info < (3, 11))"
+    if os.geteuid() == 0 and system.exists() and not subprocess.call([system, "-c", is_recent]):
+        (packages,) = home.glob("env/lib/*/site-packages")
+        env = {"PATH": os.defpath, "PYTHONPATH": str(packages)}
+        for user in ({}, {"user": NOBODY, "group": NOBODY, "extra_groups": []}):
+            print(run(system, script, cwd=home, env=env, **user).splitlines()[0], user)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sources", nargs="*", default=["wheel", "sdist", "git"])
+    for source in parser.parse_args().sources:
+        with tempfile.TemporaryDirectory() as folder:
+            os.chmod(folder, 0o755)
+            install(source, Path(folder))
+            try_commands(Path(folder))
+            if source == "wheel":
+                try_hostile_class(Path(folder))
+                try_editing_the_kit(Path(folder))
+        print(f"The {source} install works.")
