@@ -5,7 +5,7 @@ KIT := .venv/kit.stamp
 NOTEBOOKS := .venv/notebooks.stamp
 DEV := .venv/dev.stamp
 
-.PHONY: help install demo check test lint audit installs mutate bench notebooks site
+.PHONY: help install demo check test lint audit installs wine mutate bench notebooks site
 
 help: ## list these targets
 	@grep -E '^[a-z]+:.*## ' Makefile | sed -E 's/:.*## /\t/' | expand -t 12
@@ -57,6 +57,9 @@ audit: $(KIT) ## prove the kit sound: reference, starter, goldens, known faults
 
 installs: $(DEV) ## try a wheel, a source archive and a git URL (FROM=wheel picks one)
 	$(BIN)/python tools/installs.py $(FROM)
+
+wine: $(KIT) ## use the students' zips on a Windows Python (needs wine and micromamba)
+	$(BIN)/python tools/wine.py
 
 mutate: $(KIT) ## mutation-test the reference against the hidden cases (about 10 minutes)
 	$(PIP) cosmic-ray

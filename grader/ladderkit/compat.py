@@ -18,16 +18,15 @@ course.sheets course.roster.spreadsheet;  course.suite course.store.keys Suite=K
 course.systems course.intake.lms;  course.times course.roster.times
 draw.arrays draw.primitives.arrays;  draw.canvas draw.primitives.canvas
 draw.chains draw.players.chains;  draw.charts draw.players.charts
-draw.drivers draw.players.drivers;  draw.layers draw.players.layers
+draw.drivers draw.players.comparison draw.players.drivers;  draw.layers draw.players.layers
 draw.layout draw.primitives.layout;  draw.outputs draw.primitives.outputs text
 draw.panels draw.primitives.panels;  draw.queues draw.players.queues
 draw.runs draw.primitives.replays Run=Replay;  draw.searches draw.players.searches
-draw.templating draw.primitives.templating
 judge.assignment assignment.kit;  judge.bytecode running.bytecode
 judge.calibrate running.calibrate;  judge.cases assignment.cases
 judge.causes diagnosis.causes Attempt=WrongOutput;  judge.crashes diagnosis.crashes
 judge.dice stable_random Dice=StableRandom;  judge.hunt judge.counterexample judge.hooks
-judge.launch running.launch;  judge.paths diagnosis.path_faults
+judge.launch;  judge.paths diagnosis.path_faults
 judge.probe_lines diagnosis.probe_lines;  judge.records records
 judge.runner running.runner running.plain;  judge.settings assignment.settings
 judge.sources submission.sources;  judge.style submission.style
@@ -37,7 +36,7 @@ kit;  kit.audit authoring.audit;  kit.contracts authoring.contracts
 kit.drawing rules Supply=WordLists;  kit.export export.manifest export.zips
 kit.faults authoring.faults;  kit.goldens authoring.goldens draw_cases=generate_cases
 kit.handout export.handout;  kit.init authoring.init;  kit.locate assignment.locate
-kit.release export.student_zip;  kit.watch judge.watching
+kit.release export.student_zip;  kit.watch judge.explain.watching
 sandbox.confined sandbox.linux.confined;  sandbox.files sandbox.linux.files
 sandbox.lockdown sandbox.linux.lockdown;  sandbox.syscalls sandbox.linux.syscalls;  sandbox.warm
 """

@@ -46,12 +46,22 @@ from ladderkit.diagnosis.causes import (
 )
 from ladderkit.diagnosis.path_faults import Question
 from ladderkit.diagnosis.probe_lines import Mismatch
+from ladderkit.diagnosis.stderr import last_traceback, notes_of
 from ladderkit.errors import KitError
-from ladderkit.judge.hooks import CaseFiles, Recipe, Trial
+from ladderkit.judge.counterexample import QUICK_SECONDS
+from ladderkit.judge.hooks import Calls, CaseFiles, Recipe, Trial
 from ladderkit.judge.workbench import Workbench
+from ladderkit.running.runner import Job
 from ladderkit.stable_random import StableRandom
 from ladderkit.submission.sources import Source
-from ladderkit.text import first_difference, output_lines, unified_diff, visible
+from ladderkit.text import (
+    counted,
+    first_difference,
+    output_lines,
+    typed_lines,
+    unified_diff,
+    visible,
+)
 from ladderkit.words.lists import decode, parse_list, read_text, read_words
 from ladderkit.words.puzzle import FOUND, NOT_FOUND, Puzzle, parse_puzzle
 
@@ -62,7 +72,7 @@ if importlib.util.find_spec("ladderkit.words.graph"):
     from ladderkit.words.shortest import distances, shortest_path
     from ladderkit.words.solve import ladder_answer, ladder_path, melt_answer, melt_path
     from ladderkit.words.trace import Order, Step, Trace, trace_search
-    from ladderkit.words.watched import Watched, first_wrong_step
+    from ladderkit.words.watched import Sighting, Watched, first_wrong_step
 
 
 def numbered(name: str, count: int, recipe: Recipe) -> dict[str, Recipe]:

@@ -1,9 +1,12 @@
 """Read text, compare it with a golden, and show it safely."""
 
 import difflib
+import io
 import json
 import re
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from typing import cast
 
 from ladderkit.errors import KitError
 
@@ -74,3 +77,11 @@ def plain_text(text: str, name: str) -> str:
     if "\0" in text or _CONTROL.search(text, 0, 8192):
         raise KitError(f"{name} is a binary file, not text")
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def typed_lines() -> Iterator[str]:
+    """Standard input. Piped text may be in any Unicode encoding, whatever the console's is."""
+    if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
+        head = cast(io.BufferedReader, sys.stdin.buffer).peek()
+        sys.stdin.reconfigure(encoding=json.detect_encoding(head), errors="replace")
+    yield from iter(sys.stdin.readline, "")

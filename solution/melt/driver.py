@@ -1,7 +1,10 @@
-"""Solves the word-melt puzzle on standard input: python driver.py < input.1.in"""
+"""Solves the word-melt puzzle on standard input: cat FILE | python driver.py"""
 
+import io
+import json
 import sys
 from collections.abc import Iterator
+from typing import cast
 
 from array_queue import ArrayQueue
 from location import Location
@@ -58,6 +61,9 @@ def search(maze: Maze) -> list[Location]:
 def read_maze() -> Maze:
     """Return the puzzle on standard input, or exit with the reason it is bad."""
     maze = Maze()
+    if isinstance(sys.stdin, io.TextIOWrapper):  # PowerShell may send UTF-16
+        head = cast(io.BufferedReader, sys.stdin.buffer).peek()
+        sys.stdin.reconfigure(encoding=json.detect_encoding(head))
     try:
         maze.read(sys.stdin)
         if sys.stdin.read().strip():

@@ -6,10 +6,13 @@ Grading uses a clean copy of this file.
 """
 
 import argparse
+import functools
 import importlib
+import io
+import json
 import sys
 from collections.abc import Iterator
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TextIO, cast
 
 from spellings import link_spellings
 from wordfile import WORD_LENGTH, WordFileError
@@ -37,10 +40,20 @@ def say(text: str, end: str = "\n") -> None:
     print(text, end=end, flush=True)
 
 
+@functools.cache
+def keyboard() -> TextIO:
+    """Return standard input. Piped text may be in any Unicode encoding."""
+    stream = sys.stdin
+    if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+        head = cast(io.BufferedReader, stream.buffer).peek()
+        stream.reconfigure(encoding=json.detect_encoding(head))
+    return stream
+
+
 def read_pair(waiting: list[str]) -> list[str]:
     """Take up to two words, reading more lines only while they are needed."""
     while len(waiting) < 2 and all(len(word) == WORD_LENGTH for word in waiting):
-        line = sys.stdin.readline()
+        line = keyboard().readline()
         if not line:
             break
         waiting += line.replace("\ufeff", "").lower().split()
@@ -64,7 +77,7 @@ def pairs() -> Iterator[list[str]]:
 def ask_for_file() -> str:
     """Return the name of a word file, as typed."""
     say("Enter the name of a word file: ", end="")
-    path = sys.stdin.readline().strip()
+    path = keyboard().readline().strip()
     if not sys.stdin.isatty():
         say(path)
     return path or stop("no word file was given")

@@ -1,4 +1,4 @@
-"""Solves the word-melt puzzle on standard input: python driver.py < input.1.in"""
+"""Solves the word-melt puzzle on standard input: cat FILE | python driver.py"""
 
 import sys
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from ladderkit import draw
-from ladderkit.draw.players.drivers import MAX_STEPS, compare, first_parting
+from ladderkit.draw.players.comparison import MAX_STEPS, compare, first_parting
 from ladderkit.words.puzzle import Puzzle
 from ladderkit.words.trace import Step
 from ladderkit.words.watched import Watched

@@ -54,7 +54,7 @@ def test_a_longer_ladder_gets_both_lengths(grade):
 
 def test_a_wrong_neighbour_is_named(grade):
     lead = first_to_fix(grade("melt", FAULTS["melt", "location-insertions-first"], "location/and"))
-    assert lead.message == "Neighbour 1 of and is aand, where bnd is due."
+    assert lead.message == "Neighbour 1 of and is aand, but bnd was expected: a change at index 0."
 
 
 def test_a_crash_shows_only_the_students_frames(grade):
@@ -92,7 +92,7 @@ def test_a_right_queue_order_points_to_the_printing(grade):
 def test_a_driver_that_misses_the_goal_is_not_sent_to_its_printing(grade):
     faulty = reference("melt", [("driver.py", "    location.start()\n", "")])
     example = grade("melt", faulty, "puzzles/input", counterexample=True).counterexample
-    assert "which should reach" in example.steps and "printing" not in example.steps
+    assert "(stop)   <-- here" in example.steps and "printing" not in example.steps
 
 
 def test_students_see_nothing_of_a_hidden_case_even_if_their_program_prints_it(grade):
@@ -110,7 +110,7 @@ def test_students_see_nothing_of_a_hidden_case_even_if_their_program_prints_it(g
     assert secret in result.to_json()
     safe = result.for_student()
     shown = safe.to_json() + feedback(safe, KIT.assignment("melt").settings)
-    assert secret not in shown and "winding" not in shown and "ValueError" not in shown
+    assert secret not in shown and "winding" not in shown and "ValueError:" not in shown
 
 
 def test_one_cause_is_told_once(grade):

@@ -43,7 +43,9 @@ def test_it_holds_no_solution_hidden_case_fault_or_readable_search(name, sample)
     files = release_files(assignment, sample)
     everything = b"\n".join(files.values())
     assert not [
-        path for path in files if re.search(r"hidden|\bfault|solution|draw|recipe|RUBRIC", path)
+        path
+        for path in files
+        if re.search(r"hidden|\bfault|solution|rules/draw|recipe|RUBRIC", path)
     ]
     public = [(case.input, case.files) for case in cases_of(name) if not case.hidden]
     for case in cases_of(name):
@@ -94,7 +96,7 @@ def test_a_wrong_search_leaves_a_counterexample_that_runs_without_unix(tmp_path)
     home = unzipped(tmp_path, "melt", reference("melt", [edit]))
     for case in home.glob("_grader/**/sample-same-*"):  # the public cases that would show it
         case.unlink()
-    for script in (home / "check.py", home / "_grader/ladderkit/running/launch.py"):
+    for script in (home / "check.py", home / "_grader/ladderkit/running/unconfined.py"):
         script.write_text(LIKE_WINDOWS + script.read_text())
     done = student(home, "check.py")
     assert done.returncode == 1 and "freshly drawn puzzle does not" in done.stdout

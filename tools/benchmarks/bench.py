@@ -15,6 +15,7 @@ import venv
 from pathlib import Path
 
 from peers import query_pairs
+from waiting import first_release, waits
 from workloads import KIT, ROOT, big_dictionary, small_kit, write_class, write_submission
 
 from ladderkit.authoring.faults import load_variants
@@ -187,6 +188,17 @@ class Bench:
             seconds = (time.perf_counter() - began) / result["time_scale"]
             row(f"a {name} that always hangs, unscaled, against a minute", seconds, 60, 1)
 
+    def waits(self):
+        roots = ROOT, first_release(self.scratch / "first")
+        for name in KIT.names():
+            for loops in (False, True):
+                homes = (self.scratch / f"{name}-{loops}-{side}" for side in ("now", "then"))
+                now, then = map(waits, roots, [name] * 2, [loops] * 2, homes)
+                work = f"{'an endless' if loops else 'a correct'} {name}, against db3cd23"
+                row(f"check.py on {work}", *medians(1 if loops else 3, now[0], then[0]), 0.4)
+                if loops:
+                    row(f"ladderkit check on {work}", *medians(1, now[1], then[1]), 0.4)
+
     def steady(self):
         slow = next(v for v in load_variants(KIT.assignment("melt")) if v.name.startswith("slow"))
         home = write_submission(self.scratch / "slow", slow.submission.files)
@@ -218,7 +230,18 @@ def megabytes_under(pid):
     return pages * os.sysconf("SC_PAGE_SIZE") / 2**20 + sum(map(megabytes_under, children))
 
 
-ROWS = ("one", "many", "suite", "thousand", "reference", "ladders", "melts", "hang", "steady")
+ROWS = (
+    "one",
+    "many",
+    "suite",
+    "thousand",
+    "reference",
+    "ladders",
+    "melts",
+    "hang",
+    "waits",
+    "steady",
+)
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

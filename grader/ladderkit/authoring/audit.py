@@ -9,12 +9,13 @@ from dataclasses import dataclass
 
 from ladderkit.assignment.cases import Case, load_cases
 from ladderkit.assignment.kit import Assignment
+from ladderkit.assignment.settings import Settings
 from ladderkit.authoring.contracts import disagreements
 from ladderkit.authoring.faults import Fault, Variant, load_faults, load_variants
 from ladderkit.authoring.goldens import solver_objection
 from ladderkit.diagnosis import causes
 from ladderkit.judge.counterexample import SMALL_ENOUGH
-from ladderkit.judge.feedback import first_to_fix
+from ladderkit.judge.feedback import feedback, first_to_fix
 from ladderkit.judge.grader import Effort, Grader
 from ladderkit.judge.results import Result
 from ladderkit.judge.workbench import Workbench
@@ -57,7 +58,7 @@ def audit(assignment: Assignment) -> Iterator[Claim]:
 
         right = 0
         for fault, (result, is_warned) in zip(faults, pool.map(try_fault, faults), strict=True):
-            yield judge_fault(fault, result, is_warned)
+            yield judge_fault(fault, result, is_warned, assignment.settings)
             right += _lead_cause(result) in fault.expected.causes
     yield Claim(
         bool(faults) and right >= RIGHT_CAUSES * len(faults),
@@ -131,7 +132,7 @@ def _students_check_fails(
         return any(bench.try_case(case).failed for case in cases if case.name in failed)
 
 
-def judge_fault(fault: Fault, result: Result, is_warned: bool) -> Claim:
+def judge_fault(fault: Fault, result: Result, is_warned: bool, settings: Settings) -> Claim:
     failures, cause = result.failures(), _lead_cause(result)
     groups = list(dict.fromkeys(case.group for case in failures)) or ["style"]
     text = f"{fault.name}: {cause}; caught by {', '.join(groups)}"
@@ -140,8 +141,13 @@ def judge_fault(fault: Fault, result: Result, is_warned: bool) -> Claim:
     if not is_warned:
         return Claim(False, f"{text}, but by no public case of check.py")
     if cause not in (*fault.expected.causes, *_VAGUE):
-        return Claim(False, f"{text}. That misleads: {' or '.join(fault.expected.causes)} is due")
-    if fault.expected.kind == "search":
+        return Claim(
+            False, f"{text}. That misleads: {' or '.join(fault.expected.causes)} is expected"
+        )
+    first = " ".join(feedback(result, settings).partition("\nMilestone")[0].split())
+    if unsaid := [words for words in fault.expected.says if words not in first]:
+        return Claim(False, f"{text}, but its first message lacks {unsaid[0]!r}")
+    if fault.expected.kind == "search" and failures[0].verdict != "crash":
         if result.counterexample is None:
             return Claim(False, f"{text}, but it gets no counterexample")
         words = result.counterexample.words

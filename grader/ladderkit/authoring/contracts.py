@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ladderkit.assignment.kit import Assignment, read_part
-from ladderkit.submission.sources import Function
+from ladderkit.diagnosis.code import Function
 
 Definitions = dict[str, Function | ast.ClassDef]
 

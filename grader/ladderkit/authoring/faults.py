@@ -27,6 +27,7 @@ class Expectation:
     kind: Literal["class", "search", "other"]
     causes: tuple[str, ...]  # the causes, or style rules, that would describe it truly
     edit: tuple[Edit, ...]
+    says: tuple[str, ...] = ()  # words that the first message must have
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """`ladderkit check`."""
 
+import functools
 import json
 import shlex
 import signal
@@ -44,9 +45,12 @@ def check(
     assignment = find_kit(kit, [path]).assignment(name)
     cases = [case for case in load_cases(assignment) if not (public and case.hidden)]
     submission = read_submission(path, assignment.settings)
-    with open_runner([assignment.kit.root, path], isolation=not no_isolation) as runner:
+    opener = functools.partial(open_runner, [assignment.kit.root, path], not no_isolation)
+    with opener() as runner:
         click.echo(printable(describe(assignment.kit)), err=as_json)
-        grader = Grader(assignment, cases, runner, public_only=public, decode=guessed_text)
+        grader = Grader(
+            assignment, cases, runner, public_only=public, decode=guessed_text, open_another=opener
+        )
         if case_name:
             case = find_case(cases, case_name)
             replayed = grader.workbench(submission).try_case(case)

@@ -15,8 +15,8 @@ class Cause:
     summary: str
     hint: str  # where to look, never the fix
 
-    def found(self, message: str, diff: str | None = None) -> "Finding":
-        return Finding(self, message, diff)
+    def found(self, message: str, diff: str | None = None, safe: str = "") -> "Finding":
+        return Finding(self, message, diff, safe)
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class Finding:
     cause: Cause
     message: str  # may quote the input and the output
     diff: str | None = None  # in place of the diff of the whole output
+    safe: str = ""  # a place in the student's own code, which may be shown for a hidden case
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class WrongOutput:
     case: Case
     lines: list[str]
     rerun: Callable[[str], list[str] | None]  # the output for another input; None if it fails
+    stderr: str = ""  # where a probe notes what else it saw
 
     @property
     def expected(self) -> list[str]:
@@ -75,7 +77,7 @@ IMPORT_ERROR = Cause(
 CRASH = Cause(
     "crash",
     "the program crashed",
-    "Start at the last line listed, and ask what its variables can hold on this input.",
+    "Ask what the variables on that line can hold on this input.",
 )
 NO_SUCH_FILE = Cause(
     "no-such-file",
@@ -103,8 +105,24 @@ REFUSED = Cause(
 TOO_SLOW = Cause(
     "too-slow",
     "too slow",
-    "On a small input, look for a loop that never ends. On a large one, compare your code with "
-    "the Cost lines of the docstrings: what is scanned or rebuilt at every step?",
+    "Compare the calls that it was in with the Cost lines of their docstrings. Which does more "
+    "than it may, or scans or rebuilds something at every step?",
+)
+ENDLESS_LOOP = Cause(
+    "too-slow",
+    "a loop never ends",
+    "What must change for that loop to end, and which line changes it? Print those values to "
+    "standard error on each turn.",
+)
+INTERFACE = Cause(
+    "interface",
+    "a class is not as the handout describes it",
+    "The grader calls your classes by the names and parameters of the starter's stubs.",
+)
+ENDED_EARLY = Cause(
+    "ended-early",
+    "your code ended the whole program",
+    "exit() and quit() end the program, not just the function that they are in.",
 )
 BLOCKED = Cause(
     "blocked",
@@ -114,7 +132,11 @@ BLOCKED = Cause(
 OUT_OF_MEMORY = Cause(
     "out-of-memory",
     "the program used too much memory",
-    "Look for a list or queue that grows in a loop that never ends.",
+    "Compare the calls that it was in with the Cost lines of their docstrings. Which builds more "
+    "than it needs to, and how many of those are kept at once?",
+)
+ENDLESS_GROWTH = Cause(
+    "out-of-memory", "a loop never ends, and fills the memory", ENDLESS_LOOP.hint
 )
 FLOOD = Cause(
     "flood",
@@ -136,6 +158,11 @@ STRAY_OUTPUT = Cause(
     "there is extra output",
     "Everything on standard output is compared. Send debugging lines to standard error, "
     "which is not: print(..., file=sys.stderr).",
+)
+PRINTS_AN_OBJECT = Cause(
+    "wrong-format",
+    "an object or a collection is printed, rather than a word",
+    "That is how Python shows such a value. What exactly is passed to print?",
 )
 NO_OUTPUT = Cause(
     "no-output",
@@ -168,4 +195,4 @@ def plain_difference(expected: Sequence[str], actual: Sequence[str]) -> Finding:
     if all(line in remaining for line in expected):
         return stray_line(actual, at)
     got = f'is "{visible(actual[at])}"' if at < len(actual) else "is missing"
-    return WRONG_OUTPUT.found(f'Line {at + 1} {got}, where "{visible(expected[at])}" is due.')
+    return WRONG_OUTPUT.found(f'Line {at + 1} {got}, but "{visible(expected[at])}" was expected.')

@@ -1,18 +1,19 @@
-"""Explain a failed run from its standard error, in terms of the student's own files."""
+"""Explain a run that ended badly, at a line of the student's own."""
 
+import builtins
 import re
 import signal
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from ladderkit.diagnosis import causes
 from ladderkit.diagnosis.causes import Finding
-from ladderkit.running import refusals
+from ladderkit.diagnosis.code import OwnCode
+from ladderkit.diagnosis.crash_kinds import kind_of
+from ladderkit.diagnosis.stderr import StackFrame, last_traceback, notes_of, without_notes
 from ladderkit.text import visible
 
 FRAMES_SHOWN = 4
 
-_FRAME = re.compile(r'^  File "(.+)", line (\d+)(?:,? in (.+))?(?:\n    (.*))?', re.MULTILINE)
 _IMPORT_ERRORS = ("SyntaxError", "IndentationError", "TabError", "ImportError", "ModuleNotFound")
 _AFTER_A_REFUSAL = re.compile(
     r"^(OSError|socket|urllib|sqlite3)|not permitted|not allowed|denied|No usable temporary"
@@ -22,77 +23,77 @@ _TELLING_ERRORS = {
     "No such file or directory": causes.NO_SUCH_FILE,
     "EOFError": causes.END_OF_INPUT,
 }
+# What Python calls, unseen, on behalf of a line that holds one of these.
+_SPECIAL = {"hash": "__hash__", "str": "__str__", "<": "__lt__", "==": "__eq__", "bool": "__eq__"}
 
 
-@dataclass(frozen=True)
-class StackFrame:
-    file: str
-    line: str
-    function: str
-    source: str
-
-    def __str__(self) -> str:
-        inside = f", in {self.function}" if self.function not in ("", "<module>") else ""
-        return visible(f"{self.file} line {self.line}{inside}")
-
-    @property
-    def is_importing(self) -> bool:
-        return self.source.startswith(("import ", "from ")) or self.function == "import_module"
-
-
-def _frames(text: str) -> list[StackFrame]:
-    return [
-        StackFrame(file.replace("\\", "/"), line, function, source.strip())
-        for file, line, function, source in _FRAME.findall(text)
-    ]
-
-
-def explain_crash(stderr: str, status: int, own_files: Collection[str]) -> Finding:
-    traceback = stderr.rpartition("Traceback (most recent call last):")[2]
-    frames = _frames(traceback)
+def explain_crash(stderr: str, status: int, code: OwnCode) -> Finding:
+    frames, error = last_traceback(stderr)
     if not frames:
-        return refusal(stderr, own_files) or _explain_status(stderr, status)
-    after = traceback[traceback.rindex('  File "') :].split("\n")
-    error = visible(next((line for line in after if line[:1].strip()), "an error"))
-    own = list(dict.fromkeys(frame for frame in frames if frame.file in own_files))
+        return _explain_status(stderr, status, code)
+    error, own = visible(error), list(dict.fromkeys(code.own(frames)))
     if error.startswith("NotImplementedError") and own:
-        return causes.NOT_WRITTEN.found(f"The stub is still there: {own[-1]}.")
-    trail = "".join(f"\n  {frame}: {visible(frame.source)}" for frame in own[-FRAMES_SHOWN:])
-    refused = refusal(stderr, own_files)
+        return causes.NOT_WRITTEN.found(f"The stub is still there: {own[-1]}.", safe=_safe(own, ""))
+    on_import = any(f.function == "<module>" for f in frames[1:]) and bool(own)
+    own = own or _what_was_called(error, frames[-1], code)
+    said, safe = error + "".join(map(code.quoted, own[-FRAMES_SHOWN:])), _safe(own, error)
+    refused = refusal(stderr, code)
     if error.startswith("PermissionError") or (refused and _AFTER_A_REFUSAL.search(error)):
-        return causes.REFUSED.found((refused.message if refused else error) + trail)
-    for sign, cause in _TELLING_ERRORS.items():
-        if sign in error:
-            return cause.found(error + trail)
-    if error.startswith((*_IMPORT_ERRORS, "AttributeError: module")) and not own:
-        return causes.IMPORT_ERROR.found(error)
-    if own and (error.startswith(_IMPORT_ERRORS) or any(f.is_importing for f in frames)):
-        return causes.IMPORT_ERROR.found(f"{own[-1].file} does not import. {error}{trail}")
-    return causes.CRASH.found(error + trail)
+        message = said.replace(error, refused.message, 1) if refused else said
+        return causes.REFUSED.found(message, safe=safe)
+    general = next((cause for sign, cause in _TELLING_ERRORS.items() if sign in error), None)
+    if general:
+        return general.found(said, safe=safe)
+    if on_import or error.startswith(_IMPORT_ERRORS):
+        said = f"{own[-1].file} does not import. {said}" if own else said
+        return kind_of(error, causes.IMPORT_ERROR).found(said, safe=safe)
+    return kind_of(error, causes.CRASH).found(said, safe=safe)
 
 
-def _explain_status(stderr: str, status: int) -> Finding:
+def _what_was_called(error: str, caller: StackFrame, code: OwnCode) -> list[StackFrame]:
+    """For an error that arose just outside the student's code, the definition that it is about."""
+    words = re.findall(r"\w+|<|==", f"{error} {caller.source}")
+    methods = re.findall(r"__\w+__|\w+(?=\(\))", error) + re.findall(r"\.(\w+)\(", caller.source)
+    place = code.definition([*methods, *filter(None, map(_SPECIAL.get, words)), *words])
+    return [place] if place else []
+
+
+def _safe(own: Sequence[StackFrame], error: str) -> str:
+    """Only what a program cannot fill with its input: a built-in error's name, and a real line."""
+    name = error.partition(":")[0]
+    is_built_in = isinstance(getattr(builtins, name, None), type) and name.endswith("Error")
+    kind = name if is_built_in else "It stopped"
+    return f"{kind} at {own[-1].file} line {own[-1].line}." if own else ""
+
+
+def _explain_status(stderr: str, status: int, code: OwnCode) -> Finding:
     if status < 0:
         name = next((s.name for s in signal.Signals if s == -status), str(-status))
         return causes.CRASH.found(f"Python itself was stopped by signal {name}.")
-    said = stderr.strip().rpartition("\n")[2]
-    last_words = f' Its last message was "{visible(said)}"' if said else ""
-    return causes.EXIT_STATUS.found(f"The program exited with status {status}, not 0.{last_words}")
+    said, place = (
+        visible(without_notes(stderr).strip().rpartition("\n")[2]),
+        exit_place(stderr, code),
+    )
+    where, safe = (code.quoted(place), _safe([place], "")) if place else ("", "")
+    if causes.NO_SUCH_FILE is _TELLING_ERRORS.get(said.rpartition(": ")[2]):
+        return causes.NO_SUCH_FILE.found(said + where, safe=safe)
+    if _AFTER_A_REFUSAL.search(said) and (refused := refusal(stderr, code)):
+        return refused
+    last_words = f' Its last message was "{said}"' if said else ""
+    message = f"The program exited with status {status}, not 0.{last_words}{where}"
+    return causes.EXIT_STATUS.found(message, safe=safe)
 
 
-def refusal(stderr: str, own_files: Collection[str]) -> Finding | None:
+def exit_place(stderr: str, code: OwnCode) -> StackFrame | None:
+    """The student's line that led to a call of exit, if there was one."""
+    return next((p for note in notes_of("exit", stderr) for p in code.own(note.places)), None)
+
+
+def refusal(stderr: str, code: OwnCode) -> Finding | None:
     """The last thing that was refused, if anything was, and the student's line that asked."""
-    notes = re.findall(f"{refusals.MARK}(.*)", stderr)
-    if not notes:
-        return None
-    attempt, *places = notes[-1].split(" @ ")
-    own = (p for p in places if p.rpartition(" line ")[0].replace("\\", "/") in own_files)
-    where = next((f", at {visible(place)}" for place in own), "")
-    return causes.REFUSED.found(f"The grader refused its attempt to {visible(attempt)}{where}.")
-
-
-def where_stopped(stderr: str, own_files: Collection[str]) -> str:
-    """A sentence on where a program was when its time ran out, if that is known."""
-    _, dumped, stacks = stderr.partition("(most recent call first):")
-    own = [frame for frame in _frames(stacks) if frame.file in own_files]
-    return f" It was at {own[0]}." if dumped and own else ""
+    for attempt, places in notes_of("refused", stderr)[-1:]:
+        own = code.own(places)[:1]
+        where = f", at {own[0]}" if own else ""
+        message = f"The grader refused its attempt to {visible(attempt)}{where}."
+        return causes.REFUSED.found(message, safe=_safe(own, ""))
+    return None

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Container, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ladderkit.diagnosis.causes import Cause, Finding
 from ladderkit.errors import GraderError
@@ -12,6 +12,19 @@ FALSE_NO_PATH = Cause(
     "false-no-path",
     "it says there is no path when there is one",
     "The search gave up early or missed a word. Is every word kept, and every neighbour tried?",
+)
+SAME_ENDS = replace(
+    FALSE_NO_PATH,
+    hint="The start may be the goal. Follow your code for that: when is the goal first tested?",
+)
+UNLISTED_END = replace(
+    FALSE_NO_PATH,
+    hint="An end need not be in the list. Follow your code for one that is not: how is it reached?",
+)
+FALSE_PATH = Cause(
+    "false-path",
+    "it says there is a path when there is none",
+    "Check what counts as one step apart, and what the search answers when its queue runs out.",
 )
 BACKWARD = Cause(
     "backward",
@@ -26,7 +39,8 @@ WRONG_ORDER = Cause(
 WRONG_ENDS = Cause(
     "wrong-ends",
     "the path does not run from the start to the goal",
-    "Both ends are part of the path. Where does the walk along the back-links begin and stop?",
+    "Both ends are part of the path. Where does the walk along the back-links begin and stop, "
+    "and which way does each link point?",
 )
 NOT_A_WORD = Cause(
     "not-a-word",
@@ -74,11 +88,12 @@ def invalid_path(question: Question, path: Sequence[str]) -> Finding | None:
     start, goal, best = question.start, question.goal, question.best
     if not path:
         message = f"{question} there is a path of {counted(len(best), 'word')}."
-        if start == goal:
-            message += " The start may be the goal."
-        elif start not in question.words or goal not in question.words:
-            message += " An end is not in the list, which is allowed."
-        return FALSE_NO_PATH.found(message) if best else None
+        cause = SAME_ENDS if start == goal else FALSE_NO_PATH
+        if unlisted := [
+            end for end in (start, goal) if end not in question.words and start != goal
+        ]:
+            cause, message = UNLISTED_END, f"{message} {visible(unlisted[0])} is not in the list."
+        return cause.found(message) if best else None
     flaw = _first_flaw(question, path)
     if flaw and not _first_flaw(question, path[::-1]):
         return BACKWARD.found(f"{question}, yours begins at the goal and ends at the start.")
@@ -103,7 +118,8 @@ def longer_path(question: Question, path: Sequence[str]) -> Finding | None:
 def _first_flaw(question: Question, path: Sequence[str]) -> Finding | None:
     first, last = visible(path[0], 40), visible(path[-1], 40)
     if (path[0], path[-1]) != (question.start, question.goal):
-        return WRONG_ENDS.found(f"{question}, yours runs from {first} to {last}.")
+        yours = f"runs from {first} to {last}" if path[1:] else f"is only {first}"
+        return WRONG_ENDS.found(f"{question}, yours {yours}.")
     seen = set()
     for word in path:
         if word in seen:

@@ -1,8 +1,10 @@
 """Read a probe's output. Each line of it is `QUESTION -> ANSWER`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from ladderkit.diagnosis.causes import Finding, WrongOutput, stray_line
+from ladderkit.diagnosis.causes import STRAY_OUTPUT, Finding, WrongOutput
+from ladderkit.diagnosis.stderr import notes_of
 from ladderkit.text import first_difference, visible
 
 ARROW = " ->"
@@ -18,7 +20,13 @@ class Mismatch:
 
     def __str__(self) -> str:
         got, due = (visible(answer, 70) or "nothing" for answer in (self.got, self.due))
-        return f"`{visible(self.question, 70)}` gave {got}, where {due} is due."
+        return f"`{visible(self.question, 70)}` gave {got}, but {due} was expected."
+
+
+def also_seen(output: WrongOutput, question: str) -> str:
+    """What the probe noted while it asked, as `ladderkit saw: QUESTION -> SENTENCE`."""
+    notes = (split(note.text) for note in notes_of("saw", output.stderr))
+    return next((f" {visible(text, 200)}" for asked, text in notes if asked == question), "")
 
 
 def split(line: str) -> tuple[str, str]:
@@ -26,10 +34,14 @@ def split(line: str) -> tuple[str, str]:
     return question, answer.strip()
 
 
-def stray(output: WrongOutput) -> Finding | None:
+def stray(output: WrongOutput, as_call: Callable[[str], str] = str) -> Finding | None:
     """The first line that the student's code printed, rather than the probe."""
-    lines = output.lines
-    return next((stray_line(lines, at) for at, line in enumerate(lines) if ARROW not in line), None)
+    at = next((at for at, line in enumerate(output.lines) if ARROW not in line), None)
+    if at is None:
+        return None
+    question = split(output.expected[min(at, len(output.expected) - 1)])[0]
+    when = f"during or before `{visible(as_call(question), 70)}`, which should print nothing"
+    return STRAY_OUTPUT.found(f'Your code printed "{visible(output.lines[at])}" {when}.', "")
 
 
 def first_mismatch(output: WrongOutput) -> Mismatch | None:

@@ -13,7 +13,7 @@ import nbformat
 from nbconvert.filters.highlight import Highlight2HTML
 from nbconvert.filters.markdown_mistune import markdown2html_mistune
 
-from ladderkit.draw.primitives.templating import render
+from ladderkit.draw.templating import render
 from ladderkit.errors import KitError
 
 INDEX = "index.html"

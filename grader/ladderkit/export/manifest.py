@@ -19,12 +19,23 @@ ENGINE = (
     "__init__.py compat.py errors.py records.py rules.py stable_random.py text.py "
     "assignment diagnosis judge running sandbox submission words"
 )
-STUDENT = f"{ENGINE} student"
+_PICTURES = (
+    "draw/primitives/canvas.py draw/primitives/layout.py draw/primitives/markup.py "
+    "draw/primitives/outputs.py draw/primitives/panels.py draw/primitives/replays.py "
+    "draw/players/comparison.py draw/players/searches.py"
+)
+_STYLES = " ".join(
+    f"draw/templates/{n}" for n in ("picture.css", "player.css", "player.js", "site.css")
+)
+STUDENT = (
+    f"{ENGINE} student {_PICTURES} {_STYLES} draw/primitives/__init__.py draw/players/__init__.py"
+)
 GRADESCOPE = f"{ENGINE} gradescope"
 COURSE = "course export"  # a change in these only scores again
 
 # Students get these packed, or with --no-sample not at all.
 SOLVER = [f"ladderkit/words/{n}.py" for n in ("graph", "shortest", "solve", "trace", "watched")]
+SOLVER += [f"ladderkit/{name}" for name in _PICTURES.split()]
 SOLVERS_RULES = ("rules/sample.py", "rules/trials.py", "rules/steps.py")
 
 _PRIVATE_RULES = ("recipe", "draw", "expected")  # names that begin so stay with the instructor
@@ -63,7 +74,11 @@ def assignment_files(assignment: Assignment, hidden: bool) -> dict[str, bytes]:
         groups=tuple(group for group in settings.groups if group.name in groups),
         void=tuple(void for void in settings.void if void.case in names),
     )
+    stubs = (
+        assignment.starter / name for name in settings.files.required + settings.files.optional
+    )
     paths = [assignment.starter / name for name in settings.files.provided]
+    paths += filter(Path.exists, stubs)
     paths += [assignment.starter / settings.writeup.file] if settings.writeup else []
     paths += [assignment.kit.data / group.words for group in settings.groups if group.words]
     paths += grading_code(assignment) if hidden else students_code(assignment, cases)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ladderkit.assignment.cases import load_cases
 from ladderkit.assignment.kit import ASSIGNMENTS, Assignment, read_part
+from ladderkit.diagnosis.code import Function
 from ladderkit.errors import KitError
 from ladderkit.export.handout import current_handout
 from ladderkit.export.manifest import (
@@ -22,7 +23,7 @@ from ladderkit.judge.grader import Effort, Grader
 from ladderkit.sandbox import trusted_runner
 from ladderkit.student.packed import PACK, pack
 from ladderkit.submission.select import read_submission
-from ladderkit.submission.sources import Function, Unparsed, is_stub, parse
+from ladderkit.submission.sources import Unparsed, is_stub, parse
 from ladderkit.submission.unpack import GRADER_FOLDER
 
 _COMMANDS = {

@@ -43,12 +43,17 @@ def _grade(root: Path) -> results.Json:
     assignment = Kit(source).assignment(chosen.assignment)
     settings = assignment.settings
     submission = read_submission(root / "submission", settings)
+    cases = load_cases(assignment)
     with open_runner(secrets, fall_back_to_user=True) as runner:
-        result = Grader(assignment, load_cases(assignment), runner).grade(submission)
+        result = Grader(assignment, cases, runner).grade(submission)
+        early = None
+        if chosen.hidden_results != "visible":  # graded apart, so that it owes them nothing
+            public = [case for case in cases if not case.hidden]
+            early = Grader(assignment, public, runner, public_only=True).grade(submission)
     days = lateness(metadata, timedelta(seconds=chosen.grace_seconds))
     result = score(result, settings, Marks(days_late=days or 0))
     print(f"Confinement: {result.confinement}\n\n{feedback(result, settings)}")
-    return results.graded(result, settings, chosen.hidden_results, timed=days is not None)
+    return results.graded(result, settings, chosen.hidden_results, days is not None, early)
 
 
 if __name__ == "__main__":

@@ -2,14 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from ladderkit.assignment.settings import Settings
 from ladderkit.gradescope.options import Visibility
 from ladderkit.judge.feedback import feedback
 from ladderkit.judge.results import GroupScore, Result
-from ladderkit.judge.scoring import score
 from ladderkit.text import counted, printable
 
 Json = dict[str, Any]
@@ -17,15 +15,21 @@ Json = dict[str, Any]
 _TIME_UNKNOWN = "Its time or its deadline is unknown, so it was taken as on time."
 
 
-def graded(result: Result, settings: Settings, hidden_results: Visibility, timed: bool) -> Json:
-    """`timed` is whether lateness could be judged."""
+def graded(
+    result: Result,
+    settings: Settings,
+    hidden_results: Visibility,
+    timed: bool,
+    early: Result | None,
+) -> Json:
+    """`timed` is whether lateness could be judged, and `early` the result of the public cases alone."""
     safe = result.for_student()
     whole = feedback(safe, settings) + ("" if timed else f"\n{_TIME_UNKNOWN}")
     tests = [_group_test(g, safe, settings) | {"visibility": hidden_results} for g in safe.groups]
     if hidden_results != "visible":
         later = {"name": "Full feedback", "status": "passed" if result.passed else "failed"}
         tests.append(later | _text(whole) | {"visibility": hidden_results})
-    shown = whole if hidden_results == "visible" else _public_feedback(safe, settings)
+    shown = feedback(early, settings) if early else whole
     facts = {"graded": True, "pending": result.pending, "confinement": result.confinement}
     return _page(result.score, shown, tests, facts)
 
@@ -50,13 +54,6 @@ def _page(points: float, output: str, tests: list[Json], facts: Json) -> Json:
 def _text(output: str) -> Json:
     """Gradescope's default format would render a student's markup."""
     return {"output": printable(output), "output_format": "text"}
-
-
-def _public_feedback(result: Result, settings: Settings) -> str:
-    """Nothing here depends on a hidden case, as even the finding of a counterexample does."""
-    cases = tuple(case for case in result.cases if not case.hidden)
-    public = replace(result, cases=cases, public_only=True, counterexample=None)
-    return feedback(score(public, settings), settings)
 
 
 def _group_test(group: GroupScore, result: Result, settings: Settings) -> Json:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from ladderkit.assignment.cases import Case
 from ladderkit.assignment.settings import Settings
 from ladderkit.diagnosis import causes
+from ladderkit.diagnosis.slips import Slip
 from ladderkit.judge.results import CaseResult, Counterexample, GroupScore, Result
 from ladderkit.text import counted, excerpt, output_lines, printable
 
@@ -23,7 +24,7 @@ def feedback(
     heading = settings.title + (f": {result.student}" if result.student else "")
     sections = [
         [heading, "=" * len(heading)],
-        _first(lead, replay) if lead else [],
+        _first(lead, result.slips, replay) if lead else _style_first(result, settings),
         _counterexample(result.counterexample, lead) if result.counterexample else [],
         _progress(result, settings),
         _other_causes(result, lead),
@@ -37,7 +38,7 @@ def feedback(
 
 def first_to_fix(result: Result) -> CaseResult | None:
     """The earliest failure. Extra credit that was never begun is not one."""
-    return next(filter(_was_attempted, result.failures()), None)
+    return next((case for case in result.failures() if case.is_to_fix), None)
 
 
 def is_clear(result: Result) -> bool:
@@ -48,8 +49,9 @@ def is_clear(result: Result) -> bool:
 def by_cause(result: Result) -> list[list[CaseResult]]:
     """Failures that share a cause, together, in the order to fix them."""
     found = defaultdict(list)
-    for case in filter(_was_attempted, result.failures()):
-        found[case.cause].append(case)
+    for case in result.failures():
+        if case.is_to_fix:
+            found[case.summary].append(case)
     return list(found.values())
 
 
@@ -64,11 +66,6 @@ def replay_text(case: Case, result: CaseResult) -> str:
     return printable("\n\n".join([f"{case.name}: {result.verdict}\nProgram: {command}", *shown]))
 
 
-def _was_attempted(case: CaseResult) -> bool:
-    untouched = case.cause in (causes.NOT_WRITTEN.name, causes.MISSING_FILE.name)
-    return not (case.extra_credit and untouched)
-
-
 def _indented(text: str, spaces: int = 4) -> str:
     return textwrap.indent(text, " " * spaces)
 
@@ -76,21 +73,50 @@ def _indented(text: str, spaces: int = 4) -> str:
 def _wrapped(text: str, spaces: int = 2) -> str:
     margin = " " * spaces
     return "\n".join(
-        textwrap.fill(line, WIDTH, initial_indent=margin, subsequent_indent=margin + "  ")
+        textwrap.fill(
+            line,
+            WIDTH,
+            initial_indent=margin,
+            subsequent_indent=margin + "    ",
+            break_on_hyphens=False,
+        )
         for line in text.split("\n")
     )
 
 
-def _first(case: CaseResult, replay: str) -> Iterator[str]:
+def hint_for(case: CaseResult, slips: Sequence[Slip]) -> str:
+    """A general hint beside a sure slip would only point away from it."""
+    return "" if case.verdict == "wrong" and any(slip.is_sure for slip in slips) else case.hint
+
+
+def _first(case: CaseResult, slips: Sequence[Slip], replay: str) -> Iterator[str]:
     yield f"{'For extra credit' if case.extra_credit else 'Fix this first'}: {case.summary}"
-    yield f"  Case {case.name} ({case.verdict})"
-    if case.message != case.summary:
-        yield _wrapped(case.message)
-    if case.diff:
+    if case.cause != causes.INTERFACE.name:
+        yield f"  Case {case.name} ({case.verdict})"
+    yield _wrapped(case.message)
+    if slips:
+        yield (
+            "  Look at this in your code:" if slips[0].is_sure else "  This may or may not matter:"
+        )
+    for slip in slips:
+        yield _wrapped(f"{slip.file} line {slip.line}: {slip.source}\n  {slip.message}", 4)
+    if case.calls:
+        yield f"  To repeat it, paste this into Python, in your folder:\n\n{case.calls}\n"
+    elif case.diff:
         yield _indented(case.diff)
-    yield _wrapped(f"Hint: {case.hint}")
+    if hint := hint_for(case, slips):
+        yield _wrapped(f"Hint: {hint}")
     if replay:
-        yield f"  To see its input: {replay} {case.name}"
+        yield f"  To see the case in full: {replay} {case.name}"
+
+
+def _style_first(result: Result, settings: Settings) -> Iterator[str]:
+    if result.style and not result.counterexample:
+        is_fatal = settings.scoring.rule == "all-or-nothing"
+        price = f"makes the score 0 of {settings.max_score:g}" if is_fatal else "costs points"
+        first = result.style[0]
+        yield f"Fix this first: the style check fails, which {price}"
+        yield _wrapped(f"{first.file} line {first.line}: {first.message}")
 
 
 def _counterexample(example: Counterexample, lead: CaseResult | None) -> Iterator[str]:
@@ -98,7 +124,8 @@ def _counterexample(example: Counterexample, lead: CaseResult | None) -> Iterato
         yield "The required cases pass, but a freshly drawn puzzle does not. Hidden ones may not."
     yield f"A puzzle of only {counted(example.words, 'word')} that goes wrong:"
     for name, text in example.files.items():
-        yield _wrapped(f"{name} (/ is a new line): {' / '.join(text.splitlines())}")
+        if not name.endswith(".out"):
+            yield _wrapped(f"{name} (/ is a new line): {' / '.join(text.splitlines())}")
     yield f"  Run it: {example.command}"
     yield _wrapped(example.message)
     yield from (_indented(text) for text in (example.diff, example.steps) if text)
@@ -122,7 +149,7 @@ def _progress(result: Result, settings: Settings) -> Iterator[str]:
 def _group_line(group: GroupScore, result: Result) -> str:
     cases = [case for case in result.cases if case.group == group.name and not case.voided]
     tally = f"{sum(case.verdict == 'pass' for case in cases)}/{len(cases)}"
-    begun = any(map(_was_attempted, cases))
+    begun = any(case.is_to_fix for case in cases)
     mark = "ok" if group.passed else "FAIL" if begun else "-"
     return f"  {mark:<5}{group.name:<12}{tally:>6}  {group.title}"
 
@@ -173,7 +200,7 @@ def _public_ending(result: Result, settings: Settings) -> Iterator[str]:
 
 def cost(result: Result, settings: Settings) -> str:
     """One line on what the findings of a public check would cost; "" if there are none."""
-    begun = {case.group for case in result.failures() if _was_attempted(case)}
+    begun = {case.group for case in result.cases if case.is_to_fix}
     failed = [group for group in result.groups if group.name in begun]
     lost = sum(group.points for group in failed if not group.extra_credit)
     lost -= sum(change.points for change in result.adjustments if change.reason == "style")

@@ -1,15 +1,21 @@
 """Grade a submission: run its cases, check its style, and score it."""
 
+import contextlib
+import functools
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from ladderkit.assignment.cases import Case
 from ladderkit.assignment.kit import Assignment, read_part
 from ladderkit.diagnosis import causes
+from ladderkit.diagnosis.slips import Slip
 from ladderkit.errors import GraderError
-from ladderkit.judge.counterexample import MAX_TRIALS, CounterexampleSearch
+from ladderkit.judge.explain.first_failure import look_closer, spot_check
+from ladderkit.judge.explain.reading import Reading
+from ladderkit.judge.feedback import first_to_fix
 from ladderkit.judge.hooks import load_rules
+from ladderkit.judge.lanes import Lanes
 from ladderkit.judge.results import CaseResult, Counterexample, Result
 from ladderkit.judge.scoring import score
 from ladderkit.judge.workbench import Workbench, case_result
@@ -20,21 +26,6 @@ from ladderkit.submission.sources import Source, Unparsed, unwritten_stubs, used
 from ladderkit.submission.style import check_style
 from ladderkit.submission.writeup import Decode, read_writeup, writeup_flags
 from ladderkit.text import unicode_text
-
-# No smaller puzzle would explain these any better.
-_NOT_THE_SEARCH = {
-    cause.name
-    for cause in (
-        causes.MISSING_FILE,
-        causes.NOT_WRITTEN,
-        causes.IMPORT_ERROR,
-        causes.REFUSED,
-        causes.BLOCKED,
-        causes.NOT_TEXT,
-        causes.INVISIBLE,
-        causes.STRAY_OUTPUT,
-    )
-}
 
 
 @dataclass(frozen=True)
@@ -62,7 +53,10 @@ class Grader:
         time_scale: float | None = None,
         public_only: bool = False,
         decode: Decode = unicode_text,
+        open_another: Callable[[], Runner] | None = None,
     ) -> None:
+        """With `open_another`, a submission's groups run on several cores at once."""
+        self._open_another = open_another
         self.assignment = assignment
         self.cases = cases
         self.runner = runner
@@ -73,12 +67,9 @@ class Grader:
 
     def grade(self, submission: Submission, student: str = "", effort: Effort = USUAL) -> Result:
         """Raises GraderError, and gives no result, if the grader itself fails."""
-        bench = self.workbench(submission)
-        results = tuple(
-            result
-            for _, cases in itertools.groupby(self.cases, key=lambda case: case.group.name)
-            for result in self._run_group(bench, cases, effort)
-        )
+        bench_in = functools.partial(self.workbench, submission)
+        with contextlib.closing(Lanes(bench_in, self.runner, self._open_another)) as lanes:
+            results, counterexample = self._run_cases(lanes, effort)
         result = Result(
             assignment=self.assignment.name,
             student=student,
@@ -87,56 +78,69 @@ class Grader:
             time_scale=self.time_scale,
             public_only=self.public_only,
             cases=results,
-            counterexample=self._counterexample(bench, results, effort)
-            if effort.counterexample
-            else None,
+            counterexample=counterexample,
         )
         result = inspect(result, submission, self.assignment, self.decode)
         return score(result, self.assignment.settings)
 
-    def workbench(self, submission: Submission) -> Workbench:
-        return Workbench(self.assignment, self.runner, submission, self.time_scale)
+    def workbench(self, submission: Submission, runner: Runner | None = None) -> Workbench:
+        return Workbench(self.assignment, runner or self.runner, submission, self.time_scale)
+
+    def _run_cases(
+        self, lanes: Lanes, effort: Effort
+    ) -> tuple[tuple[CaseResult, ...], Counterexample | None]:
+        settings = self.assignment.settings
+        groups = [list(g) for _, g in itertools.groupby(self.cases, lambda c: c.group.name)]
+        groups.sort(key=lambda cases: (cases[0].group.extra_credit, cases[0].group.milestone))
+        # The groups that may take longest start first, so that the lanes end together.
+        running = {
+            cases[0].name: lanes.submit(functools.partial(self._run_group, cases, effort, lanes))
+            for cases in sorted(groups, key=lambda cases: -min(c.seconds(settings) for c in cases))
+        }
+        results: dict[str, CaseResult] = {}
+        closer = None
+        for cases in groups:
+            results |= {result.name: result for result in running[cases[0].name].result()}
+            lead = next((case for case in cases if results[case.name].is_to_fix), None)
+            if lead and not closer:
+                look = functools.partial(
+                    look_closer, lead, results[lead.name], effort.counterexample
+                )
+                closer = lanes.submit(look)
+        counterexample = None
+        if closer:
+            explained, counterexample = closer.result()
+            results[explained.name] = explained
+        if effort.spot_checks and all(r.extra_credit or not r.failed for r in results.values()):
+            counterexample = lanes.submit(
+                functools.partial(spot_check, effort.spot_checks)
+            ).result()
+        return tuple(results[case.name] for case in self.cases), counterexample
 
     def _run_group(
-        self, bench: Workbench, cases: Iterator[Case], effort: Effort
-    ) -> Iterator[CaseResult]:
+        self, cases: Sequence[Case], effort: Effort, lanes: Lanes, bench: Workbench
+    ) -> list[CaseResult]:
         settings = self.assignment.settings
         voided = {void.case: void.reason for void in settings.void}
         patience = 1 if effort.stop_at_timeout else settings.limits.timeouts_before_skip
-        timeouts = 0
-        skipping = ""
-        for case in cases:
+        timeouts, skipping, results = 0, "", []
+        # Quick cases go first, so that an endless loop uses up short limits and not long ones.
+        for case in sorted(
+            cases, key=lambda c: (effort.stop_at_failure and c.hidden, c.seconds(settings))
+        ):
             if case.name in voided:
                 finding = causes.VOIDED.found(f"Voided: {voided[case.name]}")
-                yield replace(case_result(case, "skipped", finding), voided=True)
-            elif skipping:
-                yield case_result(case, "skipped", causes.SKIPPED.found(skipping))
+                results.append(replace(case_result(case, "skipped", finding), voided=True))
+            elif skipping or lanes.is_closing:
+                results.append(case_result(case, "skipped", causes.SKIPPED.found(skipping)))
             else:
-                yield (result := bench.try_case(case))
+                results.append(result := bench.try_case(case))
                 timeouts += result.verdict in ("timeout", "memory")
                 if timeouts >= patience:
-                    skipping = "Not run: earlier cases of this group ran out of time or memory."
+                    skipping = "Not run: other cases of this group ran out of time or memory."
                 elif result.failed and effort.stop_at_failure:
-                    skipping = "Not run: an earlier case of this group failed."
-
-    def _counterexample(
-        self, bench: Workbench, results: Sequence[CaseResult], effort: Effort
-    ) -> Counterexample | None:
-        groups = [group for group in self.assignment.settings.groups if group.search]
-        if not groups or not (trials := load_rules(self.assignment).trials):
-            return None
-        failed = [result for result in results if result.failed and not result.extra_credit]
-        for group in groups:
-            first = next((result for result in failed if result.group == group.name), None)
-            if first and first.cause in _NOT_THE_SEARCH:
-                return None
-            if first:
-                return CounterexampleSearch(bench, trials, group).find(MAX_TRIALS)
-        return (
-            None
-            if failed
-            else CounterexampleSearch(bench, trials, groups[0]).find(effort.spot_checks)
-        )
+                    skipping = "Not run: another case of this group failed."
+        return results
 
 
 def check_groups(assignment: Assignment, cases: Sequence[Case]) -> None:
@@ -172,8 +176,14 @@ def inspect(
     if not any(case.failed and not (case.hidden or case.extra_credit) for case in result.cases):
         unread = [source.name for source in used if isinstance(source, Unparsed)]
         flags += [f"the style of {name} could not be checked" for name in unread[:NAMES_LISTED]]
+    failed = {case.group for case in result.cases if case.is_to_fix}
+    lead = first_to_fix(score(result, settings))
+    slips: tuple[Slip, ...] = ()
+    if lead and lead.cause not in (causes.INTERFACE.name, causes.NOT_WRITTEN.name):
+        slips = Reading(assignment, submission).slips(settings.group(lead.group), failed)
     return replace(
         result,
+        slips=slips,
         checksum=submission.checksum,
         style=check_style(sources, settings.style),
         unwritten=tuple(stub for source in sources for stub in unwritten_stubs(source)),

@@ -4,12 +4,12 @@ import functools
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
 
 from ladderkit.assignment.cases import Case
 from ladderkit.assignment.kit import Assignment
 from ladderkit.assignment.settings import Group
-from ladderkit.diagnosis.causes import Check, Remark
+from ladderkit.diagnosis.causes import Check, Finding, Remark
 from ladderkit.errors import GraderError
 from ladderkit.stable_random import StableRandom
 from ladderkit.submission.sources import Source
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ladderkit.assignment.word_lists import WordLists
     from ladderkit.judge.workbench import Workbench
     from ladderkit.words.puzzle import Puzzle
-    from ladderkit.words.watched import Watched
+    from ladderkit.words.watched import Sighting, Watched
 
 CaseFiles = dict[str, str]  # ".in", and any attachments such as ".words"
 # Makes one hidden case, or gives None if these random choices did not make the kind wanted.
@@ -42,10 +42,19 @@ class Trial:
 
     words: tuple[str, ...]
     pairs: tuple[tuple[str, str], ...]
+    is_english: bool = True  # real words are preferred, as easier to read
 
     @property
     def size(self) -> int:
         return len({*self.words, *(end for pair in self.pairs for end in pair)})
+
+
+class Calls(NamedTuple):
+    """Python that may repeat a failure. Only its last line prints."""
+
+    before: Sequence[str]
+    last: str
+    expected: str  # what that prints, with / for a line break; or the exception that it raises
 
 
 class Trials(Protocol):
@@ -82,8 +91,15 @@ class Rules:
         )
         self.trials = cast(Trials | None, trials)
         self._checks: Mapping[str, Check] = checks.CHECKS if checks else {}
+        # The hooks that an assignment may do without.
         self.remarks: Callable[[Sequence[Source]], Iterable[Remark]]
         self.remarks = getattr(checks, "remarks", lambda _: ())
+        self.repeat: Callable[[Case, list[str]], Iterable[Calls]]
+        self.repeat = getattr(checks, "repeat", lambda *_: ())
+        self.observe: Callable[[Workbench], Finding | None]
+        self.observe = getattr(checks, "observe", lambda _: None)
+        self.sighting: Callable[[Trial, Workbench], Sighting] | None
+        self.sighting = getattr(trials, "sighting", None)
         for name, check in self._checks.items():
             self._must_take(check, 1, "checks", f"the check {name!r}")
 

@@ -4,6 +4,8 @@ import json
 from dataclasses import dataclass, fields, replace
 from typing import Literal
 
+from ladderkit.diagnosis import causes
+from ladderkit.diagnosis.slips import Slip
 from ladderkit.errors import KitError
 from ladderkit.records import build
 from ladderkit.submission.style import StyleFinding
@@ -27,18 +29,29 @@ class CaseResult:
     stderr: str = ""
     seconds: float = 0
     voided: bool = False
+    where: str = ""  # a place in the student's own code, and nothing that the input could shape
+    calls: str = ""  # Python that repeats the failure
 
     @property
     def failed(self) -> bool:
         return self.verdict != "pass" and not self.voided
 
+    @property
+    def is_to_fix(self) -> bool:
+        """Extra credit that was never begun is no mistake, and nor is a case that was not run."""
+        is_untouched = self.cause in (causes.NOT_WRITTEN.name, causes.MISSING_FILE.name)
+        return (
+            self.failed and self.verdict != "skipped" and not (self.extra_credit and is_untouched)
+        )
+
     def for_student(self) -> "CaseResult":
-        """Of a hidden case, only its group, verdict and cause: a program can print its input."""
+        """Of a hidden case, only its group, verdict, cause and place: a program can print it."""
         if not self.hidden:
             return self
-        message = self.message if self.voided else self.summary
+        told = f"{self.where} The rest is withheld, because the case is hidden.".strip()
+        message = self.message if self.voided else told if self.failed else ""
         name = f"{self.group}/(hidden)"
-        return replace(self, name=name, message=message, diff="", stderr="", seconds=0)
+        return replace(self, name=name, message=message, diff="", stderr="", seconds=0, calls="")
 
 
 @dataclass(frozen=True)
@@ -52,6 +65,8 @@ class Counterexample:
     message: str
     diff: str = ""
     steps: str = ""  # where the search first left the right order
+    listed: tuple[str, ...] = ()
+    pairs: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -92,6 +107,7 @@ class Result:
     unwritten: tuple[str, ...] = ()  # stubs that still raise NotImplementedError
     notes: tuple[str, ...] = ()  # what was renamed or left out
     flags: tuple[str, ...] = ()  # what a person should look at
+    slips: tuple[Slip, ...] = ()  # lines that may be behind the first failure
     counterexample: Counterexample | None = None
 
     @property
@@ -100,9 +116,10 @@ class Result:
         return not self.style and not any(c.failed and not c.extra_credit for c in self.cases)
 
     def failures(self) -> list[CaseResult]:
-        """Failed cases that ran, in the order to fix them: required before extra credit."""
+        """Failed cases that ran, in the order to fix them: by milestone, extra credit last."""
         failed = [case for case in self.cases if case.failed and case.verdict != "skipped"]
-        return sorted(failed, key=lambda case: case.extra_credit)
+        milestones = {group.name: group.milestone for group in self.groups}
+        return sorted(failed, key=lambda case: (case.extra_credit, milestones.get(case.group, 0)))
 
     def for_student(self) -> "Result":
         return replace(self, cases=tuple(case.for_student() for case in self.cases))

@@ -1,47 +1,47 @@
 """Decide the verdict on one run. This happens outside the student's process."""
 
-from collections.abc import Collection
+import re
+from dataclasses import replace
 
-from ladderkit.diagnosis import causes
+from ladderkit.diagnosis import causes, path_faults
 from ladderkit.diagnosis.causes import Accepted, Check, Finding, WrongOutput
-from ladderkit.diagnosis.crashes import explain_crash, where_stopped
+from ladderkit.diagnosis.code import OwnCode
+from ladderkit.diagnosis.crashes import exit_place, explain_crash, refusal
+from ladderkit.diagnosis.loops import explain_memory, explain_timeout
 from ladderkit.judge.results import Verdict
 from ladderkit.running.runner import Job, Run
 from ladderkit.text import counted, excerpt, output_lines
 
 FLOOD_LINES = 8
 FLOOD_BYTES = 2000
+_AN_OBJECT = re.compile(r""" at 0x|"(\[|\(|\{|deque\()['<]""")
 
 
-def judge_ending(
-    job: Job, run: Run, stderr: str, own_files: Collection[str]
-) -> tuple[Verdict, Finding] | None:
+def judge_ending(job: Job, run: Run, stderr: str, code: OwnCode) -> tuple[Verdict, Finding] | None:
     """The verdict on a run that did not end normally."""
     limit = counted(round(job.seconds, 2), "second")
+    given = b" ".join([job.stdin, *job.files.values()])
     if run.stop == "timeout":
-        message = f"It needed more than {limit} of CPU time, its limit on this computer."
-        return "timeout", causes.TOO_SLOW.found(message + where_stopped(stderr, own_files))
+        return "timeout", explain_timeout(stderr, limit, given, code)
     if run.stop == "blocked":
         return "timeout", causes.BLOCKED.found(f"It was idle for more than {limit}.")
     if run.stop == "memory":
-        return "memory", causes.OUT_OF_MEMORY.found(f"It needed more than {job.memory_mb} MB.")
+        return "memory", explain_memory(stderr, job.memory_mb, given, code)
     if run.stop == "flood":
         head = excerpt(output_lines(run.stdout[:FLOOD_BYTES])[:FLOOD_LINES], FLOOD_LINES)
         message = f"It printed more than {job.output_bytes // 1024:,} KB, beginning:\n{head}"
         return "flood", causes.FLOOD.found(message)
     if run.status != 0:
-        finding = explain_crash(stderr, run.status, own_files)
+        finding = explain_crash(stderr, run.status, code)
         return "memory" if finding.cause is causes.OUT_OF_MEMORY else "crash", finding
     return None
 
 
 def judge_output(
-    output: WrongOutput, run: Run, refused: Finding | None, check: Check | None
+    output: WrongOutput, run: Run, check: Check | None, code: OwnCode
 ) -> Finding | None:
-    """What is wrong with the output, or None if it is right."""
+    """What is wrong with output that is not the golden, or None if it is right all the same."""
     expected = output.expected
-    if output.lines == expected:
-        return None
     opinion = check(output) if check else None
     if isinstance(opinion, Accepted):
         return None
@@ -50,8 +50,18 @@ def judge_output(
     if _inked(output.lines) == _inked(expected):
         return causes.INVISIBLE.found(causes.plain_difference(expected, output.lines).message)
     finding = opinion or causes.plain_difference(expected, output.lines)
+    if finding.cause is path_faults.WRONG_FORMAT and _AN_OBJECT.search(finding.message):
+        return replace(finding, cause=causes.PRINTS_AN_OBJECT)
+    is_a_helper = output.case.group.program not in code.trees
+    if (place := exit_place(output.stderr, code)) and (is_a_helper or not output.lines):
+        message = f"It ended before the answer was complete, by this call:{code.quoted(place)}"
+        return causes.ENDED_EARLY.found(message, safe=f"The call is at {place}.")
+    if finding.cause is causes.STRAY_OUTPUT and (
+        place := code.print_of(finding.message.partition('"')[2])
+    ):
+        return replace(finding, message=finding.message + code.quoted(place))
     # A program may swallow a refusal and carry on, so that it is not always the cause.
-    if refused:
+    if refused := refusal(output.stderr, code):
         cause = finding.cause if output.lines else refused.cause
         return Finding(cause, f"{finding.message} {refused.message}", finding.diff)
     return finding

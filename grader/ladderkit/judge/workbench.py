@@ -7,8 +7,9 @@ from ladderkit.assignment.cases import Case
 from ladderkit.assignment.kit import Assignment
 from ladderkit.diagnosis import causes
 from ladderkit.diagnosis.causes import Finding, WrongOutput
-from ladderkit.diagnosis.crashes import refusal
+from ladderkit.diagnosis.stderr import without_notes
 from ladderkit.errors import GraderError
+from ladderkit.judge.explain.reading import Reading
 from ladderkit.judge.hooks import load_rules
 from ladderkit.judge.results import CaseResult, Verdict
 from ladderkit.judge.verdicts import judge_ending, judge_output
@@ -18,6 +19,7 @@ from ladderkit.submission.select import Submission
 from ladderkit.text import output_lines, printable, unified_diff
 
 STDERR_SHOWN = 2000
+_BEFORE_THE_INTERFACE = (causes.IMPORT_ERROR.name, causes.REFUSED.name, causes.NO_SUCH_FILE.name)
 
 
 class Workbench:
@@ -28,6 +30,7 @@ class Workbench:
         self.time_scale = time_scale
         self._runner = runner
         self._own_files = submission.files.keys()
+        self.reading = Reading(assignment, submission)
         files = {**submission.files, **assignment.support_files}
         try:
             runner.stage(files | cache_files(submission.files, assignment.support_files))
@@ -53,26 +56,32 @@ class Workbench:
         """Run a case and judge it, under its own time limit unless another is given."""
         needs = case.group.needs or self.assignment.settings.files.required
         if absent := [name for name in needs if name not in self._own_files]:
-            finding = causes.MISSING_FILE.found(f"Not found: {', '.join(absent)}.")
-            return case_result(case, "missing", finding)
+            message = f"Not found: {', '.join(absent)}."
+            return case_result(case, "missing", causes.MISSING_FILE.found(message, safe=message))
         job = self.job(case, seconds)
         run = self.run(job)
         result = self._judge(case, job, run)
-        stderr = printable(self._stderr(run)[-STDERR_SHOWN:]) if result.failed else ""
+        stderr = printable(without_notes(self.stderr(run))[-STDERR_SHOWN:]) if result.failed else ""
+        if result.failed and result.cause not in _BEFORE_THE_INTERFACE:
+            finding = self.reading.interface_finding(case.group)
+            result = case_result(case, result.verdict, finding) if finding else result
         return replace(result, stderr=stderr, seconds=round(run.seconds, 3))
 
     def ending(self, job: Job, run: Run) -> tuple[Verdict, Finding] | None:
         """The verdict on a run that did not end normally."""
-        return judge_ending(job, run, self._stderr(run), self._own_files)
+        if not run.stop and not run.status:
+            return None
+        return judge_ending(job, run, self.stderr(run), self.reading.code)
 
     def _judge(self, case: Case, job: Job, run: Run) -> CaseResult:
         if ending := self.ending(job, run):
             return case_result(case, *ending)
-        output = WrongOutput(case, output_lines(run.stdout), lambda text: self._rerun(job, text))
-        refused = refusal(self._stderr(run), self._own_files)
-        finding = judge_output(
-            output, run, refused, load_rules(self.assignment).check_for(case.group)
-        )
+        lines = output_lines(run.stdout)
+        output = WrongOutput(case, lines, lambda text: self._rerun(job, text), self.stderr(run))
+        if lines == output.expected:
+            return case_result(case, "pass")
+        check = load_rules(self.assignment).check_for(case.group)
+        finding = judge_output(output, run, check, self.reading.code)
         if finding is None:
             return case_result(case, "pass")
         if finding.diff is None:
@@ -83,7 +92,7 @@ class Workbench:
         run = self.run(replace(job, stdin=text.encode()))
         return None if run.stop or run.status else output_lines(run.stdout)
 
-    def _stderr(self, run: Run) -> str:
+    def stderr(self, run: Run) -> str:
         """Standard error, with files named as the student knows them."""
         text = run.stderr.decode("utf-8", "backslashreplace").replace("\r\n", "\n")
         folder = f"{self._runner.folder}{os.sep}"
@@ -103,4 +112,5 @@ def case_result(case: Case, verdict: Verdict, finding: Finding | None = None) ->
         hint=finding.cause.hint,
         message=finding.message,
         diff=finding.diff or "",
+        where=finding.safe,
     )

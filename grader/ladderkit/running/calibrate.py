@@ -1,6 +1,8 @@
-"""How much slower this machine is than the one that the time limits were set on."""
+"""This machine: its cores, and how much slower it is than the one that the limits were set on."""
 
 import functools
+import os
+import sys
 import time
 
 BASELINE_SECONDS = 0.0075  # one round on a 2.4 GHz AMD EPYC with Python 3.11
@@ -26,3 +28,7 @@ def _timed_round() -> float:
     for word in _WORDS * repeats:
         seen[word[:2] + "_" + word[3:]] = sum(a != b for a, b in zip(word, "31415", strict=True))
     return (time.process_time() - began) / repeats
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

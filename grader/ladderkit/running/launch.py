@@ -1,24 +1,66 @@
 """Runs inside the student's process, and starts a program as `python PROGRAM` would.
 
-It imports nothing of the kit but `refusals`. As a script:
-launch.py SECONDS MEMORY_MB refuse|allow PROGRAM [ARG ...]
+It imports nothing of the kit but `notes`, which lies beside it.
 """
 
-import builtins
-import faulthandler
+# ruff: noqa: E402 (what Python loads by itself must be noted before anything else is imported)
 import os
 import sys
-import time
+
+_AT_START = {*sys.modules, "atexit", "faulthandler", "gc"}
+
+import atexit
+import builtins
+import gc
 from _frozen_importlib_external import SourceFileLoader  # importlib itself is slower to load
+from types import GeneratorType
 
 TYPE_CHECKING = False  # and so is typing
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from ladderkit.running import notes
+else:
+    import notes
 
-STOP_STATUS = 124
-STOP_MARK = b"ladderkit stopped: "  # with that status, so that exit(124) is only a crash
-WATCH_SECONDS = 0.05
-IDLE_SHARE = 0.02  # of a core; a program that is merely kept waiting by others gets more
+# What most programs import. Loading these once, before forking, is most of the saving.
+_PRELOADED = (
+    "__future__ _sitebuiltins argparse collections.abc contextlib csv enum importlib io json "
+    "locale pathlib re shutil string typing"
+)
+
+
+def preload() -> None:
+    for name in _PRELOADED.split():
+        __import__(name)
+    compile("pass", "", "exec")  # the first call builds the compiler's own classes
+    gc.freeze()  # or each child's collector would copy every page
+
+
+def forget_own_modules() -> None:
+    """This folder's modules must never stand in for a student's of the same name."""
+    here = sys.path.pop(0)
+    for name, module in list(sys.modules.items()):
+        if name != "__main__" and os.path.dirname(getattr(module, "__file__", "") or "") == here:
+            del sys.modules[name]
+
+
+def forget_shadowed_modules() -> None:
+    """A student's `string.py` must win over a preloaded module, as in a fresh interpreter."""
+    own = {name.removesuffix(".py") for name in os.listdir()}
+    if own.intersection(sys.modules) - _AT_START:
+        for name in sys.modules.keys() - _AT_START:
+            del sys.modules[name]
+
+
+def leave_early_if_nothing_is_left() -> None:
+    """Taking the interpreter apart costs as much as a small case, so do it only if it can show."""
+    kinds = set(map(type, gc.get_objects())) - {GeneratorType}  # the program's; the rest are frozen
+    has_finalisers = any(hasattr(kind, "__del__") for kind in kinds)
+    is_plain = sys.stdout is sys.__stdout__ and sys.stderr is sys.__stderr__
+    if is_plain and not (has_finalisers or atexit._ncallbacks() or "threading" in sys.modules):
+        for stream in (sys.stdout, sys.stderr):
+            if not stream.closed:
+                stream.flush()
+        os._exit(0)
 
 
 def run_program(program: str, args: list[str]) -> None:
@@ -32,19 +74,18 @@ def run_program(program: str, args: list[str]) -> None:
     sys.setrecursionlimit(sys.getrecursionlimit() + _depth() + 1)
     try:
         exec(SourceFileLoader("__main__", path).get_code("__main__") or "", vars(main))
-    except MemoryError:
-        _stop(b"memory\n")  # printing a traceback would need memory
+    except MemoryError as error:
+        try:
+            notes.note_error("growing", error)
+        finally:
+            notes.stop(b"memory")
+    except SystemExit as error:
+        notes.note_error("exit", error)
+        raise
     except Exception as error:
         _hide_own_frames(error)
         sys.excepthook(type(error), error, error.__traceback__)
         sys.exit(1)
-
-
-def _stop(limit: bytes, leave: "Callable[[int], object]" = os._exit) -> None:
-    try:
-        os.write(2, STOP_MARK + limit)
-    finally:
-        leave(STOP_STATUS)
 
 
 def _hide_own_frames(error: BaseException | None) -> None:
@@ -75,58 +116,3 @@ def _depth() -> int:
     while frame.f_back:
         frame, depth = frame.f_back, depth + 1
     return depth
-
-
-def _watch(seconds: float, memory_mb: int) -> None:
-    """Hold the limits from a thread, which works on every system."""
-    try:
-        import resource
-    except ImportError:  # Windows, where only time is limited
-        memory_mb = 0
-    else:  # for one long call, during which no thread runs
-        most = int(seconds) + 2
-        if not 0 <= resource.getrlimit(resource.RLIMIT_CPU)[1] <= most:
-            resource.setrlimit(resource.RLIMIT_CPU, (most, most + 1))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    clock, sleep = time.process_time, time.sleep
-    slept = 0.0
-
-    def peak_mb() -> float:
-        unit = 2**20 if sys.platform == "darwin" else 2**10
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit if memory_mb else 0
-
-    def counted_sleep(span: float) -> None:
-        nonlocal slept
-        sleep(span)
-        slept += span
-
-    def watch(inherited_mb: float) -> None:
-        idle, mark = 0.0, clock()
-        while (used := clock()) <= seconds:
-            if peak_mb() > inherited_mb + memory_mb:
-                _stop(b"memory\n")
-            # Judged over the whole wait, since Windows counts CPU time only every 16 ms.
-            if used - mark > idle * IDLE_SHARE:
-                idle, mark = 0, used
-            if max(idle, slept) > seconds:
-                _stop(b"blocked\n")
-            sleep(WATCH_SECONDS)
-            idle += WATCH_SECONDS
-        faulthandler.dump_traceback()
-        _stop(b"timeout\n")
-
-    import _thread
-
-    vars(time)["sleep"] = counted_sleep
-    # Linux starts the count at the peak of the process that launched this one.
-    _thread.start_new_thread(watch, (peak_mb(),))
-
-
-if __name__ == "__main__":
-    _refusals = __import__("refusals")
-    del sys.path[0], sys.modules["refusals"]  # this file's folder, and its neighbour
-    _launcher = sys.modules["__main__"]  # kept alive once the program takes its name
-    _watch(float(sys.argv[1]), int(sys.argv[2]))
-    if sys.argv[3] == "refuse":
-        _refusals.watch(enforce=True)
-    run_program(sys.argv[4], sys.argv[5:])

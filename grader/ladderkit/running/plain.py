@@ -1,13 +1,18 @@
 """Runs programs on any system, with limits but no confinement."""
 
+import contextlib
+import functools
+import os
 import signal
+import socket
 import subprocess
 import sys
 import threading
-from typing import IO
+from collections.abc import Sequence
+from pathlib import Path
+from typing import IO, Any, cast
 
 from ladderkit.errors import GraderError
-from ladderkit.running import launch
 from ladderkit.running.runner import (
     CHUNK,
     Capture,
@@ -18,9 +23,40 @@ from ladderkit.running.runner import (
     python_command,
 )
 
+_SCRIPT = str(Path(__file__).with_name("unconfined.py"))
+
+
+class _Forked:
+    """A child of the forking process, with as much of Popen as is needed."""
+
+    def __init__(self, server: socket.socket, request: list[str], stdin: IO[bytes]) -> None:
+        self._server, self._status = server, cast(int | None, None)
+        (out, to_out), (err, to_err) = os.pipe(), os.pipe()
+        self.stdout, self.stderr = os.fdopen(out, "rb", 0), os.fdopen(err, "rb", 0)
+        socket.send_fds(server, ["\0".join(request).encode()], [stdin.fileno(), to_out, to_err])
+        os.close(to_out)
+        os.close(to_err)
+        self._pid = self._number(None)
+
+    def wait(self, timeout: float | None = None) -> int:
+        if self._status is None:
+            self._status = self._number(timeout)
+        return self._status
+
+    def kill(self) -> None:
+        if self._status is None:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(self._pid, signal.SIGKILL)
+
+    def _number(self, timeout: float | None) -> int:
+        self._server.settimeout(timeout)
+        if not (said := self._server.recv(12)):
+            raise GraderError("the process that starts runs has died")
+        return int(said)
+
 
 class PlainRunner(Runner):
-    """A fresh process for each job."""
+    """A fresh process for each job: forked from one that has started, where the system can."""
 
     # The launcher holds the limits. This is for a program that keeps its thread from running.
     WALL_FACTOR = 10
@@ -28,20 +64,21 @@ class PlainRunner(Runner):
 
     def __init__(self, refuse: bool = False) -> None:
         """With `refuse`, what confinement would refuse fails here too."""
-        super().__init__()
         self._refuse = refuse
+        self._ours = contextlib.ExitStack()
+        super().__init__()
+
+    def close(self) -> None:
+        self._ours.close()
+        super().close()
 
     def _run(self, job: Job) -> Run:
-        limits = [str(job.seconds), str(job.memory_mb), "refuse" if self._refuse else "allow"]
+        manner = "refuse" if self._refuse else "allow"
+        request = [str(job.seconds), str(job.memory_mb), manner, job.program, *job.args]
         with self._input_file(job.stdin) as stdin:
-            process = subprocess.Popen(
-                [*python_command(), launch.__file__, *limits, job.program, *job.args],
-                stdin=stdin,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                cwd=self.folder,
-                env=clean_environment(),
-                bufsize=0,
+            can_fork = hasattr(os, "fork")
+            process = (
+                _Forked(self._server, request, stdin) if can_fork else self._start(request, stdin)
             )
             try:
                 return self._collect(process, job)
@@ -49,7 +86,31 @@ class PlainRunner(Runner):
                 process.kill()
                 process.wait()
 
-    def _collect(self, process: "subprocess.Popen[bytes]", job: Job) -> Run:
+    @functools.cached_property
+    def _server(self) -> socket.socket:
+        ours, theirs = socket.socketpair()
+        # Its streams are of the same kinds as a run's, since Python looks at them once.
+        with theirs, self._input_file(b"") as stdin:
+            server = self._start([str(theirs.fileno())], stdin, [theirs.fileno()])
+        self._ours.enter_context(server)
+        self._ours.callback(server.kill)
+        return self._ours.enter_context(ours)
+
+    def _start(
+        self, arguments: list[str], stdin: IO[bytes], passed: Sequence[int] = ()
+    ) -> "subprocess.Popen[bytes]":
+        return subprocess.Popen(
+            [*python_command(), _SCRIPT, *arguments],
+            stdin=stdin,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            cwd=self.folder,
+            env=clean_environment(),
+            bufsize=0,
+            pass_fds=passed,
+        )
+
+    def _collect(self, process: "subprocess.Popen[bytes] | _Forked", job: Job) -> Run:
         capture = Capture(job.output_bytes)
 
         def drain(pipe: IO[bytes]) -> None:
@@ -67,7 +128,7 @@ class PlainRunner(Runner):
         patience = job.seconds * self.WALL_FACTOR + self.START_SECONDS
         try:
             is_over = -process.wait(patience) == getattr(signal, "SIGXCPU", None)
-        except subprocess.TimeoutExpired:
+        except (subprocess.TimeoutExpired, TimeoutError):
             is_over = _windows_cpu_seconds(process) > job.seconds
             process.kill()
             if not is_over:
@@ -80,7 +141,7 @@ class PlainRunner(Runner):
         return capture.as_run(process.wait(), "timeout" if is_over else "")
 
 
-def _windows_cpu_seconds(process: "subprocess.Popen[bytes]") -> float:
+def _windows_cpu_seconds(process: Any) -> float:
     """0 elsewhere, since there the system itself stops a program that is far past its limit."""
     if sys.platform != "win32":
         return 0

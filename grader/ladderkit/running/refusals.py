@@ -7,7 +7,9 @@ own check this does, as a warning: a program that tries can get round it.
 import os
 import sys
 
-MARK = "ladderkit refused: "  # then the attempt, and where it was made, innermost first
+TYPE_CHECKING = False  # typing is slow to load
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 _ATTEMPTS = {
     event: attempt
@@ -29,20 +31,19 @@ _NOT_PERMITTED = 1, "Operation not permitted"
 _NO_SHELL = 127 << 8  # what os.system returns under confinement, where it raises nothing
 
 
-def watch(enforce: bool) -> None:
+def watch(note: "Callable[[str, str], None]", enforce: bool) -> None:
     """Note each attempt on standard error and, with `enforce`, make it fail as in grading."""
-    home = os.path.join(os.getcwd(), "")
-    readable = tuple(_folded(path) for path in (home, *sys.path))
+    readable = tuple(_folded(path) for path in (os.getcwd(), *sys.path))
 
     def hook(event: str, args: tuple[object, ...]) -> None:
         if attempt := _ATTEMPTS.get(event) or _file_attempt(event, args, readable):
-            _note(attempt, home)
+            note("refused", attempt)
             if enforce:
                 kind = ValueError if event == "resource.setrlimit" else PermissionError
                 raise kind(*_NOT_PERMITTED)
 
     def system(command: object) -> int:
-        _note(_ATTEMPTS["os.system"], home)
+        note("refused", _ATTEMPTS["os.system"])
         return _NO_SHELL
 
     if enforce:
@@ -71,15 +72,3 @@ def _file_attempt(event: str, args: tuple[object, ...], readable: tuple[str, ...
 
 def _folded(path: str) -> str:
     return os.path.join(os.path.normcase(os.path.abspath(path)), "")
-
-
-def _note(attempt: str, home: str) -> None:
-    places: list[str] = []
-    frame = sys._getframe()
-    while frame.f_back and len(places) < 8:
-        frame = frame.f_back
-        file = frame.f_code.co_filename
-        if file.startswith(home) or not (os.path.isabs(file) or file.startswith("<")):
-            places.append(f" @ {file.removeprefix(home)} line {frame.f_lineno}")
-    line = f"{MARK}{attempt}{''.join(places)}".replace("\n", " ")
-    os.write(2, f"{line}\n".encode(errors="replace"))

@@ -14,14 +14,13 @@ from pathlib import Path
 from typing import IO, Literal, TypeVar, cast
 
 from ladderkit.errors import GraderError
-from ladderkit.running import launch
 
 STDERR_KEPT = 32 * 1024  # from the end, where the traceback is
 CHUNK = 65536
 _NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
 
 Stop = Literal["", "timeout", "blocked", "memory", "flood"]
-_STOP_NOTE = re.compile(launch.STOP_MARK + rb"(timeout|blocked|memory)\r?\n")
+_STOP_NOTE = re.compile(rb"ladderkit stopped: (timeout|blocked|memory)")
 FROM_OUTSIDE = {-1: "SIGHUP", -9: "SIGKILL", -15: "SIGTERM"}  # no mistake in Python sends these
 R = TypeVar("R", bound="Runner")
 
@@ -66,11 +65,11 @@ class Capture:
         self._stderr = (self._stderr + chunk)[-STDERR_KEPT:]
 
     def as_run(self, status: int, stop: Stop, seconds: float = 0) -> Run:
-        note = _STOP_NOTE.search(self._stderr) if status == launch.STOP_STATUS else None
+        note = _STOP_NOTE.search(self._stderr)
         stop = "flood" if self.flooded else stop or cast(Stop, note[1].decode() if note else "")
         if not stop and status in FROM_OUTSIDE:
             raise killed_from_outside(status)
-        return Run(bytes(self._stdout), _STOP_NOTE.sub(b"", self._stderr), status, stop, seconds)
+        return Run(bytes(self._stdout), self._stderr, status, stop, seconds)
 
 
 def killed_from_outside(status: int) -> GraderError:

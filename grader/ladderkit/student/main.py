@@ -19,6 +19,11 @@ def main(command: str, home: str) -> int:
             stream.reconfigure(errors="backslashreplace")
     kit = Kit(Path(home, GRADER_FOLDER))
     try:
+        if len(kit.names()) > 1:
+            raise KitError(
+                f"this folder holds both {' and '.join(kit.names())}, which get in each other's "
+                "way. Unzip each into a new folder of its own, and copy your files there"
+            )
         packed.install(kit.root)
         run = importlib.import_module(f"ladderkit.student.{command}").run
         return int(run(kit.assignment("".join(kit.names())), Path(home), sys.argv[1:]))

@@ -1,6 +1,5 @@
 """The solver, packed so that it cannot be read by accident. This deters; it is no secret."""
 
-import ast
 import json
 import random
 import sys
@@ -14,19 +13,9 @@ PACK = "solver.pack"
 
 
 def pack(sources: Mapping[str, bytes]) -> bytes:
-    """Modules by name, without comments or docstrings. Source, so that any Python can load it."""
-    bare = {name: _without_docstrings(source) for name, source in sources.items()}
-    return _masked(zlib.compress(json.dumps(bare).encode()))
-
-
-def _without_docstrings(source: bytes) -> str:
-    tree = ast.parse(source)
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(
-            node
-        ):
-            node.body[0] = ast.Pass()
-    return ast.unparse(tree)
+    """Modules by name. They stay source, so that any Python can load them."""
+    texts = {name: source.decode() for name, source in sources.items()}
+    return _masked(zlib.compress(json.dumps(texts).encode()))
 
 
 def _masked(data: bytes) -> bytes:

@@ -8,14 +8,13 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
+from ladderkit.diagnosis.code import Function
 from ladderkit.errors import SubmissionError
 from ladderkit.running.bytecode import MAX_MARKS, is_tangled
 from ladderkit.submission.unpack import MAX_DEPTH
 
 MAX_USED_BYTES = 2**20
 MAX_NAME = 200  # characters of a dotted name that are looked at
-
-Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 @dataclass(frozen=True)

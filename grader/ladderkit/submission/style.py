@@ -11,7 +11,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from ladderkit.assignment.settings import FunctionRule, Style
-from ladderkit.submission.sources import Function, Source, statements
+from ladderkit.diagnosis.code import Function
+from ladderkit.submission.sources import Source, statements
 
 PLAIN_NUMBERS = (-1, 0, 1, 2)
 MOST_LISTED = 500  # for each rule and file

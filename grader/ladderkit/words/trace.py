@@ -10,9 +10,12 @@ Order = Literal["queue", "stack", "dfs"]
 
 
 class Step(NamedTuple):
-    """`add` puts a word on the frontier, with its back-link; `take` removes one."""
+    """`add` puts a word on the frontier, with its back-link; `take` removes one.
 
-    action: Literal["add", "take"]
+    A student's search may also `look` at the front without removing it, or only `drop` it.
+    """
+
+    action: Literal["add", "take", "look", "drop"]
     word: str
     parent: str  # the start is its own parent
 

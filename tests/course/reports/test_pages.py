@@ -89,3 +89,11 @@ def test_in_a_browser_the_table_sorts_and_its_links_lead_somewhere(course):
         names.first.click()
         page.wait_for_url("**/feedback/*")
         assert page.locator(".score").inner_text() == "22 / 22"
+
+
+def test_the_writeups_worth_is_shown_and_untried_extra_credit_is_not_red(course):
+    files = course.right("ladder")
+    course.hand_in(ann={name: files[name] for name in ("ladder.py", "README.md")})
+    course.grade("ladder")
+    page = course.page("ann").partition("</style>")[2]
+    assert "? of 4" in page and "not attempted" in page and 'class="bad"' not in page

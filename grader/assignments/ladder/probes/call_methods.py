@@ -16,6 +16,8 @@ from typing import Any
 
 from doladder import make_ladder
 
+from probes.seen import truth
+
 
 def printed_by(method: Any) -> str:
     """What a method prints, with / for each line break."""
@@ -43,7 +45,7 @@ def main() -> None:
             case "load":
                 getattr(ladder, command)(f"case.{args[0]}")
             case "find":
-                print(line, "->", bool(getattr(ladder, command)(*args)))
+                print(line, "->", truth(line, getattr(ladder, command)(*args)))
             case "print":
                 print(line, "->", printed_by(getattr(ladder, command)))
             case _:

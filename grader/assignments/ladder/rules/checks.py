@@ -26,18 +26,15 @@ from ladderkit.rules import (
 )
 
 from .design import remarks as remarks
+from .repeats import as_call
+from .repeats import repeat as repeat
 from .transcript import PROMPT, Exchange, exchanges, queries_text
 
 STALE_STATE = Cause(
     "stale-state",
     "right alone, but wrong after an earlier call",
-    "Something outlives one call and changes the next. What do find and load change, does each "
+    "Something outlives one call and changes the next. What does each method change, does each "
     "object have its own, and where is each of those things put back?",
-)
-FALSE_PATH = Cause(
-    "false-path",
-    "find says there is a ladder when there is none",
-    "Check what counts as one letter apart, and what find returns when its queue runs out.",
 )
 PRINT_STATE = Cause(
     "print-state",
@@ -78,8 +75,12 @@ def _judge_answer(
         return _flaw(question, [], shortest)
     if not got.answer:
         if not question.best:
-            return FALSE_PATH.found(f"{question} there is no ladder, but find gave True.")
-        return NO_OUTPUT.found(f"{question}, find gave True but print printed nothing.")
+            return path_faults.FALSE_PATH.found(
+                f"{question} there is no ladder, but find's answer counts as true."
+            )
+        return NO_OUTPUT.found(
+            f"{question}, find's answer counts as true, but print printed nothing."
+        )
     if due.no_path in got.answer:
         return stray_line(lines, got.at + 1 + (got.answer[0] == due.no_path))
     odd = [n for n, line in enumerate(got.answer) if not re.fullmatch("[a-z]{5}", line)]
@@ -147,7 +148,7 @@ def check_wandering(output: WrongOutput) -> Finding | Accepted | None:
 
 def check_methods(output: WrongOutput) -> Finding | Accepted | None:
     """Follow the probe's commands, and judge each answer that differs."""
-    if finding := probe_lines.stray(output):
+    if finding := probe_lines.stray(output, as_call):
         return finding
     due, got = (list(map(probe_lines.split, side)) for side in (output.expected, output.lines))
     if [question for question, _ in due] != [question for question, _ in got]:
@@ -181,18 +182,23 @@ def _calls(script: str) -> list[tuple[str, list[str], bool]]:
 def _judge_call(
     output: WrongOutput, mismatch: probe_lines.Mismatch, file: str, pair: list[str], is_first: bool
 ) -> Finding | None:
+    seen = probe_lines.also_seen(output, mismatch.question)
+    told = f"{replace(mismatch, question=as_call(mismatch.question))}{seen}"
     if mismatch.question.lower().startswith("find"):
+        if len(pair) == 2 and (apart := _differences(*pair)) in (1, 2):
+            places = [str(n) for n, (a, b) in enumerate(zip(*pair, strict=True), 1) if a != b]
+            told += f" The two words differ in letter{'s' * (apart - 1)} {' and '.join(places)}."
         alone = f"load {file}\n{mismatch.question}\n"
         if output.rerun(alone) == [output.expected[mismatch.at]]:
-            return STALE_STATE.found(f"{mismatch} On its own, it is right.")
-        return (path_faults.FALSE_NO_PATH if mismatch.due == "True" else FALSE_PATH).found(
-            str(mismatch)
-        )
+            return STALE_STATE.found(f"{told} On its own, it is right.")
+        return (
+            path_faults.FALSE_NO_PATH if mismatch.due == "True" else path_faults.FALSE_PATH
+        ).found(told)
     if not mismatch.due or not mismatch.got:
-        return (NO_OUTPUT if is_first and mismatch.due else PRINT_STATE).found(str(mismatch))
+        return (NO_OUTPUT if is_first and mismatch.due else PRINT_STATE).found(told)
     question = _question(pair, output.case.files[f"case.{file}"], mismatch.due.split(" / "))
     flaw = _flaw(question, mismatch.got.split(" / "), shortest=True)
-    return PRINT_STATE.found(str(mismatch)) if flaw and not is_first else flaw
+    return PRINT_STATE.found(told) if flaw and not is_first else flaw
 
 
 CHECKS: dict[str, Check] = {

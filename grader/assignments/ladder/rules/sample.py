@@ -3,12 +3,21 @@
 import argparse
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 
-from ladderkit.rules import KitError, LadderGraph, Order, ladder_answer, read_words
+from ladderkit.rules import (
+    KitError,
+    LadderGraph,
+    Order,
+    decode,
+    ladder_answer,
+    read_words,
+    typed_lines,
+)
 
 from .transcript import PROMPT, WORD_LENGTH, is_query
 
-USAGE = "usage: python sample.py [--stack | --fast] [--steps] [WORDFILE]"
+USAGE = "usage: python sample.py [--stack | --fast] [--steps] [WORDFILE [PAIRS]]"
 
 
 def dialogue(
@@ -38,18 +47,21 @@ def dialogue(
 def main(arguments: list[str], write: Callable[[str], None]) -> None:
     parser = argparse.ArgumentParser("python sample.py", USAGE.removeprefix("usage: "))
     parser.add_argument("file", nargs="?", metavar="WORDFILE")
+    parser.add_argument("pairs", nargs="?", type=Path, metavar="PAIRS")
     for flag in ("--stack", "--fast", "--steps"):
         parser.add_argument(flag, action="store_true")
-    given = parser.parse_args(arguments)
-    echo = not sys.stdin.isatty()
+    given = parser.parse_intermixed_args(arguments)
+    echo, lines = given.pairs or not sys.stdin.isatty(), typed_lines()
+    if given.pairs:
+        lines = iter(decode(given.pairs.read_bytes(), str(given.pairs)).splitlines(keepends=True))
     if (path := given.file) is None:
         write("Enter the name of a word file: ")
-        path = sys.stdin.readline().strip()
+        path = next(lines, "").strip()
         write(f"{path}\n" if echo else "")
     if not path:
         raise KitError("no word file was given")
     graph = LadderGraph(word for word in read_words(path) if len(word) == WORD_LENGTH)
     if not graph.words:
         raise KitError(f"{path} holds no {WORD_LENGTH}-letter words")
-    for piece in dialogue(graph, sys.stdin, echo, "stack" if given.stack else "queue", given.steps):
+    for piece in dialogue(graph, lines, echo, "stack" if given.stack else "queue", given.steps):
         write(piece)

@@ -2,26 +2,52 @@
 
 from string import ascii_lowercase
 
-from ladderkit.rules import WORDS, Case, Group, LadderGraph, StableRandom, Trial, Workbench
+from ladderkit.rules import (
+    QUICK_SECONDS,
+    WORDS,
+    Case,
+    Group,
+    LadderGraph,
+    Sighting,
+    StableRandom,
+    Trial,
+    Watched,
+    Workbench,
+    as_lines,
+    distances,
+    output_lines,
+)
 
 from .sample import dialogue
-from .transcript import WORD_LENGTH, queries_text
+from .transcript import WORD_LENGTH, exchanges, queries_text
 
 MOST_WORDS = 18
+_WORDS = """
+    share scare shade shake shale shame shape shark sharp shave shore snare spare stare scale scarf
+    scars scary score shady spade shaky slake snake stake shall stale whale shack shirk spark stark
+    shove slave stave chore shone stone short snore spore store swore space spire stage stars start
+    state scope slate shell small stall stalk stile stole style while whole shock slack snack stack
+    shirt stork stove choke chord flake flame flare blame blare blade blaze glaze glade glare graze
+    grade grace craze crazy crane crate trace trade
+"""
+ENGLISH = _WORDS.split()
+_ENGLISH_GRAPH = LadderGraph(ENGLISH)
 
 
 def random_trial(rng: StableRandom, number: int) -> Trial:
-    """Words that differ in a few positions, by a few letters, so that many are neighbours."""
-    letters = ["a", "z", *rng.sample(ascii_lowercase[1:-1], 2)][: rng.between(2, 4)]
-    free = rng.sample(range(WORD_LENGTH), rng.between(2, 4))
-
-    def word() -> str:
-        return "".join(rng.pick(letters) if at in free else "x" for at in range(WORD_LENGTH))
-
-    words = tuple(dict.fromkeys(word() for _ in range(min(3 + number, MOST_WORDS))))
-    ends = (*words, word(), word())
+    """Words of which many are neighbours, and two more that only the ends can be."""
+    count = min(3 + number, MOST_WORDS)
+    is_english = number % 4 != 3  # made-up words are denser, and have more of a and z
+    if is_english:
+        near = list(distances(rng.pick(ENGLISH), _ENGLISH_GRAPH.neighbours))
+        ends = rng.sample(near[: count + count // 2 + 2], count + 2)
+    else:
+        letters = ["a", "z", *rng.sample(ascii_lowercase[1:-1], 2)][: rng.between(2, 4)]
+        free = rng.sample(range(WORD_LENGTH), rng.between(2, 4))
+        places = [letters if at in free else ["x"] for at in range(WORD_LENGTH)]
+        ends = ["".join(map(rng.pick, places)) for _ in range(count + 2)]
     pairs = tuple((rng.pick(ends), rng.pick(ends)) for _ in range(min(2 + number, MOST_WORDS)))
-    return Trial(words, pairs)
+    return Trial(tuple(dict.fromkeys(ends[:count])), pairs, is_english)
 
 
 def as_case(trial: Trial, group: Group) -> Case | None:
@@ -35,8 +61,23 @@ def as_case(trial: Trial, group: Group) -> Case | None:
 
 
 def command(group: Group) -> str:
-    return "python doladder.py counterexample.words < counterexample.in"
+    return f"python check.py --case {group.name}/counterexample"
 
 
 def steps(trial: Trial, bench: Workbench) -> str:
     return ""  # a ladder's scan may go in any order, so no step is the wrong one
+
+
+def sighting(trial: Trial, bench: Workbench) -> Sighting:
+    """The last query, which is the one that goes wrong once the trial has been shrunk."""
+    group = next(group for group in bench.assignment.settings.groups if group.search)
+    case = as_case(trial, group)
+    assert case
+    run = bench.run(job := bench.job(case, QUICK_SECONDS))
+    ending = bench.ending(job, run)
+    answers = [e.answer for e in exchanges(output_lines(run.stdout)) if e.is_query]
+    answer = answers[-1] if len(answers) == len(trial.pairs) else []
+    problem = f"{ending[1].cause.summary}: {ending[1].message}" if ending else ""
+    start, goal = trial.pairs[-1]
+    graph = LadderGraph([*trial.words, start, goal])
+    return Sighting(graph, start, goal, Watched((), as_lines(answer), problem), answer)

@@ -16,13 +16,20 @@ import zlib
 
 from location import Location
 
+from probes.seen import truth, word_of
+
 LETTERS = 26
+
+
+def is_done(location: Location, taken: int) -> bool:
+    answer = location.is_done()
+    return truth("is_done", answer) if answer or not taken else False  # noted once, not every time
 
 
 def take(location: Location, most: int) -> list[object]:
     """Neighbours are turned into text only afterward, so one reused object shows."""
     taken: list[object] = []
-    while len(taken) < most and not location.is_done():
+    while len(taken) < most and not is_done(location, len(taken)):
         taken.append(location.next_neighbor())
     return taken
 
@@ -32,9 +39,7 @@ def take_rest(location: Location) -> list[object]:
 
 
 def text(neighbor: object) -> str:
-    if isinstance(neighbor, Location):
-        return str(neighbor)
-    return f"!type a {type(neighbor).__name__}, not a Location"
+    return word_of(neighbor, Location)
 
 
 def compare(a: Location, b: Location) -> str:
@@ -74,7 +79,8 @@ def main() -> None:
                 words[other] = text(made[other])
                 show(name, [made[other]])
             case ["done", name]:
-                print(f"done {words[name]} -> {bool(made[name].is_done())}")
+                question = f"done {words[name]}"
+                print(question, "->", truth(question, made[name].is_done()))
             case ["str", name]:
                 print(f"str {words[name]} -> {str(made[name])!r}")
             case ["compare", name, other]:

@@ -19,6 +19,8 @@ from string import ascii_lowercase
 from location import Location
 from maze import Maze
 
+from probes.seen import note, truth, watch_equality, word_of
+
 
 def many(count: str) -> list[str]:
     words = map("".join, itertools.product(ascii_lowercase, repeat=4))
@@ -33,6 +35,7 @@ def stream(items: list[str], ending: str = "\n") -> io.TextIOWrapper:
 def main() -> None:
     mazes = {"": Maze()}
     maze = mazes[""]
+    watch_equality(Location, lambda sentence, place: note(line, f"{sentence}, at {place}."))
     for line in filter(str.strip, sys.stdin.read().splitlines()):
         match line.split():
             case ["new", name]:
@@ -50,14 +53,11 @@ def main() -> None:
                 valid = sum(bool(maze.is_valid_location(Location(word))) for word in many(count))
                 print(line, "->", valid)
             case ["start"]:
-                start: object = maze.get_start_location()
-                kind = type(start).__name__
-                shown = start if isinstance(start, Location) else f"!type a {kind}, not a Location"
-                print(line, "->", shown)
+                print(line, "->", word_of(maze.get_start_location(), Location))
             case ["valid", word]:
-                print(line, "->", bool(maze.is_valid_location(Location(word))))
+                print(line, "->", truth(line, maze.is_valid_location(Location(word))))
             case ["end", word]:
-                print(line, "->", bool(maze.is_end_location(Location(word))))
+                print(line, "->", truth(line, maze.is_end_location(Location(word))))
             case _:
                 sys.exit(f"unknown command: {line}")
 

@@ -15,10 +15,16 @@ from collections import defaultdict
 
 from array_queue import ArrayQueue
 
+from probes.seen import not_a
+
 
 def numbers(items: list[str]) -> list[int]:
     ends = [item.split("..") for item in items]
     return [number for end in ends for number in range(int(end[0]), int(end[-1]) + 1)]
+
+
+def shown(value: object) -> str:
+    return repr(value) if isinstance(value, BaseException) else str(value)
 
 
 def as_ranges(items: list[object]) -> str:
@@ -28,7 +34,7 @@ def as_ranges(items: list[object]) -> str:
             runs[-1][1:] = [item]
         else:
             runs.append([item])
-    return " ".join("..".join(map(str, run)) for run in runs)
+    return " ".join("..".join(map(shown, run)) for run in runs)
 
 
 def take(queue: "ArrayQueue[int]") -> object:
@@ -45,11 +51,11 @@ def answer(queues: dict[str, "ArrayQueue[int]"], line: str) -> object:
             for number in numbers(args):
                 queue.add(number)
         case "front":
-            return queue.get_front()
+            return shown(queue.get_front())
         case "remove":
             queue.remove()
         case "length":
-            return queue.get_length()
+            return shown(queue.get_length())
         case "take":
             return as_ranges([take(queue) for _ in range(int(args[0]))])
         case "cycle":
@@ -61,7 +67,7 @@ def answer(queues: dict[str, "ArrayQueue[int]"], line: str) -> object:
         case "copy":
             twin: object = queue.copy()
             if not isinstance(twin, ArrayQueue):
-                return f"!type a {type(twin).__name__}, not an ArrayQueue"
+                return not_a(ArrayQueue, twin)
             queues[args[0]] = twin
         case "assign":
             queue.assign(queues[args[0]])

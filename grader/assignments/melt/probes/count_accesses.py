@@ -91,6 +91,10 @@ class Watcher:
 
     def check_accesses(self, name: str, most: int = MOST_ACCESSES) -> None:
         count, length = len(read) + len(written), self.added - self.taken
+        if count > most and made and name != "add":
+            raise Broken(
+                f"!rebuilt {name} made a new array of {made[-1]} slots, for {length} items"
+            )
         if count > most:
             raise Broken(f"!moved {name} made {count} array accesses, with {length} items queued")
 
@@ -121,7 +125,7 @@ class Watcher:
         front = self.call(self.queue.get_front)
         self.check_accesses("get_front")
         if front != self.taken:
-            raise Broken(f"!order the front is {front!r}, where {self.taken} is due")
+            raise Broken(f"!order the front is {front!r}, but {self.taken} was expected")
         is_fresh = isinstance(front, FromArray) and front.removes == self.taken
         if not is_fresh and front != self.added_alone:
             raise Broken("!outside get_front did not take its item from a FixedArray")

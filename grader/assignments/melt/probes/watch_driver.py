@@ -1,7 +1,7 @@
 """Runs driver.py on the puzzle on standard input, and reports how it used the three classes.
 
 The counts make sense for a puzzle with no solution, where every right driver searches the same
-words. With --steps, it prints each word as it joins and leaves the queue instead.
+words.
 """
 
 import atexit
@@ -15,8 +15,8 @@ from array_queue import ArrayQueue
 from location import Location
 from maze import Maze
 
-SHOW_STEPS = "--steps" in sys.argv
-MOST_STEPS = 5000
+from probes.seen import caller
+
 METHODS = (
     (Maze, "read"),
     (Maze, "is_valid_location"),
@@ -28,7 +28,6 @@ METHODS = (
 
 calls: Counter[str] = Counter()
 searched: set[str] = set()
-front_is_new = True
 leave = os._exit
 depth = 0  # of calls inside ArrayQueue
 OUTPUT = os.dup(1)
@@ -38,25 +37,9 @@ def say(line: str) -> None:
     os.write(OUTPUT, f"{line}\n".encode(errors="replace"))
 
 
-def word_in(item: object) -> str:
-    """The word of a queued item: a Location, a word, a tuple that begins with one, or a path."""
-    if isinstance(item, tuple | list) and item:
-        return word_in(item[0] if isinstance(item, tuple) else item[-1])
-    return str(item) if isinstance(item, Location | str) else "?"
-
-
-def record(name: str, item: object) -> None:
-    global front_is_new
-    calls[name] += 1
-    if SHOW_STEPS and (name == "add" or (name == "get_front" and front_is_new)):
-        say(f"\nstep {'add' if name == 'add' else 'take'} -> {word_in(item)}")
-        if calls["add"] > MOST_STEPS:
-            leave(0)
-    if name != "add":
-        front_is_new = name == "remove"
-
-
-def watch_queue(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
+def watch_queue(
+    name: str, method: Callable[..., Any], record: Callable[[str, object, str], None] | None = None
+) -> Callable[..., Any]:
     def watched(self: Any, *args: Any, **named: Any) -> Any:
         global depth
         depth += 1
@@ -64,13 +47,14 @@ def watch_queue(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
             result = method(self, *args, **named)
         finally:
             depth -= 1
-        caller = os.path.basename(sys._getframe(1).f_code.co_filename)
-        given = (*args, *named.values())
+        given, place = (*args, *named.values()), caller()
         item = given[0] if given else result
         # The classes may use a queue for their own ends, and None may mark a level's end.
-        is_inside = depth or caller in ("array_queue.py", "location.py")
+        is_inside = depth or place.startswith(("array_queue.py", "location.py"))
         if not is_inside and not (given and item is None):
-            record(name, item)
+            calls[name] += 1
+            if record:
+                record(name, item, place)
         return result
 
     return watched
@@ -113,14 +97,7 @@ def report_and_leave(status: int) -> Any:
     leave(status)
 
 
-def main() -> None:
-    watchers = {Maze: watch_maze, Location: watch_neighbors, ArrayQueue: watch_queue}
-    for cls, name in METHODS:
-        setattr(cls, name, watchers[cls](name, getattr(cls, name)))
-    if not SHOW_STEPS:
-        os.dup2(2, 1)  # what the driver prints is graded by the puzzles, not here
-        atexit.register(report)
-        vars(os)["_exit"] = report_and_leave
+def run_driver() -> None:
     sys.argv = ["driver.py"]
     driver = sys.modules["__main__"] = type(sys)("__main__")
     driver.__file__ = os.path.abspath("driver.py")
@@ -129,4 +106,19 @@ def main() -> None:
     exec(code, vars(driver))
 
 
-main()
+def main() -> None:
+    watchers: dict[type, Any] = {
+        Maze: watch_maze,
+        Location: watch_neighbors,
+        ArrayQueue: watch_queue,
+    }
+    for cls, name in METHODS:
+        setattr(cls, name, watchers[cls](name, getattr(cls, name)))
+    os.dup2(2, 1)  # what the driver prints is graded by the puzzles, not here
+    atexit.register(report)
+    vars(os)["_exit"] = report_and_leave
+    run_driver()
+
+
+if __name__ == "__main__":
+    main()

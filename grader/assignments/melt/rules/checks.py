@@ -16,10 +16,12 @@ from ladderkit.rules import (
 )
 
 from . import class_checks
+from .protocol import observe as observe
+from .repeats import repeat as repeat
 
 TIE_ORDER = Cause(
     "tie-order",
-    "the path is shortest, but another of the same length is due",
+    "the path is shortest, but another of the same length was expected",
     "The order of the neighbours decides ties, and the first link to a word stands. Is that "
     "order kept all the way into the queue, and can a link be replaced?",
 )
@@ -69,7 +71,7 @@ def check_puzzle(output: WrongOutput) -> Finding | None:
     at = first_difference(best, path)
     return TIE_ORDER.found(
         f"{question}, after {visible(path[at - 1])} yours goes to {visible(path[at])}, "
-        f"where {visible(best[at])} is due."
+        f"but {visible(best[at])} was expected."
     )
 
 
@@ -78,10 +80,12 @@ def check_driver(output: WrongOutput) -> Finding | None:
     if (stray := probe_lines.stray(output)) or mismatch is None:
         return stray
     if mismatch.tag == "unused":
-        return CLASS_NOT_USED.found(f"The driver never called {mismatch.question}.")
+        return CLASS_NOT_USED.found(f"The driver never called {mismatch.question}.", "")
     if mismatch.tag == "twice":
-        return QUEUED_TWICE.found(f"Calls of add beyond one a word: {visible(mismatch.got)}.")
-    return CLASS_NOT_USED.found(f"Words searched but never queued: {visible(mismatch.got)}.")
+        return QUEUED_TWICE.found(
+            f"It called add {visible(mismatch.got)} more times than it reached words.", ""
+        )
+    return CLASS_NOT_USED.found(f"Words searched but never queued: {visible(mismatch.got)}.", "")
 
 
 CHECKS: dict[str, Check] = {

@@ -2,13 +2,26 @@
 
 import functools
 from collections.abc import Callable
+from dataclasses import replace
 
-from ladderkit.rules import Cause, Check, Finding, Mismatch, WrongOutput, probe_lines, visible
+from ladderkit.rules import (
+    Cause,
+    Check,
+    Finding,
+    Mismatch,
+    WrongOutput,
+    counted,
+    last_traceback,
+    probe_lines,
+    visible,
+)
+
+from .repeats import as_call, comparisons
 
 NEIGHBOUR_ORDER = Cause(
     "neighbour-order",
     "a neighbour is wrong, missing or out of order",
-    "Work out by hand which edit, position and letter is due there, then what your cursor did "
+    "Work out by hand which edit, position and letter comes there, then what your cursor did "
     "just before. The word itself never appears, and duplicates stay.",
 )
 CURSOR = Cause(
@@ -31,18 +44,18 @@ WRONG_TYPE = Cause(
 MAZE_ANSWER = Cause(
     "maze-answer",
     "Maze gives a wrong answer about the puzzle that it read",
-    "Print repr() of what read stored: the first and last words, the start and the goal. Each "
-    "Maze has its own, and asking about a word changes nothing.",
+    "Print repr() and type() of both things that this method compares: what read stored, and "
+    "what it is asked about. Each Maze has its own words, and asking changes nothing.",
 )
 QUEUE_EMPTY = Cause(
     "queue-empty",
     "an empty queue must raise IndexError, and stay usable",
-    "Slots keep old items, or None, so the array cannot tell you that the queue is empty.",
+    "How does each method tell that the queue is empty, and what has it changed before it raises?",
 )
 QUEUE_ORDER = Cause(
     "queue-order",
     "the queue is not first in, first out",
-    "Draw the array after each command of the case, marking the front and the length.",
+    "Draw the array after each call, marking the front and the length.",
 )
 QUEUE_WRAP = Cause(
     "queue-wrap",
@@ -83,9 +96,25 @@ CAPACITY = Cause(
     "Start with 1 to 1,024 slots. Reuse the slots that remove has freed, and double only when "
     "none is left.",
 )
+REBUILT = Cause(
+    "capacity",
+    "a method other than add makes a new array",
+    "The handout says when the array is replaced: it doubles when it is full, and never shrinks.",
+)
+QUEUE_LENGTH = Cause(
+    "queue-order",
+    "get_length is not the number of items in the queue",
+    "Which lines change what it returns? Follow them through each add and remove.",
+)
 
 FEW_ITEMS = 4
-_COST_CAUSES = {"moved": ITEMS_MOVED, "outside": NOT_IN_ARRAY, "capacity": CAPACITY}
+LETTERS = 26
+_COST_CAUSES = {
+    "moved": ITEMS_MOVED,
+    "outside": NOT_IN_ARRAY,
+    "capacity": CAPACITY,
+    "rebuilt": REBUILT,
+}
 
 
 def _explaining(explain: Callable[[WrongOutput, Mismatch], Finding]) -> Check:
@@ -93,29 +122,56 @@ def _explaining(explain: Callable[[WrongOutput, Mismatch], Finding]) -> Check:
     def check(output: WrongOutput) -> Finding | None:
         mismatch = probe_lines.first_mismatch(output)
         if mismatch and mismatch.tag == "type":
-            return WRONG_TYPE.found(str(mismatch))
-        return probe_lines.stray(output) or (explain(output, mismatch) if mismatch else None)
+            return WRONG_TYPE.found(
+                f"`{as_call(mismatch.question)}` gave {visible(mismatch.got)}.", ""
+            )
+        return probe_lines.stray(output, as_call) or (
+            explain(output, mismatch) if mismatch else None
+        )
 
     return check
+
+
+def _told(output: WrongOutput, mismatch: Mismatch) -> str:
+    seen = probe_lines.also_seen(output, mismatch.question)
+    return f"{replace(mismatch, question=as_call(mismatch.question))}{seen}"
 
 
 @_explaining
 def check_location(output: WrongOutput, mismatch: Mismatch) -> Finding:
     kind, *_, word = mismatch.question.split()
-    if kind in ("str", "compare"):
-        return LOCATION_VALUE.found(str(mismatch))
+    if kind == "compare":
+        wrong = [pair for pair in comparisons(mismatch) if pair.got != pair.due]
+        return LOCATION_VALUE.found(f"{wrong[0] if wrong else mismatch}")
     if kind != "neighbour":
-        return (CURSOR if kind == "done" else NEIGHBOUR_ORDER).found(str(mismatch))
-    got, due = visible(mismatch.got), mismatch.due
-    message = f"{mismatch.question.capitalize()} is {got}, where {due} is due."
+        cause = {"str": LOCATION_VALUE, "done": CURSOR}.get(kind, NEIGHBOUR_ORDER)
+        return cause.found(_told(output, mismatch))
+    number, got, due = int(mismatch.question.split()[1]), visible(mismatch.got), mismatch.due
+    message = f"Neighbour {number} of {word} is {got}, but {due} was expected"
+    message += f": {_edit_number(number, len(word))}."
+    if got == "(done)":
+        message = f"is_done is True after {counted(number - 1, 'neighbour')} of {word}"
+        message += f", but {due} is still to come."
+    elif due == "(done)":
+        message = f"is_done is still False after all {number - 1} neighbours of {word}."
+    message += probe_lines.also_seen(output, "is_done")
     alone = output.rerun(f"new a {word}\nstart a\nrest a\n") or []
     is_right_alone = output.expected[mismatch.at] in alone
     return (CURSOR if is_right_alone else NEIGHBOUR_ORDER).found(message)
 
 
+def _edit_number(number: int, length: int) -> str:
+    changes, insertions = (LETTERS - 1) * length, LETTERS * (length + 1)
+    if number <= changes:
+        return f"a change at index {(number - 1) // (LETTERS - 1)}"
+    if number <= changes + insertions:
+        return f"an insertion at index {(number - changes - 1) // LETTERS}"
+    return f"a deletion at index {number - changes - insertions - 1}"
+
+
 @_explaining
 def check_maze(output: WrongOutput, mismatch: Mismatch) -> Finding:
-    return MAZE_ANSWER.found(str(mismatch))
+    return MAZE_ANSWER.found(_told(output, mismatch))
 
 
 @_explaining
@@ -130,11 +186,32 @@ def check_queue(output: WrongOutput, mismatch: Mismatch) -> Finding:
         cause = QUEUE_COPY if copies[-1] == "copy" else QUEUE_ASSIGN
     elif mismatch.due == "IndexError" or (len(history) > 1 and history[-2][1] == "IndexError"):
         cause = QUEUE_EMPTY
+    elif commands[-1][0] == "length":
+        cause = QUEUE_LENGTH
     elif sum(added) > FEW_ITEMS:
         cause = QUEUE_GROWTH
     else:
         cause = QUEUE_WRAP if cycled else QUEUE_ORDER
-    return cause.found(f"Command {mismatch.at + 1}, {mismatch}")
+    if mismatch.got == "IndexError":
+        return cause.found(_raised(output, mismatch))
+    if commands[-1][0] in ("take", "cycle"):
+        return cause.found("The items do not come out in the order in which they went in.")
+    if mismatch.due == "IndexError":
+        instead = "" if mismatch.got == "ok" else f" It returned {visible(mismatch.got)}."
+        return cause.found(
+            f"`{as_call(mismatch.question)}` on an empty queue raised nothing.{instead}"
+        )
+    return cause.found(_told(output, mismatch))
+
+
+def _raised(output: WrongOutput, mismatch: Mismatch) -> str:
+    """Where the first IndexError that should not have been came from."""
+    earlier = sum(line.endswith("IndexError") for line in output.lines[: mismatch.at])
+    tracebacks = output.stderr.split("Traceback (most recent call last):")[1:]
+    frames, error = last_traceback("".join(tracebacks[earlier : earlier + 1]))
+    own = [frame for frame in frames if frame.file == "array_queue.py"]
+    where = f"\n  {own[-1]}: {visible(own[-1].source)}" if own else ""
+    return f"An error was raised where none should be. {visible(error) if own else ''}{where}"
 
 
 def _count(items: list[str]) -> int:
@@ -144,5 +221,5 @@ def _count(items: list[str]) -> int:
 
 @_explaining
 def check_queue_cost(output: WrongOutput, mismatch: Mismatch) -> Finding:
-    message = f"During `{mismatch.question}`, {visible(mismatch.got)}."
+    message = f"While thousands of items went through one queue, {visible(mismatch.got)}."
     return _COST_CAUSES.get(mismatch.tag, QUEUE_ORDER).found(message, diff="")

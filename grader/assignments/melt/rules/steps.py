@@ -1,10 +1,6 @@
 """Record what a driver queues, and show where it first leaves the right order."""
 
-from dataclasses import replace
-
 from ladderkit.rules import (
-    FOUND,
-    Case,
     MeltGraph,
     Puzzle,
     Step,
@@ -13,32 +9,39 @@ from ladderkit.rules import (
     Workbench,
     first_wrong_step,
     output_lines,
+    probe_lines,
     trace_search,
     visible,
 )
+
+from .protocol import watching
 
 ROWS_BEFORE = 5
 COLUMN = 24
 
 
 def watch(puzzle: Puzzle, bench: Workbench) -> Watched:
-    case = Case("driver/watched", bench.assignment.settings.groups[0], puzzle.text().encode(), b"")
-    job = replace(bench.job(case), program="probes/watch_driver.py", args=("--steps",))
-    run = bench.run(job)
-    steps, printed, taken = [], [], puzzle.start
-    parents: dict[str, str] = {}
-    for line in filter(None, output_lines(run.stdout)):
-        action, _, word = line.partition(" -> ")
-        if action == "step add":
-            steps.append(Step("add", word, taken))
-            parents.setdefault(word, taken)
-        elif action == "step take":
-            steps.append(Step("take", word, parents.get(word, word)))
-            taken = word
-        else:
-            printed.append(f"{line}\n")
+    run = bench.run(job := watching(puzzle, bench))
     ending = bench.ending(job, run)
     problem = f"{ending[1].cause.summary}: {ending[1].message}" if ending else ""
+    steps: list[Step] = []
+    parents: dict[str, str] = {}
+    printed, current = [], puzzle.start
+    for line in filter(None, output_lines(run.stdout)):
+        action, word = probe_lines.split(line)
+        if action == "step cut":
+            problem = f"it was still going after {len(steps)} steps"
+        elif action == "step add":
+            steps.append(Step("add", word, current))
+            parents.setdefault(word, current)
+        elif action == "step look":
+            steps.append(Step("look", current := word, parents.get(word, word)))
+        elif action != "step drop":
+            printed.append(f"{line}\n")
+        elif steps and steps[-1][:2] == ("look", word):
+            steps[-1] = steps[-1]._replace(action="take")
+        else:
+            steps.append(Step("drop", word, parents.get(word, word)))
     return Watched(tuple(steps), "".join(printed), problem)
 
 
@@ -46,9 +49,11 @@ def first_wrong_table(puzzle: Puzzle, bench: Workbench) -> str:
     watched, near = watch(puzzle, bench), MeltGraph(puzzle.words).neighbours
     if not (seen := watched.steps_from(puzzle.start)):
         return ""
-    if not (wrong := first_wrong_step(seen, puzzle.start, puzzle.goal, near)):
+    if not (wrong := first_wrong_step(seen, puzzle.start, puzzle.goal, near, watched.saw_goal)):
         return _after_the_right_steps(trace_search(puzzle.start, puzzle.goal, near), watched)
-    rows = [("due", "yours")] + [(_text(s), _text(s)) for s in seen[2 : wrong.at][-ROWS_BEFORE:]]
+    rows = [("expected", "yours")] + [
+        (_text(s), _text(s)) for s in seen[2 : wrong.at][-ROWS_BEFORE:]
+    ]
     rows.append((_text(wrong.expected), _text((*seen, None)[wrong.at])))
     table = [f"  {expected:<{COLUMN}}{yours}" for expected, yours in rows]
     title = f"The first wrong step, searching from {puzzle.start}:"
@@ -56,20 +61,16 @@ def first_wrong_table(puzzle: Puzzle, bench: Workbench) -> str:
 
 
 def _text(step: Step | None) -> str:
-    return f"{step.action} {visible(step.word, COLUMN // 2)}" if step else "(stop)"
+    action = {"look": "get_front", "drop": "remove"}.get(step.action, step.action) if step else ""
+    return f"{action} {visible(step.word, COLUMN // 2)}" if step else "(stop)"
 
 
 def _after_the_right_steps(right: Trace, watched: Watched) -> str:
     """No step was out of order, so say no more than is known."""
-    _, goal, parent = right.steps[-1]
-    if FOUND in watched.output and right.path() and not watched.problem:
-        return (
-            "Your queue keeps the right order up to the goal, and the goal is found.\n"
-            "So look at what comes after: the back-links, and the printing."
-        )
-    if not right.path() or right.start == right.goal:
+    is_queued = any(step.word == right.goal for step in watched.steps)
+    if not right.path() or not (is_queued or (watched.has_answer and not watched.problem)):
         return ""
     return (
-        f"Your queue keeps the right order until it searches from {parent}, which should reach\n"
-        f"the goal, {goal}. Print what each of your calls returns at that step."
+        "Your queue keeps the right order up to the goal. So look at what comes after:\n"
+        "how the goal is recognised, the back-links, and the printing."
     )

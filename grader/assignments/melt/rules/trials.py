@@ -7,6 +7,7 @@ from ladderkit.rules import (
     Group,
     MeltGraph,
     Puzzle,
+    Sighting,
     StableRandom,
     Trial,
     Workbench,
@@ -15,9 +16,17 @@ from ladderkit.rules import (
     melt_path,
 )
 
-from .steps import first_wrong_table
+from .steps import first_wrong_table, watch
 
 MOST_WORDS = 22
+_WORDS = """
+    am an as at ad ant and any art arm are ate bad bag ban bar bat bed beg bet big bit bog but buzz
+    bun can cap car cat cod cot cut cart care ear eat fan far fat fit fizz fuzz fun had hat her hit
+    hot hut head hear heat in is it nap nip no not oat on or rad ran rat red rid rod sat see set sit
+    tan tap tar tea ten tin tip to toe ton too top zap zip zoo zone one tone bead bear beat boat
+"""
+ENGLISH = _WORDS.split()
+_ENGLISH_GRAPH = MeltGraph(ENGLISH)
 WORD_COUNTS = range(1, 20_001)
 WORD_LENGTHS = range(2, 301)
 
@@ -47,15 +56,20 @@ def search_output(puzzle: Puzzle, group: Group) -> str | None:
 
 
 def random_trial(rng: StableRandom, number: int) -> Trial:
-    """Short words over a few letters, so that many are neighbours. Most goals are far away."""
-    letters = ["a", "z", *rng.sample(ascii_lowercase[1:-1], 2)][: rng.between(2, 4)]
-    lengths = rng.pick([[2], [3], [3], [2, 3], [2, 3, 4]])
+    """Words of which many are neighbours. Most goals are far away."""
     count = min(2 + number, rng.between(6, MOST_WORDS))
-    words = tuple(dict.fromkeys(rng.word(letters, rng.pick(lengths)) for _ in range(count)))
+    is_english = number % 4 != 3  # made-up words are denser, and have more of a and z
+    if is_english:
+        near = list(distances(rng.pick(ENGLISH), _ENGLISH_GRAPH.neighbours))
+        words = tuple(rng.sample(near[: count + count // 2], count))
+    else:
+        letters = ["a", "z", *rng.sample(ascii_lowercase[1:-1], 2)][: rng.between(2, 4)]
+        lengths = rng.pick([[2], [3], [3], [2, 3], [2, 3, 4]])
+        words = tuple(dict.fromkeys(rng.word(letters, rng.pick(lengths)) for _ in range(count)))
     start = rng.pick(words)
     farthest = list(distances(start, MeltGraph(words).neighbours))[-1]
-    goal = rng.pick([farthest, farthest, farthest, rng.pick(words), start, "xxxxxx"])
-    return Trial(tuple(dict.fromkeys([*words, goal])), ((start, goal),))
+    goal = rng.pick([farthest, farthest, farthest, rng.pick(words), start, "island"])
+    return Trial(tuple(dict.fromkeys([*words, goal])), ((start, goal),), is_english)
 
 
 def as_case(trial: Trial, group: Group) -> Case | None:
@@ -68,8 +82,13 @@ def as_case(trial: Trial, group: Group) -> Case | None:
 
 
 def command(group: Group) -> str:
-    return "python driver.py < counterexample.in"
+    return f"python check.py --case {group.name}/counterexample"
 
 
 def steps(trial: Trial, bench: Workbench) -> str:
     return first_wrong_table(Puzzle(trial.words, *trial.pairs[0]), bench)
+
+
+def sighting(trial: Trial, bench: Workbench) -> Sighting:
+    puzzle = Puzzle(trial.words, *trial.pairs[0])
+    return Sighting(MeltGraph(puzzle.words), puzzle.start, puzzle.goal, watch(puzzle, bench))

@@ -15,6 +15,7 @@ from ladderkit.course.grading.plan import Plan
 from ladderkit.course.grading.worker import Worker
 from ladderkit.course.similarity.compare import Program
 from ladderkit.course.store.grade import Grade
+from ladderkit.running.calibrate import cores
 from ladderkit.running.runner import remove_scratch_folders
 
 Task = Plan | Program  # a student to grade, or other code to fingerprint
@@ -29,7 +30,7 @@ def run_tasks(
     waiting = dict(enumerate(tasks))
     while waiting:
         try:
-            yield from _drain(worker, waiting, list(waiting), jobs or _cores())
+            yield from _drain(worker, waiting, list(waiting), jobs or cores())
         except BrokenProcessPool:
             first = next(iter(waiting))
             try:
@@ -38,10 +39,6 @@ def run_tasks(
                 task = waiting.pop(first)
                 reason = "the process that was grading it died"
                 yield worker.give_up(task, reason) if isinstance(task, Plan) else None
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _drain(

@@ -13,7 +13,7 @@ from markupsafe import Markup
 from ladderkit.assignment.settings import Settings
 from ladderkit.course.roster.spreadsheet import number
 from ladderkit.course.store.grade import Grade
-from ladderkit.judge.feedback import by_cause
+from ladderkit.judge.feedback import by_cause, hint_for
 from ladderkit.judge.results import Result
 from ladderkit.text import counted, printable
 
@@ -52,6 +52,7 @@ def feedback_page(grade: Grade, result: Result | None, settings: Settings) -> st
         settings=settings,
         grade=replace(grade, reason=reason, failed=(), untried=(), shown=(), basis={}),
         result=safe,
+        hint_for=hint_for,
         causes=by_cause(safe) if safe else [],
     )
 

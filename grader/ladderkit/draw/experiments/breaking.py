@@ -1,14 +1,12 @@
 """Two ways to lose the promise of a shortest path: replaced links, and unequal costs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from heapq import heappop, heappush
 from itertools import pairwise
 
-from ladderkit.draw.primitives.replays import Moment, Replay, finished
+from ladderkit.draw.primitives.replays import Moment, Replay, Tolls, finished
 from ladderkit.text import counted
-
-Tolls = Mapping[tuple[str, str], int]
 
 
 def last_link_wins(run: Replay) -> Replay:

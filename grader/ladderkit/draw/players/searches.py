@@ -4,13 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import ceil
 
-from ladderkit.draw.experiments.breaking import Tolls
 from ladderkit.draw.primitives import panels
 from ladderkit.draw.primitives.canvas import MARGIN, Canvas
 from ladderkit.draw.primitives.layout import Layout
 from ladderkit.draw.primitives.outputs import Frame, Output, Player, plainly
 from ladderkit.draw.primitives.panels import FRONTIER_GAP, HEADING, LINK_PITCH
-from ladderkit.draw.primitives.replays import Moment, Replay
+from ladderkit.draw.primitives.replays import Moment, Replay, Tolls
 
 Invariant = Callable[[dict[str, int]], bool]  # of the frontier's words, in order, with labels
 

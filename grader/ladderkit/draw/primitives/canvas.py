@@ -3,7 +3,7 @@
 from base64 import b64encode
 from typing import NamedTuple
 
-from ladderkit.draw.primitives.templating import render
+from ladderkit.draw.primitives.markup import asset, element
 
 Point = tuple[float, float]
 
@@ -11,6 +11,10 @@ MARGIN = 18
 CHIP_HEIGHT = 34
 LETTER_WIDTH = 12  # of the monospaced font that words are set in
 SMALL_LETTER_WIDTH = 9  # generous, since the reader's sans-serif font is not known
+_ARROWHEAD = (
+    '<marker id="{}" viewBox="0 0 9 9" refX="7" refY="4.5" markerWidth="15" markerHeight="15" '
+    'markerUnits="userSpaceOnUse" orient="auto"><polygon points="0,0 9,4.5 0,9"/></marker>'
+)
 
 
 class Shape(NamedTuple):
@@ -67,7 +71,20 @@ class Canvas:
         self.width = max(self.width, x)
 
     def svg(self) -> str:
-        return render("picture.svg", width=self.width, height=self.height, shapes=self._shapes)
+        size = (
+            f'width="{self.width}" height="{self.height}" viewBox="0 0 {self.width} {self.height}"'
+        )
+        style = asset("picture.css").replace("\n", "").replace(": ", ":").replace("; ", ";")
+        return "\n".join(
+            [
+                f'<svg xmlns="http://www.w3.org/2000/svg" {size}>',
+                f"<style>{style}</style>",
+                *(_ARROWHEAD.format(name) for name in ("link", "route")),
+                '<rect class="paper" width="100%" height="100%" rx="8"/>',
+                *(element(s.tag, s.text, class_=s.style, **s.place) for s in self._shapes),
+                "</svg>",
+            ]
+        )
 
     def uri(self) -> str:
         """The picture as an image address: an untrusted notebook would drop an inline SVG."""

@@ -1,23 +1,27 @@
 """What a cell can show: a step player, a table, a plain message, or several of them."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import wraps
 from typing import NamedTuple, ParamSpec
 
-from IPython.display import publish_display_data
-
 from ladderkit.draw.primitives.canvas import Canvas
-from ladderkit.draw.primitives.templating import render
+from ladderkit.draw.primitives.markup import asset, element
 from ladderkit.errors import KitError
 
 Arguments = ParamSpec("Arguments")
+
+_NO_MATHS = "tex2jax_ignore mathjax_ignore"
+_SHRINKS = "max-width: 100%; height: auto"
 
 
 class Output:
     """Something that Jupyter can display. `repr` gives its content as plain text."""
 
     def _ipython_display_(self) -> None:
+        from IPython.display import publish_display_data
+
         for part in self.parts():
             publish_display_data(part.bundle())  # type: ignore[no-untyped-call]
 
@@ -41,9 +45,20 @@ class Player(Output):
     """Frames behind a slider. Where scripts may not run, they all show, one below another."""
 
     frames: Sequence[Frame]
+    opening: int = 0  # the frame that shows first
 
     def html(self) -> str:
-        return render("player.html", frames=self.frames)
+        steps = len(self.frames) > 1
+        parts = [f'<div class="ladderkit-player {_NO_MATHS}" data-opening="{self.opening + 1}">']
+        for picture, caption in self.frames:
+            size = {"width": picture.width, "height": picture.height, "style": _SHRINKS}
+            image = element("img", src=picture.uri(), alt=caption, **size)
+            text = element("p", caption or " ", style="font-size: 18px; margin: 4px 0 8px")
+            parts.append(
+                f'<div class="ladderkit-frame">{image + text if steps else text + image}</div>'
+            )
+        script = f"<style>{asset('player.css')}</style><script>{asset('player.js')}</script>"
+        return "\n".join([*parts, "</div>", script if steps else ""])
 
     def __repr__(self) -> str:
         return "\n".join(frame.caption for frame in self.frames)
@@ -60,7 +75,15 @@ class Table(Output):
     def html(self) -> str:
         columns = zip(*self.rows, strict=True)
         numeric = [all(isinstance(x, int | float) for x in column) for column in columns]
-        return render("table.html", headings=self.headings, rows=self._cells(), numeric=numeric)
+        sides = [f"text-align: {'right' if is_number else 'left'}" for is_number in numeric]
+
+        def row(tag: str, cells: Sequence[str]) -> str:
+            styled = itertools.zip_longest(cells, sides, fillvalue="")
+            return f"<tr>{''.join(element(tag, text or ' ', style=s) for text, s in styled)}</tr>"
+
+        body = "\n".join(row("td", cells) for cells in self._cells())
+        opening = f'<table class="{_NO_MATHS}" style="font-size: 18px; margin-left: 0">'
+        return f"{opening}<thead>{row('th', self.headings)}</thead><tbody>{body}</tbody></table>"
 
     def __repr__(self) -> str:
         return "\n".join(" | ".join(row) for row in [self.headings, *self._cells()])
@@ -72,7 +95,9 @@ class Message(Output):
     quoted: str = ""  # shown below the text, with its lines kept
 
     def html(self) -> str:
-        return render("message.html", text=self.text, quoted=self.quoted)
+        text = element("p", self.text or " ", style="font-size: 18px; margin: 4px 0")
+        quoted = element("pre", self.quoted) if self.quoted else ""
+        return f'<div class="{_NO_MATHS}">{text}{quoted}</div>'
 
     def __repr__(self) -> str:
         return f"{self.text}\n{self.quoted}".rstrip()

@@ -2,10 +2,9 @@
 
 from itertools import pairwise
 
-from ladderkit.draw.experiments.breaking import Tolls
 from ladderkit.draw.primitives.canvas import CHIP_HEIGHT, LETTER_WIDTH, Canvas, Point
 from ladderkit.draw.primitives.layout import ROW_PITCH, Layout
-from ladderkit.draw.primitives.replays import Moment, Replay
+from ladderkit.draw.primitives.replays import Moment, Replay, Tolls
 from ladderkit.text import counted
 from ladderkit.words.trace import Order
 

@@ -9,6 +9,8 @@ from ladderkit.text import counted
 from ladderkit.words.graph import Graph
 from ladderkit.words.trace import Order, Step, Trace, trace_search
 
+Tolls = Mapping[tuple[str, str], int]
+
 TITLES: dict[Order, str] = {"queue": "Queue", "stack": "Stack", "dfs": "Depth-first"}
 
 
@@ -74,8 +76,8 @@ def replay(steps: Iterable[Step], order: Order = "queue") -> Iterator[Moment]:
             frontier.append(step.word)
             links.setdefault(step.word, step.parent)
         else:
-            current = step.word
-            if step.word in frontier:
+            current = current if step.action == "drop" else step.word
+            if step.word in frontier and step.action != "look":
                 frontier.remove(step.word)
         if order == "dfs":
             current = frontier[-1] if frontier else ""
@@ -93,6 +95,10 @@ def _describe(step: Step, order: Order) -> tuple[str, str]:
         return f"back out of {word}", f"{word} has no new neighbour, so back out of it."
     if action == "add":
         return f"add {word}", f"{word} is new: link it back to {parent}, and add it."
+    if action == "look":
+        return f"get_front: {word}", f"Look at {word}, and leave it on the queue."
+    if action == "drop":
+        return f"remove {word}", f"Remove {word} from the queue."
     end = "front" if order == "queue" else "top"
     return f"take {word}", f"Take {word} from the {end}, and try its neighbours."
 

@@ -2,7 +2,7 @@ for (const player of document.querySelectorAll(".ladderkit-player:not([data-read
   const frames = [...player.querySelectorAll(".ladderkit-frame")];
   if (frames.length < 2) continue;
   const make = (tag, fields) => Object.assign(document.createElement(tag), fields);
-  const slider = make("input", { type: "range", min: 1, max: frames.length, value: 1, ariaLabel: "Step" });
+  const slider = make("input", { type: "range", min: 1, max: frames.length, value: player.dataset.opening ?? 1, ariaLabel: "Step" });
   const counter = make("output");
   const show = () => {
     frames.forEach((frame, at) => {

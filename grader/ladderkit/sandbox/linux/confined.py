@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from ladderkit.errors import GraderError
-from ladderkit.running import launch, refusals
+from ladderkit.running import notes
 from ladderkit.running.runner import (
     CHUNK,
     FROM_OUTSIDE,
@@ -36,6 +36,7 @@ TICK_SECONDS = 0.05
 REPLY_SECONDS = 120
 STARVED_FACTOR = 100  # a run this many times over its limit was never given the CPU
 SIGPROF = 27
+_LAUNCHER = ("launch", "notes", "refusals")
 
 
 class ConfinedRunner(Runner):
@@ -65,7 +66,7 @@ class ConfinedRunner(Runner):
     def _start_warm_process(self, ruleset: int, calls: bytes, change_user: bool) -> None:
         # Copies, so that no path of the kit appears in the student's process.
         own = [Path(__file__).with_name(name) for name in ("warm.py", "lockdown.py")]
-        for source in (*own, Path(launch.__file__), Path(refusals.__file__)):
+        for source in (*own, *(Path(notes.__file__).with_name(f"{n}.py") for n in _LAUNCHER)):
             shutil.copyfile(source, self.scratch / source.name)
         (self.scratch / "filter.bpf").write_bytes(calls)
         self._control, control = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -143,8 +144,8 @@ class ConfinedRunner(Runner):
                     poll.unregister(descriptor)
             if time.monotonic() >= next_tick:
                 next_tick, ticks = time.monotonic() + TICK_SECONDS, ticks + 1
-                # A tick's grace lets the run's own timer say where it was.
-                if _cpu_seconds(child) > job.seconds + TICK_SECONDS:
+                # The grace lets the run's own timer say where it was.
+                if _cpu_seconds(child) > job.seconds + notes.LOOK_SECONDS + TICK_SECONDS:
                     return "timeout"
                 idle_ticks += _is_asleep(child)
                 if idle_ticks * TICK_SECONDS > job.seconds:

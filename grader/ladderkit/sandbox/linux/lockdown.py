@@ -67,7 +67,7 @@ def set_limits(seconds: float, memory_mb: int) -> None:
         ceiling = resource.getrlimit(kind)[1]
         limit = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
         resource.setrlimit(kind, (limit, limit))
-    faulthandler.register(_signal.SIGPROF, all_threads=False)  # say where; the grader stops it
+    faulthandler.register(_signal.SIGPROF, all_threads=False, chain=True)  # says where it is
     _signal.setitimer(_signal.ITIMER_PROF, seconds)
 
 

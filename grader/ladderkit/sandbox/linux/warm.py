@@ -7,33 +7,26 @@ Arguments: the descriptors of the control socket, the job socket and the Landloc
 (-1 for none), then 1 to run programs as `nobody`.
 """
 
-# ruff: noqa: E402 (what Python loads by itself must be noted before anything else is imported)
-import os
-import sys
-
-_AT_START = {*sys.modules, "atexit", "faulthandler", "gc"}
-
-import _signal  # type: ignore[import-not-found]
-import _socket
-import atexit
-import gc
-import marshal
-import select
-from _frozen_importlib_external import spec_from_file_location
-from importlib.machinery import ModuleSpec
-from types import GeneratorType
-from typing import TYPE_CHECKING
-
+# ruff: noqa: E402 (launch must see what Python loads by itself)
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ladderkit.running import launch, refusals
+    from ladderkit.running import launch, notes, refusals
     from ladderkit.sandbox.linux import lockdown
 else:
     import launch
     import lockdown
+    import notes
     import refusals
 
-# What most submissions import. Loading these once is most of the saving.
-_PRELOADED = "__future__ _sitebuiltins collections.abc enum io pathlib re string typing"
+import _signal  # type: ignore[import-not-found]
+import _socket
+import marshal
+import os
+import select
+import sys
+from _frozen_importlib_external import spec_from_file_location
+from importlib.machinery import ModuleSpec
+
 _STREAMS = 3
 _INT_BYTES = 4
 
@@ -91,9 +84,10 @@ def take_job(jobs: _socket.socket, ruleset: int, change_user: bool, calls: bytes
         lockdown.drop_privileges(change_user)
         if ruleset >= 0:
             lockdown.restrict_files(ruleset)
-        forget_shadowed_modules()
+        launch.forget_shadowed_modules()
         os.closerange(_STREAMS, jobs.fileno())
         os.closerange(jobs.fileno() + 1, max(jobs.fileno(), ruleset) + lockdown.MAX_DESCRIPTORS)
+        _signal.signal(_signal.SIGPROF, notes.look_for_loops)
         lockdown.set_limits(seconds, memory_mb)
         if calls:
             lockdown.restrict_calls(calls)
@@ -106,37 +100,14 @@ def take_job(jobs: _socket.socket, ruleset: int, change_user: bool, calls: bytes
     return list(command)
 
 
-def forget_shadowed_modules() -> None:
-    """A student's `string.py` must win over a preloaded module, as in a fresh interpreter."""
-    own = {name.removesuffix(".py") for name in os.listdir()}
-    if own.intersection(sys.modules) - _AT_START:
-        for name in sys.modules.keys() - _AT_START:
-            del sys.modules[name]
-
-
-def leave_early_if_nothing_is_left() -> None:
-    """Taking the interpreter apart costs as much as a small case, so do it only if it can show."""
-    kinds = set(map(type, gc.get_objects())) - {GeneratorType}  # the program's; the rest are frozen
-    has_finalisers = any(hasattr(kind, "__del__") for kind in kinds)
-    is_plain = sys.stdout is sys.__stdout__ and sys.stderr is sys.__stderr__
-    if is_plain and not (has_finalisers or atexit._ncallbacks() or "threading" in sys.modules):
-        for stream in (sys.stdout, sys.stderr):
-            if not stream.closed:
-                stream.flush()
-        os._exit(0)
-
-
 def warm_up() -> None:
-    del sys.path[0], sys.modules["launch"], sys.modules["lockdown"], sys.modules["refusals"]
-    for name in _PRELOADED.split():
-        __import__(name)
+    launch.forget_own_modules()
+    launch.preload()
     library = os.path.dirname(os.__file__)
     sys.path_importer_cache[library] = UnlistedFolder(library)
     os.environ.clear()
     if os.geteuid() == 0:
         lockdown.empty_bounding_set()
-    compile("pass", "", "exec")  # the first call builds the compiler's own classes
-    gc.freeze()  # or each child's collector would copy every page
 
 
 def main() -> None:
@@ -156,9 +127,9 @@ def main() -> None:
         os._exit(0)
     control.close()
     command = take_job(jobs, ruleset, bool(change_user), calls)
-    refusals.watch(enforce=False)
+    refusals.watch(notes.note_here, enforce=False)
     launch.run_program(command[0], command[1:])
-    leave_early_if_nothing_is_left()
+    launch.leave_early_if_nothing_is_left()
 
 
 if __name__ == "__main__":

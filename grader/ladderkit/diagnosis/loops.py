@@ -1,0 +1,49 @@
+"""Tell an endless loop from slow code, by where a program was when it passed a limit."""
+
+from ladderkit.diagnosis import causes
+from ladderkit.diagnosis.causes import Cause, Finding
+from ladderkit.diagnosis.code import OwnCode
+from ladderkit.diagnosis.stderr import StackFrame, frames_in, notes_of
+
+SMALL_BYTES = 1000  # no right program spends seconds in one loop on so little input
+SMALL_WORD = 100
+CALLS_SHOWN = 4
+
+
+def explain_timeout(stderr: str, limit: str, case_text: bytes, code: OwnCode) -> Finding:
+    looping = (code.own(note.places) for note in notes_of("looping", stderr))
+    loops = (code.loop_around(p[0].file, p[0].line, p[-1].line) for p in looping if p)
+    if (loop := next(filter(None, loops), None)) and _is_small(case_text):
+        message = "On a small input, it was still going round this loop when its time ran out:"
+        return causes.ENDLESS_LOOP.found(message + code.quoted(loop), safe=f"It is at {loop}.")
+    message = f"It needed more than {limit} of CPU time, its limit on this computer."
+    return _with_calls(causes.TOO_SLOW, message, _stack(stderr, code), code)
+
+
+def explain_memory(stderr: str, megabytes: int, case_text: bytes, code: OwnCode) -> Finding:
+    noted = [place for note in notes_of("growing", stderr) for place in code.own(note.places)]
+    stack, message = noted or _stack(stderr, code), f"It needed more than {megabytes} MB."
+    loops = (code.loop_around(place.file, place.line, place.line) for place in stack)
+    if (loop := next(filter(None, loops), None)) and _is_small(case_text):
+        message += f" On a small input, it was still going round this loop:{code.quoted(loop)}"
+        return causes.ENDLESS_GROWTH.found(message, safe=f"It is at {loop}.")
+    return _with_calls(causes.OUT_OF_MEMORY, message, stack, code)
+
+
+def _is_small(text: bytes) -> bool:
+    return len(text) < SMALL_BYTES and all(len(word) < SMALL_WORD for word in text.split())
+
+
+def _with_calls(cause: Cause, message: str, stack: list[StackFrame], code: OwnCode) -> Finding:
+    if not stack:
+        return cause.found(message)
+    calls = "".join(map(code.quoted, reversed(stack[:CALLS_SHOWN])))
+    safe = f"It was at {stack[0].file} line {stack[0].line}."
+    return cause.found(f"{message} It was in these calls, the innermost last:{calls}", safe=safe)
+
+
+def _stack(stderr: str, code: OwnCode) -> list[StackFrame]:
+    """The student's calls that were running, innermost first."""
+    return list(
+        dict.fromkeys(code.own(frames_in(stderr.partition("(most recent call first):")[2])))
+    )

@@ -1,0 +1,116 @@
+"""Somebody's search beside the right one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ladderkit.draw.players.searches import outcome, play
+from ladderkit.draw.primitives.outputs import Message, Output, Player, Several
+from ladderkit.draw.primitives.replays import Moment, Replay, replay, search
+from ladderkit.text import counted
+from ladderkit.words.graph import MeltGraph
+from ladderkit.words.puzzle import Puzzle, answer_text
+from ladderkit.words.solve import melt_answer
+from ladderkit.words.trace import Step, trace_search
+from ladderkit.words.watched import Sighting, Watched, WrongStep, first_wrong_step
+
+MAX_STEPS = 60
+_MAX_WORD = 12
+_MAX_QUOTED = 600
+
+
+def sighted(sighting: Sighting) -> Output:
+    """Step by step if the order of the steps is fixed, and otherwise path beside path."""
+    graph, start, goal, watched = sighting.graph, sighting.start, sighting.goal, sighting.watched
+    if sighting.path is None:
+        note = (
+            "On your side, the queue is as your calls left it. The arrows are worked out from it."
+        )
+        seen = compare(watched, Puzzle(sorted(graph.words), start, goal))
+        return Several(seen, *[Message(note)] * bool(watched.steps_from(start)))
+    best = trace_search(start, goal, graph.neighbours).path() or []
+    paths = {"A shortest ladder": best, "Yours": [w for w in sighting.path if w in graph.words]}
+    base = search(graph, start, goal)
+    ends = [replace(base, title=title, moments=(_only(path),)) for title, path in paths.items()]
+    said = Message(
+        f"From {start} to {goal}, yours printed:", watched.output[:_MAX_QUOTED] or "(nothing)"
+    )
+    stopped = [Message("It did not run to its end:", watched.problem)] if watched.problem else []
+    return Several(said, *stopped, outcome(*ends))
+
+
+def _only(path: Sequence[str]) -> Moment:
+    links = dict(zip(path, [*path[:1], *path], strict=False))
+    return Moment(
+        links=links, path=tuple(path), action=counted(len(path), "word") if path else "no ladder"
+    )
+
+
+def compare(watched: Watched, puzzle: Puzzle, title: str = "Your driver") -> Output:
+    """What was seen, beside what should have been."""
+    right = search(MeltGraph(puzzle.words), puzzle.start, puzzle.goal, title="The right search")
+    watched = replace(watched, steps=watched.steps_from(puzzle.start))
+    findings = _findings(watched, puzzle, title)
+    if not watched.steps:
+        return Several(*findings, Message("Here is the right search on its own."), play(right))
+    player = play(right, _as_run(watched, right, title))
+    wrong = _wrong_step(watched.steps, puzzle, watched.saw_goal)
+    if wrong and isinstance(player, Player):
+        player = replace(player, opening=min(wrong.at, len(player.frames) - 1))
+    return Several(*findings, player)
+
+
+def _as_run(watched: Watched, right: Replay, title: str) -> Replay:
+    steps = [
+        Step(action, word[:_MAX_WORD], parent[:_MAX_WORD])
+        for action, word, parent in watched.steps[:MAX_STEPS]
+    ]
+    moments = list(replay(steps))
+    ending = "stopped" if watched.problem else "finished"
+    if len(watched.steps) > MAX_STEPS:
+        ending = "and so on"
+    end = replace(moments[-1], current="", changed="", action=ending)
+    route = end.route_to(right.goal or right.start)
+    if _lines(watched.output) == _lines(answer_text(route)):
+        end = replace(end, path=tuple(route), action=counted(len(route) - 1, "step"))
+    return replace(right, title=title, moments=(*moments, end))
+
+
+def _findings(watched: Watched, puzzle: Puzzle, title: str) -> list[Output]:
+    findings: list[Output] = []
+    if parting := first_parting(watched.steps, puzzle, watched.saw_goal):
+        findings.append(Message(f"{title} {parting}."))
+    if watched.problem:
+        return [*findings, Message(f"{title} did not run to its end:", watched.problem)]
+    if not watched.steps:
+        findings.append(Message(f"{title} was not seen to put any word on an ArrayQueue."))
+    answer = melt_answer(puzzle)
+    if _lines(watched.output) == _lines(answer):
+        return [*findings, Message(f"{title} printed the right answer.")]
+    printed = watched.output[:_MAX_QUOTED] or "(nothing)"
+    return [*findings, Message(f"{title} printed:", printed), Message("It should be:", answer)]
+
+
+def _lines(text: str) -> list[str]:
+    return [line.rstrip() for line in text.rstrip().splitlines()]
+
+
+def _wrong_step(steps: Sequence[Step], puzzle: Puzzle, saw_goal: bool) -> WrongStep | None:
+    near = MeltGraph(puzzle.words).neighbours
+    return first_wrong_step(steps, puzzle.start, puzzle.goal, near, saw_goal) if steps else None
+
+
+def first_parting(steps: Sequence[Step], puzzle: Puzzle, saw_goal: bool = True) -> str:
+    """The first wrong step in words; empty if there is none."""
+    if not (wrong := _wrong_step(steps, puzzle, saw_goal)):
+        return ""
+    right = f"{wrong.expected.action}s “{wrong.expected.word}”" if wrong.expected else "stops"
+    if wrong.at == len(steps):
+        return f"stops where the right search {right}"
+    action, word, _ = steps[wrong.at]
+    if action == "add" and any(step[:2] == (action, word) for step in steps[: wrong.at]):
+        return f"adds “{word[:_MAX_WORD]}” a second time: no word is queued twice"
+    if word not in puzzle.words:
+        return f"{action}s “{word[:_MAX_WORD]}”, which is not a word of the puzzle"
+    if action == "look":
+        return f"gets “{word}” from the front where the right search {right}"
+    return f"{action}s “{word}” where the right search {right}"

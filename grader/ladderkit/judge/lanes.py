@@ -1,0 +1,53 @@
+"""Try one submission on several cores at once."""
+
+import contextlib
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from ladderkit.judge.workbench import Workbench
+from ladderkit.running.calibrate import cores
+from ladderkit.running.runner import Runner
+
+MOST_LANES = 4
+
+T = TypeVar("T")
+
+
+class Lanes:
+    """A thread for each core, each with a runner and a workbench of its own."""
+
+    def __init__(
+        self,
+        bench_in: Callable[[Runner], Workbench],
+        runner: Runner,
+        open_another: Callable[[], Runner] | None,
+    ) -> None:
+        self.is_closing = False
+        self._bench_in, self._open_another = bench_in, open_another
+        self._idle = [bench_in(runner)]
+        self._opened: list[Runner] = []
+        self._pool = ThreadPoolExecutor(min(cores(), MOST_LANES) if open_another else 1)
+
+    def submit(self, work: Callable[[Workbench], T]) -> Future[T]:
+        def on_a_bench() -> T:
+            bench = self._take()
+            try:
+                return work(bench)
+            finally:
+                self._idle.append(bench)
+
+        return self._pool.submit(on_a_bench)
+
+    def close(self) -> None:
+        self.is_closing = True
+        self._pool.shutdown(cancel_futures=True)
+        for runner in self._opened:
+            runner.close()
+
+    def _take(self) -> Workbench:
+        with contextlib.suppress(IndexError):
+            return self._idle.pop()
+        assert self._open_another  # with one thread, the one bench is always idle by now
+        self._opened.append(runner := self._open_another())
+        return self._bench_in(runner)

@@ -1,0 +1,79 @@
+"""Runs inside the student's process, and tells the grader on standard error what it cannot see.
+
+It imports nothing of the kit. A note is one line: `ladderkit KIND: TEXT @ FILE line N @ ...`.
+A program can forge one, so notes explain a failure and never make a pass.
+"""
+
+import os
+import sys
+import time
+from types import FrameType, TracebackType
+
+STOP_STATUS = 124
+LOOK_SECONDS = 0.06  # of CPU time past the limit, for seeing which loop a program is in
+MOST_PLACES = 8
+
+_leave, _write, _clock = os._exit, os.write, time.process_time  # the program may replace them
+
+
+def note(kind: str, text: str, places: list[tuple[FrameType, int]]) -> None:
+    """`places` are frames and their lines, innermost first. Only the folder's are named."""
+    named = (f" @ {file} line {line}" for frame, line in places if (file := _own_file(frame)))
+    line = f"ladderkit {kind}: {text}{''.join(list(named)[:MOST_PLACES])}".replace("\n", " ")
+    _write(2, f"\n{line}\n".encode(errors="replace"))
+
+
+def note_here(kind: str, text: str) -> None:
+    note(kind, text, [(frame, frame.f_lineno) for frame in _stack(sys._getframe())])
+
+
+def note_error(kind: str, error: BaseException) -> None:
+    """Where an exception came from; or the one that led to it, if there was one."""
+    places = []
+    entry: TracebackType | None = (error.__context__ or error).__traceback__
+    while entry:
+        places.append((entry.tb_frame, entry.tb_lineno))
+        entry = entry.tb_next
+    note(kind, "", places[::-1])
+
+
+def stop(limit: bytes) -> None:
+    """End the program for passing a limit. This needs no memory."""
+    try:
+        _write(2, b"\nladderkit stopped: " + limit + b"\n")
+    finally:
+        _leave(STOP_STATUS)
+
+
+def look_for_loops(_: int, innermost: FrameType | None) -> None:
+    """A signal's handler: note the lines among which each running call stays, and then stop."""
+    lines: dict[FrameType, list[int]] = {frame: [] for frame in _stack(innermost)}
+    deadline = _clock() + LOOK_SECONDS
+
+    def trace(frame: FrameType, event: str, _: object) -> None:
+        if event == "return":
+            lines.pop(frame, None)
+        elif frame in lines:
+            lines[frame].append(frame.f_lineno)
+        if _clock() > deadline:
+            for call, seen in lines.items():
+                if len(seen) > 2 * len(set(seen)):
+                    note("looping", "", [(call, min(seen)), (call, max(seen))])
+            stop(b"timeout")
+
+    for frame in lines:
+        frame.f_trace = trace
+    sys.settrace(trace)
+
+
+def _stack(frame: FrameType | None) -> list[FrameType]:
+    frames = []
+    while frame:
+        frames.append(frame)
+        frame = frame.f_back
+    return frames
+
+
+def _own_file(frame: FrameType) -> str:
+    file = frame.f_code.co_filename.removeprefix(os.path.join(sys.path[0], ""))
+    return "" if os.path.isabs(file) or file.startswith("<") else file

@@ -1,0 +1,114 @@
+"""The script that PlainRunner starts. It imports nothing of the kit but its neighbours.
+
+unconfined.py SECONDS MEMORY_MB refuse|allow PROGRAM [ARG ...]   run one program
+unconfined.py SOCKET                                             fork for each such request
+"""
+
+# ruff: noqa: E402 (launch must see what Python loads by itself)
+TYPE_CHECKING = False  # typing is slow to load
+if TYPE_CHECKING:
+    from ladderkit.running import launch, notes, refusals
+else:
+    import launch
+    import notes
+    import refusals
+
+import _signal  # type: ignore[import-not-found]
+import _thread
+import faulthandler
+import os
+import sys
+import time
+
+WATCH_SECONDS = 0.02
+LOOK_WAIT_SECONDS = 0.5
+IDLE_SHARE = 0.02  # of a core; a program that is merely kept waiting by others gets more
+
+
+def _serve(descriptor: int) -> list[str]:
+    """Answer each request with a child's id, then its status. Returns in the child."""
+    import socket
+
+    launch.preload()
+    with socket.socket(fileno=descriptor) as grader:
+        while True:
+            request, streams, _, _ = socket.recv_fds(grader, 65536, 3)
+            if not request:
+                os._exit(0)
+            child = os.fork()
+            for standard, stream in enumerate(streams):
+                if not child:
+                    os.dup2(stream, standard)
+                os.close(stream)
+            if not child:
+                launch.forget_shadowed_modules()
+                return request.decode().split("\0")
+            grader.sendall(b"%12d" % child)
+            grader.sendall(b"%12d" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+
+
+def _watch(seconds: float, memory_mb: int) -> None:
+    """Hold the limits from a thread, which works on every system."""
+    try:
+        import resource
+    except ImportError:  # Windows, where only time is limited
+        memory_mb = 0
+    else:  # for one long call, during which no thread runs
+        most = int(seconds) + 2
+        if not 0 <= resource.getrlimit(resource.RLIMIT_CPU)[1] <= most:
+            resource.setrlimit(resource.RLIMIT_CPU, (most, most + 1))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    clock, sleep = time.process_time, time.sleep
+    slept = 0.0
+
+    def peak_mb() -> float:
+        unit = 2**20 if sys.platform == "darwin" else 2**10
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / unit if memory_mb else 0
+
+    def counted_sleep(span: float) -> None:
+        nonlocal slept
+        sleep(span)
+        slept += span
+
+    def watch(inherited_mb: float) -> None:
+        idle, mark = 0.0, clock()
+        while (used := clock()) <= seconds:
+            if peak_mb() > inherited_mb + memory_mb:
+                faulthandler.dump_traceback()
+                notes.stop(b"memory")
+            # Judged over the whole wait, since Windows counts CPU time only every 16 ms.
+            if used - mark > idle * IDLE_SHARE:
+                idle, mark = 0, used
+            if max(idle, slept) > seconds:
+                notes.stop(b"blocked")
+            sleep(WATCH_SECONDS)
+            idle += WATCH_SECONDS
+        faulthandler.dump_traceback()
+        os.write(2, b"\nladderkit stopped: timeout\n")  # in case it ends while it is looked at
+        _thread.interrupt_main(_signal.SIGABRT)
+        sleep(LOOK_WAIT_SECONDS)
+        notes.stop(b"timeout")
+
+    _signal.signal(_signal.SIGABRT, notes.look_for_loops)  # one that Windows has too
+    vars(time)["sleep"] = counted_sleep
+    # Linux starts the count at the peak of the process that launched this one.
+    _thread.start_new_thread(watch, (peak_mb(),))
+
+
+def main() -> None:
+    launch.forget_own_modules()
+    is_forked = len(sys.argv) == 2
+    seconds, memory_mb, manner, program, *args = (
+        _serve(int(sys.argv[1])) if is_forked else sys.argv[1:]
+    )
+    _watch(float(seconds), int(memory_mb))
+    if manner == "refuse":
+        refusals.watch(notes.note_here, enforce=True)
+    launch.run_program(program, args)
+    if is_forked:
+        launch.leave_early_if_nothing_is_left()
+
+
+if __name__ == "__main__":
+    _script = sys.modules["__main__"]  # kept alive once the program takes its name
+    main()

@@ -1,0 +1,91 @@
+"""`make wine`: use the students' zips on a Windows Python, under Wine.
+
+It needs `wine`, and `micromamba` to fetch that Python from conda-forge into build/windows.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from ladderkit.assignment.kit import Kit
+from ladderkit.authoring.faults import load_faults
+from ladderkit.export.student_zip import release_files
+from ladderkit.submission.select import read_submission
+
+ROOT = Path(__file__).resolve().parent.parent
+WINDOWS = ROOT / "build/windows"
+KIT = Kit(ROOT)
+
+
+def python(home, *args, stdin=b""):
+    """All three streams are pipes, since Wine takes a redirected file for an invalid handle."""
+    env = os.environ | {"WINEPREFIX": str(WINDOWS / "prefix"), "WINEDEBUG": "-all"}
+    command = ["wine", WINDOWS / "python/python.exe", *args]
+    done = subprocess.run(command, input=stdin, capture_output=True, cwd=home, env=env)
+    return done.returncode, (done.stdout + done.stderr).decode(errors="replace")
+
+
+def expect(what, outcome, status, *words):
+    said = " ".join(outcome[1].split())
+    if outcome[0] != status or not all(word in said for word in words):
+        sys.exit(f"FAILED: {what}, with status {outcome[0]}:\n{outcome[1]}")
+    print(f"ok  {what}", flush=True)
+
+
+def lay_out(home, files):
+    for name, content in files.items():
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / name).write_bytes(content)
+
+
+def try_assignment(name, home, piped, text, answer, faults):
+    assignment = KIT.assignment(name)
+    reference = read_submission(assignment.solution, assignment.settings)
+    lay_out(home, release_files(assignment) | dict(reference.files))
+    expect(f"{name}: check.py", python(home, "check.py"), 0, "style check pass")
+    expect(f"{name}: submit.py", python(home, "submit.py"), 0, reference.checksum)
+    for command in piped:
+        for encoding in ("utf-8-sig", "utf-16"):
+            outcome = python(home, *command.split(), stdin=text.encode(encoding))
+            expect(f"{name}: {command}, given {encoding}", outcome, 0, answer)
+    for fault in load_faults(assignment):
+        if fault.name in faults:
+            lay_out(home, fault.submission.files)
+            outcome = python(home, "check.py", "--show")
+            expect(f"{name}: {fault.name}", outcome, 1, *fault.expected.says, *faults[fault.name])
+
+
+def main():
+    if missing := [tool for tool in ("wine", "micromamba") if not shutil.which(tool)]:
+        sys.exit(f"make wine needs {' and '.join(missing)} on the PATH")
+    if not (WINDOWS / "python/python.exe").exists():
+        fetch = "micromamba create -q -y --platform win-64 -c conda-forge python=3.12 -p"
+        subprocess.run([*fetch.split(), WINDOWS / "python"], check=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        try_assignment(
+            "ladder",
+            Path(scratch, "My Ladder é"),
+            ["doladder.py data/tiny5.dat", "sample.py data/tiny5.dat"],
+            "stone shore\r\n",
+            "stone shone shore",
+            {"writes-a-log": ["search.log, at ladder.py line"], "marks-survive": ["Wrote search"]},
+        )
+        try_assignment(
+            "melt",
+            Path(scratch, "My Melt é"),
+            ["driver.py", "sample.py"],
+            "2\r\nab\r\nac\r\nab\r\nac\r\n",
+            "Solution found: ab ac",
+            {
+                "search-never-removes": ["Wrote search"],
+                "starts-a-program": ["start a program, at driver.py line"],
+                "queue-wraps-one-early": [],
+            },
+        )
+
+
+if __name__ == "__main__":
+    main()
