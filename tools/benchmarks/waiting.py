@@ -20,7 +20,8 @@ LOOPS = {
 def first_release(folder):
     """That commit's files, from git. Its `check` and `release` need nothing that today's do not."""
     archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=ROOT)
-    tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder)
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(folder)
     (folder / "data/knuth.dat").write_bytes((KIT.data / "knuth.dat").read_bytes())
     return folder
 

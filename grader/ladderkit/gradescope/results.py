@@ -22,7 +22,7 @@ def graded(
     timed: bool,
     early: Result | None,
 ) -> Json:
-    """`timed` is whether lateness could be judged, and `early` the result of the public cases alone."""
+    """`timed` is whether lateness could be judged. `early` is of the public cases alone."""
     safe = result.for_student()
     whole = feedback(safe, settings) + ("" if timed else f"\n{_TIME_UNKNOWN}")
     tests = [_group_test(g, safe, settings) | {"visibility": hidden_results} for g in safe.groups]

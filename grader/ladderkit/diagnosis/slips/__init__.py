@@ -9,7 +9,7 @@ from ladderkit.diagnosis.slips import expressions, functions
 from ladderkit.diagnosis.slips.facts import Facts
 from ladderkit.text import visible
 
-MOST_NODES = 20_000  # some rules walk a function once for each of its loops
+MOST_NODES = 10_000  # five times a long solution; nested code is walked once for each level
 
 
 @dataclass(frozen=True)

@@ -18,15 +18,18 @@ class Facts:
         self.functions = [node for node in nodes if isinstance(node, Function)]
         self.calls = [node for node in nodes if isinstance(node, ast.Call)]
         self.called = {last_name(call.func) for call in self.calls}
+        self.called_for_a_value = {last_name(c.func) for c in self.calls if self.is_used(c)}
         attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
         self.stored = {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
         self.read = {node.attr for node in attributes if isinstance(node.ctx, ast.Load)}
+        self.first_read = sorted(self.read)[:100]  # each is compared with every unread name
         names = [node for node in nodes if isinstance(node, ast.Name)]
         self.names_read = {node.id for node in names if isinstance(node.ctx, ast.Load)}
         self.variables = {node.id for node in names if isinstance(node.ctx, ast.Store)}
         self.variables |= {node.arg for node in nodes if isinstance(node, ast.arg)}
         plain = [function for function in self.functions if not function.decorator_list]
         self.methods = {f.name for f in plain if isinstance(self.parents[f], ast.ClassDef)}
+        self.members = self.stored | self.methods
         # For each function of the starter, whether its stub promises a value.
         self.promises = {
             node.name: getattr(node.returns, "value", True) is not None

@@ -15,10 +15,13 @@ def slips_in(tree: ast.Module, facts: Facts) -> Found:
     yield from _runs_on_import(tree, facts)
     for node in ast.walk(tree):
         if isinstance(node, Function):
-            for rule in (_mutable_default, _lost_local, _no_return, _never_called):
+            for rule in (_mutable_default, _no_return, _never_called):
                 yield from rule(node, facts)
         elif isinstance(node, ast.ClassDef):
             yield from _shared(node)
+            own = {dotted(part) for part in ast.walk(node) if isinstance(part, ast.Attribute)}
+            for method in (member for member in node.body if isinstance(member, Function)):
+                yield from _lost_local(method, own, facts)
         elif isinstance(node, ast.For | ast.While):
             yield from _odd_loop(node)
         elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
@@ -47,9 +50,10 @@ def _changed_in(scope: ast.AST) -> set[str]:
 
 
 def _mutable_default(function: Function, facts: Facts) -> Found:
-    stored = {dotted(node.value) for node in inside(function) if isinstance(node, ast.Assign)}
+    kept = {dotted(node.value) for node in inside(function) if isinstance(node, ast.Assign)}
+    kept |= _changed_in(function)
     for arg, default in zip(function.args.args[::-1], function.args.defaults[::-1], strict=False):
-        if _is_mutable(default) and arg.arg in _changed_in(function) | stored:
+        if _is_mutable(default) and arg.arg in kept:
             shared = f"The default value of {arg.arg} is made once, and shared by every call."
             yield function.lineno, shared, True
 
@@ -69,10 +73,8 @@ def _shared(owner: ast.ClassDef) -> Found:
                 yield node.lineno, shared, f"self.{name}" not in rebound
 
 
-def _lost_local(method: Function, facts: Facts) -> Found:
+def _lost_local(method: Function, own: set[str], facts: Facts) -> Found:
     """A local variable that has an attribute's name, and that the method does nothing with."""
-    if not isinstance(owner := facts.parents[method], ast.ClassDef):
-        return
     names = [node for node in ast.walk(method) if isinstance(node, ast.Name)]
     # Setting a part of it is no use of it.
     used = {
@@ -81,7 +83,6 @@ def _lost_local(method: Function, facts: Facts) -> Found:
         if isinstance(n.ctx, ast.Load)
         and not isinstance(getattr(facts.parents[n], "ctx", None), ast.Store)
     }
-    own = {dotted(node): node for node in ast.walk(owner) if isinstance(node, ast.Attribute)}
     set_here = {
         dotted(n)
         for n in ast.walk(method)
@@ -92,7 +93,7 @@ def _lost_local(method: Function, facts: Facts) -> Found:
         is_assigned = isinstance(node.ctx, ast.Store) and isinstance(
             facts.parents[node], ast.Assign | ast.AugAssign | ast.AnnAssign
         )
-        never_set = meant.removeprefix("self.") not in facts.stored | facts.methods
+        never_set = meant.removeprefix("self.") not in facts.members
         if is_assigned and meant and (node.id not in used or never_set):
             local = f"{node.id} here is a local variable, lost when {method.name} ends."
             yield (
@@ -111,9 +112,7 @@ def _no_return(function: Function, facts: Facts) -> Found:
     values = [node.value for node in nodes if isinstance(node, ast.Return) and node.value]
     is_wanted = facts.promises.get(function.name)
     if is_wanted is None:
-        is_wanted = any(
-            last_name(call.func) == function.name and facts.is_used(call) for call in facts.calls
-        )
+        is_wanted = function.name in facts.called_for_a_value
     says_true = any(isinstance(value, ast.Constant) and value.value is True for value in values)
     if is_wanted and not values:
         yield function.lineno, f"{function.name} never returns a value, so it gives None.", True
@@ -156,7 +155,7 @@ def _never_called(function: Function, facts: Facts) -> Found:
     is_called_by_others = name.startswith("__") or (
         name.lower() in facts.promises and name != "main"
     )
-    if not is_called_by_others and name not in facts.read | facts.names_read:
+    if not is_called_by_others and name not in facts.read and name not in facts.names_read:
         yield function.lineno, f"{name} is defined, but nothing calls it.", name == "main"
 
 
@@ -187,7 +186,7 @@ def _odd_loop(loop: ast.For | ast.While) -> Found:
 
 def _misspelt(target: ast.Attribute, facts: Facts) -> Found:
     if target.attr not in facts.read and not isinstance(facts.parents[target], ast.AugAssign):
-        for close in difflib.get_close_matches(target.attr[:60], sorted(facts.read)[:200], 1, 0.8):
+        for close in difflib.get_close_matches(target.attr[:60], facts.first_read, 1, 0.8):
             if close not in facts.methods:
                 yield (
                     target.lineno,
