@@ -126,10 +126,12 @@ def _students_check_fails(
     """By a style rule or a public case, and so on every run: no fresh puzzle is counted on."""
     if result.style:
         return True
-    failed = {case.name for case in result.failures() if not case.hidden}
+    ended = {case.name: case.verdict for case in result.cases if not case.hidden}
+    unpassed = [case for case in cases if ended.get(case.name, "pass") != "pass"]
+    unpassed.sort(key=lambda case: ended[case.name] == "skipped")
     with students_runner() as runner:
         bench = Workbench(assignment, runner, fault.submission, result.time_scale * FASTER_LAPTOP)
-        return any(bench.try_case(case).failed for case in cases if case.name in failed)
+        return any(bench.try_case(case).failed for case in unpassed)
 
 
 def judge_fault(fault: Fault, result: Result, is_warned: bool, settings: Settings) -> Claim:

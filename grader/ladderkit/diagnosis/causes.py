@@ -116,8 +116,8 @@ ENDLESS_LOOP = Cause(
 )
 INTERFACE = Cause(
     "interface",
-    "a class is not as the handout describes it",
-    "The grader calls your classes by the names and parameters of the starter's stubs.",
+    "a class does not fit the way it is called",
+    "A call must match its def. The grader's calls use the names and parameters of the starter.",
 )
 ENDED_EARLY = Cause(
     "ended-early",

@@ -17,12 +17,13 @@ def explain_timeout(stderr: str, limit: str, case_text: bytes, code: OwnCode) ->
         message = "On a small input, it was still going round this loop when its time ran out:"
         return causes.ENDLESS_LOOP.found(message + code.quoted(loop), safe=f"It is at {loop}.")
     message = f"It needed more than {limit} of CPU time, its limit on this computer."
-    return _with_calls(causes.TOO_SLOW, message, _stack(stderr, code), code)
+    stack = _noted("running", stderr, code) or _stack(stderr, code)
+    return _with_calls(causes.TOO_SLOW, message, stack, code)
 
 
 def explain_memory(stderr: str, megabytes: int, case_text: bytes, code: OwnCode) -> Finding:
-    noted = [place for note in notes_of("growing", stderr) for place in code.own(note.places)]
-    stack, message = noted or _stack(stderr, code), f"It needed more than {megabytes} MB."
+    stack = _noted("growing", stderr, code) or _stack(stderr, code)
+    message = f"It needed more than {megabytes} MB."
     loops = (code.loop_around(place.file, place.line, place.line) for place in stack)
     if (loop := next(filter(None, loops), None)) and _is_small(case_text):
         message += f" On a small input, it was still going round this loop:{code.quoted(loop)}"
@@ -40,6 +41,10 @@ def _with_calls(cause: Cause, message: str, stack: list[StackFrame], code: OwnCo
     calls = "".join(map(code.quoted, reversed(stack[:CALLS_SHOWN])))
     safe = f"It was at {stack[0].file} line {stack[0].line}."
     return cause.found(f"{message} It was in these calls, the innermost last:{calls}", safe=safe)
+
+
+def _noted(kind: str, stderr: str, code: OwnCode) -> list[StackFrame]:
+    return [place for note in notes_of(kind, stderr) for place in code.own(note.places)]
 
 
 def _stack(stderr: str, code: OwnCode) -> list[StackFrame]:

@@ -74,6 +74,8 @@ class CounterexampleSearch:
             return trial
         # One query that goes wrong in another way hides those after it.
         alone = [replace(trial, pairs=(pair,)) for pair in trial.pairs if trial.pairs[1:]]
+        # So does a word that gives a wrong way round.
+        alone += [replace(trial, words=tuple(dict.fromkeys(p)), pairs=(p,)) for p in trial.pairs]
         return next(filter(self._fails, alone), None) if trial in self._otherwise else None
 
     def _shrink(self, trial: Trial) -> Trial:

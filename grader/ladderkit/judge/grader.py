@@ -40,6 +40,7 @@ class Effort:
 
 
 USUAL = Effort()
+SAME_LOOP_SECONDS = 0.15
 
 
 class Grader:
@@ -124,6 +125,8 @@ class Grader:
         voided = {void.case: void.reason for void in settings.void}
         patience = 1 if effort.stop_at_timeout else settings.limits.timeouts_before_skip
         timeouts, skipping, results = 0, "", []
+        # A grade rests on each group's own full limit. The student's check need not wait for it.
+        loops = lanes.endless_loops if effort.stop_at_timeout else set()
         # Quick cases go first, so that an endless loop uses up short limits and not long ones.
         for case in sorted(
             cases, key=lambda c: (effort.stop_at_failure and c.hidden, c.seconds(settings))
@@ -134,13 +137,23 @@ class Grader:
             elif skipping or lanes.is_closing:
                 results.append(case_result(case, "skipped", causes.SKIPPED.found(skipping)))
             else:
-                results.append(result := bench.try_case(case))
+                results.append(result := _try_case(case, bench, loops))
                 timeouts += result.verdict in ("timeout", "memory")
                 if timeouts >= patience:
                     skipping = "Not run: other cases of this group ran out of time or memory."
                 elif result.failed and effort.stop_at_failure:
                     skipping = "Not run: another case of this group failed."
         return results
+
+
+def _try_case(case: Case, bench: Workbench, loops: set[str]) -> CaseResult:
+    """`loops` have used up a whole limit already, so a case stuck in one is not waited for."""
+    result = bench.try_case(case, SAME_LOOP_SECONDS) if loops else None
+    if result is None or (result.verdict == "timeout" and result.where not in loops):
+        result = bench.try_case(case)
+    if result.summary == causes.ENDLESS_LOOP.summary:
+        loops.add(result.where)
+    return result
 
 
 def check_groups(assignment: Assignment, cases: Sequence[Case]) -> None:

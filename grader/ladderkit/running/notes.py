@@ -4,6 +4,7 @@ It imports nothing of the kit. A note is one line: `ladderkit KIND: TEXT @ FILE 
 A program can forge one, so notes explain a failure and never make a pass.
 """
 
+import gc
 import os
 import sys
 import time
@@ -48,6 +49,8 @@ def stop(limit: bytes) -> None:
 def look_for_loops(_: int, innermost: FrameType | None) -> None:
     """A signal's handler: note the lines among which each running call stays, and then stop."""
     lines: dict[FrameType, list[int]] = {frame: [] for frame in _stack(innermost)}
+    note("running", "", [(frame, frame.f_lineno) for frame in lines])
+    gc.disable()  # one collection of a full heap would outlast the look
     deadline = _clock() + LOOK_SECONDS
 
     def trace(frame: FrameType, event: str, _: object) -> None:

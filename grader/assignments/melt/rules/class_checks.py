@@ -59,14 +59,14 @@ QUEUE_ORDER = Cause(
 )
 QUEUE_WRAP = Cause(
     "queue-wrap",
-    "the queue's order is lost when it wraps round",
+    "the queue goes wrong when it wraps round",
     "Only a few items were queued at once. Draw what add and remove do at the array's last slot.",
 )
 QUEUE_GROWTH = Cause(
     "queue-growth",
-    "the queue's order is lost when it grows",
-    "Draw a full array whose front is in the middle. Where must each item go in the larger one, "
-    "and where is the front afterward?",
+    "the queue goes wrong when it grows",
+    "Draw the array just before and just after it grows, with every index that you keep. Where "
+    "is each item then, where is the front, and which slot does the next add use?",
 )
 QUEUE_COPY = Cause(
     "queue-copy",
@@ -141,8 +141,7 @@ def _told(output: WrongOutput, mismatch: Mismatch) -> str:
 def check_location(output: WrongOutput, mismatch: Mismatch) -> Finding:
     kind, *_, word = mismatch.question.split()
     if kind == "compare":
-        wrong = [pair for pair in comparisons(mismatch) if pair.got != pair.due]
-        return LOCATION_VALUE.found(f"{wrong[0] if wrong else mismatch}")
+        return LOCATION_VALUE.found(_wrong_comparison(output, mismatch))
     if kind != "neighbour":
         cause = {"str": LOCATION_VALUE, "done": CURSOR}.get(kind, NEIGHBOUR_ORDER)
         return cause.found(_told(output, mismatch))
@@ -158,6 +157,17 @@ def check_location(output: WrongOutput, mismatch: Mismatch) -> Finding:
     alone = output.rerun(f"new a {word}\nstart a\nrest a\n") or []
     is_right_alone = output.expected[mismatch.at] in alone
     return (CURSOR if is_right_alone else NEIGHBOUR_ORDER).found(message)
+
+
+def _wrong_comparison(output: WrongOutput, mismatch: Mismatch) -> str:
+    wrong = next((pair for pair in comparisons(mismatch) if pair.got != pair.due), mismatch)
+    first, second = ["", "", *mismatch.question.split()[1:]][-2:]
+    fresh = output.rerun(f"new a {first}\nnew b {second}\ncompare a b\n") or []
+    if output.expected[mismatch.at] in fresh:
+        told = f"Two fresh Locations compare rightly. Once they had been used, {wrong}"
+    else:
+        told = str(wrong)
+    return told + " A set or a dict goes by __hash__, and then ==." * (" in {" in wrong.question)
 
 
 def _edit_number(number: int, length: int) -> str:
@@ -195,7 +205,7 @@ def check_queue(output: WrongOutput, mismatch: Mismatch) -> Finding:
     if mismatch.got == "IndexError":
         return cause.found(_raised(output, mismatch))
     if commands[-1][0] in ("take", "cycle"):
-        return cause.found("The items do not come out in the order in which they went in.")
+        return cause.found("What comes out is not what went in, in the same order.")
     if mismatch.due == "IndexError":
         instead = "" if mismatch.got == "ok" else f" It returned {visible(mismatch.got)}."
         return cause.found(

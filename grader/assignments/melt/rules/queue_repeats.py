@@ -23,15 +23,20 @@ def queue_repeats(script: Script, answers: list[tuple[str, str]], at: int) -> It
         )
     copying = next((line[0] for line in reversed(script) if line[0] in ("copy", "assign")), "")
     then = {"": "", "copy": "copy a b; add b 0; ", "assign": "assign b a; add b 0; "}[copying]
+    if copying:  # the other queue must not change either
+        yield _queue_calls(_script(f"add a 1; add a 2; {then}remove b; take a all"))
     for size in _QUEUE_SIZES:
         for filled in (
             f"add a 1..{size}",
             f"add a 1; cycle a 2..{size + 1}",
             f"add a 1; remove a; add a 2..{size + 1}",
         ):
-            text = f"{filled}; {then}take {'b' if copying else 'a'} all"
-            yield _queue_calls([line.split() for line in text.split("; ")])
+            yield _queue_calls(_script(f"{filled}; {then}take {'b' if copying else 'a'} all"))
     yield _queue_calls(script)
+
+
+def _script(text: str) -> Script:
+    return [line.split() for line in text.split("; ")]
 
 
 def _queue_calls(script: Script) -> Calls:

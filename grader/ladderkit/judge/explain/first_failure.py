@@ -52,6 +52,7 @@ def look_closer(
     ) >= set(settings.files.required)
     example = None
     is_plain = result.verdict == "crash" or result.summary in _PLAIN_ENOUGH
+    is_plain |= result.cause == causes.PRINTS_AN_OBJECT.name  # or is in any other wrong form
     if wants_example and search and rules.trials and is_whole and not is_plain:
         example = CounterexampleSearch(bench, rules.trials, search, result).find(MAX_TRIALS)
     if not (case.hidden or case.group.search) and result.verdict in ("wrong", "crash"):

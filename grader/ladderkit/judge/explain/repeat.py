@@ -33,5 +33,7 @@ def shown_as_python(case: Case, candidates: Iterable[Calls], bench: Workbench) -
         got = error if run.status else " / ".join(output_lines(run.stdout))
         if got != calls.expected:
             expected, got = (visible(text, 70) or "nothing" for text in (calls.expected, got))
+            expected = f"raises {expected}" if expected.endswith("Error") else expected
+            got = f"raises {got}" if run.status else got
             return f"{code}\n# expected: {expected}\n# yours:    {got}"
     return ""

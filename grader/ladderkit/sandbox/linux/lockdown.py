@@ -67,8 +67,11 @@ def set_limits(seconds: float, memory_mb: int) -> None:
         ceiling = resource.getrlimit(kind)[1]
         limit = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
         resource.setrlimit(kind, (limit, limit))
-    faulthandler.register(_signal.SIGPROF, all_threads=False, chain=True)  # says where it is
     _signal.setitimer(_signal.ITIMER_PROF, seconds)
+    # A signal of its own says where a program is even in one long call. Chaining the two would
+    # take sending a signal, which is refused.
+    faulthandler.register(_signal.SIGVTALRM, all_threads=False)
+    _signal.setitimer(_signal.ITIMER_VIRTUAL, seconds)
 
 
 def restrict_files(ruleset: int) -> None:
