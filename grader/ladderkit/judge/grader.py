@@ -96,10 +96,11 @@ class Grader:
         # The groups that may take longest start first, so that the lanes end together.
         running = {
             cases[0].name: lanes.submit(functools.partial(self._run_group, cases, effort, lanes))
-            for cases in sorted(groups, key=lambda cases: -min(c.seconds(settings) for c in cases))
+            for cases in sorted(groups, key=lambda cases: -max(c.seconds(settings) for c in cases))
         }
         results: dict[str, CaseResult] = {}
-        closer = None
+        closer = fresh = None
+        last_required = [cases for cases in groups if not cases[0].group.extra_credit][-1:]
         for cases in groups:
             results |= {result.name: result for result in running[cases[0].name].result()}
             lead = next((case for case in cases if results[case.name].is_to_fix), None)
@@ -108,14 +109,15 @@ class Grader:
                     look_closer, lead, results[lead.name], effort.counterexample
                 )
                 closer = lanes.submit(look)
+            is_sound = not any(result.failed for result in results.values())
+            if effort.spot_checks and [cases] == last_required and is_sound:
+                fresh = lanes.submit(functools.partial(spot_check, effort.spot_checks))
         counterexample = None
         if closer:
             explained, counterexample = closer.result()
             results[explained.name] = explained
-        if effort.spot_checks and all(r.extra_credit or not r.failed for r in results.values()):
-            counterexample = lanes.submit(
-                functools.partial(spot_check, effort.spot_checks)
-            ).result()
+        if fresh:
+            counterexample = fresh.result()
         return tuple(results[case.name] for case in self.cases), counterexample
 
     def _run_group(
