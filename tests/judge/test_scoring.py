@@ -2,14 +2,15 @@ from dataclasses import replace
 
 import pytest
 
-from ladderkit.assignment.settings import Late, Scoring
+from ladderkit.assignment.settings import Late, Limits, Scoring
 from ladderkit.errors import KitError
+from ladderkit.judge.grader import Effort, Grader
 from ladderkit.judge.results import CaseResult, Result
 from ladderkit.judge.scoring import Marks, score
 from ladderkit.submission.select import Submission
 from ladderkit.submission.style import StyleFinding
 from ladderkit.submission.writeup import Writeup, read_writeup
-from support import KIT
+from support import KIT, cases_of, reference
 
 LADDER, MELT = (KIT.assignment(name).settings for name in ("ladder", "melt"))
 MAGIC = StyleFinding("magic-value", "a.py", 1, "")
@@ -81,3 +82,45 @@ def test_anything_beyond_the_template_is_there_to_be_marked(text, present, unfil
     submission = Submission({"README.md": content} if content else {})
     writeup = read_writeup(submission, template.encode(), LADDER.writeup)
     assert (writeup.present, len(writeup.unfilled)) == (present, unfilled)
+
+
+BY_CASE = replace(MELT, scoring=Scoring("by-case"))
+
+
+def test_by_case_a_group_is_shared_among_the_cases_that_count():
+    result = result_for(MELT)
+    maze = next(case for case in result.cases if case.group == "maze")
+    wrong = replace(maze, verdict="wrong")
+    more = (maze, maze, wrong, replace(wrong, verdict="skipped", voided=True))
+    result = score(replace(result, cases=result.cases + more, style=(MAGIC,)), BY_CASE)
+    assert (result.groups[1].passed, result.groups[1].earned) == (False, 3.75)
+    assert result.score == 50 - 1.25 - 0.5
+
+
+def test_by_case_saying_no_path_to_everything_earns_nothing_for_the_search(grade):
+    lazy = {"driver.py": '"""No."""\nprint("No solution")\n'}
+    result = grade("melt", reference("melt", extra=lazy), "puzzles", "driver")
+    assert sum(case.verdict == "pass" for case in result.cases) > 5
+    assert score(result, BY_CASE).score == 0
+
+
+@pytest.mark.parametrize(("rule", "skipped"), [("by-group", 2), ("by-case", 0)])
+def test_by_case_nothing_is_skipped(runner, rule, skipped):
+    melt = KIT.assignment("melt")
+    melt.settings = replace(MELT, scoring=Scoring(rule), limits=Limits(0.05, 512, 1024, 2))
+    cases = [case for case in cases_of("melt") if case.group.name == "maze"][:4]
+    endless = reference("melt", extra={"maze.py": "while True: pass"})
+    result = Grader(melt, cases, runner).grade(endless, effort=Effort(counterexample=False))
+    assert [case.verdict for case in result.cases].count("skipped") == skipped
+
+
+def test_style_costs_no_more_than_its_cap():
+    capped = replace(LADDER, style=replace(LADDER.style, max_penalty=3))
+    assert score(result_for(LADDER, style=(LONG,) * 20), capped).score == 23
+    assert score(result_for(LADDER, style=(LONG,)), capped).score == 24
+
+
+@pytest.mark.parametrize(("days", "points", "pending"), [(2, 13, 4), (3, 0, 0)])
+def test_work_past_the_cut_off_scores_nothing_and_awaits_no_mark(days, points, pending):
+    result = score(result_for(LADDER), replace(LADDER, late=Late(50, max_days=2)), Marks(days))
+    assert (result.score, result.pending) == (points, pending)

@@ -1,10 +1,12 @@
 """The contents of assignment.toml. Each field here is a key there."""
 
+import contextlib
 import json
 import re
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, is_dataclass, replace
+from datetime import datetime
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, Literal
@@ -27,13 +29,27 @@ class Files:
 
 @dataclass(frozen=True)
 class Scoring:
-    rule: Literal["all-or-nothing", "by-group"]
+    rule: Literal["all-or-nothing", "by-group", "by-case"]
 
 
 @dataclass(frozen=True)
 class Late:
     percent: float = 0
     per_day: bool = False
+    due: str = ""  # with its offset
+    max_days: int | None = None  # later work scores 0
+
+    @property
+    def deadline(self) -> datetime | None:
+        """Raises ValueError if `due` is not a time."""
+        plain = re.sub(r" (?=[-+])", "", self.due.replace("Z", "+00:00"))
+        return datetime.fromisoformat(plain) if plain else None
+
+
+@dataclass(frozen=True)
+class RubricRow:
+    title: str
+    points: float
 
 
 @dataclass(frozen=True)
@@ -42,6 +58,11 @@ class WriteupRule:
     points: float
     fields: tuple[str, ...] = ()  # lines such as "Name: ..."
     sections: tuple[str, ...] = ()  # headings that need text below them
+    rubric: tuple[RubricRow, ...] = ()
+
+    @property
+    def rows(self) -> tuple[RubricRow, ...]:
+        return self.rubric or (RubricRow("Write-up", self.points),)
 
 
 @dataclass(frozen=True)
@@ -78,6 +99,13 @@ class Style:
     magic_value: StyleRule | None = None
     line_length: LineRule | None = None
     function_length: FunctionRule | None = None
+    max_penalty: float | None = None
+
+    @property
+    def rules(self) -> dict[str, StyleRule | LineRule | FunctionRule]:
+        """Those that are checked, by the name that their findings have."""
+        named = {name.replace("_", "-"): rule for name, rule in vars(self).items()}
+        return {name: rule for name, rule in named.items() if is_dataclass(type(rule))}
 
 
 @dataclass(frozen=True)
@@ -105,6 +133,7 @@ class Group:
     words: str = ""  # a file of data/, for cases that have no NAME.words
     search: bool = False  # look for a small counterexample when this group fails
     special_cases: dict[str, SpecialCase] = field(default_factory=dict)  # by name pattern
+    discuss: str = ""  # what the write-up must discuss, or a marker takes these points back
 
     def for_case(self, name: str) -> "Group":
         """The group as one of its cases sees it."""
@@ -168,7 +197,8 @@ def _parse(text: str, suffix: str) -> Any:
     if sys.version_info >= (3, 11):
         import tomllib
 
-        return tomllib.loads(text)
+        # A date may be written without quotes.
+        return json.loads(json.dumps(tomllib.loads(text), default=str))
     raise KitError("reading TOML needs Python 3.11 or later")
 
 
@@ -183,16 +213,37 @@ def _problems(settings: Settings) -> Iterator[str]:
         if names.count(group.name) > 1:
             yield f"two groups are named {group.name!r}"
         yield from (f"group {group.name!r}: {p}" for p in _group_problems(group, settings))
-    if not 0 <= settings.late.percent <= 100:
-        yield "late.percent must be from 0 to 100"
-    if settings.writeup and settings.writeup.points < 0:
-        yield "writeup.points cannot be negative"
+    yield from _late_problems(settings.late)
+    yield from _writeup_problems(settings.writeup) if settings.writeup else ()
     yield from (f"limits.{k} must be above 0" for k, v in vars(settings.limits).items() if v <= 0)
-    for name, rule in vars(settings.style).items():
-        for key, value in vars(rule).items() if rule else ():
+    if (settings.style.max_penalty or 0) < 0:
+        yield "style.max_penalty cannot be negative"
+    for name, rule in settings.style.rules.items():
+        for key, value in vars(rule).items():
             if value < 0 or (value == 0 and key != "penalty"):
-                yield f"style.{name}.{key} cannot be {value}"
+                yield f"style.{name.replace('-', '_')}.{key} cannot be {value}"
     yield from (f"void {v.case!r} needs a reason" for v in settings.void if not v.reason.strip())
+
+
+def _late_problems(late: Late) -> Iterator[str]:
+    if not 0 <= late.percent <= 100:
+        yield "late.percent must be from 0 to 100"
+    if (late.max_days or 0) < 0:
+        yield "late.max_days cannot be negative"
+    with contextlib.suppress(ValueError):
+        if late.deadline is None or late.deadline.tzinfo:
+            return
+    yield f"late.due must be a time with its offset, like 2026-03-14 23:59-05:00, not {late.due!r}"
+
+
+def _writeup_problems(writeup: WriteupRule) -> Iterator[str]:
+    if any(row.points < 0 for row in writeup.rows):
+        yield "the write-up's points cannot be negative"
+    if (total := round(sum(row.points for row in writeup.rows), 2)) != round(writeup.points, 2):
+        yield f"writeup.rubric adds up to {total:g}, but writeup.points is {writeup.points:g}"
+    titles = {" ".join(row.title.casefold().split()) for row in writeup.rows}
+    if "" in titles or len(titles) < len(writeup.rows):
+        yield "each row of writeup.rubric needs a title of its own"
 
 
 def _group_problems(group: Group, settings: Settings) -> Iterator[str]:

@@ -50,7 +50,7 @@ def _grade(root: Path) -> results.Json:
         if chosen.hidden_results != "visible":  # graded apart, so that it owes them nothing
             public = [case for case in cases if not case.hidden]
             early = Grader(assignment, public, runner, public_only=True).grade(submission)
-    days = lateness(metadata, timedelta(seconds=chosen.grace_seconds))
+    days = lateness(metadata, timedelta(seconds=chosen.grace_seconds), settings.late.deadline)
     result = score(result, settings, Marks(days_late=days or 0))
     print(f"Confinement: {result.confinement}\n\n{feedback(result, settings)}")
     return results.graded(result, settings, chosen.hidden_results, days is not None, early)

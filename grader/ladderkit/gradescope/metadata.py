@@ -7,14 +7,16 @@ from pathlib import Path
 from ladderkit.judge.scoring import days_late
 
 
-def lateness(path: Path, grace: timedelta) -> int | None:
-    """Days late, or None if the file does not say."""
+def lateness(path: Path, grace: timedelta, due: datetime | None = None) -> int | None:
+    """Days late, or None if the file does not say. `due` stands in for Gradescope's deadline."""
     try:
         facts = json.loads(path.read_bytes())
+        usual = (facts.get("assignment") or {}).get("due_date")
         own = [(user.get("assignment") or {}).get("due_date") for user in facts.get("users") or ()]
         # A student's own deadline is their extension. A group has the latest of its members'.
-        deadlines = list(filter(None, own)) or [facts["assignment"]["due_date"]]
-        return days_late(_time(facts["created_at"]), max(map(_time, deadlines)), grace)
+        deadlines = [_time(day) for day in own if day and not (due and day == usual)]
+        deadline = max(deadlines) if deadlines else due or _time(usual)
+        return days_late(_time(facts["created_at"]), deadline, grace)
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         return None
 

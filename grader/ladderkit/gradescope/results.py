@@ -59,8 +59,8 @@ def _text(output: str) -> Json:
 def _group_test(group: GroupScore, result: Result, settings: Settings) -> Json:
     name = group.title + (" (extra credit)" if group.extra_credit else "")
     test: Json = {"name": name, "status": "passed" if group.passed else "failed"}
-    if settings.scoring.rule == "by-group":
-        test["score"] = group.points if group.passed else 0
+    if settings.scoring.rule != "all-or-nothing":
+        test["score"] = group.earned
         test["max_score"] = 0 if group.extra_credit else group.points
     return test | _text("\n".join(_group_lines(group, result)))
 

@@ -209,8 +209,10 @@ def cost(result: Result, settings: Settings) -> str:
     most, costs = settings.max_score, []
     if is_fatal and not result.passed:
         return f"As it stands, this would score 0 of {most:g}: any finding costs all the points."
+    # By case, how much depends on the hidden cases too.
+    bound = "up to" if settings.scoring.rule == "by-case" and failed else "at least"
     if not result.passed:
-        costs.append(f"at least {min(lost, most):g} of {most:g} points")
+        costs.append(f"{bound} {min(lost, most):g} of {most:g} points")
     elif result.counterexample:
         costs.append(f"all {most:g} points" if is_fatal else "points")
         costs[0] += " on any hidden case like the puzzle above"
@@ -223,7 +225,7 @@ def cost(result: Result, settings: Settings) -> str:
 
 def _score(result: Result) -> Iterator[str]:
     if result.adjustments:
-        yield f"Groups passed: {sum(g.points for g in result.groups if g.passed):g}"
+        yield f"From the cases: {sum(group.earned for group in result.groups):g}"
     yield from (f"  {a.points:+g} {a.reason} ({a.detail})" for a in result.adjustments)
     pending = f", with {result.pending:g} pending" if result.pending else ""
     yield f"Score: {result.score:g} / {result.max_score:g}{pending}"

@@ -34,7 +34,7 @@ class Effort:
 
     counterexample: bool = True
     spot_checks: int = 0  # fresh puzzles to try even when every case passes
-    # These skip the rest of a group sooner, which never changes the score.
+    # These skip the rest of a group sooner, which changes no score but one by case.
     stop_at_timeout: bool = False
     stop_at_failure: bool = False
 
@@ -129,6 +129,8 @@ class Grader:
         timeouts, skipping, results = 0, "", []
         # A grade rests on each group's own full limit. The student's check need not wait for it.
         loops = lanes.endless_loops if effort.stop_at_timeout else set()
+        # By case, a skipped case would cost points, and which are skipped depends on the machine.
+        runs_all = settings.scoring.rule == "by-case" and not effort.stop_at_timeout
         # Quick cases go first, so that an endless loop uses up short limits and not long ones.
         for case in sorted(
             cases, key=lambda c: (effort.stop_at_failure and c.hidden, c.seconds(settings))
@@ -139,9 +141,9 @@ class Grader:
             elif skipping or lanes.is_closing:
                 results.append(case_result(case, "skipped", causes.SKIPPED.found(skipping)))
             else:
-                results.append(result := _try_case(case, bench, loops))
+                results.append(result := _try_case(case, bench, set() if runs_all else loops))
                 timeouts += result.verdict in ("timeout", "memory")
-                if timeouts >= patience:
+                if timeouts >= patience and not runs_all:
                     skipping = "Not run: other cases of this group ran out of time or memory."
                 elif result.failed and effort.stop_at_failure:
                     skipping = "Not run: another case of this group failed."

@@ -76,12 +76,13 @@ class GroupScore:
     milestone: int
     extra_credit: bool
     passed: bool
-    points: float  # what the group is worth under credit by group
+    points: float  # what the group is worth
+    earned: float = 0
 
 
 @dataclass(frozen=True)
 class Adjustment:
-    reason: str  # style, all-or-nothing, writeup, late, adjust or floor
+    reason: str  # style, all-or-nothing, writeup, undiscussed, late, adjust or floor
     points: float
     detail: str = ""
 

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta, timezone
 from decimal import ROUND_HALF_UP, Decimal
 
 from ladderkit.assignment.settings import Settings
+from ladderkit.diagnosis.path_faults import FALSE_NO_PATH
 from ladderkit.errors import KitError
 from ladderkit.judge.results import Adjustment, GroupScore, Result
 from ladderkit.text import counted
@@ -18,6 +19,7 @@ class Marks:
     days_late: int = 0  # days begun since the deadline
     writeup: float | None = None
     adjust: float = 0
+    undiscussed: tuple[str, ...] = ()  # groups whose `discuss` the write-up does not meet
 
 
 NO_MARKS = Marks()
@@ -31,9 +33,9 @@ def days_late(submitted: datetime, due: datetime, grace: timedelta) -> int:
 
 
 def score(result: Result, settings: Settings, marks: Marks = NO_MARKS) -> Result:
-    """The result with its score, which is its passed groups' points plus its adjustments."""
+    """The result with its score, which is what its groups earned plus its adjustments."""
     groups = tuple(_group_scores(result, settings))
-    total = sum(group.points for group in groups if group.passed)
+    total = _rounded(sum(group.earned for group in groups))
     adjustments = []
 
     def apply(reason: str, points: float, detail: str) -> None:
@@ -49,12 +51,17 @@ def score(result: Result, settings: Settings, marks: Marks = NO_MARKS) -> Result
         if total and not result.passed:
             apply("all-or-nothing", -total, "every case and the style check must pass")
     elif result.style:
-        apply("style", -_style_penalty(result, settings), counted(len(result.style), "finding"))
+        apply("style", *_style_penalty(result, settings))
     if marks.writeup is not None:
         apply("writeup", _checked_mark(marks.writeup, settings), "marked by the instructor")
+    for group in (g for g in groups if g.name in marks.undiscussed and g.earned):
+        topic = settings.group(group.name).discuss
+        apply("undiscussed", -group.earned, f"the write-up does not discuss {topic}")
     lift_to_zero()
-    if marks.days_late > 0:
-        late = settings.late
+    late = settings.late
+    if is_cut_off := late.max_days is not None and marks.days_late > late.max_days:
+        apply("late", -total, f"past the cut-off of {counted(late.max_days or 0, 'day')}")
+    elif marks.days_late > 0:
         percent = min(100, late.percent * (marks.days_late if late.per_day else 1))
         apply("late", -_rounded(total * percent / 100), f"{percent:g}% off")
     if marks.adjust:
@@ -65,26 +72,44 @@ def score(result: Result, settings: Settings, marks: Marks = NO_MARKS) -> Result
         result,
         score=_rounded(total),
         max_score=_rounded(settings.max_score),
-        pending=settings.writeup.points if settings.writeup and awaited else 0,
+        pending=settings.writeup.points if settings.writeup and awaited and not is_cut_off else 0,
         groups=groups,
         adjustments=tuple(adjustments),
     )
 
 
 def _group_scores(result: Result, settings: Settings) -> Iterator[GroupScore]:
-    """A group earns its points only if all of its cases pass, so skipping never costs any."""
+    """A group earns its points if all of its cases pass; by case, a share for each that does."""
+    is_guessing = _says_no_path_blindly(result, settings)
     for group in settings.groups:
-        cases = [case for case in result.cases if case.group == group.name]
-        if cases:
-            passed = not any(case.failed for case in cases)
-            yield GroupScore(
-                group.name, group.title, group.milestone, group.extra_credit, passed, group.points
-            )
+        if not (cases := [case for case in result.cases if case.group == group.name]):
+            continue
+        counting = [case for case in cases if not case.voided]
+        right = sum(not case.failed for case in counting)
+        passed = right == len(counting)
+        is_by_luck = is_guessing and any(case.cause == FALSE_NO_PATH.name for case in cases)
+        earned = group.points if passed else 0
+        if settings.scoring.rule == "by-case" and not (passed or is_by_luck):
+            earned = _rounded(group.points * right / len(counting))
+        about = group.name, group.title, group.milestone, group.extra_credit
+        yield GroupScore(*about, passed, group.points, earned)
 
 
-def _style_penalty(result: Result, settings: Settings) -> float:
-    rules = {name.replace("_", "-"): rule for name, rule in vars(settings.style).items() if rule}
-    return float(sum(rules[f.rule].penalty * f.count for f in result.style if f.rule in rules))
+def _says_no_path_blindly(result: Result, settings: Settings) -> bool:
+    """Does the search wrongly say so more often than it is right? Then it is right by luck."""
+    searches = {group.name for group in settings.groups if group.search and not group.extra_credit}
+    cases = [case for case in result.cases if case.group in searches]
+    wrongly = sum(case.cause == FALSE_NO_PATH.name for case in cases)
+    return wrongly > sum(case.verdict == "pass" for case in cases)
+
+
+def _style_penalty(result: Result, settings: Settings) -> tuple[float, str]:
+    rules, most = settings.style.rules, settings.style.max_penalty
+    cost = sum(rules[f.rule].penalty * f.count for f in result.style if f.rule in rules)
+    findings = counted(len(result.style), "finding")
+    if most is not None and cost > most:
+        return -most, f"{findings}, which cost at most {most:g}"
+    return -cost, findings
 
 
 def _checked_mark(mark: float, settings: Settings) -> float:
