@@ -87,7 +87,7 @@ def student(home, *args, python=sys.executable, stdin=""):
 
 def _why_unconfined():
     try:
-        open_runner([]).close()
+        open_runner([], "kernel").close()
     except Unavailable as error:
         return str(error)
     return ""

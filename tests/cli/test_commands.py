@@ -97,6 +97,7 @@ def test_replaying_a_case_shows_input_diff_and_standard_error(small, tmp_path):
 
 def test_where_nothing_can_be_confined_it_refuses_unless_told(small, monkeypatch):
     monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setitem(sys.modules, "wasmtime", None)
     args = ["check", "melt", str(small.root / "solution/melt"), "--kit", str(small.root), "--json"]
     refused = CliRunner().invoke(main, args)
     assert refused.exit_code == 2 and "--no-isolation" in refused.stderr

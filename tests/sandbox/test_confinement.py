@@ -93,7 +93,7 @@ def test_a_failure_of_the_sandbox_is_not_a_verdict():
 def test_without_landlock_it_refuses_and_names_the_way_out(monkeypatch):
     monkeypatch.setitem(sys.modules, "landlock", None)
     with pytest.raises(Unavailable, match="--no-isolation"):
-        open_runner([ROOT])
+        open_runner([ROOT], "kernel")
 
 
 def test_a_kernel_whose_name_the_landlock_package_cannot_read_is_no_traceback(monkeypatch):
@@ -105,7 +105,7 @@ def test_a_kernel_whose_name_the_landlock_package_cannot_read_is_no_traceback(mo
     monkeypatch.setattr("platform.release", lambda: "6.1.85+")
     monkeypatch.setattr(landlock, "Ruleset", absent)
     with pytest.raises(Unavailable, match="does not offer Landlock"):
-        open_runner([ROOT])
+        open_runner([ROOT], "kernel")
 
 
 def test_a_child_killed_before_its_job_never_lends_its_status_to_another_run():

@@ -15,7 +15,7 @@ from ladderkit.cli.options import assignment_argument, isolation_option, kit_opt
 from ladderkit.course.encoding import guessed_text
 from ladderkit.judge.feedback import feedback, replay_text
 from ladderkit.judge.grader import Grader
-from ladderkit.sandbox import open_runner
+from ladderkit.sandbox import Isolation, choose, open_runner, prepare
 from ladderkit.submission.select import read_submission
 from ladderkit.text import printable
 
@@ -34,7 +34,7 @@ def check(
     as_json: bool,
     public: bool,
     case_name: str | None,
-    no_isolation: bool,
+    isolation: Isolation,
     kit: Path | None,
 ) -> None:
     """Grade one folder or zip. The output shows hidden cases, so it is not for students.
@@ -45,7 +45,9 @@ def check(
     assignment = find_kit(kit, [path]).assignment(name)
     cases = [case for case in load_cases(assignment) if not (public and case.hidden)]
     submission = read_submission(path, assignment.settings)
-    opener = functools.partial(open_runner, [assignment.kit.root, path], not no_isolation)
+    chosen = choose(isolation)
+    prepare(chosen, functools.partial(click.echo, err=True))
+    opener = functools.partial(open_runner, [assignment.kit.root, path], chosen)
     with opener() as runner:
         click.echo(printable(describe(assignment.kit)), err=as_json)
         grader = Grader(

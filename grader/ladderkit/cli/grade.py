@@ -16,6 +16,7 @@ from ladderkit.course.roster.spreadsheet import number
 from ladderkit.course.roster.times import DateOrder, make_clock, read_span
 from ladderkit.course.run import Request, grade_class
 from ladderkit.course.store.grade import Grade
+from ladderkit.sandbox import Isolation
 from ladderkit.text import counted, printable
 
 LINES_SHOWN = 12
@@ -62,7 +63,7 @@ def grade(
     prior: tuple[Path, ...],
     canvas_column: str,
     jobs: int | None,
-    no_isolation: bool,
+    isolation: Isolation,
     kit: Path | None,
 ) -> None:
     """Grade a class: folders, zips, or a download from Canvas, Moodle or Blackboard.
@@ -85,11 +86,11 @@ def grade(
         prior,
         canvas_column,
         jobs,
-        not no_isolation,
+        isolation,
         kit_is_named=kit is not None,
     )
     try:
-        outcome = grade_class(request, _with_bar, _say_waiting)
+        outcome = grade_class(request, _with_bar, _say_waiting, _say)
     except KeyboardInterrupt:
         click.echo("Stopped. The same command will carry on from here.", err=True)
         raise
@@ -102,6 +103,10 @@ def _with_bar(done: Iterable[Grade | None], total: int) -> Iterator[Grade | None
     hidden = not sys.stderr.isatty()
     with click.progressbar(done, total, "Grading", hidden=hidden, file=sys.stderr) as bar:
         yield from bar
+
+
+def _say(text: str) -> None:
+    click.echo(text, err=True)
 
 
 def _say_waiting() -> None:

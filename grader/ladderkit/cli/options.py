@@ -1,8 +1,13 @@
 """Options that several commands share."""
 
+import functools
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any, get_args
 
 import click
+
+from ladderkit.sandbox import Isolation
 
 
 def _named_kit(ctx: click.Context, _: click.Parameter, named: Path | None) -> Path | None:
@@ -16,9 +21,26 @@ kit_option = click.option(
     callback=_named_kit,
     help="The kit to use. By default, the one around this folder, else the package's own.",
 )
-isolation_option = click.option(
-    "--no-isolation",
-    is_flag=True,
-    help="Run submissions unconfined, with all of your rights. The result records it.",
-)
 assignment_argument = click.argument("name", metavar="ASSIGNMENT")
+
+
+def isolation_option(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds --isolation and --no-isolation, which reach the command as one keyword, `isolation`."""
+
+    @click.option(
+        "--isolation",
+        type=click.Choice(get_args(Isolation)),
+        help="How to confine submissions. By default, auto: the kernel if it can, else wasm.",
+    )
+    @click.option(
+        "--no-isolation",
+        is_flag=True,
+        help="Run submissions unconfined, with all of your rights. The result records it.",
+    )
+    @functools.wraps(command)
+    def with_isolation(isolation: Isolation | None, no_isolation: bool, **others: Any) -> None:
+        if no_isolation and isolation not in (None, "none"):
+            raise click.UsageError(f"--no-isolation contradicts --isolation {isolation}")
+        command(isolation="none" if no_isolation else isolation or "auto", **others)
+
+    return with_isolation

@@ -22,6 +22,7 @@ from ladderkit.course.store.last_kit import claim_for_kit
 from ladderkit.course.store.ledger import history_from_sheet, read_ledger, write_ledger
 from ladderkit.errors import KitError
 from ladderkit.running import calibrate
+from ladderkit.sandbox import Isolation, prepare
 from ladderkit.text import counted
 
 _LEDGER_LOST = (
@@ -40,7 +41,7 @@ class Request:
     prior: Sequence[Path] = ()
     column: str = ""  # the assignment's title in Canvas
     jobs: int | None = None
-    isolation: bool = True
+    isolation: Isolation | bool = True
     kit_is_named: bool = True  # otherwise it must be the one that graded this folder before
 
 
@@ -52,6 +53,7 @@ def grade_class(
     request: Request,
     progress: Progress = lambda done, _: done,
     waiting: Callable[[], None] = lambda: None,
+    say: Callable[[str], None] = lambda _: None,
 ) -> Outcome:
     """Raises KitError, before anything is graded, if the kit, download or roster is at fault."""
     _check_places(request)
@@ -70,6 +72,8 @@ def grade_class(
         done = {plan.student.id: grade for plan in plans if (grade := _cached(plan, out))}
         stale = [plan for plan in plans if plan.student.id not in done]
         unprinted = [p for p in others if not cache_path(p.checksum, out, p.window).exists()]
+        if stale:
+            prepare(version.isolation, say)
         done |= _work_through([*stale, *unprinted], request, version, progress)
         grades = [done[plan.student.id] for plan in plans]
         changes = list(find_changes(before, grades)) if ledger else []
@@ -171,5 +175,5 @@ def _warnings(request: Request, intake: Intake, grades: Sequence[Grade]) -> Iter
             f"moodle.csv has {counted(above, 'grade')} above {settings.max_score:g}, which Moodle "
             "skips unless its maximum grade is raised"
         )
-    if not request.isolation:
+    if request.isolation in (False, "none"):
         yield "submissions ran without isolation"

@@ -63,7 +63,7 @@ class Grader:
         self.runner = runner
         self.public_only = public_only
         self.decode = decode
-        self.time_scale = time_scale or calibrate.time_scale()
+        self.time_scale = 1 if runner.counts_work else time_scale or calibrate.time_scale()
         check_groups(assignment, cases)
 
     def grade(self, submission: Submission, student: str = "", effort: Effort = USUAL) -> Result:

@@ -95,6 +95,7 @@ class Runner(ABC):
 
     isolated = False
     confinement = "none"
+    counts_work = False  # if so, its seconds are the same on every machine, and are never scaled
 
     def __init__(self) -> None:
         self.scratch = Path(tempfile.gettempdir()).resolve() / f"ladderkit-{os.urandom(6).hex()}"

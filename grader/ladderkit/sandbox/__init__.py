@@ -1,45 +1,104 @@
-"""Confines a run with the Linux kernel's own means. docs/confinement.md says what is promised."""
+"""The choice of confinement: the Linux kernel's, WebAssembly, or none.
+
+docs/confinement.md says what is promised.
+"""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Literal
 
 from ladderkit.errors import KitError
 from ladderkit.running.plain import PlainRunner
 from ladderkit.running.runner import Runner
 
+Isolation = Literal["auto", "kernel", "wasm", "none"]
+Chosen = Literal["kernel", "wasm", "none"]
+
+_KERNEL = "Grade on Linux 5.13 or later with libseccomp"
+_WASM = "install WebAssembly with `pip install wasmtime componentize-py`"
+_NONE = "pass --no-isolation to let submissions run with all of your rights"
+
 
 class Unavailable(KitError):
     """This system cannot confine a program."""
 
+    reason = ""
+
     @classmethod
-    def because(cls, reason: object) -> "Unavailable":
-        return cls(
-            f"cannot confine student code here: {reason}. Grade on Linux 5.13 or later with "
-            "libseccomp, or pass --no-isolation to let submissions run with all of your rights"
-        )
+    def because(
+        cls, reason: object, way_out: str = f"{_KERNEL}, pass --isolation wasm"
+    ) -> "Unavailable":
+        error = cls(f"cannot confine student code here: {reason}. {way_out}, or {_NONE}")
+        error.reason = str(reason)
+        return error
+
+
+def choose(isolation: Isolation | bool) -> Chosen:
+    """What `isolation` comes to on this system. True is auto, and False is none."""
+    if isolation is False or isolation == "none":
+        return "none"
+    if isolation == "kernel":
+        _require_kernel()
+        return "kernel"
+    if isolation == "wasm":
+        _require_wasm()
+        return "wasm"
+    try:
+        return choose("kernel")
+    except Unavailable as no_kernel:
+        try:
+            return choose("wasm")
+        except Unavailable as no_wasm:
+            reasons = f"{no_kernel.reason}, and {no_wasm.reason}"
+            raise Unavailable.because(reasons, f"{_KERNEL}, {_WASM}") from None
+
+
+def prepare(chosen: Chosen, say: Callable[[str], None]) -> None:
+    """Do once, before any worker starts, whatever is slow. `say` is told of the progress."""
+    if chosen == "wasm":
+        _require_wasm()
+
+
+def identity(chosen: Chosen) -> str:
+    """All of a confinement that could change a result, for the key of a cache."""
+    return chosen
 
 
 def open_runner(
-    secrets: Sequence[Path], isolation: bool = True, fall_back_to_user: bool = False
+    secrets: Sequence[Path], isolation: Isolation | bool = True, fall_back_to_user: bool = False
 ) -> Runner:
     """A runner whose programs cannot read `secrets`. Raises Unavailable rather than do less.
 
     `fall_back_to_user` accepts a kernel without Landlock or seccomp, provided that programs
     run as `nobody`. The caller must then have closed the secrets to that user.
     """
-    if not isolation:
+    will_do = (
+        fall_back_to_user and sys.platform == "linux" and isolation in (True, "auto", "kernel")
+    )
+    if not will_do and choose(isolation) == "none":
         return PlainRunner()
-    if sys.platform != "linux":
-        raise Unavailable.because("confinement needs Linux")
     from ladderkit.sandbox.linux.confined import ConfinedRunner
 
     return ConfinedRunner(secrets, fall_back_to_user)
 
 
 def trusted_runner(secrets: Sequence[Path]) -> Runner:
-    """For the kit's own code: confined where that is possible, and plain elsewhere."""
+    """For the kit's own code: confined where the kernel can do that, and plain elsewhere."""
     try:
-        return open_runner(secrets)
+        return open_runner(secrets, "kernel")
     except Unavailable:
         return PlainRunner()
+
+
+def _require_kernel() -> None:
+    if sys.platform != "linux":
+        raise Unavailable.because("the kernel's confinement needs Linux")
+    from ladderkit.sandbox.linux import files, syscalls
+
+    files.require_landlock()
+    syscalls.require_seccomp()
+
+
+def _require_wasm() -> None:
+    raise Unavailable.because("WebAssembly is not installed", _WASM.capitalize())

@@ -13,6 +13,7 @@ from ladderkit.assignment.kit import Assignment, read_part
 from ladderkit.export.manifest import COURSE, ENGINE, assignment_files, grading_code, package_files
 from ladderkit.export.zips import write_zip
 from ladderkit.judge.grader import check_groups
+from ladderkit.sandbox import Isolation, choose, identity
 from ladderkit.submission.unpack import BROKEN_ZIP
 
 VOIDS = "voided cases"
@@ -35,10 +36,10 @@ def files_digest(files: Mapping[str, bytes]) -> str:
 class KitVersion:
     """An assignment's cases and rules as they stand. Raises GraderError if the kit is broken."""
 
-    def __init__(self, assignment: Assignment, isolation: bool) -> None:
+    def __init__(self, assignment: Assignment, isolation: Isolation | bool) -> None:
         self.assignment = assignment
         self.settings = settings = assignment.settings
-        self.isolation = isolation
+        self.isolation = choose(isolation)
         self.cases = load_cases(assignment)
         check_groups(assignment, self.cases)
         running = {
@@ -97,7 +98,7 @@ class KitVersion:
     def _grader_digest(self) -> str:
         own = [read_part(path) for path in grading_code(self.assignment)]
         engine = files_digest(package_files(ENGINE))
-        return digest(engine, *own, sys.version_info[:2], self.isolation)
+        return digest(engine, *own, sys.version_info[:2], identity(self.isolation))
 
 
 def _present(folder: Path, names: Iterable[str]) -> dict[str, bytes]:

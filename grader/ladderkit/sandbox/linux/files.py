@@ -24,16 +24,26 @@ def standard_library() -> Path:
     return Path(sysconfig.get_path("stdlib")).resolve()
 
 
-def python_only(secrets: Sequence[Path]) -> "Ruleset":
-    """Rules that allow reading Python itself, and nothing else."""
+def require_landlock() -> None:
+    os.close(_no_rules()._fd)
+
+
+def _no_rules() -> "Ruleset":
     try:
-        from landlock import FSAccess, LandlockError, Ruleset
+        from landlock import LandlockError, Ruleset
     except ImportError:
         raise Unavailable.because("the landlock package is not installed") from None
     try:
-        rules = Ruleset()
+        return Ruleset()
     except (LandlockError, ValueError):  # the second is from wording the first, on 6.1.85+
         raise Unavailable.because("this kernel does not offer Landlock") from None
+
+
+def python_only(secrets: Sequence[Path]) -> "Ruleset":
+    """Rules that allow reading Python itself, and nothing else."""
+    rules = _no_rules()
+    from landlock import FSAccess
+
     closed = _closed_paths(secrets)
     for path in _covering(_python_folders(), closed):
         _allow_reading(rules, path)

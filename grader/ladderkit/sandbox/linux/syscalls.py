@@ -28,12 +28,18 @@ _ITIMER_REAL = 0
 _INT = 0xFFFFFFFF  # the kernel ignores the upper half of an int argument
 
 
-def build_filter(has_landlock: bool) -> bytes:
-    """The filter as a BPF program."""
+def require_seccomp() -> None:
     try:
-        import pyseccomp
+        import pyseccomp  # noqa: F401
     except (ImportError, RuntimeError, OSError):
         raise Unavailable.because("libseccomp is not installed") from None
+
+
+def build_filter(has_landlock: bool) -> bytes:
+    """The filter as a BPF program."""
+    require_seccomp()
+    import pyseccomp
+
     rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
 
     def add(name: str, *tests: Any, action: int = pyseccomp.ALLOW) -> None:
