@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from ladderkit.assignment.kit import Kit
-from ladderkit.course.run import Request, grade_class
+from ladderkit.course.request import Request
+from ladderkit.course.run import grade_class
 from support import ISOLATION_FLAGS, copy_kit, ladderkit, reference, write_files
 
 KEPT_GROUPS = {"melt": ("queue", "puzzles"), "ladder": ("find", "ladders", "stack")}

@@ -82,6 +82,6 @@ def plain_text(text: str, name: str) -> str:
 def typed_lines() -> Iterator[str]:
     """Standard input. Piped text may be in any Unicode encoding, whatever the console's is."""
     if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
-        head = cast(io.BufferedReader, sys.stdin.buffer).peek()
-        sys.stdin.reconfigure(encoding=json.detect_encoding(head), errors="replace")
+        first_bytes = cast(io.BufferedReader, sys.stdin.buffer).peek()
+        sys.stdin.reconfigure(encoding=json.detect_encoding(first_bytes), errors="replace")
     yield from iter(sys.stdin.readline, "")

@@ -246,7 +246,7 @@ def test_the_roster_is_written_once_and_lost_files_are_written_again(course):
     (course.handed_in / "bob").rename(course.handed_in / "cy")
     course.grade()
     assert (course.out / "roster.csv").read_text() == "student,adjust\nann,1\n"
-    assert sorted(path.stem for path in course.out.glob("results/*")) == ["ann", "cy"]
+    assert sorted(path.stem for path in course.out.glob("results/*")) == ["ann", "bob", "cy"]
     for lost in ("results/ann.json", "report.html"):
         (course.out / lost).unlink()
     course.grade()

@@ -98,7 +98,7 @@ def test_by_case_a_group_is_shared_among_the_cases_that_count():
 
 
 def test_by_case_saying_no_path_to_everything_earns_nothing_for_the_search(grade):
-    lazy = {"driver.py": '"""No."""\nprint("No solution")\n'}
+    lazy = {"driver.py": '"""No."""\nprint("No solution found")\n'}
     result = grade("melt", reference("melt", extra=lazy), "puzzles", "driver")
     assert sum(case.verdict == "pass" for case in result.cases) > 5
     assert score(result, BY_CASE).score == 0

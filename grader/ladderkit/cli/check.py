@@ -5,6 +5,8 @@ import json
 import shlex
 import signal
 import sys
+import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -13,8 +15,10 @@ from ladderkit.assignment.cases import find_case, load_cases
 from ladderkit.assignment.locate import describe, find_kit
 from ladderkit.cli.options import assignment_argument, isolation_option, kit_option
 from ladderkit.course.encoding import guessed_text
+from ladderkit.course.replay import as_graded
 from ladderkit.judge.feedback import feedback, replay_text
 from ladderkit.judge.grader import Grader
+from ladderkit.judge.scoring import score
 from ladderkit.sandbox import Isolation, choose, open_runner, prepare
 from ladderkit.submission.select import read_submission
 from ladderkit.text import printable
@@ -26,6 +30,7 @@ from ladderkit.text import printable
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @click.option("--public", is_flag=True, help="Run the public cases only.")
 @click.option("--case", "case_name", metavar="NAME", help="Replay one case in full.")
+@click.option("--student", metavar="ID", help="PATH is a graded folder: replay this student.")
 @isolation_option
 @kit_option
 def check(
@@ -34,6 +39,7 @@ def check(
     as_json: bool,
     public: bool,
     case_name: str | None,
+    student: str | None,
     isolation: Isolation,
     kit: Path | None,
 ) -> None:
@@ -42,14 +48,22 @@ def check(
     Exit status: 0 if every required case and the style pass, 1 if not, 2 if it could not grade.
     """
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it tidies up
-    assignment = find_kit(kit, [path]).assignment(name)
+    if student:
+        scratch = click.get_current_context().with_resource(tempfile.TemporaryDirectory())
+        graded = as_graded(path, name, student, Path(scratch), find_kit(kit) if kit else None)
+        assignment, submission = graded.assignment, graded.submission
+        if isolation == "auto" and graded.result.confinement == "wasm":
+            isolation = "wasm"
+    else:
+        assignment = find_kit(kit, [path]).assignment(name)
+        submission = read_submission(path, assignment.settings)
     cases = [case for case in load_cases(assignment) if not (public and case.hidden)]
-    submission = read_submission(path, assignment.settings)
     chosen = choose(isolation)
     prepare(chosen, functools.partial(click.echo, err=True))
     opener = functools.partial(open_runner, [assignment.kit.root, path], chosen)
     with opener() as runner:
-        click.echo(printable(describe(assignment.kit)), err=as_json)
+        kept = f"Kit: the one that {path} kept" if student and not kit else ""
+        click.echo(printable(kept or describe(assignment.kit)), err=as_json)
         grader = Grader(
             assignment, cases, runner, public_only=public, decode=guessed_text, open_another=opener
         )
@@ -58,10 +72,17 @@ def check(
             replayed = grader.workbench(submission).try_case(case)
             click.echo(json.dumps(vars(replayed)) if as_json else replay_text(case, replayed))
             sys.exit(1 if replayed.failed else 0)
-        student = path.resolve().name
-        result = grader.grade(submission, student.removesuffix(".zip"))
+        result = grader.grade(submission, path.resolve().name.removesuffix(".zip"))
     named = ["--kit", str(kit)] if kit else []
+    if student:
+        result = score(
+            replace(result, student=graded.result.student), assignment.settings, graded.marks
+        )
+        named += ["--student", student]
     replay = shlex.join(["ladderkit", "check", name, str(path), *named, "--case"])
     text = result.to_json() if as_json else feedback(result, assignment.settings, replay)
     click.echo(text.rstrip("\n"))
+    if student and not public:
+        verb = "is" if graded.result.score == result.score else "DIFFERS from"
+        click.echo(f"This {verb} the stored score, {graded.result.score:g}.", err=as_json)
     sys.exit(0 if result.passed else 1)

@@ -2,47 +2,39 @@
 
 import contextlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
-from ladderkit.assignment.kit import Assignment
+from ladderkit.course.enrolment import Enrolment, enrol
+from ladderkit.course.grading.fixes import fixed_attempts, read_fixes
 from ladderkit.course.grading.plan import Plan, make_plan
-from ladderkit.course.intake.students import Intake, read_class
+from ladderkit.course.intake.students import Student, read_class
 from ladderkit.course.reports.changes import change_sheets, find_changes
-from ladderkit.course.reports.gradebooks import gradebooks
+from ladderkit.course.reports.gradebooks import brightspace_key, gradebooks
+from ladderkit.course.reports.hand_back import write_hand_back
 from ladderkit.course.reports.outcome import Outcome
-from ladderkit.course.roster.lateness import TimeRules
-from ladderkit.course.roster.roster import Roster, blank_roster, match_roster, read_roster
+from ladderkit.course.request import Request
+from ladderkit.course.roster.lateness import TIME_UNKNOWN, TimeRules
+from ladderkit.course.roster.marks import read_marks
 from ladderkit.course.similarity.compare import Program, other_programs
 from ladderkit.course.similarity.fingerprints import cache_path
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.grade import NO_GRADE, CachedGrade, Grade
+from ladderkit.course.store.kept_class import write_kept_class
 from ladderkit.course.store.keys import KitVersion, digest
 from ladderkit.course.store.last_kit import claim_for_kit
 from ladderkit.course.store.ledger import history_from_sheet, read_ledger, write_ledger
+from ladderkit.course.store.markers import deal
+from ladderkit.course.store.options import remember
 from ladderkit.errors import KitError
 from ladderkit.running import calibrate
-from ladderkit.sandbox import Isolation, prepare
+from ladderkit.sandbox import prepare
 from ladderkit.text import counted
 
 _LEDGER_LOST = (
     "the record of the last grades was damaged and has been rebuilt, so this run cannot list "
     "what it changed"
 )
-
-
-@dataclass(frozen=True)
-class Request:
-    assignment: Assignment
-    submissions: Path
-    out: Path
-    roster: Path | None = None  # by default, the one in the output folder
-    policy: TimeRules = field(default_factory=TimeRules)
-    prior: Sequence[Path] = ()
-    column: str = ""  # the assignment's title in Canvas
-    jobs: int | None = None
-    isolation: Isolation | bool = True
-    kit_is_named: bool = True  # otherwise it must be the one that graded this folder before
 
 
 # Given the work as it ends and how much there is, passes each piece on.
@@ -58,54 +50,74 @@ def grade_class(
     """Raises KitError, before anything is graded, if the kit, download or roster is at fault."""
     _check_places(request)
     version, out = KitVersion(request.assignment, request.isolation), OutFolder(request.out)
-    intake = read_class(request.submissions, version.settings)
+    settings = version.settings
+    request = replace(request, policy=request.policy.with_default(settings.late))
+    intake = read_class(request.submissions, settings) if request.submissions else None
     others, unread = other_programs(version, request.prior)
     with out.held(request.assignment.name, waiting):
         claim_for_kit(out, version, request.kit_is_named)
         version.keep_in(out.root)
-        roster, ledger = _roster(request, intake, out), read_ledger(out)
+        ledger = read_ledger(out)
         before = ledger.standings if ledger else {}
-        plans = [
-            replace(make_plan(s, row, version, request.policy), last=before.get(s.id, NO_GRADE))
-            for s, row in match_roster(roster, intake.students)
-        ]
+        enrolled = enrol(
+            request, intake, out, before or [p.stem for p in out.root.glob("results/*")]
+        )
+        plans = _plans(enrolled, version, request.policy, out)
+        plans = [replace(plan, last=before.get(plan.student.id, NO_GRADE)) for plan in plans]
+        write_kept_class(enrolled.kept, out)
+        if settings.writeup:
+            out.marks.mkdir(exist_ok=True)
+        if request.options:
+            remember(request.options, out)
         done = {plan.student.id: grade for plan in plans if (grade := _cached(plan, out))}
         stale = [plan for plan in plans if plan.student.id not in done]
-        unprinted = [p for p in others if not cache_path(p.checksum, out, p.window).exists()]
+        unprinted = [p for p in others if not cache_path(p.checksum, out).exists()]
         if stale:
             prepare(version.isolation, say)
         done |= _work_through([*stale, *unprinted], request, version, progress)
         grades = [done[plan.student.id] for plan in plans]
-        changes = list(find_changes(before, grades)) if ledger else []
+        changes = list(find_changes(before, grades, request.policy.clock.zone)) if ledger else []
         history = [*(ledger.history if ledger else history_from_sheet(out)), *changes]
-        facts = list(_facts(request, intake, roster))
-        warnings = [*_warnings(request, intake, grades), *unread]
+        facts = [*enrolled.facts, request.policy.describe()]
+        warnings = [*enrolled.warnings, *_warnings(request, plans, grades), *unread]
         warnings += [_LEDGER_LOST] if not ledger and out.ledger.exists() else []
+        markers = deal(_to_mark(grades, enrolled), request.markers, out) if settings.writeup else {}
+        roster = enrolled.rosters[-1].path
         outcome = Outcome(
-            grades, len(stale), changes, history, facts, warnings, roster.path, out.report
+            grades, len(stale), changes, history, facts, warnings, roster, out.report, markers
         )
-        sheets = gradebooks(grades, version.settings, request.column or version.settings.title)
+        sheets = gradebooks(grades, settings, request.column or settings.title)
         for name, text in (sheets | (change_sheets(changes, history) if ledger else {})).items():
             out.update(out.root / name, text)
+        if "brightspace.csv" not in sheets:
+            (out.root / "brightspace.csv").unlink(missing_ok=True)
         out.remove_all_but(done.keys(), before)
-        _report(outcome, [*_programs(plans, grades), *others], version, out)
+        programs = [*_programs(plans, grades, enrolled), *others]
+        _write_pages(outcome, [plan.student for plan in plans], programs, version, out)
         write_ledger(grades, history, out)  # last: until then, the next run finds the same changes
     return outcome
 
 
 def _check_places(request: Request) -> None:
-    out = request.out.resolve()
-    for path in (request.submissions, *request.prior):
-        if out.is_relative_to(path.resolve()):
+    for path in request.students_places:
+        if request.out.resolve().is_relative_to(path.resolve()):
             raise KitError(f"--out must lie outside {path}, or it would be read as a submission")
+    if not request.submissions and not OutFolder(request.out).state.exists():
+        raise KitError(f"nothing has been graded into {request.out} yet: name the submissions")
 
 
-def _roster(request: Request, intake: Intake, out: OutFolder) -> Roster:
-    settings = request.assignment.settings
-    if request.roster is None and not out.roster.exists():
-        # With the mark, Excel reads names in any script. From here on the file is the user's.
-        out.write(out.roster, "\ufeff" + blank_roster(intake.students, settings), durable=True)
-    return read_roster(request.roster or out.roster, settings, request.policy.clock)
+def _plans(
+    enrolled: Enrolment, version: KitVersion, rules: TimeRules, out: OutFolder
+) -> list[Plan]:
+    settings, people, leaders = version.settings, enrolled.people, enrolled.leaders
+    marks = read_marks(out.marks, settings, people, leaders)
+    fixes = read_fixes(out, settings, people, leaders)
+    plans = []
+    for student, row in enrolled.entries:
+        leader = leaders[student.id]
+        fixed = fixed_attempts(student, fixes[leader], settings, out) if fixes.get(leader) else []
+        plans.append(make_plan(student, row, version, rules, marks.get(leader), fixed))
+    return plans
 
 
 def _cached(plan: Plan, out: OutFolder) -> Grade | None:
@@ -124,56 +136,76 @@ def _work_through(
     from ladderkit.course.grading.pool import run_tasks
     from ladderkit.course.grading.worker import Worker
 
-    secrets = [request.assignment.kit.root, request.submissions, request.out, *request.prior]
-    secrets += [request.roster] if request.roster else []
+    secrets = [request.assignment.kit.root, request.out, *request.students_places, *request.rosters]
     worker = Worker(version, OutFolder(request.out), secrets, calibrate.time_scale())
     with contextlib.closing(run_tasks(worker, tasks, request.jobs)) as done:
         return {grade.student: grade for grade in progress(done, len(tasks)) if grade}
 
 
-def _programs(plans: Sequence[Plan], grades: Sequence[Grade]) -> Iterator[Program]:
+def _to_mark(grades: Sequence[Grade], enrolled: Enrolment) -> list[Grade]:
+    """One grade for each write-up. A team's is its first member's who is not excused."""
+    written = [g for g in grades if g.score is not None and g.parts["write-up"] == "True"]
+    return list({enrolled.leaders[g.student]: g for g in reversed(written)}.values())[::-1]
+
+
+def _programs(plans: Sequence[Plan], grades: Sequence[Grade], enrolled: Enrolment) -> list[Program]:
+    """One for each team, as it was handed in: two students may well get the same fix."""
+    person = {name: names[0] for names in enrolled.lookalikes for name in names}
+    programs: dict[str, Program] = {}
     for plan, grade in zip(plans, grades, strict=True):
-        if grade.checksum:
-            attempt = plan.student.attempts[grade.attempt]
-            yield Program(grade.student, "classmate", grade.checksum, attempt)
+        attempt = plan.student.attempts[grade.attempt] if plan.student.attempts else None
+        if attempt and grade.checksum and grade.original != "none" and not attempt.is_result_only:
+            checksum, author = grade.original or grade.checksum, person.get(grade.student, "")
+            program = Program(grade.student, "classmate", checksum, attempt, author)
+            programs.setdefault(enrolled.leaders[grade.student], program)
+    return list(programs.values())
 
 
-def _report(
-    outcome: Outcome, programs: Sequence[Program], version: KitVersion, out: OutFolder
+def _write_pages(
+    outcome: Outcome,
+    students: Sequence[Student],
+    programs: Sequence[Program],
+    version: KitVersion,
+    out: OutFolder,
 ) -> None:
-    shown = outcome.grades, len(outcome.history), outcome.facts, outcome.warnings
-    key = digest(shown, [(p.name, p.checksum) for p in programs], version.key, version.course_key)
-    stamp, written = out.cache / "report.txt", (out.report, out.root / "similar.csv")
-    if not stamp.is_file() or stamp.read_bytes() != (key + out.seal(*written)).encode():
+    """The report, the marking pages and the zips to hand back, unless they are up to date."""
+
+    def seal() -> str:
+        made = (*out.root.glob("marking/*.html"), *out.root.glob("return/*.zip"))
+        return out.seal(out.report, out.root / "similar.csv", *sorted(made))
+
+    shown = replace(outcome, redone=0, history=[], roster=Path(), report=Path())
+    compared = [(program.name, program.checksum) for program in programs]
+    key = digest(shown, compared, [s.upload for s in students], version.key, version.course_key)
+    stamp = out.cache / "report.txt"
+    if not stamp.is_file() or stamp.read_bytes() != (key + seal()).encode():
         from ladderkit.course.reports.class_report import write_report
+        from ladderkit.course.reports.marking_pages import write_marking_pages
 
         write_report(outcome, programs, version, out)
-        out.write(stamp, key + out.seal(*written))
+        write_marking_pages(outcome.grades, outcome.markers, version.settings, out)
+        write_hand_back(students, outcome.grades, out)
+        out.write(stamp, key + seal())
 
 
-def _facts(request: Request, intake: Intake, roster: Roster) -> Iterator[str]:
-    systems = sorted({student.system for student in intake.students})
-    kinds = ["folders or zips" if name == "folders" else f"a {name} download" for name in systems]
-    yield f"{counted(len(intake.students), 'submission')}, read as {' and '.join(kinds)}"
-    yield from intake.notes
-    yield request.policy.describe()
-    if roster.encoding:
-        yield f"{roster.path.name} is not UTF-8, and was read as {roster.encoding}"
-    if roster.unused:
-        yield f"roster columns that were not used: {', '.join(roster.unused)}"
-
-
-def _warnings(request: Request, intake: Intake, grades: Sequence[Grade]) -> Iterator[str]:
-    settings = request.assignment.settings
-    yield from (f"{name} belongs to no student, and was not graded" for name in intake.strays)
-    unmarked = any(student.system != "Canvas" for student in intake.students)
-    if settings.late.percent and request.policy.due is None and unmarked:
+def _warnings(request: Request, plans: Sequence[Plan], grades: Sequence[Grade]) -> Iterator[str]:
+    settings, rules = request.assignment.settings, request.policy
+    attempts = [attempt for plan in plans for attempt in plan.student.attempts]
+    has_rule = settings.late.percent or settings.late.max_days is not None
+    if has_rule and rules.due is None and any(attempt.late is None for attempt in attempts):
         yield "there is a late penalty but no --due, so only extensions were checked for lateness"
-    final = [grade for grade in grades if grade.status == "graded" and grade.moodle_id]
-    if above := sum((grade.score or 0) > settings.max_score for grade in final):
+    if has_rule and (untimed := sum(TIME_UNKNOWN in grade.flags for grade in grades)):
+        yield f"no time is known for {counted(untimed, 'submission')}, so none of those is late"
+    if rules.attempt == "best" and any(p.student.system in ("Canvas", "Moodle") for p in plans):
+        yield "Canvas and Moodle download only the latest attempt, so no earlier one could count"
+    final = [grade for grade in grades if grade.status == "graded"]
+    if above := sum((g.score or 0) > settings.max_score for g in final if g.moodle_id):
         yield (
             f"moodle.csv has {counted(above, 'grade')} above {settings.max_score:g}, which Moodle "
             "skips unless its maximum grade is raised"
         )
+    key = brightspace_key(grades)
+    if keyless := [grade.student for grade in final if key and not getattr(grade, key)]:
+        yield f"brightspace.csv lacks those who have no key in the roster: {', '.join(keyless)}"
     if request.isolation in (False, "none"):
         yield "submissions ran without isolation"

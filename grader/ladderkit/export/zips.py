@@ -1,5 +1,6 @@
 """Write zips."""
 
+import io
 import os
 import zipfile
 from collections.abc import Mapping
@@ -8,16 +9,22 @@ from pathlib import Path
 _ZIP_DATE = (2020, 1, 1, 0, 0, 0)  # fixed, so that the same kit gives the same zip
 
 
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """A file that begins with #! is made executable."""
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name, content in sorted(files.items()):
+            entry = zipfile.ZipInfo(name, _ZIP_DATE)
+            entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
 def write_zip(files: Mapping[str, bytes], out: Path) -> None:
-    """Write a zip whole or not at all. A file that begins with #! is made executable."""
+    """Whole or not at all."""
     out.parent.mkdir(parents=True, exist_ok=True)
     partial = out.with_name(f".{out.name}.partial")
     try:
-        with zipfile.ZipFile(partial, "w") as archive:
-            for name, content in sorted(files.items()):
-                entry = zipfile.ZipInfo(name, _ZIP_DATE)
-                entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
-                archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+        partial.write_bytes(zipped(files))
         os.replace(partial, out)
     finally:
         partial.unlink(missing_ok=True)

@@ -11,7 +11,7 @@ def lateness(path: Path, grace: timedelta, due: datetime | None = None) -> int |
     """Days late, or None if the file does not say. `due` stands in for Gradescope's deadline."""
     try:
         facts = json.loads(path.read_bytes())
-        usual = (facts.get("assignment") or {}).get("due_date")
+        usual = (facts.get("assignment") or {}).get("due_date", "")
         own = [(user.get("assignment") or {}).get("due_date") for user in facts.get("users") or ()]
         # A student's own deadline is their extension. A group has the latest of its members'.
         deadlines = [_time(day) for day in own if day and not (due and day == usual)]

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from ladderkit.assignment.settings import Late
-from ladderkit.course.intake.students import Attempt
+from ladderkit.course.intake.attempts import Attempt
 from ladderkit.course.roster.lateness import TimeRules
 from ladderkit.course.roster.times import Clock, make_clock, read_span
 from ladderkit.errors import KitError

@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 import pytest
 
 from ladderkit.course.intake.students import Student
-from ladderkit.course.roster.roster import Row, blank_roster, match_roster, read_roster
+from ladderkit.course.roster.matching import match_roster
+from ladderkit.course.roster.roster import Row, blank_roster, read_roster
 from ladderkit.course.roster.times import Clock
 from ladderkit.errors import KitError
 from support import KIT

@@ -1,19 +1,21 @@
 """Decide what to grade for one student, without running anything."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ladderkit.assignment.settings import Settings
-from ladderkit.course.intake.students import Attempt, Student
+from ladderkit.course.grading.fixes import Fixed
+from ladderkit.course.intake.attempts import Attempt
+from ladderkit.course.intake.students import Student
 from ladderkit.course.roster.lateness import Lateness, TimeRules
+from ladderkit.course.roster.marks import Marking
 from ladderkit.course.roster.roster import Row
 from ladderkit.course.store.grade import NO_GRADE, Grade
 from ladderkit.course.store.keys import KitVersion, digest, files_digest
 from ladderkit.errors import SubmissionError
-from ladderkit.text import counted
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Candidate:
     """An attempt that has been looked at. Its files are not kept."""
 
@@ -26,6 +28,8 @@ class Candidate:
     remarks: tuple[str, ...] = ()
     lacks: tuple[str, ...] = ()
     is_empty: bool = False
+    kept: str = ""
+    fixed: Fixed | None = None
 
 
 @dataclass(frozen=True)
@@ -37,28 +41,43 @@ class Plan:
     notes: tuple[str, ...]
     flags: tuple[str, ...]
     key: str  # of everything that the grade depends on
+    graded: tuple[Attempt, ...] = ()  # the student's attempts, with any fix
+    marking: Marking | None = None
     last: Grade = NO_GRADE
 
 
-def make_plan(student: Student, row: Row, version: KitVersion, time_rules: TimeRules) -> Plan:
+def make_plan(
+    student: Student,
+    row: Row,
+    version: KitVersion,
+    time_rules: TimeRules,
+    marking: Marking | None = None,
+    fixed: Sequence[tuple[Attempt, Fixed]] = (),
+) -> Plan:
+    """`fixed` is each attempt with the staff's fix over it, if there is one."""
     settings = version.settings
+    graded = tuple(attempt for attempt, _ in fixed) or student.attempts
     seen = []
-    for index, attempt in enumerate(student.attempts):
+    for index, attempt in enumerate(graded):
         # The roster has one time for a student, which is that of their last attempt.
-        is_last = attempt is student.attempts[-1] or not student.in_order
+        is_last = attempt is graded[-1] or not student.in_order
         submitted = row.submitted if is_last else None
-        lateness = time_rules.lateness(attempt, submitted, row.due, settings.late)
-        seen.append(_look_at(attempt, Candidate(index, attempt.label, lateness), settings))
+        lateness = time_rules.lateness(attempt, submitted, row.due, settings.late, row.slip_days)
+        kept, fix = attempt.kept.name if attempt.kept else "", fixed[index][1] if fixed else None
+        candidate = Candidate(index, attempt.label, lateness, kept=kept, fixed=fix)
+        seen.append(_look_at(attempt, candidate, settings))
     found = [candidate for candidate in seen if not candidate.is_empty]
     candidates, refusal = _choose(student, found, time_rules)
     notes = tuple(f"{c.label} holds no files" for c in seen if c.is_empty)
-    flags = tuple(_flags(student, found, candidates))
+    flags = tuple(_flags(student, row, found, candidates))
     who = replace(student, attempts=())  # the paths of their files are no part of a grade
-    key = digest(version.key, version.course_key, who, row, seen, candidates)
-    return Plan(student, row, tuple(candidates), refusal, notes, flags, key)
+    key = digest(version.key, version.course_key, who, row, marking, seen, candidates)
+    return Plan(student, row, tuple(candidates), refusal, notes, flags, key, graded, marking)
 
 
 def _look_at(attempt: Attempt, candidate: Candidate, settings: Settings) -> Candidate:
+    if attempt.is_result_only:
+        return candidate
     try:
         submission = attempt.read(settings)
     except SubmissionError as error:
@@ -90,11 +109,14 @@ def _choose(
     return ([], found[-1].refusal) if found[-1].refusal else (found[-1:], "")
 
 
-def _flags(student: Student, found: list[Candidate], chosen: list[Candidate]) -> Iterator[str]:
+def _flags(
+    student: Student, row: Row, found: list[Candidate], chosen: list[Candidate]
+) -> Iterator[str]:
+    yield from student.flags
+    if row.submitted and not found:
+        yield "the roster has a time of submission, but no download has had the work"
     if found:
         yield from (f"not graded, since it is not a file: {name}" for name in student.others)
-    if student.system == "Canvas" and len(found) > 1:
-        yield f"Canvas's files were sorted into {counted(len(found), 'attempt')} by their numbers"
     for other in found if chosen else ():
         if other.refusal:
             yield f"{other.label} could not be read: {other.refusal}"

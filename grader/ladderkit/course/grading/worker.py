@@ -1,7 +1,7 @@
 """Carry out one student's plan: run what has not been run, and write the grade down."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ladderkit.course.encoding import guessed_text
@@ -12,12 +12,13 @@ from ladderkit.course.similarity.fingerprints import fingerprints
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.grade import CachedGrade, Grade, Status
 from ladderkit.course.store.keys import KitVersion, digest
-from ladderkit.errors import GraderError, KitError, SubmissionError
+from ladderkit.errors import KitError, SubmissionError
 from ladderkit.judge.grader import Grader, inspect
 from ladderkit.judge.results import Result
 from ladderkit.sandbox import Unavailable, open_runner
 
 TRIES = 2  # a run that was killed from outside is likely to finish the next time
+RESULT_ONLY = "its files were not kept, so it was scored from its last result, and not run again"
 
 
 @dataclass
@@ -70,12 +71,17 @@ class Worker:
 
     def _result(self, plan: Plan, candidate: Candidate) -> Result:
         version = self.version
-        submission = plan.student.attempts[candidate.index].read(version.settings)
-        if submission.checksum != candidate.checksum:
-            raise GraderError("the submission changed while the class was being graded")
+        attempt = plan.graded[candidate.index]
+        if attempt.kept and attempt.is_result_only:
+            return self._carried_on(Result.from_json(attempt.kept.read_text("utf-8")))
+        submission = attempt.read(version.settings)
         fingerprints(submission.files, self.out)  # cached now, while every core is at work
         path = self.out.cache / "runs" / f"{digest(version.run_key, candidate.checksum)}.json"
-        if earlier := self.out.load(path, Result):
+        earlier = self.out.load(path, Result)
+        if version.settings.scoring.rule == "by-case" and earlier and _passed_a_limit(earlier):
+            path = path.with_suffix(".whole.json")  # the other may have skipped cases
+            earlier = self.out.load(path, Result)
+        if earlier:
             return inspect(earlier, submission, version.assignment, guessed_text)
         if self._grader is None:
             runner = open_runner(self.secrets, version.isolation)
@@ -84,4 +90,21 @@ class Worker:
             )
         result = self._grader.grade(submission)
         self.out.save(path, result)
+        if version.settings.scoring.rule == "by-case" and _passed_a_limit(result):
+            self.out.save(path.with_name(f"{path.name.partition('.')[0]}.whole.json"), result)
         return result
+
+    def _carried_on(self, result: Result) -> Result:
+        """Without its files it cannot be run again, but marks and voids still apply."""
+        voids = {void.case: f"Voided: {void.reason}" for void in self.version.settings.void}
+        cases = [
+            replace(case, verdict="skipped", voided=True, message=voids[case.name])
+            if case.name in voids
+            else case
+            for case in result.cases
+        ]
+        return replace(result, cases=tuple(cases), flags=(RESULT_ONLY,), notes=())
+
+
+def _passed_a_limit(result: Result) -> bool:
+    return any(case.verdict in ("timeout", "memory") for case in result.cases)

@@ -36,6 +36,16 @@ class Part:
             Part(self.path, bool(slash), self._prefix + top) for top, slash in sorted(tops) if top
         ]
 
+    def read(self) -> bytes:
+        """For the system's own files. A student's go through an Unpacker, which has limits."""
+        if self.inside is None:
+            return self.path.read_bytes()
+        bulk = _open_zip(self.path)
+        try:
+            return b"".join(map(bulk.archive.read, bulk.under(self)))
+        except BROKEN_ZIP as error:
+            raise KitError(f"{self.name} is damaged in the download: {error}") from None
+
     def add_to(self, unpacker: Unpacker, name: str) -> None:
         """Add this file as `name`, or this folder's contents beneath `name`."""
         if self.inside is None:

@@ -7,36 +7,20 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from pathlib import Path
 
 from ladderkit.assignment.settings import Settings
+from ladderkit.course.intake.attempts import Attempt
 from ladderkit.course.intake.download import Part, open_download
-from ladderkit.course.intake.lms import System, Upload, plain_upload, system_uploads
+from ladderkit.course.intake.lms import SYSTEMS_OWN, is_from_a_system, plain_upload, system_uploads
+from ladderkit.course.intake.upload import System, Upload
 from ladderkit.errors import KitError
-from ladderkit.submission.select import Submission, gather
-from ladderkit.submission.unpack import MAX_DEPTH, Unpacker, is_clutter
+from ladderkit.submission.unpack import MAX_DEPTH, is_clutter
+from ladderkit.text import counted
 
 MAX_ID_BYTES = 120
 _CANVAS_COPY_MARK = re.compile(r"(?:-\d+|-[0-9a-f-]{36}){1,4}(?=\.\w+$)")
 _UNSAFE_IN_ID = re.compile(r"""[<>:;"/\\|?*]|^[-=+@.'\s]|[.\s]$""")
-
-
-@dataclass(frozen=True)
-class Attempt:
-    label: str
-    parts: tuple[tuple[str, Part], ...]  # each with the name to read it under
-    late: bool | None = None
-    stamp: datetime | None = None
-    notes: tuple[str, ...] = ()
-
-    def read(self, settings: Settings) -> Submission:
-        """Raises SubmissionError if it is unreadable or ambiguous."""
-        unpacker = Unpacker()
-        for name, part in self.parts:
-            part.add_to(unpacker, name)
-        submission = gather(unpacker, settings)
-        return replace(submission, notes=self.notes + submission.notes)
 
 
 @dataclass(frozen=True)
@@ -48,6 +32,10 @@ class Student:
     attempts: tuple[Attempt, ...] = ()  # oldest first, if `in_order`
     in_order: bool = True
     others: tuple[str, ...] = ()  # text entries, links and receipts that came with no file
+    team: str = ""
+    aliases: tuple[str, ...] = ()  # what else a roster may call them
+    flags: tuple[str, ...] = ()
+    upload: str = ""  # Canvas returns feedback by one of their own files: its id, `_`, its name
 
 
 @dataclass(frozen=True)
@@ -63,12 +51,14 @@ def read_class(path: Path, settings: Settings) -> Intake:
     folder, passed = _class_folder(top, settings) or (top, [])
     parts, clutter = _listing(folder)
     named = system_uploads(parts)
-    uploads = {part: named.get(part) or plain_upload(part) for part in parts}
-    loose = [part for part, upload in uploads.items() if upload is None]
-    if not named and not any(_holds_work(part, settings) for part in parts if uploads[part]):
-        _refuse_what_is_no_class(path, loose, len(parts) - len(loose), settings)
+    taken = {upload.part for upload in named}
+    rest = [p for p in parts if p not in taken and not (named and p.name in SYSTEMS_OWN)]
+    plain = list(filter(None, map(plain_upload, rest)))
+    loose = [part for part in rest if not plain_upload(part)]
+    if not named and not any(_holds_work(upload.part, settings) for upload in plain):
+        _refuse_what_is_no_class(path, loose, len(plain), settings)
     by_owner = defaultdict(list)
-    for upload in filter(None, uploads.values()):
+    for upload in (*named, *plain):
         by_owner[upload.system, upload.owner].append(upload)
     students = _with_distinct_ids({key: _student(found) for key, found in by_owner.items()})
     notes = [f"the class was found in {folder.name}"] if folder != top else []
@@ -100,7 +90,7 @@ def _class_folder(
 ) -> tuple[Part, list[Part]] | None:
     """The folder that plainly holds a class, and the loose files passed on the way to it."""
     parts = _listing(folder)[0]
-    if system_uploads(parts):
+    if is_from_a_system(parts):
         return folder, []
     holders = [part for part in parts if plain_upload(part)]
     loose = [part for part in parts if not plain_upload(part)]
@@ -140,7 +130,7 @@ def _refuse_what_is_no_class(
     if not holders:
         raise KitError(
             f"{path} holds no submissions: give a folder of folders, a folder of zips, "
-            "or the bulk download from Canvas, Moodle or Blackboard"
+            "or a course system's bulk download"
         )
 
 
@@ -157,9 +147,13 @@ def _student(uploads: Sequence[Upload]) -> Student:
     else:
         attempts = [
             _attempt(f"the attempt of {stamp or 'no date'}", [u for u in files if u.stamp == stamp])
-            for stamp in sorted(stamps, key=lambda stamp: stamp or datetime.min)
+            for stamp in sorted(stamps, key=lambda stamp: (stamp is not None, stamp))
         ]
     in_order = first.system == "Canvas" or None not in stamps
+    sorting = (
+        f"Canvas's files were sorted into {counted(len(attempts), 'attempt')} by their numbers"
+    )
+    answered = min(files, key=_awkward_to_answer, default=None)
     return Student(
         student_id(first.owner),
         first.name,
@@ -168,12 +162,23 @@ def _student(uploads: Sequence[Upload]) -> Student:
         tuple(attempts),
         in_order or len(attempts) == 1,
         tuple(upload.part.name for upload in others),
+        first.team,
+        tuple(dict.fromkeys(alias for upload in uploads for alias in upload.aliases)),
+        (sorting,) if first.system == "Canvas" and attempts[1:] else (),
+        f"{answered.order}_{answered.file}" if answered and answered.order else "",
     )
+
+
+def _awkward_to_answer(upload: Upload) -> tuple[bool, bool, int]:
+    name = (upload.file or "").lower()
+    return not name.endswith(".zip"), not name.endswith((".py", ".md", ".txt")), -upload.order
 
 
 def _attempt(label: str, uploads: Sequence[Upload], notes: Sequence[str] = ()) -> Attempt:
     parts = tuple((upload.file or "", upload.part) for upload in uploads)
-    return Attempt(label, parts, uploads[-1].late, uploads[-1].stamp, tuple(notes))
+    return Attempt(
+        label, parts, uploads[-1].late, uploads[-1].stamp, tuple(notes), uploads[-1].order
+    )
 
 
 def _canvas_attempts(uploads: Sequence[Upload]) -> Iterator[Attempt]:

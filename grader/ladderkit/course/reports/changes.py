@@ -1,23 +1,34 @@
 """What a regrade changed, and why."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 
 from ladderkit.course.roster.spreadsheet import Cell, csv_text
 from ladderkit.course.store.grade import NO_GRADE, WRITEUP_MARK, Grade
 from ladderkit.course.store.keys import VOIDS
 from ladderkit.course.store.ledger import Change
 
-_READABLE = ("days late", WRITEUP_MARK, "adjustment", VOIDS)  # the rest are digests
+_READABLE = ("days late", WRITEUP_MARK, "adjustment", "undiscussed extra credit", VOIDS)
+# The parts of a score that each thing can move. Whatever is not here always moves it.
+_MOVES = {name: ["verdicts"] for name in ("cases", "limits", "grader", VOIDS)} | {
+    "submission": ["verdicts", "style", "write-up"],
+    "points": ["points"],
+    "style rules": ["style"],
+    "days late": ["late"],
+    "late rule": ["late"],
+}
 _HEADER = ("student", "old", "new", "why", "decrease")
 
 
-def find_changes(before: Mapping[str, Grade], grades: Sequence[Grade]) -> Iterator[Change]:
-    when = datetime.now(UTC).isoformat(" ", "seconds")
+def find_changes(
+    before: Mapping[str, Grade], grades: Sequence[Grade], zone: tzinfo | None = None
+) -> Iterator[Change]:
+    when = datetime.now(zone or UTC).isoformat(" ", "seconds")
     after = {grade.student: grade for grade in grades}
     for student in {**after, **before}:
         old, new = before.get(student, NO_GRADE), after.get(student, NO_GRADE)
-        if (old.score, old.status) != (new.score, new.status):
+        is_nobody = {old.status, new.status} == {"missing", NO_GRADE.status}
+        if (old.score, old.status) != (new.score, new.status) and not is_nobody:
             lost = new.score is None and new.status != "excused"
             lower = new.score is not None and new.score < (old.score or 0)
             decrease = old.score is not None and (lost or lower)
@@ -40,9 +51,16 @@ def _reasons(old: Grade, new: Grade) -> Iterator[str]:
         yield f"was {old.status}, now {new.status}"
     if old.score is None or new.score is None:
         return
-    for name, value in new.basis.items():
-        if (was := old.basis.get(name, value)) != value:
-            readable = f"{name}: {was or 'none'} to {value or 'none'}"
+    moved = {"score", *(part for part, value in new.parts.items() if old.parts.get(part) != value)}
+    differing = [
+        name
+        for name, value in new.basis.items()
+        if old.basis.get(name, value) != value and moved.intersection(_MOVES.get(name, ["score"]))
+    ]
+    for name in differing:
+        # A new version of the grader is the reason only when nothing else could be.
+        if name != "grader" or differing == [name]:
+            readable = f"{name}: {old.basis[name] or 'none'} to {new.basis[name] or 'none'}"
             yield readable if name in _READABLE else f"the {name} changed"
     for verb, more, fewer in (("passes", new, old), ("fails", old, new)):
         if groups := [name for name in more.passed_groups if name not in fewer.passed_groups]:

@@ -1,13 +1,16 @@
 """report.html, the instructor's view of the class. It is written as a stream."""
 
+import itertools
 import json
 import math
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ladderkit.course.intake.students import student_id
+from ladderkit.course.reports.attention import concerns
 from ladderkit.course.reports.outcome import Outcome
 from ladderkit.course.reports.pages import template
 from ladderkit.course.roster.spreadsheet import csv_text
@@ -21,6 +24,7 @@ NEARLY_EVERYONE = 0.8
 FEWEST_TRIERS = 3
 CAUSES_SHOWN = 12
 DIFFS_EACH = 4
+NAMES_SHOWN = 3
 PAIRS_SHOWN = {"classmate": 25, "earlier term": 10, "reference": 5}
 
 
@@ -39,12 +43,13 @@ class Tally:
 def write_report(
     outcome: Outcome, programs: Sequence[Program], version: KitVersion, out: OutFolder
 ) -> None:
-    grades, history = outcome.grades, outcome.history
+    grades = outcome.grades
     comparison = Comparison(programs, version.settings, out)
     pairs = comparison.pairs()
-    rows = [(p.student.name, p.other.name, p.other.kind, p.shared, p.share) for p in pairs]
-    header = ["student", "other", "kind", "shared", "share"]
+    rows = [(p.student.name, p.other.name, p.other.kind, p.shared, p.share, p.group) for p in pairs]
+    header = ["student", "other", "kind", "shared", "share", "group"]
     out.update(out.root / "similar.csv", csv_text([header, *rows]))
+    groups = [list(links) for _, links in itertools.groupby(pairs, lambda pair: pair.group)]
     scored = [grade for grade in grades if grade.score is not None]
     scores = [grade.score or 0 for grade in scored]
     by_group = [grade.by_group or 0 for grade in scored]
@@ -54,19 +59,55 @@ def write_report(
         warnings=outcome.warnings,
         grades=grades,
         statuses=Counter(grade.status for grade in grades),
-        changes=[change for change in history if change.when == history[-1].when],
+        changes=outcome.changes,
+        attention=_attention(grades, groups, version),
         averages=[(f(scores), f(by_group)) for f in (statistics.mean, statistics.median) if scores],
         bars=_distribution(scores, version.settings.max_score),
         groups=list(_group_rates(version, scored)),
         hard_cases=_hard_cases(version, scored),
         causes=_causes(scored),
-        pair_count=len(pairs),
-        pairs=list(_leading(pairs)),
+        similar=[(_members(links), links) for links in groups],
+        shown={(pair.student.name, pair.other.name) for pair in _leading(pairs)},
         side_by_side=comparison.side_by_side,
         failures=lambda grade: _failures(grade, out),
         writeup=lambda grade: _result(grade, out)["writeup"],
+        markers=_progress(outcome),
     )
     out.write(out.report, page)
+
+
+def _members(links: Sequence[SimilarPair]) -> list[str]:
+    return sorted({program.name for pair in links for program in (pair.student, pair.other)})
+
+
+def _attention(
+    grades: Sequence[Grade], groups: Sequence[Sequence[SimilarPair]], version: KitVersion
+) -> dict[str, list[str]]:
+    """Why each student needs a person. Those with no grade come first, and the missing last."""
+    reasons = {grade.student: list(concerns(grade, version.settings)) for grade in grades}
+    teams = {grade.student: grade.team.casefold() for grade in grades}
+    alike = defaultdict(list)
+    for links in groups:
+        members = _members(links)
+        for name in (name for name in members if name in reasons):
+            others = [other for other in members[: NAMES_SHOWN + 1] if other != name][:NAMES_SHOWN]
+            more = len(members) - 1 - len(others)
+            whom = ", ".join(others) + f" and {more} more" * (more > 0)
+            whom = links[0].other.name if links[0].other.kind == "reference" else whom
+            alike[teams[name], "" if teams[name] else name].append(f"similar to {whom}")
+    for name, team in teams.items():
+        reasons[name] += alike[team, "" if team else name]
+    order = sorted(
+        grades, key=lambda g: (not g.needs_a_person, g.status == "missing", g.score != 0)
+    )
+    return {grade.student: reasons[grade.student] for grade in order if reasons[grade.student]}
+
+
+def _progress(outcome: Outcome) -> list[Tally]:
+    pending = {grade.student for grade in outcome.grades if grade.status == "pending"}
+    dealt = Counter(outcome.markers.values())
+    left = Counter(marker for student, marker in outcome.markers.items() if student in pending)
+    return [Tally(m, n - left[m], n, f"marking/{student_id(m)}.html") for m, n in dealt.items()]
 
 
 def _distribution(scores: Sequence[float], max_score: float) -> list[Tally]:

@@ -17,6 +17,7 @@ class Outcome:
     warnings: list[str]
     roster: Path
     report: Path
+    markers: dict[str, str]  # for each write-up, by the student who stands for its team
 
     @property
     def cards(self) -> list[Grade]:

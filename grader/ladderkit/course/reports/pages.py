@@ -21,7 +21,7 @@ _TEMPLATES = Path(__file__).parent / "templates"
 
 
 @functools.cache
-def template(name: str) -> jinja2.Template:
+def template(name: str, script_name: str = "sort.js") -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,
@@ -32,7 +32,7 @@ def template(name: str) -> jinja2.Template:
         auto_reload=False,
     )
     environment.filters |= {"number": number, "counted": counted}
-    script = (_TEMPLATES / "sort.js").read_text("utf-8")
+    script = (_TEMPLATES / script_name).read_text("utf-8")
     # The page's policy names this one script, so no other could run even if it got in.
     checksum = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return environment.get_template(name, globals={"script": Markup(script), "checksum": checksum})
@@ -50,7 +50,7 @@ def feedback_page(grade: Grade, result: Result | None, settings: Settings) -> st
     reason = grade.reason if grade.status == "refused" else ""
     return template("feedback.html").render(
         settings=settings,
-        grade=replace(grade, reason=reason, failed=(), untried=(), shown=(), basis={}),
+        grade=replace(grade, reason=reason, failed=(), untried=(), shown=(), basis={}, parts={}),
         result=safe,
         hint_for=hint_for,
         causes=by_cause(safe) if safe else [],
@@ -69,6 +69,11 @@ def result_file(grade: Grade, result: Result, kit_zip: str) -> str:
         "due",
         "days_late",
         "comment",
+        "team",
+        "slip_days",
+        "undiscussed",
+        "original",
+        "kept",
     )
     added = {key: getattr(grade, key) for key in keys} | {"kit": kit_zip}
     return json.dumps(vars(result) | added, default=vars, indent=1) + "\n"

@@ -1,13 +1,16 @@
 """The class's rules on time: what is late, and which attempt counts."""
 
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
 from typing import Literal
 
 from ladderkit.assignment.settings import Late
-from ladderkit.course.intake.students import Attempt
+from ladderkit.course.intake.attempts import Attempt
 from ladderkit.course.roster.times import Clock
+from ladderkit.errors import KitError
 from ladderkit.judge.scoring import days_late
+
+TIME_UNKNOWN = "the time of submission is unknown, so it was taken as on time"
 
 
 @dataclass(frozen=True)
@@ -25,27 +28,47 @@ class TimeRules:
     grace: timedelta = timedelta()
     attempt: Literal["latest", "best"] = "latest"
 
+    def with_default(self, rule: Late) -> "TimeRules":
+        """The deadline of assignment.toml, if no other was given."""
+        if self.due or not rule.deadline:
+            return self
+        clock = replace(self.clock, zone=self.clock.zone or rule.deadline.tzinfo)
+        return replace(self, clock=clock, due=rule.deadline)
+
+    def own_deadline(self, extension: datetime | None, slip_days: int) -> datetime | None:
+        """Slip days keep the time of day, even when the clocks change."""
+        due = extension or self.due
+        return due and due.astimezone(self.clock.zone or UTC) + timedelta(days=slip_days)
+
     def lateness(
-        self, attempt: Attempt, submitted: datetime | None, extension: datetime | None, rule: Late
+        self,
+        attempt: Attempt,
+        submitted: datetime | None,
+        extension: datetime | None,
+        rule: Late,
+        slip_days: int = 0,
     ) -> Lateness:
         """`submitted` and `extension` are the roster's, and beat what the download says."""
+        if attempt.stamp and attempt.stamp.tzinfo and self.due and not self.clock.zone:
+            raise KitError("the download's times name a zone, and --due does not: add --timezone")
         submitted = submitted or (self.clock.place(attempt.stamp) if attempt.stamp else None)
-        due = extension or self.due
+        due = self.own_deadline(extension, slip_days)
+        is_extended = bool(slip_days or (extension and extension != self.due))
         if submitted and due:
             days, doubt = days_late(submitted, due, self.grace), ""
-        elif attempt.late and not extension:
+        elif attempt.late and not is_extended:
             days, doubt = 1, self._doubt_about_marker(rule)
         elif attempt.late:
             days, doubt = 0, "Canvas marks it late, at an unknown time; the extension was honoured"
         elif due and attempt.late is None:
-            days, doubt = 0, "the time of submission is unknown, so it was taken as on time"
+            days, doubt = 0, TIME_UNKNOWN
         else:
             days, doubt = 0, ""
         show = self.clock.show
         return Lateness(days, show(submitted), show(due), doubt)
 
     def _doubt_about_marker(self, rule: Late) -> str:
-        if rule.percent and (self.grace or rule.per_day):
+        if rule.max_days is not None or (rule.percent and (self.grace or rule.per_day)):
             return "Canvas marks it late, at an unknown time; it was taken as one day late"
         return ""
 

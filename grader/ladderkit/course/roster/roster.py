@@ -1,9 +1,6 @@
-"""The instructor's roster: times, extensions, marks and comments, a row for each student."""
+"""Read a roster: times, extensions, marks and comments, a row for each student."""
 
-import difflib
-import itertools
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -11,29 +8,31 @@ from pathlib import Path
 from typing import Any
 
 from ladderkit.assignment.settings import Settings
-from ladderkit.course.intake.students import Student, folded, student_id
-from ladderkit.course.roster.spreadsheet import csv_text, read_sheet, read_table
+from ladderkit.course.intake.students import Student
+from ladderkit.course.roster.columns import COLUMNS, check_header, header_rating, meanings
+from ladderkit.course.roster.spreadsheet import (
+    check_width,
+    csv_text,
+    read_mark,
+    read_points,
+    read_sheet,
+    read_table,
+    read_yes_or_no,
+)
 from ladderkit.course.roster.times import Clock
 from ladderkit.errors import KitError
 
 FORMAT = "1"
-COLUMNS = ("student", "name", "submitted", "due", "writeup", "adjust", "excused", "comment")
-_KNOWN = (*COLUMNS, "canvas_id", "moodle_id", "format")
-_SPELLINGS = {name.replace("_", ""): name for name in _KNOWN} | {
-    "studentid": "student",
-    "extension": "due",
-    "duedate": "due",
-    "adjustment": "adjust",
-    "comments": "comment",
-}
 _BLANKS = {"", "-", "–", "—", "n/a", "na", "none", "null"}
-_YES = {"yes", "y", "true", "1", "x", "ex", "excused", "ja", "wahr", "oui", "vrai", "sí", "✓"}
-_NO = {"no", "n", "false", "0", "nein", "falsch", "non", "faux"}
-_ALIKE = 0.8
+_NOBODY = {"points possible", "student, test", "test student"}  # rows of Canvas's gradebook
+
+Values = dict[str, Any]  # the cells of a row that are filled in, by column
 
 
 @dataclass(frozen=True)
 class Row:
+    """All that the rosters say of one student."""
+
     student: str = ""
     name: str = ""
     submitted: datetime | None = None
@@ -45,17 +44,25 @@ class Row:
     canvas_id: str = ""
     moodle_id: str = ""
     format: str = FORMAT
+    team: str = ""
+    slip_days: int = 0
+    marker: str = ""
+    sis_id: str = ""
+    login: str = ""
+    org_id: str = ""  # this and the next are Brightspace's keys
+    username: str = ""
 
 
 @dataclass(frozen=True)
 class Roster:
     path: Path
-    rows: dict[int, Row]  # by the row's number in a spreadsheet
+    rows: dict[int, Values]  # by the row's number in a spreadsheet
     unused: tuple[str, ...] = ()  # columns that mean nothing here
     encoding: str = ""  # if it had to be guessed
 
-    def error(self, number: int, problem: object) -> KitError:
-        return KitError(f"{self.path} row {number}: {problem}")
+    @property
+    def has_entries(self) -> bool:
+        return any(values.keys() - {"student", "name"} for values in self.rows.values())
 
 
 def blank_roster(students: Iterable[Student], settings: Settings) -> str:
@@ -66,157 +73,90 @@ def blank_roster(students: Iterable[Student], settings: Settings) -> str:
 
 def read_roster(path: Path, settings: Settings, clock: Clock) -> Roster:
     text, encoding = read_sheet(path)
-    first, table, delimiter = read_table(text, path, _rate_header)
+    first, table, delimiter = read_table(text, path, header_rating)
     if not table:
         raise KitError(f"{path} has no header row with a `student` column")
     header = table[0]
-    unused = tuple(title for title in header if title and not _column(title))
-    roster = Roster(path, {}, unused, encoding)
+    is_canvas = any(cell.casefold() == "points possible" for row in table[1:4] for cell in row[:2])
+    columns, rows = meanings(header, is_canvas), {}
     readers = _readers(settings, clock)
     for number, cells in enumerate(table, first):
         try:
             if number == first:
-                _check_header(header)
-            elif any(cells) and cells != header:
-                _check_width(cells, header, delimiter)
-                roster.rows[number] = _row(header, cells, readers)
+                check_header(header, columns)
+            elif any(cells) and cells != header and not _is_nobody(columns, cells):
+                check_width(cells, header, delimiter)
+                rows[number] = _named(_values(columns, cells, readers))
         except KitError as error:
-            raise roster.error(number, error) from None
-    return roster
+            raise KitError(f"{path} row {number}: {error}") from None
+    unused = [title for title, c in zip(header, columns, strict=True) if title and c is None]
+    return Roster(path, rows, tuple(unused), encoding)
 
 
-def match_roster(roster: Roster, students: Sequence[Student]) -> list[tuple[Student, Row]]:
-    """Every student with their row, and everyone who is on the roster alone."""
-    by_id = {folded(student.id): [student] for student in students}
-    by_alias = defaultdict(list)
-    for student in students:
-        # A spreadsheet drops the zeros from an id such as 00417.
-        short = student.id.lstrip("0") if student.id.isdigit() else ""
-        for alias in {folded(student.name), student.number, short} - {""}:
-            by_alias[alias].append(student)
-    numbers: dict[str, int] = {}
-    absent: dict[int, Student] = {}
-    for number, row in roster.rows.items():
-        found = by_id.get(folded(student_id(row.student))) or by_alias.get(folded(row.student))
-        if found and len(found) > 1:
-            choices = " or ".join(student.id for student in found)
-            raise roster.error(number, f"{row.student!r} could be {choices}; write one of those")
-        if not found:
-            absent[number] = Student(student_id(row.student), row.name or row.student)
-        key = folded(found[0].id if found else absent[number].id)
-        if numbers.setdefault(key, number) != number:
-            raise roster.error(number, f"{row.student!r} is also in row {numbers[key]}")
-    unlisted = [student for student in students if folded(student.id) not in numbers]
-    for number in absent:
-        if problem := _why_unknown(roster.rows[number], unlisted):
-            raise roster.error(number, problem)
-    everyone = sorted((*students, *absent.values()), key=lambda student: folded(student.id))
-    return [(s, roster.rows.get(numbers.get(folded(s.id), 0), Row())) for s in everyone]
+def _is_nobody(columns: Sequence[str | None], cells: Sequence[str]) -> bool:
+    """Canvas puts rows of its own above the students, and its Test Student below them."""
+    if "canvas_id" not in columns or columns[0] not in ("student", "last_name"):
+        return False
+    names = (cells[0], ", ".join(cells[:2]))
+    is_bare = not any(cell for column, cell in zip(columns, cells, strict=False) if column)
+    return is_bare or not _NOBODY.isdisjoint(name.casefold() for name in names)
 
 
-def _why_unknown(row: Row, unlisted: Sequence[Student]) -> str:
-    """A row with no submission is a missing student, unless it may be meant for someone else."""
-    typed = folded(row.student)
-    close = [
-        student.id
-        for student in unlisted
-        for name in map(folded, (student.id, student.name))
-        # Ids that differ in a digit are classmates, not slips of the hand.
-        if re.sub(r"\D", "", name) == re.sub(r"\D", "", typed)
-        and difflib.SequenceMatcher(None, name, typed).ratio() >= _ALIKE
-    ]
-    unknown = f"unknown student {row.student!r}"
-    has_marks = row.submitted or row.writeup is not None or row.adjust
-    if close and (has_marks or row.due or row.excused or row.comment):
-        return f"{unknown}; did you mean {close[0]!r}? If not, give {close[0]!r} a row too"
-    if has_marks:
-        return f"{unknown}: the row has a time or a mark, but no submission has that name"
-    if row.due and unlisted:
-        return (
-            f"{unknown} has an extension. Correct the name or, if they have handed nothing in, "
-            f"clear the extension or give a row to everyone (such as {unlisted[0].id!r})"
-        )
-    return ""
-
-
-def _column(title: str) -> str | None:
-    return _SPELLINGS.get(re.sub(r"\(.*\)|[\W_]", "", title.casefold()))
-
-
-def _rate_header(cells: list[str]) -> int:
-    columns = set(filter(None, map(_column, cells)))
-    return len(columns) if "student" in columns else 0
-
-
-def _check_header(header: Sequence[str]) -> None:
-    """A misspelt column would silently drop every mark in it."""
-    columns = [_column(title) for title in header]
-    absent = [name for name in COLUMNS[2:] if name not in columns]
-    for title, column in zip(header, columns, strict=True):
-        if column and columns.count(column) > 1:
-            raise KitError(f"two columns mean `{column}`")
-        words = [title.casefold(), *re.findall(r"[^\W_]+", title.casefold().replace("-", ""))]
-        for word in () if column else words:
-            if close := difflib.get_close_matches(word, absent, 1, _ALIKE):
-                raise KitError(f"unknown column {title!r}; did you mean `{close[0]}`?")
-
-
-def _check_width(cells: Sequence[str], header: Sequence[str], delimiter: str) -> None:
-    """An unquoted 2,5 moves every later cell into the wrong column."""
-    pairs = map(delimiter.join, itertools.pairwise(cells))
-    split_number = any(re.fullmatch(r"[-+]?\d+,\d\d?", pair) for pair in pairs)
-    if any(cells[len(header) :]) or (len(cells) > len(header) and split_number):
-        raise KitError(f"it has more cells than the header; quote any that holds {delimiter!r}")
-
-
-def _row(
-    header: Sequence[str], cells: Sequence[str], readers: dict[str, Callable[[str], Any]]
-) -> Row:
-    values: dict[str, Any] = {}
-    for title, cell in zip(header, cells, strict=False):
-        column = _column(title)
+def _values(
+    columns: Sequence[str | None], cells: Sequence[str], readers: dict[str, Callable[[str], Any]]
+) -> Values:
+    values: Values = {}
+    for column, cell in zip(columns, cells, strict=False):
         if column and cell and not (column in readers and cell.casefold() in _BLANKS):
             try:
                 values[column] = readers[column](cell) if column in readers else cell
             except KitError as error:
                 raise KitError(f"`{column}`: {error}") from None
-    if not re.search(r"\w", values.get("student", "")):
+    return values
+
+
+def _named(values: Values) -> Values:
+    """An export has no `student`, or has the full name there."""
+    full = " ".join(filter(None, (values.pop("first_name", ""), values.pop("last_name", ""))))
+    if full or ("canvas_id" in values and re.fullmatch("[^_]+ [^_]+", values.get("student", ""))):
+        values.setdefault("name", full or values["student"])
+    ways = ("student", "name", "username", "org_id", "moodle_id")
+    is_keyed = full or not values.keys().isdisjoint(ways[2:])
+    values["student"] = next(filter(None, map(values.get, ways if is_keyed else ways[:1])), "")
+    if not re.search(r"\w", values["student"]):
         raise KitError("it names no student")
-    return Row(**values)
+    if values.get("team") == "Default group":  # Moodle's for those who have none
+        del values["team"]
+    return values
 
 
 def _readers(settings: Settings, clock: Clock) -> dict[str, Callable[[str], Any]]:
     def mark(text: str) -> float:
         if settings.writeup is None:
             raise KitError(f"{settings.title} has no write-up to mark")
-        if not 0 <= (points := _points(text)) <= settings.writeup.points:
-            raise KitError(f"a mark is from 0 to {settings.writeup.points:g}, not {text}")
-        return points
+        return read_mark(text, settings.writeup.points)
 
     return {
         "submitted": clock.read,
         "due": lambda text: clock.read(text, is_deadline=True),
         "writeup": mark,
-        "adjust": _points,
-        "excused": _yes_or_no,
+        "adjust": read_points,
+        "excused": read_yes_or_no,
+        "team": str,
+        "marker": str,
+        "slip_days": _days,
+        "org_id": lambda text: text.removeprefix("#"),
+        "username": lambda text: text.removeprefix("#"),
         "canvas_id": _system_id,
         "moodle_id": _system_id,
         "format": _format,
     }
 
 
-def _points(text: str) -> float:
-    plain = re.sub(r"^[−–]", "-", text.removeprefix("'")).replace(",", ".")
-    # Three places would be 1.250 or 1,250: a fraction to some, and thousands to others.
-    if not re.fullmatch(r"[-+]?(\d{1,4}(\.\d{0,2})?|\.\d\d?)", plain):
-        raise KitError(f"{text!r} is not a number of points, with at most two decimal places")
-    return float(plain)
-
-
-def _yes_or_no(text: str) -> bool:
-    if text.casefold() not in _YES | _NO:
-        raise KitError(f"{text!r} is neither yes nor no")
-    return text.casefold() in _YES
+def _days(text: str) -> int:
+    if not (match := re.fullmatch(r"([0-9]{1,3})([.,]0{1,2})?", text)):
+        raise KitError(f"{text!r} is not a whole number of days")
+    return int(match[1])
 
 
 def _system_id(text: str) -> str:

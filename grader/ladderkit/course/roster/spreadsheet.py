@@ -2,6 +2,7 @@
 
 import csv
 import io
+import itertools
 import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -15,8 +16,10 @@ Rows = list[list[str]]
 
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 30
+_YES = {"yes", "y", "true", "1", "x", "ex", "excused", "ja", "wahr", "oui", "vrai", "sí", "✓"}
+_NO = {"no", "n", "false", "0", "nein", "falsch", "non", "faux"}
 # A spreadsheet set to another separator begins a cell after a semicolon too.
-_FORMULA_START = re.compile(r"(^|;)(?=[\s\"]*[-=+@\uff0d\uff1d\uff0b\uff20])")
+_FORMULA = r"(?=[\s\"]*[-=+@\uff0d\uff1d\uff0b\uff20])"
 
 
 def csv_text(rows: Iterable[Sequence[Cell]]) -> str:
@@ -29,9 +32,14 @@ def number(value: float) -> str:
     return f"{value:.2f}".rstrip("0").rstrip(".")
 
 
+def unguarded(cell: str) -> str:
+    """As it was before it was made safe."""
+    return re.sub(f"(^|;)'{_FORMULA}", r"\1", cell)
+
+
 def _cell(value: Cell) -> str:
     if isinstance(value, str):
-        return _FORMULA_START.sub(r"\1'", printable(value.replace("\n", " ")))
+        return re.sub(f"(^|;){_FORMULA}", r"\1'", printable(value.replace("\n", " ")))
     return "" if value is None else number(value)
 
 
@@ -68,3 +76,31 @@ def read_sheet(path: Path) -> tuple[str, str]:
         raise KitError(f"cannot read {path}: {error.strerror}") from None
     except KitError as error:
         raise KitError(f"{error}: save it as CSV") from None
+
+
+def check_width(cells: Sequence[str], header: Sequence[str], delimiter: str) -> None:
+    """An unquoted 2,5 moves every later cell into the wrong column."""
+    pairs = map(delimiter.join, itertools.pairwise(cells))
+    split_number = any(re.fullmatch(r"[-+]?\d+,\d\d?", pair) for pair in pairs)
+    if any(cells[len(header) :]) or (len(cells) > len(header) and split_number):
+        raise KitError(f"it has more cells than the header; quote any that holds {delimiter!r}")
+
+
+def read_mark(text: str, most: float) -> float:
+    if not 0 <= (points := read_points(text)) <= most:
+        raise KitError(f"a mark is from 0 to {most:g}, not {text}")
+    return points
+
+
+def read_points(text: str) -> float:
+    plain = re.sub(r"^[−–]", "-", text.removeprefix("'")).replace(",", ".")
+    # Three places would be 1.250 or 1,250: a fraction to some, and thousands to others.
+    if not re.fullmatch(r"[-+]?(\d{1,4}(\.\d{0,2})?|\.\d\d?)", plain):
+        raise KitError(f"{text!r} is not a number of points, with at most two decimal places")
+    return float(plain)
+
+
+def read_yes_or_no(text: str) -> bool:
+    if text.casefold() not in _YES | _NO:
+        raise KitError(f"{text!r} is neither yes nor no")
+    return text.casefold() in _YES

@@ -52,7 +52,7 @@ class Clock:
         return moment
 
     def place(self, reading: datetime) -> datetime:
-        return reading.replace(tzinfo=self.zone or UTC)
+        return reading if reading.tzinfo else reading.replace(tzinfo=self.zone or UTC)
 
     def show(self, moment: datetime | None) -> str:
         if moment is None:

@@ -1,6 +1,7 @@
 """The output folder. One run holds it at a time, and each file appears whole or not at all."""
 
 import contextlib
+import hashlib
 import json
 import os
 import shutil
@@ -19,7 +20,7 @@ T = TypeVar("T")
 
 _WRITTEN = (
     "grades.csv canvas.csv moodle.csv changes.csv history.csv similar.csv report.html "
-    "results feedback kits"
+    "results feedback kits brightspace.csv marking return"
 )
 
 
@@ -37,6 +38,8 @@ class OutFolder:
         self.state = root / ".ladderkit"
         self.cache = self.state / "cache"  # can be deleted at the cost of time alone
         self.ledger = self.state / "ledger.json"
+        self.kept = self.state / "kept"  # the files that were graded, by their digests
+        self.fixes, self.marks = root / "fixes", root / "marks"  # these two are the staff's
         self._partial = self.state / "partial"
 
     def result(self, student: str) -> Path:
@@ -83,22 +86,27 @@ class OutFolder:
         if label.assignment != assignment:
             raise KitError(f"{self.root} holds the grades of {label.assignment}: use a new --out")
 
-    def write(self, path: Path, text: str | Iterable[str], durable: bool = False) -> None:
+    def write(self, path: Path, content: bytes | Iterable[str], durable: bool = False) -> None:
         """`durable` is for what cannot be worked out again after a power cut."""
         self._partial.mkdir(parents=True, exist_ok=True)
         path.parent.mkdir(parents=True, exist_ok=True)
         partial = self._partial / str(os.getpid())
-        with partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
-            file.writelines([text] if isinstance(text, str) else text)
+        with partial.open("wb") as file:
+            file.writelines(map(_bytes, [content] if isinstance(content, str | bytes) else content))
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
         os.replace(partial, path)
 
-    def update(self, path: Path, text: str, durable: bool = False) -> None:
+    def update(self, path: Path, content: bytes | str, durable: bool = False) -> None:
         """Left alone if it is unchanged, since a spreadsheet may have it open."""
-        if not path.is_file() or path.read_bytes() != text.encode():
-            self.write(path, text, durable)
+        if not path.is_file() or path.read_bytes() != _bytes(content):
+            self.write(path, content, durable)
+
+    def keep(self, content: bytes, ending: str = ".zip") -> Path:
+        path = self.kept / f"{hashlib.sha256(content).hexdigest()[:24]}{ending}"
+        self.update(path, content, durable=True)
+        return path
 
     def remove_all_but(self, students: Collection[str], earlier: Iterable[str]) -> None:
         """The files of someone no longer in the class could be taken for current ones."""
@@ -112,7 +120,7 @@ class OutFolder:
                     path.unlink(missing_ok=True)
 
     def save(self, path: Path, record: object, durable: bool = False) -> None:
-        self.write(path, json.dumps(record, default=vars), durable)
+        self.update(path, json.dumps(record, default=vars), durable)
 
     def load(self, path: Path, kind: type[T]) -> T | None:
         """A saved record, or None if it is absent or unreadable."""
@@ -124,6 +132,10 @@ class OutFolder:
     def seal(self, *paths: Path) -> str:
         """Differs if any of these files is lost, cut short or changed."""
         return " ".join(str(zlib.crc32(p.read_bytes())) if p.is_file() else "-" for p in paths)
+
+
+def _bytes(content: object) -> bytes:
+    return content if isinstance(content, bytes) else str(content).encode(errors="backslashreplace")
 
 
 def _json_in(path: Path) -> dict[str, Any] | None:

@@ -84,7 +84,7 @@ class KitVersion:
 
     def _cases_digest(self) -> str:
         groups = [
-            replace(group, title="", points=0, milestone=1, seconds=None, slow_cases={})
+            replace(group, title="", points=0, milestone=1, seconds=None, slow_cases={}, discuss="")
             for group in self.settings.groups
         ]
         cases = [

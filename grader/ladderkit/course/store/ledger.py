@@ -33,7 +33,7 @@ def read_ledger(out: OutFolder) -> Ledger | None:
 
 
 def write_ledger(grades: Sequence[Grade], history: Sequence[Change], out: OutFolder) -> None:
-    kept = ("status", "score", "passed_groups", "basis", "writeup", "marked")
+    kept = ("status", "score", "passed_groups", "basis", "writeup", "marked", "fixed", "parts")
     standings = {grade.student: {key: getattr(grade, key) for key in kept} for grade in grades}
     text = json.dumps({"format": 1, "standings": standings, "history": history}, default=vars)
     out.update(out.ledger, text, durable=True)

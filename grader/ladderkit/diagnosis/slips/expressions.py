@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import deque
 from collections.abc import Iterator
 
 from ladderkit.diagnosis.code import dotted
@@ -9,7 +10,8 @@ from ladderkit.diagnosis.slips.facts import Facts, Found, last_name
 
 _GIVE_A_NEW_VALUE = {"strip", "rstrip", "lower", "upper", "replace", "split", "sorted", "reversed"}
 _GIVE_NONE = {"append", "appendleft", "extend", "reverse", "sort", "insert"}
-_BUILT_IN_METHODS = {"readline", "pop", "popleft", "copy", "clear"} | _GIVE_A_NEW_VALUE | _GIVE_NONE
+_BUILT_IN_METHODS = {"readline", "copy", "clear"} | _GIVE_A_NEW_VALUE | _GIVE_NONE
+_BUILT_IN_METHODS |= {name for name in dir(deque) if name.startswith("pop")}
 _WORDLIKE = re.compile("word|goal|letter|char|^(str|chr)$|^(ch|c)$")
 
 

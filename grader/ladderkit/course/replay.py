@@ -1,0 +1,55 @@
+"""What an output folder graded for one student, for an appeal."""
+
+import json
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from ladderkit.assignment.kit import Assignment, Kit
+from ladderkit.course.intake.attempts import Attempt
+from ladderkit.course.roster.people import People
+from ladderkit.course.store.folder import OutFolder
+from ladderkit.course.store.kept_class import read_kept_class
+from ladderkit.errors import KitError
+from ladderkit.judge.results import Result
+from ladderkit.judge.scoring import Marks
+from ladderkit.submission.select import Submission
+from ladderkit.submission.unpack import BROKEN_ZIP
+
+
+@dataclass(frozen=True)
+class Graded:
+    assignment: Assignment
+    submission: Submission
+    result: Result
+    marks: Marks
+
+
+def as_graded(folder: Path, name: str, student: str, scratch: Path, kit: Kit | None) -> Graded:
+    """The kit that graded it is unpacked into `scratch`, unless another is named."""
+    out = OutFolder(folder)
+    if not out.state.is_dir():
+        raise KitError(
+            f"--student needs a folder that `ladderkit grade` wrote, which {folder} is not"
+        )
+    path = next((p for p in folder.glob("results/*.json") if p.stem == student), None)
+    if not path and (found := People(read_kept_class(out, ()).students.values()).find(student)):
+        path = out.result(found.id)
+    if not path or not path.is_file():
+        raise KitError(f"{folder} has no result for {student!r}: grades.csv lists its students")
+    result, facts = Result.from_json(text := path.read_text("utf-8")), json.loads(text)
+    if result.assignment != name:
+        raise KitError(f"{folder} holds the grades of {result.assignment}, not of {name}")
+    if not facts.get("kept", "").endswith(".zip"):
+        raise KitError(f"{folder} did not keep the files of {student}: grade their download again")
+    try:
+        with zipfile.ZipFile(folder / facts["kit"]) as archive:
+            archive.extractall(scratch)
+    except BROKEN_ZIP as error:
+        raise KitError(f"the kit that graded it is damaged ({error}): grade again") from None
+    assignment = (kit or Kit(scratch)).assignment(name)
+    given = {change.reason: change.points for change in result.adjustments}
+    undiscussed = tuple(facts["undiscussed"])
+    marks = Marks(facts["days_late"], given.get("writeup"), given.get("adjust", 0), undiscussed)
+    submission = Attempt("", kept=out.kept / facts["kept"]).read(assignment.settings)
+    return Graded(assignment, submission, result, marks)
