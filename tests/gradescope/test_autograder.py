@@ -15,6 +15,7 @@ from pathlib import Path
 import pytest
 
 from ladderkit.assignment.cases import load_cases
+from ladderkit.assignment.settings import Late
 from ladderkit.gradescope.metadata import lateness
 from support import ladderkit, needs_confinement, write_files
 
@@ -196,3 +197,15 @@ raise SystemExit
 def test_lateness_comes_from_the_metadata_and_honours_an_extension(tmp_path, facts, days):
     write_files(tmp_path, {"facts.json": json.dumps(facts | {"created_at": LATE})})
     assert lateness(tmp_path / "facts.json", timedelta()) == days
+
+
+@pytest.mark.parametrize(("own", "days"), [("2026-03-01", 2), ("2026-03-20", 0)])
+def test_the_kits_deadline_replaces_gradescopes_but_not_an_extension(tmp_path, own, days):
+    facts = {
+        "created_at": "2026-03-16T10:00:00Z",
+        "assignment": {"due_date": "2026-03-01T12:00:00Z"},
+        "users": [{"assignment": {"due_date": f"{own}T12:00:00Z"}}],
+    }
+    write_files(tmp_path, {"facts.json": json.dumps(facts)})
+    due = Late(due="2026-03-14 23:59 -05:00").deadline
+    assert lateness(tmp_path / "facts.json", timedelta(), due) == days

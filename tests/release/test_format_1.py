@@ -122,3 +122,16 @@ def test_every_module_path_still_imports():
     paths = Path(__file__).with_name("format-1-modules.txt").read_text().split()
     done = subprocess.run([sys.executable, "-c", f"import {', '.join(paths)}"], capture_output=True)
     assert len(paths) > 100 and done.returncode == 0, done.stderr
+
+
+@BOTH
+def test_a_straggler_joins_a_graded_folder_whose_files_and_options_were_not_kept(stored, name):
+    out = stored / f"{name}-graded"
+    rows, _, _, (*_, history) = grades(out)
+    (stored / "late").mkdir()
+    shutil.copy(stored / f"{name}-class/made-up-1.zip", stored / "late/straggler.zip")
+    said = in_kit(stored, "grade", name, "../late", "--out", out, *ISOLATION_FLAGS)
+    assert "--due '2026-03-14 23:59:00'" in said
+    assert grades(out)[0][:-1] == rows and grades(out)[-1][-1].startswith(history)
+    regrade(stored, name)
+    assert grades(out)[0][:-1] == rows and "not kept" not in (out / "grades.csv").read_text()

@@ -15,8 +15,17 @@ import venv
 from pathlib import Path
 
 from peers import query_pairs
+from similarity import similarity
 from waiting import first_release, waits
-from workloads import KIT, ROOT, big_dictionary, small_kit, write_class, write_submission
+from workloads import (
+    KIT,
+    ROOT,
+    big_dictionary,
+    small_kit,
+    write_class,
+    write_mixed_class,
+    write_submission,
+)
 
 from ladderkit.authoring.faults import load_variants
 from ladderkit.words.graph import LadderGraph
@@ -121,6 +130,17 @@ class Bench:
         results = (json.loads(path.read_text()) for path in out.glob("results/*.json"))
         own = sum(case["seconds"] for result in results for case in result["cases"])
         row("100 on the whole suite, against their own CPU time a core", wall, own / CORES, 1.2)
+
+    def course(self):
+        folder, endless = write_mixed_class(self.scratch / "course", 300)
+        wall, out = self.grade(folder, ROOT)
+        results = (json.loads(path.read_text()) for path in out.glob("results/*.json"))
+        own = sum(case["seconds"] for result in results for case in result["cases"])
+        work = f"300 students, 100 faulty and {endless} of those endless"
+        print(f"| {work} | {wall / 60:.1f} minutes | their cases' CPU, {own / 60:.1f} minutes |")
+
+    def similarity(self):
+        similarity()
 
     def thousand(self):
         (hundred,) = medians(3, lambda: self.grade(self.hundred, self.kit)[0])
@@ -234,7 +254,9 @@ ROWS = (
     "one",
     "many",
     "suite",
+    "course",
     "thousand",
+    "similarity",
     "reference",
     "ladders",
     "melts",

@@ -1,11 +1,13 @@
 """The kits, classes and puzzles that the benchmarks run on. All are made up, from fixed seeds."""
 
+import itertools
 import re
 import shutil
 from pathlib import Path
 
 from ladderkit.assignment.kit import Kit
 from ladderkit.assignment.word_lists import WordLists
+from ladderkit.authoring.faults import load_faults
 from ladderkit.stable_random import StableRandom
 from ladderkit.submission.select import read_submission
 from ladderkit.words.graph import MeltGraph
@@ -16,6 +18,7 @@ from ladderkit.words.solve import melt_answer
 ROOT = Path(__file__).resolve().parents[2]
 KIT = Kit(ROOT)
 SMALL_PUZZLES = 30
+ENDLESS = ("search-never-marks", "search-never-removes")
 RENAMED = ("frontier", "links", "neighbor", "here", "path", "position", "letter", "place", "twin")
 
 
@@ -61,6 +64,18 @@ def write_class(folder, size):
             )
             (home / name).write_text(f"{text}\n\ndef _own(x):\n{steps}    return x\n")
     return folder
+
+
+def write_mixed_class(folder, size):
+    """Every third student has one of the known faults. Returns how many of those never end."""
+    write_class(folder, size)
+    known = load_faults(KIT.assignment("melt"))
+    faults, endless = itertools.cycle([f for f in known if f.name in ENDLESS] * 3 + known), 0
+    for home, fault in zip(sorted(folder.iterdir())[::3], faults, strict=False):
+        endless += fault.name in ENDLESS
+        for name, content in fault.submission.files.items():
+            (home / name).write_bytes(content + f"# {home.name}\n".encode())
+    return folder, endless
 
 
 def big_dictionary(source, target):

@@ -97,3 +97,15 @@ def test_the_writeups_worth_is_shown_and_untried_extra_credit_is_not_red(course)
     course.grade("ladder")
     page = course.page("ann").partition("</style>")[2]
     assert "? of 4" in page and "not attempted" in page and 'class="bad"' not in page
+
+
+def test_the_report_leads_with_those_who_need_a_person(course):
+    untidy = course.wrong() | {"driver.py": course.right()["driver.py"] + b"#" * 99}
+    course.hand_in(ann=course.right(), bob=untidy)
+    course.roster("student\nabsent\n")
+    course.command("--due", "2026-03-14")
+    assert section(course, "attention") == (
+        "Who needs a person bob : 0 from 1 style finding alone; similar to ann; similar to the "
+        "reference ann : similar to bob; similar to the reference absent : missing"
+    )
+    assert "unknown" not in section(course, "students")

@@ -1,14 +1,16 @@
 """Similar pairs."""
 
+import functools
 import random
 import re
+import zipfile
 
 import pytest
 
 from ladderkit.course.similarity.compare import Comparison, Program
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.submission.select import Submission
-from support import KIT, write_files
+from support import KIT, ROOT, write_files
 
 SETTINGS = KIT.assignment("ladder").settings
 
@@ -30,17 +32,18 @@ def disguised(text):
     return '\n\n"""All my\nown work."""\n' + renamed.replace("\n", "  # note\r\n\r\n")
 
 
+def comparison_in(folder, texts, starter=""):
+    works = []
+    for name, text in (texts | {"starter": starter}).items():
+        submission = Submission({"ladder.py": text.encode()})
+        kind = name if name in ("starter", "reference") else "classmate"
+        works.append(Program(name, kind, submission.checksum, submission))
+    return Comparison(works, SETTINGS, OutFolder(folder))
+
+
 @pytest.fixture
 def compare(tmp_path):
-    def comparison(texts, starter=""):
-        works = []
-        for name, text in (texts | {"starter": starter}).items():
-            submission = Submission({"ladder.py": text.encode()})
-            kind = name if name in ("starter", "reference") else "classmate"
-            works.append(Program(name, kind, submission.checksum, submission))
-        return Comparison(works, SETTINGS, OutFolder(tmp_path))
-
-    return comparison
+    return functools.partial(comparison_in, tmp_path)
 
 
 def names(comparison):
@@ -100,3 +103,22 @@ def test_docstrings_and_blank_runs_are_not_marked(compare):
     comparison = compare({"ann": program(1), "bob": padded})
     lines = comparison.side_by_side(comparison.pairs()[0])[1]["ladder.py"]
     assert [text for text, marked in lines if marked] == program(1).splitlines()[1:]
+
+
+def test_a_ring_is_one_group_even_when_it_is_half_of_the_class(tmp_path):
+    with zipfile.ZipFile(ROOT / "tools/benchmarks/made-up-ladders.zip") as archive:
+        texts = {name[9:-3]: archive.read(name).decode() for name in archive.namelist()[:24]}
+        texts["c2"] = archive.read("tuning/c2.py").decode()
+    starter = (KIT.assignment("ladder").starter / "ladder.py").read_text()
+    chosen = {n: text for n, text in texts.items() if n[:2] == "c2" or len(n) == 2}
+    comparison = comparison_in(tmp_path, chosen, starter)
+    pairs = comparison.pairs()
+    assert {name[:2] for pair in names(comparison) for name in pair} == {"c2"}
+    assert len(pairs) == 6 and {pair.group for pair in pairs} == {1}
+    lines = comparison.side_by_side(pairs[0])[0]["ladder.py"]
+    marked = {text for text, is_marked in lines if is_marked}
+    assert len(marked) > 15 and marked.isdisjoint(starter.splitlines())
+
+
+def test_one_shared_helper_is_too_little_to_mean_anything(compare):
+    assert names(compare({"ann": program(1, 1), "bob": program(1, 1)})) == []
