@@ -91,7 +91,7 @@ def _facts(
         yield f"{counted(len(intake.students), 'submission')}, read as {' and '.join(kinds)}"
         yield from intake.notes
     if teams := {folded(student.team) for student, _ in entries if student.team}:
-        yield f"{counted(len(teams), 'team')}, each with one submission"
+        yield counted(len(teams), "team")
     if dropped:
         yield f"dropped, until --forget drop: {', '.join(dropped)}"
     for roster in rosters:

@@ -155,3 +155,8 @@ def test_the_latest_of_a_teams_submissions_counts_and_no_order_is_guessed(course
 def test_entries_that_look_like_one_persons_attempts_are_noticed(names, found):
     students = [Student(name, name, attempts=WORK) for name in names.split()]
     assert sum(map(len, lookalikes(students))) == found
+
+
+def test_marks_for_an_id_that_handed_nothing_in_are_never_dropped(tmp_path):
+    with pytest.raises(KitError, match="unknown student"):
+        matched(tmp_path, CANVAS, "student,canvas_id,adjust\nupann,21,3")

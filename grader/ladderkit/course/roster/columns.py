@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from ladderkit.errors import KitError
@@ -40,6 +41,7 @@ def header_rating(cells: list[str]) -> int:
 
 def meanings(header: Sequence[str], is_canvas: bool = False) -> list[str | None]:
     """`is_canvas` is for a sheet that is known to be Canvas's, which its header cannot prove."""
+    header = [unicodedata.normalize("NFKC", title) for title in header]
     titles = set(map(_plain, header))
     is_canvas |= "id" in titles and bool(titles & {"sisuserid", "sisloginid"})
     is_moodle = "identifier" in titles and "student" not in titles

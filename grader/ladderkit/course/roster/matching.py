@@ -54,7 +54,9 @@ def match_rosters(
     unlisted = [student for student in students if student.id not in rows]
     misses, handed_in = NearMisses(unlisted), {student.id for student in students}
     for name, found in lines_of.items():
-        is_sure = name in handed_in or any(line.keys for line in found)
+        # A system's id leaves no doubt who is meant, unless absent work has marks.
+        is_unmarked = rows[name].writeup is None and not rows[name].adjust
+        is_sure = name in handed_in or (is_unmarked and any(line.keys for line in found))
         if not is_sure and (problem := _why_unknown(rows[name], misses, unlisted)):
             raise KitError(f"{found[0]}: {problem}")
     return [(s, rows.get(s.id, Row())) for _, s in sorted(people.by_id.items())], people

@@ -77,7 +77,7 @@ def read_roster(path: Path, settings: Settings, clock: Clock) -> Roster:
     if not table:
         raise KitError(f"{path} has no header row with a `student` column")
     header = table[0]
-    is_canvas = any(cell.casefold() == "points possible" for row in table[1:4] for cell in row[:2])
+    is_canvas = any(cell.casefold() == "points possible" for row in table[1:4] for cell in row)
     columns, rows = meanings(header, is_canvas), {}
     readers = _readers(settings, clock)
     for number, cells in enumerate(table, first):
@@ -95,11 +95,9 @@ def read_roster(path: Path, settings: Settings, clock: Clock) -> Roster:
 
 def _is_nobody(columns: Sequence[str | None], cells: Sequence[str]) -> bool:
     """Canvas puts rows of its own above the students, and its Test Student below them."""
-    if "canvas_id" not in columns or columns[0] not in ("student", "last_name"):
-        return False
-    names = (cells[0], ", ".join(cells[:2]))
-    is_bare = not any(cell for column, cell in zip(columns, cells, strict=False) if column)
-    return is_bare or not _NOBODY.isdisjoint(name.casefold() for name in names)
+    said = {column: cell for column, cell in zip(columns, cells, strict=False) if column and cell}
+    name = ", ".join(filter(None, map(said.get, ("student", "last_name", "first_name"))))
+    return "canvas_id" in columns and (not said or name.casefold() in _NOBODY)
 
 
 def _values(
@@ -160,7 +158,7 @@ def _days(text: str) -> int:
 
 
 def _system_id(text: str) -> str:
-    if not (match := re.fullmatch(r"(?:Participant )?([0-9]+)", text)):
+    if not (match := re.fullmatch(r"(?:Participant )?([0-9]+)(?:\.0)?", text)):
         raise KitError(f"{text!r} is not a number")
     return match[1]
 

@@ -71,7 +71,8 @@ def read_sheet(path: Path) -> tuple[str, str]:
     """Its text, and the legacy encoding that it was taken to be in, if any."""
     try:
         text, encoding = guess_text(path.read_bytes())
-        return plain_text(text, str(path)).replace("\u200b", "").rstrip("\x1a"), encoding
+        text = plain_text(text, str(path)).replace("\u200b", "").replace("\xa0", " ")
+        return text.rstrip("\x1a"), encoding
     except OSError as error:
         raise KitError(f"cannot read {path}: {error.strerror}") from None
     except KitError as error:
