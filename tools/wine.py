@@ -64,6 +64,10 @@ def main():
     if not (WINDOWS / "python/python.exe").exists():
         fetch = "micromamba create -q -y --platform win-64 -c conda-forge python=3.12 -p"
         subprocess.run([*fetch.split(), WINDOWS / "python"], check=True)
+    # As Python's installer would have. Otherwise every run compiles what it imports.
+    if not (WINDOWS / "compiled").exists():
+        python(WINDOWS, "-m", "compileall", "-q", "-x", "site-packages|test", "python/Lib")
+        (WINDOWS / "compiled").touch()
     with tempfile.TemporaryDirectory() as scratch:
         try_assignment(
             "ladder",

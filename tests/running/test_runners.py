@@ -1,5 +1,6 @@
 """What other graders get wrong, on the confined runner and on the students' portable one."""
 
+import os
 import signal
 import subprocess
 import sys
@@ -14,7 +15,7 @@ from ladderkit.assignment.cases import load_cases
 from ladderkit.assignment.settings import Void
 from ladderkit.errors import GraderError
 from ladderkit.judge.grader import Effort, Grader
-from ladderkit.running import calibrate
+from ladderkit.running import calibrate, plain
 from ladderkit.running.plain import PlainRunner
 from ladderkit.running.runner import Job, clean_environment
 from support import (
@@ -198,13 +199,13 @@ def test_a_run_behaves_as_plain_python_does(either_runner, tmp_path):
     write_files(tmp_path, {**files, "input": b"one\r\ntwo"})
     with open(tmp_path / "input") as stdin:
         command = [sys.executable, "-X", "utf8", "driver.py", "a b"]
-        plain = subprocess.run(
+        native = subprocess.run(
             command, stdin=stdin, capture_output=True, cwd=tmp_path, env=clean_environment()
         )
     either_runner.stage(files)
     run = either_runner.run(Job("driver.py", ("a b",), b"one\r\ntwo", {}, 10, 512, 10_000))
-    assert b"finalised" in plain.stdout and b"mine" in plain.stdout
-    assert (sorted(run.stdout.splitlines()), run.status) == (sorted(plain.stdout.splitlines()), 7)
+    assert b"finalised" in native.stdout and b"mine" in native.stdout
+    assert (sorted(run.stdout.splitlines()), run.status) == (sorted(native.stdout.splitlines()), 7)
 
 
 def quick(cases):
@@ -244,3 +245,16 @@ def test_a_path_that_beats_the_golden_is_the_graders_fault(runner):
     case = replace(PUZZLES[0], expected=b"No solution found\n")
     with pytest.raises(GraderError, match="a golden is wrong"):
         Grader(MELT, [case], runner).grade(reference("melt"))
+
+
+def test_without_fork_starting_python_is_not_charged_to_the_program(monkeypatch, tmp_path):
+    slow_start = tmp_path / "slow_start.py"
+    slow_start.write_text(
+        "import sys, time\nwhile time.process_time() < 0.5: pass\n"
+        f"sys.path[0] = {os.path.dirname(plain._SCRIPT)!r}\nexec(open({plain._SCRIPT!r}).read())"
+    )
+    monkeypatch.setattr(plain, "_SCRIPT", str(slow_start))
+    monkeypatch.delattr(os, "fork")
+    with PlainRunner() as runner:
+        driver = "import sys\nassert 'typing' in sys.modules\nsum(range(10**6))\n" + RIGHT
+        assert try_driver(runner, driver, seconds=0.4).verdict == "pass"

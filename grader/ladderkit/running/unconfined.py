@@ -21,6 +21,7 @@ import sys
 import time
 
 WATCH_SECONDS = 0.02
+SHORT_SECONDS = 1  # under this, the usual imports would take a real share of the limit
 LOOK_WAIT_SECONDS = 0.5
 IDLE_SHARE = 0.02  # of a core; a program that is merely kept waiting by others gets more
 
@@ -60,6 +61,7 @@ def _watch(seconds: float, memory_mb: int) -> None:
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     clock, sleep = time.process_time, time.sleep
     slept = 0.0
+    began = clock()  # without fork, starting Python can cost more than a small puzzle's limit
 
     def peak_mb() -> float:
         unit = 2**20 if sys.platform == "darwin" else 2**10
@@ -72,7 +74,7 @@ def _watch(seconds: float, memory_mb: int) -> None:
 
     def watch(inherited_mb: float) -> None:
         idle, mark = 0.0, clock()
-        while (used := clock()) <= seconds:
+        while (used := clock()) - began <= seconds:
             if peak_mb() > inherited_mb + memory_mb:
                 faulthandler.dump_traceback()
                 notes.stop(b"memory")
@@ -101,6 +103,9 @@ def main() -> None:
     seconds, memory_mb, manner, program, *args = (
         _serve(int(sys.argv[1])) if is_forked else sys.argv[1:]
     )
+    if not is_forked and float(seconds) < SHORT_SECONDS:
+        launch.preload()
+        launch.forget_shadowed_modules()
     _watch(float(seconds), int(memory_mb))
     if manner == "refuse":
         refusals.watch(notes.note_here, enforce=True)
