@@ -25,7 +25,7 @@ $(NOTEBOOKS): $(KIT)
 	@touch $@
 
 $(DEV): $(NOTEBOOKS) requirements-dev.txt
-	$(PIP) -r requirements-dev.txt
+	$(PIP) -e '.[wasm]' -r requirements-dev.txt
 	@touch $@
 
 demo: $(KIT) ## solve two puzzles, then grade sample submissions and a made-up class

@@ -19,7 +19,8 @@ from ladderkit.judge.feedback import feedback, first_to_fix
 from ladderkit.judge.grader import Effort, Grader
 from ladderkit.judge.results import Result
 from ladderkit.judge.workbench import Workbench
-from ladderkit.sandbox import trusted_runner
+from ladderkit.running.calibrate import time_scale
+from ladderkit.sandbox import Isolation, open_runner, trusted_runner
 from ladderkit.student.check import students_runner
 from ladderkit.submission.select import Submission, read_submission
 
@@ -35,15 +36,18 @@ class Claim:
     text: str
 
 
-def audit(assignment: Assignment) -> Iterator[Claim]:
-    """Each claim as it is settled. A broken kit raises KitError instead."""
+def audit(assignment: Assignment, isolation: Isolation | None = None) -> Iterator[Claim]:
+    """Each claim as it is settled. A broken kit raises KitError instead.
+
+    With no `isolation`, the programs are trusted, as the kit's own.
+    """
     cases = load_cases(assignment)
     faults, variants = load_faults(assignment), load_variants(assignment)
     yield from _all_clear(list(disagreements(assignment)), "starter and solution agree")
     objections = [solver_objection(assignment, case, case.expected) for case in cases]
     agreed = f"all {len(cases)} goldens agree with the independent solver"
     yield from _all_clear(list(filter(None, objections)), agreed)
-    with _graders(assignment, cases) as (pool, grade):
+    with _graders(assignment, cases, isolation) as (pool, grade):
         reference = read_submission(assignment.solution, assignment.settings)
         correct = [Variant("the reference", reference), *variants]
         results = pool.map(lambda v: grade(v.submission, Effort(counterexample=False)), correct)
@@ -68,7 +72,7 @@ def audit(assignment: Assignment) -> Iterator[Claim]:
 
 @contextlib.contextmanager
 def _graders(
-    assignment: Assignment, cases: Sequence[Case]
+    assignment: Assignment, cases: Sequence[Case], isolation: Isolation | None
 ) -> Iterator[tuple[ThreadPoolExecutor, Callable[[Submission, Effort], Result]]]:
     """A thread and a runner for each core. The threads mostly wait for programs."""
     cores = os.cpu_count() or 1
@@ -83,8 +87,9 @@ def _graders(
 
     with contextlib.ExitStack() as stack:
         for _ in range(cores):
-            runner = stack.enter_context(trusted_runner([assignment.kit.root]))
-            idle.put(Grader(assignment, cases, runner))
+            secrets = [assignment.kit.root]
+            runner = open_runner(secrets, isolation) if isolation else trusted_runner(secrets)
+            idle.put(Grader(assignment, cases, stack.enter_context(runner)))
         pool = ThreadPoolExecutor(cores)
         stack.callback(pool.shutdown, cancel_futures=True)
         yield pool, grade
@@ -130,7 +135,7 @@ def _students_check_fails(
     unpassed = [case for case in cases if ended.get(case.name, "pass") != "pass"]
     unpassed.sort(key=lambda case: ended[case.name] == "skipped")
     with students_runner() as runner:
-        bench = Workbench(assignment, runner, fault.submission, result.time_scale * FASTER_LAPTOP)
+        bench = Workbench(assignment, runner, fault.submission, time_scale() * FASTER_LAPTOP)
         return any(bench.try_case(case).failed for case in unpassed)
 
 

@@ -1,5 +1,7 @@
 """The commands that look after a kit: `release`, `cases`, `audit` and `init`."""
 
+import contextlib
+import functools
 import sys
 from pathlib import Path
 
@@ -9,10 +11,11 @@ from ladderkit.assignment.locate import find_kit
 from ladderkit.authoring import audit as auditing
 from ladderkit.authoring.goldens import write_cases
 from ladderkit.authoring.init import init_kit
-from ladderkit.cli.options import assignment_argument, kit_option
+from ladderkit.cli.options import assignment_argument, isolation_option, kit_option
 from ladderkit.export.manifest import left_out
 from ladderkit.export.student_zip import release_files, try_the_reference
 from ladderkit.export.zips import write_zip
+from ladderkit.sandbox import Isolation, Unavailable, choose, prepare
 from ladderkit.text import counted, printable
 
 
@@ -52,13 +55,18 @@ def cases(name: str, seed: int | None, kit: Path | None) -> None:
 
 @click.command()
 @click.argument("names", nargs=-1, metavar="[ASSIGNMENT]...")
+@isolation_option
 @kit_option
-def audit(names: tuple[str, ...], kit: Path | None) -> None:
+def audit(names: tuple[str, ...], isolation: Isolation, kit: Path | None) -> None:
     """Prove the kit sound: reference, starter, goldens, known faults. Takes a few minutes."""
     failed = 0
+    chosen: Isolation = "none"  # the kit's own code needs no confinement, where there is none
+    with contextlib.suppress(*[Unavailable] if isolation == "auto" else []):
+        chosen = choose(isolation)
+        prepare(chosen, functools.partial(click.echo, err=True))
     for assignment in [find_kit(kit).assignment(name) for name in names or find_kit(kit).names()]:
         click.secho(assignment.settings.title, bold=True)
-        for claim in auditing.audit(assignment):
+        for claim in auditing.audit(assignment, chosen):
             mark = click.style("ok  ", fg="green") if claim.holds else click.style("FAIL", fg="red")
             click.echo(f"  {mark} {printable(claim.text)}")
             failed += not claim.holds

@@ -97,3 +97,13 @@ def refusal(stderr: str, code: OwnCode) -> Finding | None:
         message = f"The grader refused its attempt to {visible(attempt)}{where}."
         return causes.REFUSED.found(message, safe=_safe(own, ""))
     return None
+
+
+def explain_lack(lacked: str, stderr: str, code: OwnCode) -> str:
+    """Why a program that may well be right cannot be graded under WebAssembly."""
+    own = [place for note in notes_of("lacks", stderr)[-1:] for place in code.own(note.places)]
+    where = f"at {own[0]}, " if own else ""
+    return (
+        f"{where}the program needs {lacked}, which WebAssembly lacks. Grade it on Linux with "
+        "--isolation kernel, or read it and then use --no-isolation"
+    )

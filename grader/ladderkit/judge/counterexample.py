@@ -1,6 +1,5 @@
 """Try fresh puzzles until a submission fails one, then shrink that one."""
 
-import time
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -35,13 +34,13 @@ class CounterexampleSearch:
     ) -> None:
         self._bench, self._trials, self._group, self._lead = bench, trials, group, lead
         self._is_endless = lead is not None and lead.summary in _ENDLESS
-        self._deadline = time.monotonic() + MAX_SECONDS * bench.time_scale
+        self._deadline = bench.clock() + MAX_SECONDS * bench.time_scale
         self._tried: dict[Trial, bool] = {}
         self._otherwise: set[Trial] = set()  # those with a wrong answer of any kind
 
     def find(self, count: int) -> Counterexample | None:
         rng, found, number = StableRandom(NAME), [], 0
-        while number < count and time.monotonic() <= self._deadline:
+        while number < count and self._bench.clock() <= self._deadline:
             if trial := self._failing_part(self._trials.random_trial(rng, number)):
                 found.append(trial := self._shrink(trial))
                 if trial.size <= SMALL_ENOUGH:
@@ -60,7 +59,7 @@ class CounterexampleSearch:
         return result.cause == self._lead.cause or (is_false_path and result.cause in _BAD_PATH)
 
     def _fails(self, trial: Trial) -> bool:
-        if trial not in self._tried and time.monotonic() <= self._deadline:
+        if trial not in self._tried and self._bench.clock() <= self._deadline:
             case = self._trials.as_case(trial, self._group)
             seconds = LOOP_SECONDS if self._is_endless else QUICK_SECONDS
             result = case and self._bench.try_case(case, seconds)

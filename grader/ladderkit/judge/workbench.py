@@ -1,12 +1,13 @@
 """One submission set up in a runner, ready to be tried on any case."""
 
-import os
+import time
 from dataclasses import replace
 
 from ladderkit.assignment.cases import Case
 from ladderkit.assignment.kit import Assignment
 from ladderkit.diagnosis import causes
 from ladderkit.diagnosis.causes import Finding, WrongOutput
+from ladderkit.diagnosis.crashes import explain_lack
 from ladderkit.diagnosis.stderr import without_notes
 from ladderkit.errors import GraderError
 from ladderkit.judge.explain.reading import Reading
@@ -19,6 +20,7 @@ from ladderkit.submission.select import Submission
 from ladderkit.text import output_lines, printable, unified_diff
 
 STDERR_SHOWN = 2000
+RUN_SECONDS = 0.005  # what a run costs beyond the program's own time
 _BEFORE_THE_INTERFACE = (causes.IMPORT_ERROR.name, causes.REFUSED.name, causes.NO_SUCH_FILE.name)
 
 
@@ -29,11 +31,13 @@ class Workbench:
         self.assignment = assignment
         self.time_scale = time_scale
         self._runner = runner
+        self._worked = 0.0
         self._own_files = submission.files.keys()
         self.reading = Reading(assignment, submission)
         files = {**submission.files, **assignment.support_files}
         try:
-            runner.stage(files | cache_files(submission.files, assignment.support_files))
+            own, support = submission.files, assignment.support_files
+            runner.stage(files | cache_files(own, support, runner.compiled, runner.cache_tag))
         except OSError as error:
             raise GraderError(f"could not set the submission up: {error}") from error
 
@@ -50,7 +54,13 @@ class Workbench:
         )
 
     def run(self, job: Job) -> Run:
-        return self._runner.run(job)
+        run = self._runner.run(job)
+        self._worked += run.seconds + RUN_SECONDS
+        return run
+
+    def clock(self) -> float:
+        """Seconds from some moment on. Where work is counted, load has no effect on it."""
+        return self._worked if self._runner.counts_work else time.monotonic()
 
     def try_case(self, case: Case, seconds: float | None = None) -> CaseResult:
         """Run a case and judge it, under its own time limit unless another is given."""
@@ -61,6 +71,8 @@ class Workbench:
         job = self.job(case, seconds)
         run = self.run(job)
         result = self._judge(case, job, run)
+        if result.failed and run.lacked:
+            raise GraderError(explain_lack(run.lacked, self.stderr(run), self.reading.code))
         stderr = printable(without_notes(self.stderr(run))[-STDERR_SHOWN:]) if result.failed else ""
         if result.failed and result.cause not in _BEFORE_THE_INTERFACE:
             finding = self.reading.interface_finding(case.group)
@@ -95,7 +107,7 @@ class Workbench:
     def stderr(self, run: Run) -> str:
         """Standard error, with files named as the student knows them."""
         text = run.stderr.decode("utf-8", "backslashreplace").replace("\r\n", "\n")
-        folder = f"{self._runner.folder}{os.sep}"
+        folder = self._runner.folder_as_seen
         # A stack dumped at a timeout spells its paths in ASCII.
         escaped = folder.encode("ascii", "backslashreplace").decode()
         return text.replace(folder, "").replace(escaped, "")

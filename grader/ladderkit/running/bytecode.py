@@ -7,16 +7,33 @@ import posixpath
 import re
 import sys
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 # The compiler is not linear in every case, so whatever could stall it is left to the runs.
 MOST_BYTES = 32_000
 MOST_FILES = 16
 MAX_MARKS = 5000
+TAG = str(sys.implementation.cache_tag)
 _UNCHECKED = (1).to_bytes(4, "little") + bytes(8)  # PEP 552: do not compare it with the source
 
 
-def cache_files(own: Mapping[str, bytes], support: Mapping[str, bytes]) -> dict[str, bytes]:
+@functools.lru_cache(maxsize=32)  # probes and provided files are the same for everyone
+def compiled(name: str, source: bytes) -> bytes:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            code = compile(source, name, "exec", dont_inherit=True, optimize=0)
+        return importlib.util.MAGIC_NUMBER + _UNCHECKED + marshal.dumps(code)
+    except (SyntaxError, ValueError, LookupError, OverflowError, RecursionError, MemoryError):
+        return b""  # the run will meet the same error, and report it
+
+
+def cache_files(
+    own: Mapping[str, bytes],
+    support: Mapping[str, bytes],
+    compiled: Callable[[str, bytes], bytes] = compiled,
+    tag: str = TAG,
+) -> dict[str, bytes]:
     """The __pycache__ entries for the kit's files, and for those of the student's that are safe."""
     safe = [
         (name, source)
@@ -27,22 +44,11 @@ def cache_files(own: Mapping[str, bytes], support: Mapping[str, bytes]) -> dict[
     ]
     cached = {}
     for name, source in (dict(safe[:MOST_FILES]) | dict(support)).items():
-        if name.endswith(".py") and (code := _compiled(name, source)):
+        if name.endswith(".py") and (code := compiled(name, source)):
             folder, file = posixpath.split(name)
-            entry = f"{file.removesuffix('.py')}.{sys.implementation.cache_tag}.pyc"
+            entry = f"{file.removesuffix('.py')}.{tag}.pyc"
             cached[posixpath.join(folder, "__pycache__", entry)] = code
     return cached
-
-
-@functools.lru_cache(maxsize=32)  # probes and provided files are the same for everyone
-def _compiled(name: str, source: bytes) -> bytes:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            code = compile(source, name, "exec", dont_inherit=True, optimize=0)
-        return importlib.util.MAGIC_NUMBER + _UNCHECKED + marshal.dumps(code)
-    except (SyntaxError, ValueError, LookupError, OverflowError, RecursionError, MemoryError):
-        return b""  # the run will meet the same error, and report it
 
 
 def is_tangled(content: bytes) -> bool:

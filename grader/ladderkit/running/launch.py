@@ -43,20 +43,25 @@ def forget_own_modules() -> None:
             del sys.modules[name]
 
 
-def forget_shadowed_modules() -> None:
+def forget_shadowed_modules(files: list[str] | None = None) -> None:
     """A student's `string.py` must win over a preloaded module, as in a fresh interpreter."""
-    own = {name.removesuffix(".py") for name in os.listdir()}
+    own = {name.removesuffix(".py") for name in files or os.listdir()}
     if own.intersection(sys.modules) - _AT_START:
         for name in sys.modules.keys() - _AT_START:
             del sys.modules[name]
 
 
-def leave_early_if_nothing_is_left() -> None:
-    """Taking the interpreter apart costs as much as a small case, so do it only if it can show."""
+def has_more_to_do() -> bool:
+    """Could taking the interpreter apart show in the output?"""
     kinds = set(map(type, gc.get_objects())) - {GeneratorType}  # the program's; the rest are frozen
     has_finalisers = any(hasattr(kind, "__del__") for kind in kinds)
     is_plain = sys.stdout is sys.__stdout__ and sys.stderr is sys.__stderr__
-    if is_plain and not (has_finalisers or atexit._ncallbacks() or "threading" in sys.modules):
+    return not is_plain or has_finalisers or atexit._ncallbacks() > 0 or "threading" in sys.modules
+
+
+def leave_early_if_nothing_is_left() -> None:
+    """Taking the interpreter apart costs as much as a small case, so do it only if it can show."""
+    if not has_more_to_do():
         for stream in (sys.stdout, sys.stderr):
             if not stream.closed:
                 stream.flush()

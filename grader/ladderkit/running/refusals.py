@@ -1,7 +1,7 @@
 """Runs inside the student's process, and puts what grading refuses into words.
 
-It imports nothing of the kit. Under confinement the kernel does the refusing. In the student's
-own check this does, as a warning: a program that tries can get round it.
+It imports nothing of the kit. Under confinement the kernel or WebAssembly does the refusing.
+In the student's own check this does, as a warning: a program that tries can get round it.
 """
 
 import os
@@ -25,7 +25,7 @@ _ATTEMPTS = {
     }.items()
     for event in events.split()
 }
-_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
+_WRITING = (os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC) & ~os.O_RDONLY  # not 0 in WASI
 _DEVICES = (os.devnull, "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/urandom")
 _NOT_PERMITTED = 1, "Operation not permitted"
 _NO_SHELL = 127 << 8  # what os.system returns under confinement, where it raises nothing
@@ -48,7 +48,8 @@ def watch(note: "Callable[[str, str], None]", enforce: bool) -> None:
 
     if enforce:
         os.system = system
-        if os.name == "posix":  # multiprocessing calls this, which no hook is told of
+        if os.name == "posix" and sys.platform != "wasi":
+            # multiprocessing calls this, which no hook is told of.
             vars(__import__("_posixsubprocess"))["fork_exec"] = lambda *_: hook("os.fork", ())
     sys.addaudithook(hook)
 

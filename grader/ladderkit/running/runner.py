@@ -14,9 +14,11 @@ from pathlib import Path
 from typing import IO, Literal, TypeVar, cast
 
 from ladderkit.errors import GraderError
+from ladderkit.running import bytecode
 
 STDERR_KEPT = 32 * 1024  # from the end, where the traceback is
 CHUNK = 65536
+LAUNCHER = ("launch", "notes", "refusals")  # the modules that run in a student's process
 _NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
 
 Stop = Literal["", "timeout", "blocked", "memory", "flood"]
@@ -43,6 +45,7 @@ class Run:
     status: int  # negative for a signal
     stop: Stop = ""  # the limit that ended it
     seconds: float = 0  # CPU time, where the runner can measure it
+    lacked: str = ""  # what it asked for that this runner does not have, though others do
 
 
 class Capture:
@@ -96,6 +99,7 @@ class Runner(ABC):
     isolated = False
     confinement = "none"
     counts_work = False  # if so, its seconds are the same on every machine, and are never scaled
+    cache_tag = bytecode.TAG
 
     def __init__(self) -> None:
         self.scratch = Path(tempfile.gettempdir()).resolve() / f"ladderkit-{os.urandom(6).hex()}"
@@ -103,6 +107,11 @@ class Runner(ABC):
         self.scratch.mkdir(0o700)
         self.folder = self.scratch / "work"
         self.folder.mkdir()
+        self.folder_as_seen = f"{self.folder}{os.sep}"  # by a program
+
+    def compiled(self, name: str, source: bytes) -> bytes:
+        """A .pyc file for the Python that runs programs, or nothing if there can be none."""
+        return bytecode.compiled(name, source)
 
     def stage(self, files: Mapping[str, bytes]) -> None:
         """Make these the only files in the folder where programs run."""

@@ -3,6 +3,7 @@
 docs/confinement.md says what is promised.
 """
 
+import importlib.util
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -16,7 +17,7 @@ Isolation = Literal["auto", "kernel", "wasm", "none"]
 Chosen = Literal["kernel", "wasm", "none"]
 
 _KERNEL = "Grade on Linux 5.13 or later with libseccomp"
-_WASM = "install WebAssembly with `pip install wasmtime componentize-py`"
+_WASM = "install ladderkit with its extra `wasm`"
 _NONE = "pass --no-isolation to let submissions run with all of your rights"
 
 
@@ -57,12 +58,18 @@ def choose(isolation: Isolation | bool) -> Chosen:
 def prepare(chosen: Chosen, say: Callable[[str], None]) -> None:
     """Do once, before any worker starts, whatever is slow. `say` is told of the progress."""
     if chosen == "wasm":
-        _require_wasm()
+        from ladderkit.sandbox.wasm import cache
+
+        cache.interpreter(say)
 
 
 def identity(chosen: Chosen) -> str:
     """All of a confinement that could change a result, for the key of a cache."""
-    return chosen
+    if chosen != "wasm":
+        return chosen
+    from ladderkit.sandbox.wasm import cache
+
+    return f"wasm {cache.version()}"
 
 
 def open_runner(
@@ -73,11 +80,14 @@ def open_runner(
     `fall_back_to_user` accepts a kernel without Landlock or seccomp, provided that programs
     run as `nobody`. The caller must then have closed the secrets to that user.
     """
-    will_do = (
-        fall_back_to_user and sys.platform == "linux" and isolation in (True, "auto", "kernel")
-    )
-    if not will_do and choose(isolation) == "none":
+    is_lenient = fall_back_to_user and sys.platform == "linux"
+    chosen = "kernel" if is_lenient and isolation in (True, "auto", "kernel") else choose(isolation)
+    if chosen == "none":
         return PlainRunner()
+    if chosen == "wasm":
+        from ladderkit.sandbox.wasm.runner import WasmRunner
+
+        return WasmRunner()
     from ladderkit.sandbox.linux.confined import ConfinedRunner
 
     return ConfinedRunner(secrets, fall_back_to_user)
@@ -101,4 +111,5 @@ def _require_kernel() -> None:
 
 
 def _require_wasm() -> None:
-    raise Unavailable.because("WebAssembly is not installed", _WASM.capitalize())
+    if not all(map(importlib.util.find_spec, ("wasmtime", "componentize_py", "platformdirs"))):
+        raise Unavailable.because("the packages for WebAssembly are missing", f"Either {_WASM}")

@@ -19,6 +19,7 @@ from ladderkit.running import notes
 from ladderkit.running.runner import (
     CHUNK,
     FROM_OUTSIDE,
+    LAUNCHER,
     Capture,
     Job,
     Run,
@@ -36,7 +37,6 @@ TICK_SECONDS = 0.05
 REPLY_SECONDS = 120
 STARVED_FACTOR = 100  # a run this many times over its limit was never given the CPU
 SIGPROF = 27
-_LAUNCHER = ("launch", "notes", "refusals")
 
 
 class ConfinedRunner(Runner):
@@ -66,7 +66,7 @@ class ConfinedRunner(Runner):
     def _start_warm_process(self, ruleset: int, calls: bytes, change_user: bool) -> None:
         # Copies, so that no path of the kit appears in the student's process.
         own = [Path(__file__).with_name(name) for name in ("warm.py", "lockdown.py")]
-        for source in (*own, *(Path(notes.__file__).with_name(f"{n}.py") for n in _LAUNCHER)):
+        for source in (*own, *(Path(notes.__file__).with_name(f"{n}.py") for n in LAUNCHER)):
             shutil.copyfile(source, self.scratch / source.name)
         (self.scratch / "filter.bpf").write_bytes(calls)
         self._control, control = socket.socketpair(type=socket.SOCK_SEQPACKET)

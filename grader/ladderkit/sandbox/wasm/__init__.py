@@ -1,0 +1,1 @@
+"""Confines a run in CPython compiled to WebAssembly, which is the same on every system."""

@@ -1,0 +1,81 @@
+"""The process that holds a runner's WebAssembly machine: `host INTERPRETER FOLDER`.
+
+It takes pickled orders on standard input, and answers each with a run or an error. It is a process
+because nothing else can stop a program that is waiting inside a call to the system.
+"""
+
+import os
+import pickle
+import queue
+import shutil
+import signal
+import sys
+import threading
+import time
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from pathlib import Path
+from typing import NoReturn
+
+from ladderkit.errors import GraderError
+from ladderkit.running.runner import Run
+from ladderkit.sandbox.wasm.machine import STACK_BYTES, Machine, Order
+
+TICK_SECONDS = 0.1
+IDLE_SHARE = 0.02  # of a core; a run that is merely kept waiting by others gets more
+LEAST_IDLE_SECONDS = 2  # so that a slow disk is not taken for a program that waits
+SLOWEST = 50  # times its limit, in real CPU time
+
+
+def _outcome(running: "Future[Run]", order: Order) -> Run | GraderError:
+    """Wait for a run, unless it is stuck in some way that burns no fuel."""
+
+    def clock() -> float:
+        return time.process_time() - time.thread_time()
+
+    began = mark = clock()
+    idle = 0.0
+    while not wait([running], TICK_SECONDS).done:
+        idle += TICK_SECONDS
+        # Judged over the whole wait, since Windows counts CPU time only every 16 ms.
+        if (used := clock()) - mark > max(idle, LEAST_IDLE_SECONDS) * IDLE_SHARE:
+            idle, mark = 0, used
+        if idle > max(order.seconds, LEAST_IDLE_SECONDS):
+            return Run(b"", b"", 1, "blocked")
+        if used - began > SLOWEST * max(order.seconds, 1):
+            return GraderError("a run kept the computer busy far beyond what its fuel should last")
+    if error := running.exception():
+        return GraderError(f"could not run WebAssembly: {error}")
+    return running.result()
+
+
+def _listen(orders: "queue.SimpleQueue[Order]", folder: Path) -> NoReturn:
+    try:
+        while True:
+            orders.put(pickle.load(sys.stdin.buffer))
+    finally:  # the grader may have been killed, and so be unable to tidy up
+        shutil.rmtree(folder, ignore_errors=True)
+        os._exit(0)
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the grader
+    interpreter, folder = map(Path, sys.argv[1:])
+    machine = Machine(interpreter, folder)
+    orders: queue.SimpleQueue[Order] = queue.SimpleQueue()
+    listener = threading.Thread(target=_listen, args=(orders, folder))
+    listener.start()
+    threading.stack_size(STACK_BYTES + 8 * 2**20)
+    pool = ThreadPoolExecutor(1)
+    while True:
+        order = orders.get()
+        running = pool.submit(machine.run, order)
+        outcome = _outcome(running, order)
+        try:
+            pickle.dump((outcome, running.done()), sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+        except OSError:
+            listener.join()
+
+
+if __name__ == "__main__":
+    main()
