@@ -1,6 +1,7 @@
 """Spread the work over processes that never outlive the run."""
 
 import multiprocessing
+import multiprocessing.connection
 import multiprocessing.util
 import os
 import signal
@@ -10,6 +11,7 @@ import time
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
+from typing import Any
 
 from ladderkit.course.grading.plan import Plan
 from ladderkit.course.grading.worker import Worker
@@ -19,6 +21,8 @@ from ladderkit.running.calibrate import cores
 from ladderkit.running.runner import remove_scratch_folders
 
 Task = Plan | Program  # a student to grade, or other code to fingerprint
+
+MOST_ON_WINDOWS = 61  # it can wait for no more at once
 
 _worker: Worker  # in a worker
 
@@ -45,9 +49,12 @@ def _drain(
     worker: Worker, waiting: dict[int, Task], chosen: list[int], jobs: int
 ) -> Iterator[Grade | None]:
     """Do the chosen tasks, taking each from `waiting` as it ends."""
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(min(jobs, len(chosen)), context, _start, (worker,)) as pool:
+    can_fork = sys.platform == "linux" and hasattr(os, "fork")
+    context = multiprocessing.get_context("fork" if can_fork else "spawn")
+    jobs = min(jobs, len(chosen), MOST_ON_WINDOWS if sys.platform == "win32" else jobs)
+    # Workers are asked to stop, since on Windows one that is terminated cannot tidy up.
+    told, tell = context.Pipe(duplex=False)
+    with told, tell, ProcessPoolExecutor(jobs, context, _start, (worker, told)) as pool:
         try:
             futures = {pool.submit(_do, waiting[number]): number for number in chosen}
             for future in as_completed(futures):
@@ -55,19 +62,18 @@ def _drain(
                 del waiting[futures[future]]
                 yield grade
         except BaseException:
-            for process in set(multiprocessing.active_children()) - others:
-                process.terminate()
+            tell.send("stop")
             raise
 
 
-def _start(worker: Worker) -> None:
+def _start(worker: Worker, told: Any) -> None:
     global _worker
     _worker = worker
     # Inherited by unconfined programs too, so Ctrl-C is never recorded as a student's crash.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, _stop)
     multiprocessing.util.Finalize(None, worker.close, exitpriority=0)
-    threading.Thread(target=_follow_parent, daemon=True).start()
+    threading.Thread(target=_follow_parent, args=(told,), daemon=True).start()
 
 
 def _stop(*_: object) -> None:
@@ -75,13 +81,14 @@ def _stop(*_: object) -> None:
     os._exit(1)
 
 
-def _follow_parent() -> None:
-    """After `kill -9`, nothing else would tell a worker to stop."""
+def _follow_parent(told: Any) -> None:
+    """Stop when told to, or when the parent has gone, as after `kill -9`."""
     if parent := multiprocessing.parent_process():
-        parent.join()
-        os.kill(os.getpid(), signal.SIGTERM)
-        time.sleep(1)
-        os._exit(1)
+        multiprocessing.connection.wait([parent.sentinel, told])
+        if os.name == "posix":  # halts the main thread, which might otherwise write more
+            os.kill(os.getpid(), signal.SIGTERM)
+            time.sleep(1)
+        _stop()
 
 
 def _do(task: Task) -> Grade | None:
