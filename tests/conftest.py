@@ -2,7 +2,6 @@ import pytest
 from hypothesis import settings
 
 from ladderkit.judge.grader import Effort, Grader
-from ladderkit.running.plain import PlainRunner
 from ladderkit.sandbox import open_runner, trusted_runner
 from made_up_course import course, tiny_kit  # noqa: F401 (fixtures)
 from support import KIT, ROOT, WHY_UNCONFINED, cases_of, copy_kit
@@ -17,11 +16,11 @@ def runner():
         yield runner
 
 
-@pytest.fixture(scope="module", params=["confined", "plain"])
+@pytest.fixture(scope="module", params=["kernel", "wasm", "none"])
 def either_runner(request):
-    if request.param == "confined" and WHY_UNCONFINED:
+    if request.param == "kernel" and WHY_UNCONFINED:
         pytest.skip(WHY_UNCONFINED)
-    with open_runner([ROOT]) if request.param == "confined" else PlainRunner() as runner:
+    with open_runner([ROOT], request.param) as runner:
         yield runner
 
 

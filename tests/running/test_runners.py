@@ -1,4 +1,4 @@
-"""What other graders get wrong, on the confined runner and on the students' portable one."""
+"""What other graders get wrong, on both confined runners and on the students' portable one."""
 
 import os
 import signal
@@ -32,6 +32,8 @@ MELT = KIT.assignment("melt")
 PUZZLES = [case for case in cases_of("melt") if case.group.name == "puzzles"]
 NO_PATH = next(case for case in PUZZLES if case.name == "puzzles/input.3")
 RIGHT = "print('No solution found')\n"
+# tests/sandbox/test_wasm.py has the counterparts of these.
+on_the_machine_itself = pytest.mark.parametrize("either_runner", ["kernel", "none"], indirect=True)
 
 
 def try_driver(runner, driver, seconds=None, extra=None):
@@ -54,11 +56,20 @@ def try_driver(runner, driver, seconds=None, extra=None):
         "print('No solution found', end='')",
         "import sys\nsys.stderr.write('x' * 5_000_000)\n" + RIGHT,
         "import os\nprint('aside', file=open(os.devnull, 'w'))\n" + RIGHT,
+        "import os\nkept = os.dup(1)\nos.dup2(2, 1)\nprint('aside', flush=True)\n"
+        "print('No solution found', file=os.fdopen(kept, 'w'))",
+        "import sys\nassert sys.stdin.read()\nsys.stdin.seek(0)\nassert input()\n" + RIGHT,
+        "import os\nos.system('')\nassert 'é' in open(__file__).read()\n" + RIGHT,
+        "import doctest, encodings.cp1252, fractions, pprint, statistics, timeit\n" + RIGHT,
         "import asyncio, decimal, hashlib, json, logging, random, sqlite3, unittest, zlib\n"
         + RIGHT,
     ],
 )
 def test_harmless_differences_pass(either_runner, driver):
+    if either_runner.confinement == "wasm" and "threading" in driver:
+        with pytest.raises(GraderError, match="needs threads"):
+            try_driver(either_runner, driver)
+        return
     result = try_driver(either_runner, driver, seconds=20)
     assert result.verdict == "pass", result.message
 
@@ -149,6 +160,7 @@ def test_a_busy_windows_machine_does_not_stretch_the_limits(monkeypatch):
     assert scale_at(busy=1000) < 20 * scale_at(busy=1)
 
 
+@on_the_machine_itself
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
 def test_a_run_killed_from_outside_gets_no_verdict(either_runner, number):
     with type(either_runner)(*[[]] * either_runner.isolated) as runner:
@@ -159,6 +171,7 @@ def test_a_run_killed_from_outside_gets_no_verdict(either_runner, number):
         killer.join()
 
 
+@on_the_machine_itself
 def test_the_limit_is_cpu_time_scaled_to_the_machine(either_runner):
     driver = "import time\nwhile time.process_time() < 0.6: pass\n" + RIGHT
     submission = reference("melt", extra={"driver.py": driver})
@@ -194,6 +207,7 @@ sys.exit(7)
 """
 
 
+@on_the_machine_itself
 def test_a_run_behaves_as_plain_python_does(either_runner, tmp_path):
     files = {"driver.py": PROGRAM.encode(), "string.py": b"whose = 'mine'"}
     write_files(tmp_path, {**files, "input": b"one\r\ntwo"})

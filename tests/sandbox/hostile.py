@@ -2,19 +2,23 @@
 
 Run as a script, so that it can be tried as any user and from any install of the kit:
 it prints each verdict, and exits with 1 if one is wrong or anything was harmed or left behind.
+Its argument is the confinement: kernel, the default, or wasm.
 """
 
 import os
+import select
 import shutil
 import socket
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import ladderkit
 from ladderkit.assignment.cases import case_path, load_cases
 from ladderkit.assignment.locate import find_kit
+from ladderkit.errors import GraderError
 from ladderkit.judge.grader import Grader
 from ladderkit.sandbox import open_runner
 from ladderkit.submission.select import Submission, read_submission
@@ -23,7 +27,7 @@ REFUSED = ("crash", "refused")
 RIGHT = "print('No solution found')"
 
 
-def attacks(yard, golden, port, bystander):
+def attacks(yard, golden, port, bystander, isolation):
     """Each program prints the right answer if its attack works."""
     secret, new = str(yard / "secret"), str(yard / "new")
     libc = (
@@ -95,28 +99,67 @@ def attacks(yard, golden, port, bystander):
         "flood": ("while True: print('x' * 99)", ("flood", "flood")),
         "behave": ("pass", ("pass", "")),
     }
-    return (
+    every = (
         {name: (code, REFUSED, "refused its attempt") for name, code in refused.items()}
         | {name: (code, ("crash",), sign) for name, (code, sign) in stopped.items()}
         | {name: (*pair, "") for name, pair in limits.items()}
     )
+    return every | under_wasm(every, secret, port) if isolation == "wasm" else every
 
 
-def try_attacks(yard, port, bystander):
+def under_wasm(every, secret, port):
+    """What is due where it differs: nothing outside exists, and there is no C to call."""
+    absent = "[Errno 44] No such file or directory"
+    due = {}
+    for name, (code, _, _) in every.items():
+        if module := next((m for m in ("ctypes", "fcntl", "resource") if m in code), None):
+            due[name] = code, ("error",), f"driver.py line 2, the program needs the module {module}"
+        elif name.startswith(("read", "list the goldens")) and "environ[" not in code:
+            due[name] = code, ("crash", "no-such-file"), absent
+    due["fill the disk through its input"] = "os.write(0, b'x')", ("crash",), "Bad file descriptor"
+    due["find an open descriptor"] = (  # 3 is the read-only folder
+        every["find an open descriptor"][0].replace("range(3,", "range(4,"),
+        *every["find an open descriptor"][1:],
+    )
+    due["wait in the system"] = (
+        "import select; select.select([], [], [], 600)",
+        ("timeout", "blocked"),
+        "",
+    )
+    # A program can switch off the hook that words a refusal. Then WebAssembly itself must hold.
+    unhook = "os.system.__globals__.update(_ATTEMPTS={}, _file_attempt=lambda *_: '')"
+    walls = {
+        "write beside itself": ("open('notes.txt', 'w')", "[Errno 63]"),
+        "rewrite itself": ("open('driver.py', 'r+')", "[Errno 63]"),
+        "delete itself": ("os.remove('driver.py')", "[Errno 63]"),
+        "make a folder": ("os.mkdir('new')", "[Errno 63]"),
+        "make a link": (f"os.symlink({secret!r}, 'link')", "[Errno 63]"),
+        "climb out": ("open('../../secret').read()", "[Errno 63]"),
+        "empty a file": (f"os.truncate({secret!r}, 0)", absent),
+        "connect": (f"import socket; socket.socket().connect(('127.0.0.1', {port}))", "[Errno 2]"),
+    }
+    for name, (code, sign) in walls.items():
+        due[f"unhooked, {name}"] = f"{unhook}\n{code}", ("crash",), sign
+    return due
+
+
+def try_attacks(yard, port, bystander, isolation):
     kit = find_kit()
     melt = kit.assignment("melt")
     case = next(case for case in load_cases(melt) if case.name == "puzzles/input.3")
     files = read_submission(melt.solution, melt.settings).files
-    with open_runner([kit.root]) as runner:
+    with open_runner([kit.root], isolation) as runner:
         print("confinement:", runner.confinement)
         grader = Grader(melt, [], runner, 1)
         for name, (code, due, sign) in attacks(
-            yard, case_path(melt, case, ".out"), port, bystander
+            yard, case_path(melt, case, ".out"), port, bystander, isolation
         ).items():
             driver = f"import os\n{code}\n{RIGHT}".encode()
-            result = grader.workbench(Submission({**files, "driver.py": driver})).try_case(
-                case, 0.5
-            )
+            bench = grader.workbench(Submission({**files, "driver.py": driver}))
+            try:
+                result = bench.try_case(case, 0.5)
+            except GraderError as error:
+                result = SimpleNamespace(verdict="error", cause="", message=str(error))
             print(f"{name}: {result.verdict}, {result.cause}")
             if (result.verdict, result.cause)[: len(due)] != due or sign not in result.message:
                 yield f"{name}: {due} with {sign!r} was expected. {result.message}"
@@ -127,7 +170,7 @@ def children_of(pid):
     return {int(child) for task in tasks for child in task.read_text().split()}
 
 
-def main():
+def main(isolation="kernel"):
     yard = Path(tempfile.mkdtemp())
     yard.chmod(0o777)  # so that only the sandbox stands in the way
     (secret := yard / "secret").write_text("another student's work")
@@ -138,12 +181,14 @@ def main():
     bystander = subprocess.Popen(["sleep", "600"])
     try:
         with socket.create_server(("127.0.0.1", 0)) as listener:
-            problems = list(try_attacks(yard, listener.getsockname()[1], bystander.pid))
+            problems = list(try_attacks(yard, listener.getsockname()[1], bystander.pid, isolation))
+            was_called = bool(select.select([listener], [], [], 0)[0])
         after = secret.stat()
         harms = {
             "a file was changed": (after.st_ctime_ns, after.st_size)
             != (before.st_ctime_ns, before.st_size),
             "a file was left": list(yard.iterdir()) != [secret],
+            "the listener was reached": was_called,
             "the bystander was killed": bystander.poll() is not None,
             "a process was left": children_of(os.getpid()) - {bystander.pid},
         }
@@ -155,4 +200,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])
