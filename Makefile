@@ -5,7 +5,7 @@ KIT := .venv/kit.stamp
 NOTEBOOKS := .venv/notebooks.stamp
 DEV := .venv/dev.stamp
 
-.PHONY: help install demo check test lint audit installs wine mutate bench notebooks site
+.PHONY: help install demo check test lint audit wasm installs wine mutate bench notebooks site
 
 help: ## list these targets
 	@grep -E '^[a-z]+:.*## ' Makefile | sed -E 's/:.*## /\t/' | expand -t 12
@@ -55,11 +55,14 @@ lint: $(DEV) ## ruff on everything; the layers and strict mypy on the source
 audit: $(KIT) ## prove the kit sound: reference, starter, goldens, known faults
 	$(BIN)/ladderkit audit
 
+wasm: $(DEV) ## audit under WebAssembly, and compare it with the kernel (ROWS=... picks some)
+	$(BIN)/python tools/benchmarks/webassembly.py $(ROWS)
+
 installs: $(DEV) ## try a wheel, a source archive and a git URL (FROM=wheel picks one)
 	$(BIN)/python tools/installs.py $(FROM)
 
-wine: $(KIT) ## use the students' zips on a Windows Python (needs wine and micromamba)
-	$(BIN)/python tools/wine.py
+wine: $(DEV) ## try a Windows Python (needs wine and micromamba; PARTS=students or instructor)
+	PYTHONPATH=tests $(BIN)/python tools/wine.py $(PARTS)
 
 mutate: $(KIT) ## mutation-test the reference against the hidden cases (about 10 minutes)
 	$(PIP) cosmic-ray

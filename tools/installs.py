@@ -4,6 +4,7 @@ Each goes into a clean environment outside the checkout.
 """
 
 import argparse
+import json
 import os
 import shutil
 import subprocess
@@ -32,6 +33,7 @@ def install(source, home):
     else:
         run(sys.executable, "-m", "build", f"--{source}", "--outdir", home / "dist", cwd=ROOT)
         (target,) = (home / "dist").iterdir()
+        target = f"{target}[wasm]" if source == "wheel" else target
     run(sys.executable, "-m", "venv", "env", cwd=home)
     run(home / "env/bin/pip", "install", "-c", ROOT / "constraints.txt", target, cwd=home)
 
@@ -64,6 +66,14 @@ def try_editing_the_kit(home):
     assert "The audit passed" in run(ladderkit, "audit", cwd=course)
 
 
+def try_webassembly(home):
+    """Its interpreter is the checkout's too, so a cache that has one is spared the build."""
+    command = "grade melt class --out graded-in-wasm --isolation wasm"
+    run(home / "env/bin/ladderkit", *command.split(), cwd=home)
+    result = json.loads((home / "graded-in-wasm/results/made-up.json").read_text())
+    assert (result["confinement"], result["score"]) == ("wasm", 50)
+
+
 def try_hostile_class(home):
     """From the wheel; and as root, again as an ordinary user with the system's Python."""
     script = shutil.copy(ROOT / "tests/sandbox/hostile.py", home)
@@ -86,6 +96,7 @@ if __name__ == "__main__":
             install(source, Path(folder))
             try_commands(Path(folder))
             if source == "wheel":
+                try_webassembly(Path(folder))
                 try_hostile_class(Path(folder))
                 try_editing_the_kit(Path(folder))
         print(f"The {source} install works.")

@@ -1,4 +1,4 @@
-"""`make wine`: use the students' zips on a Windows Python, under Wine.
+"""`make wine`: use the students' zips and the instructor's commands on a Windows Python, under Wine.
 
 It needs `wine`, and `micromamba` to fetch that Python from conda-forge into build/windows.
 """
@@ -14,6 +14,7 @@ from ladderkit.assignment.kit import Kit
 from ladderkit.authoring.faults import load_faults
 from ladderkit.export.student_zip import release_files
 from ladderkit.submission.select import read_submission
+from support import copy_kit
 
 ROOT = Path(__file__).resolve().parent.parent
 WINDOWS = ROOT / "build/windows"
@@ -58,7 +59,60 @@ def try_assignment(name, home, piped, text, answer, faults):
             expect(f"{name}: {fault.name}", outcome, 1, *fault.expected.says, *faults[fault.name])
 
 
-def main():
+def try_instructor(home):
+    """Unconfined, since wasmtime's library does not load in Wine."""
+    packages = "click colorama filelock ftfy jinja2 pygments tzdata"
+    pip = "-m pip install -q --platform win_amd64 --python-version 3.12 --only-binary :all: -c"
+    where = [ROOT / "constraints.txt", "--target", home]
+    subprocess.run([sys.executable, *pip.split(), *where, *packages.split()], check=True)
+    shutil.copytree(ROOT / "grader/ladderkit", home / "ladderkit")
+    melt = copy_kit(home / "kit").assignment("melt")
+    faults = {fault.name: fault for fault in load_faults(melt)}
+    lay_out(home / "class/Zoë", read_submission(melt.solution, melt.settings).files)
+    lay_out(home / "class/made-up", faults["misspells-the-heading"].submission.files)
+    shutil.rmtree(melt.folder / "faults/correct")
+    for path in melt.folder.glob("faults/*.toml"):
+        if path.stem != "misspells-the-heading":
+            path.unlink()
+
+    def step(command, status, *words):
+        outcome = python(home, "-m", "ladderkit", "--kit", "kit", *command.split())
+        expect(command, outcome, status, *words)
+
+    step("grade melt class --out graded", 2, "extra `wasm`", "--no-isolation")
+    step("grade melt class --out graded --isolation none --jobs 2", 0, "2 graded")
+    scores = (home / "graded/grades.csv").read_text("utf-8-sig")
+    expect("the scores", (0, scores), 0, "Zoë,50,50", "made-up,0,50")
+    step("grade melt class --out graded --isolation none", 0, "2 unchanged")
+    step("release melt --out melt.zip", 0, "Wrote melt.zip")
+    step("audit melt", 0, "The audit passed")
+    step("init course", 0, "Made a kit")
+
+
+def try_students(scratch):
+    try_assignment(
+        "ladder",
+        Path(scratch, "My Ladder é"),
+        ["doladder.py data/tiny5.dat", "sample.py data/tiny5.dat"],
+        "stone shore\r\n",
+        "stone shone shore",
+        {"writes-a-log": ["search.log, at ladder.py line"], "marks-survive": ["Wrote search"]},
+    )
+    try_assignment(
+        "melt",
+        Path(scratch, "My Melt é"),
+        ["driver.py", "sample.py"],
+        "2\r\nab\r\nac\r\nab\r\nac\r\n",
+        "Solution found: ab ac",
+        {
+            "search-never-removes": ["Wrote search"],
+            "starts-a-program": ["start a program, at driver.py line"],
+            "queue-wraps-one-early": [],
+        },
+    )
+
+
+def main(parts):
     if missing := [tool for tool in ("wine", "micromamba") if not shutil.which(tool)]:
         sys.exit(f"make wine needs {' and '.join(missing)} on the PATH")
     if not (WINDOWS / "python/python.exe").exists():
@@ -69,27 +123,11 @@ def main():
         python(WINDOWS, "-m", "compileall", "-q", "-x", "site-packages|test", "python/Lib")
         (WINDOWS / "compiled").touch()
     with tempfile.TemporaryDirectory() as scratch:
-        try_assignment(
-            "ladder",
-            Path(scratch, "My Ladder é"),
-            ["doladder.py data/tiny5.dat", "sample.py data/tiny5.dat"],
-            "stone shore\r\n",
-            "stone shone shore",
-            {"writes-a-log": ["search.log, at ladder.py line"], "marks-survive": ["Wrote search"]},
-        )
-        try_assignment(
-            "melt",
-            Path(scratch, "My Melt é"),
-            ["driver.py", "sample.py"],
-            "2\r\nab\r\nac\r\nab\r\nac\r\n",
-            "Solution found: ab ac",
-            {
-                "search-never-removes": ["Wrote search"],
-                "starts-a-program": ["start a program, at driver.py line"],
-                "queue-wraps-one-early": [],
-            },
-        )
+        if "students" in parts:
+            try_students(scratch)
+        if "instructor" in parts:
+            try_instructor(Path(scratch, "My Course é"))
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:] or ["students", "instructor"])

@@ -1,0 +1,100 @@
+"""`make wasm`: hold WebAssembly to the kernel's confinement. It needs Linux, for both."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from workloads import KIT, ROOT, small_kit, write_class
+
+from ladderkit.assignment.cases import load_cases
+from ladderkit.authoring.faults import load_faults, load_variants
+from ladderkit.errors import GraderError
+from ladderkit.judge.grader import Effort, Grader
+from ladderkit.sandbox import open_runner, prepare
+
+LADDERKIT = Path(sys.executable).with_name("ladderkit")
+BOTH = ("kernel", "wasm")
+CORES = 2
+SLOWER_GOAL = 3
+
+
+def audit(_):
+    return not subprocess.call([LADDERKIT, "audit", "--isolation", "wasm"])
+
+
+def scores(_):
+    """Every known fault and variant passes the same groups, and so has the same score."""
+    effort, same, total = Effort(counterexample=False, stop_at_failure=True), 0, 0
+
+    def marks(grader, submission):
+        try:
+            result = grader.grade(submission, effort=effort)
+        except GraderError as error:
+            return f"error: {error}"
+        return result.score, [group.name for group in result.groups if not group.passed]
+
+    with open_runner([ROOT], "kernel") as kernel, open_runner([ROOT], "wasm") as wasm:
+        for assignment in map(KIT.assignment, KIT.names()):
+            graders = [Grader(assignment, load_cases(assignment), one) for one in (kernel, wasm)]
+            for known in [*load_faults(assignment), *load_variants(assignment)]:
+                ours, theirs = (marks(grader, known.submission) for grader in graders)
+                same, total = same + (ours == theirs), total + 1
+                if ours != theirs:
+                    print(f"{known.name}: {ours} under the kernel, {theirs} under wasm", flush=True)
+    print(f"{same} of {total} faults and variants get the same score and fail the same groups")
+    return same == total
+
+
+def steady(_):
+    command = [LADDERKIT, "check", "melt", ROOT / "solution/melt", "--json", "--isolation", "wasm"]
+    burners = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(CORES)]
+    try:
+        results = [subprocess.check_output(command) for _ in range(20)]
+    finally:
+        for burner in burners:
+            burner.kill()
+            burner.wait()
+    seconds = [case["seconds"] for case in json.loads(results[0])["cases"]]
+    print(
+        f"20 gradings with every core busy: {len(set(results))} distinct, "
+        f"with {sum(seconds):.3f} s over {len(seconds)} cases"
+    )
+    return len(set(results)) == 1
+
+
+def speed(scratch):
+    """Wall seconds for a class. The two take turns, so that a change in load falls on both."""
+    small_kit(scratch / "kit")
+    ratios = []
+    for work, kit, size in (("all cases", ROOT, 10), ("30 small puzzles", scratch / "kit", 30)):
+        folder, wall = write_class(scratch / f"class-{size}", size), dict.fromkeys(BOTH, 0)
+        for isolation in (*BOTH, *reversed(BOTH)):
+            places = [folder, "--out", tempfile.mkdtemp(dir=scratch), "--kit", kit]
+            flags = [f"--jobs={CORES}", f"--isolation={isolation}"]
+            began = time.perf_counter()
+            subprocess.check_output([LADDERKIT, "grade", "melt", *places, *flags])
+            wall[isolation] += (time.perf_counter() - began) / 2
+        ratios.append(wall["wasm"] / wall["kernel"])
+        print(
+            f"{size} melts on {work}: {wall['wasm']:.1f} s, against the kernel's "
+            f"{wall['kernel']:.1f} s: {ratios[-1]:.2f}, with a goal of {SLOWER_GOAL}",
+            flush=True,
+        )
+    return max(ratios) <= SLOWER_GOAL
+
+
+ROWS = {row.__name__: row for row in (audit, scores, steady, speed)}
+
+if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - ROWS.keys():
+        sys.exit(f"no row is called {min(unknown)}: there are {', '.join(ROWS)}")
+    for unusual in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED"):
+        os.environ.pop(unusual, None)
+    prepare("wasm", print)
+    with tempfile.TemporaryDirectory() as folder:
+        missed = [name for name in sys.argv[1:] or ROWS if not ROWS[name](Path(folder))]
+    sys.exit(f"MISSED: {', '.join(missed)}" if missed else 0)
