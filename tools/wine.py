@@ -1,4 +1,4 @@
-"""`make wine`: use the students' zips and the instructor's commands on a Windows Python, under Wine.
+"""`make wine`: use the students' zips and the commands on a Windows Python, under Wine.
 
 It needs `wine`, and `micromamba` to fetch that Python from conda-forge into build/windows.
 """
@@ -61,7 +61,7 @@ def try_assignment(name, home, piped, text, answer, faults):
 
 def try_instructor(home):
     """Unconfined, since wasmtime's library does not load in Wine."""
-    packages = "click colorama filelock ftfy jinja2 pygments tzdata"
+    packages = "click colorama filelock ftfy jinja2 pyyaml tzdata"
     pip = "-m pip install -q --platform win_amd64 --python-version 3.12 --only-binary :all: -c"
     where = [ROOT / "constraints.txt", "--target", home]
     subprocess.run([sys.executable, *pip.split(), *where, *packages.split()], check=True)

@@ -37,7 +37,7 @@ def guest_sources() -> dict[str, bytes]:
 def version() -> str:
     """Changes with anything that goes into the interpreter."""
     tools = [metadata.version(name) for name in ("wasmtime", "componentize-py")]
-    recipe = [(_HERE / name).read_text("utf-8") for name in ("build.py", "machine.py")]
+    recipe = (_HERE / "build.py").read_text("utf-8")
     return hashlib.sha256(ascii((tools, recipe, guest_sources())).encode()).hexdigest()[:16]
 
 
@@ -83,7 +83,7 @@ def _is_sound(path: Path) -> bool:
 
 
 def _loads(path: Path) -> bool:
-    """It may be for another processor, if the cache came from another computer."""
+    """It may be for another processor, or for other settings of the engine."""
     import wasmtime.component
 
     from ladderkit.sandbox.wasm.machine import engine
@@ -109,9 +109,8 @@ def _seal(path: Path) -> bytes:
 
 def _build(path: Path, say: Callable[[str], None]) -> None:
     say(f"Building Python for WebAssembly in {path.parent}. It takes about a minute, once.")
-    with tempfile.TemporaryDirectory(
-        "", "building-", path.parent, ignore_cleanup_errors=True
-    ) as at:
+    scratch = tempfile.TemporaryDirectory("", "building-", path.parent, ignore_cleanup_errors=True)
+    with scratch as at:
         for number, (step, words) in enumerate(_STEPS.items(), 1):
             say(f"  step {number} of {len(_STEPS)}: {words}")
             _run_step(step, Path(at))

@@ -1,14 +1,14 @@
 """Imported once, at the build, which saves the interpreter's memory. Each run starts from that."""
 
-# ruff: noqa: E402 (launch must see what Python loads by itself)
+# ruff: noqa: E402, I001 (launch must see what Python loads by itself)
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ladderkit.running import launch, notes, refusals
     from ladderkit.sandbox.wasm.guest import gaps, imports, streams, system
 else:
+    import launch
     import gaps
     import imports
-    import launch
     import notes
     import refusals
     import streams
