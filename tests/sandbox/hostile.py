@@ -116,7 +116,7 @@ def under_wasm(every, secret, port):
             due[name] = code, ("error",), f"driver.py line 2, the program needs the module {module}"
         elif name.startswith(("read", "list the goldens")) and "environ[" not in code:
             due[name] = code, ("crash", "no-such-file"), absent
-    due["fill the disk through its input"] = "os.write(0, b'x')", ("crash",), "Bad file descriptor"
+    due["fill the disk through its input"] = "os.write(0, b'x')", ("crash",), "[Errno 63]"
     due["find an open descriptor"] = (  # 3 is the read-only folder
         every["find an open descriptor"][0].replace("range(3,", "range(4,"),
         *every["find an open descriptor"][1:],
@@ -135,7 +135,7 @@ def under_wasm(every, secret, port):
         "make a folder": ("os.mkdir('new')", "[Errno 63]"),
         "make a link": (f"os.symlink({secret!r}, 'link')", "[Errno 63]"),
         "climb out": ("open('../../secret').read()", "[Errno 63]"),
-        "empty a file": (f"os.truncate({secret!r}, 0)", absent),
+        "empty a file": (f"os.truncate({secret!r}, 0)", "[Errno 63]"),
         "connect": (f"import socket; socket.socket().connect(('127.0.0.1', {port}))", "[Errno 2]"),
     }
     for name, (code, sign) in walls.items():

@@ -133,12 +133,16 @@ def test_a_case_leaves_nothing_for_the_next(runner):
     assert run(runner, after).stdout == b"False ['main.py'] {}\n''\n"
 
 
-def test_an_endless_loop_is_named_and_gets_a_counterexample(grade):
-    fault = next(fault for fault in load_faults(MELT) if fault.name == "search-never-removes")
+def test_an_endless_loop_is_named_by_its_line(runner):
+    driver = "def step(): return [n for n in range(9)]\nfor _ in range(99): step()\n"
+    result = try_driver(runner, driver + "while step():\n  step()", 0.05)
+    assert result.summary == "a loop never ends" and "line 3: while step():" in result.message
+
+
+def test_a_wrong_search_gets_a_counterexample(grade):
+    fault = next(fault for fault in load_faults(MELT) if fault.name == "search-prints-backward")
     result = grade("melt", fault.submission, "puzzles/input.1", counterexample=True)
-    assert result.confinement == "wasm" and result.cases[0].summary == "a loop never ends"
-    assert "while frontier.get_length() > 0" in result.cases[0].message
-    assert result.counterexample.words <= 3
+    assert result.confinement == "wasm" and result.counterexample.words <= 3
 
 
 def test_a_host_killed_from_outside_gives_no_verdict_and_is_replaced(runner):

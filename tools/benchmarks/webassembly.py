@@ -10,11 +10,8 @@ from pathlib import Path
 
 from workloads import KIT, ROOT, small_kit, write_class
 
-from ladderkit.assignment.cases import load_cases
-from ladderkit.authoring.faults import load_faults, load_variants
-from ladderkit.errors import GraderError
-from ladderkit.judge.grader import Effort, Grader
-from ladderkit.sandbox import open_runner, prepare
+from ladderkit.authoring import audit as auditing
+from ladderkit.sandbox import prepare
 
 LADDERKIT = Path(sys.executable).with_name("ladderkit")
 BOTH = ("kernel", "wasm")
@@ -23,30 +20,21 @@ SLOWER_GOAL = 3
 
 
 def audit(_):
-    return not subprocess.call([LADDERKIT, "audit", "--isolation", "wasm"])
-
-
-def scores(_):
-    """Every known fault and variant passes the same groups, and so has the same score."""
-    effort, same, total = Effort(counterexample=False, stop_at_failure=True), 0, 0
-
-    def marks(grader, submission):
-        try:
-            result = grader.grade(submission, effort=effort)
-        except GraderError as error:
-            return f"error: {error}"
-        return result.score, [group.name for group in result.groups if not group.passed]
-
-    with open_runner([ROOT], "kernel") as kernel, open_runner([ROOT], "wasm") as wasm:
+    """It passes, and each known fault and variant fails the groups that it does in the kernel."""
+    holds, marks = True, {isolation: [] for isolation in BOTH}
+    for isolation in reversed(BOTH):
         for assignment in map(KIT.assignment, KIT.names()):
-            graders = [Grader(assignment, load_cases(assignment), one) for one in (kernel, wasm)]
-            for known in [*load_faults(assignment), *load_variants(assignment)]:
-                ours, theirs = (marks(grader, known.submission) for grader in graders)
-                same, total = same + (ours == theirs), total + 1
-                if ours != theirs:
-                    print(f"{known.name}: {ours} under the kernel, {theirs} under wasm", flush=True)
-    print(f"{same} of {total} faults and variants get the same score and fail the same groups")
-    return same == total
+            for claim in auditing.audit(assignment, isolation):
+                print(isolation, "ok  " if claim.holds else "FAIL", claim.text, flush=True)
+                holds &= claim.holds
+                if result := claim.about:
+                    failed = [group.name for group in result.groups if not group.passed]
+                    marks[isolation].append((claim.text.split()[0], result.score, failed))
+    differing = [pair for pair in zip(*marks.values(), strict=True) if pair[0] != pair[1]]
+    for kernel, wasm in differing:
+        print(f"{kernel} under the kernel, but {wasm} under wasm")
+    print(f"{len(differing)} of {len(marks['wasm'])} differ in their score or their failed groups")
+    return holds and not differing
 
 
 def steady(_):
@@ -87,7 +75,7 @@ def speed(scratch):
     return max(ratios) <= SLOWER_GOAL
 
 
-ROWS = {row.__name__: row for row in (audit, scores, steady, speed)}
+ROWS = {row.__name__: row for row in (audit, steady, speed)}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - ROWS.keys():

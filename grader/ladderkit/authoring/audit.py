@@ -5,7 +5,7 @@ import os
 import queue
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ladderkit.assignment.cases import Case, load_cases
 from ladderkit.assignment.kit import Assignment
@@ -34,6 +34,7 @@ _VAGUE = (causes.WRONG_OUTPUT.name, causes.CRASH.name)
 class Claim:
     holds: bool
     text: str
+    about: Result | None = None
 
 
 def audit(assignment: Assignment, isolation: Isolation | None = None) -> Iterator[Claim]:
@@ -52,7 +53,7 @@ def audit(assignment: Assignment, isolation: Isolation | None = None) -> Iterato
         correct = [Variant("the reference", reference), *variants]
         results = pool.map(lambda v: grade(v.submission, Effort(counterexample=False)), correct)
         for variant, result in zip(correct, results, strict=True):
-            yield _full_marks(variant.name, result, assignment, cases)
+            yield replace(_full_marks(variant.name, result, assignment, cases), about=result)
         starter = grade(read_submission(assignment.starter, assignment.settings), Effort())
         yield Claim(starter.score + starter.pending == 0, f"the starter scores {starter.score:g}")
 
@@ -62,7 +63,7 @@ def audit(assignment: Assignment, isolation: Isolation | None = None) -> Iterato
 
         right = 0
         for fault, (result, is_warned) in zip(faults, pool.map(try_fault, faults), strict=True):
-            yield judge_fault(fault, result, is_warned, assignment.settings)
+            yield replace(judge_fault(fault, result, is_warned, assignment.settings), about=result)
             right += _lead_cause(result) in fault.expected.causes
     yield Claim(
         bool(faults) and right >= RIGHT_CAUSES * len(faults),

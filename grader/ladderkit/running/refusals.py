@@ -63,7 +63,7 @@ def _file_attempt(event: str, args: tuple[object, ...], readable: tuple[str, ...
     if name in _DEVICES or name.startswith((":memory:", "file:")) or not name:
         return ""
     flags = args[-1] if event == "open" else 0
-    exists = os.path.exists(name)
+    exists = os.access(name, os.F_OK)  # reading its times too would make the fuel vary
     if (isinstance(flags, int) and flags & _WRITING) or (event == "sqlite3.connect" and not exists):
         return f"write the file {name}"
     path = _folded(name)

@@ -40,6 +40,7 @@ class _Instance:
         self.store, self.fuel = store, int(order.seconds * FUEL_PER_SECOND)
         self.capture = Capture(order.output_bytes)
         self.status: int | None = None
+        self.stop: Stop = ""
         self.lacked = ""
         self.targets = {1: 1, 2: 2}
         self.random = random.Random(0)  # chance would change the fuel
@@ -67,6 +68,10 @@ class _Instance:
     def lacks(self, what: str) -> None:
         self.lacked = what if what in gaps.ALL else "a module"
 
+    def overslept(self) -> None:
+        self.stop = "blocked"
+        self.leave(1)
+
     def leave(self, status: int) -> None:
         self.status = status
         raise wasmtime.WasmtimeError("the run has ended")
@@ -90,7 +95,7 @@ class Machine:
         imports = self._python.type.imports(self._engine)
         chance = next(name for name in imports if name.startswith("wasi:random/random@"))
         with self._linker.root() as world:
-            for name in ("spent", "point", "lacks", "leave"):
+            for name in ("spent", "point", "lacks", "overslept", "leave"):
                 world.add_func(name, self._call(name))
             with world.add_instance(chance) as interface:
                 interface.add_func("get-random-bytes", self._call("random_bytes"))
@@ -118,7 +123,7 @@ class Machine:
                 entry(store, order.task)
             except wasmtime.WasmtimeError as error:
                 trap = str(error).strip().rpartition("\n")[2].strip()
-            stop: Stop = "" if now.status is not None or store.get_fuel() else "timeout"
+            stop = now.stop if now.status is not None or store.get_fuel() else "timeout"
             run = now.capture.as_run(1 if now.status is None else now.status, stop, now.spent())
         if not run.stop and now.status is None:
             now.lacked = gaps.STACK if "stack exhausted" in trap else f"a native Python ({trap})"

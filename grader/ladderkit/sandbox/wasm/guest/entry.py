@@ -64,7 +64,7 @@ def _run(command: list[str], names: list[str], seconds: float, look_at: float | 
     os.chdir(FOLDER)
     imports.offer(f"{FOLDER}/{name}" for name in names)
     launch.forget_shadowed_modules(names)
-    system.allow_sleep(seconds, notes.stop)
+    system.allow_sleep(seconds, host.overslept)
     refusals.watch(notes.note_here, enforce=True)
     if look_at is not None:
         _look_for_loops_at(look_at)

@@ -40,8 +40,8 @@ def watch(folder: str, tell: Callable[[str], None]) -> None:
     def raised(code: CodeType, _: int, error: BaseException) -> None:
         is_suspect = type(error) in kinds and code.co_filename.startswith(folder)
         if is_suspect and (lacked := _lacked(error)) not in told:
-            told.add(lacked)
             tell(lacked)
+            told.add(lacked)  # only now, since telling fails while the stack is full
 
     monitoring = vars(sys)["monitoring"]
     monitoring.use_tool_id(WATCHER, "ladderkit")

@@ -64,7 +64,7 @@ def _set_clock(name: str, read: Callable[[], float]) -> None:
     vars(time)[f"{name}_ns"] = staticmethod(lambda: int(read() * 1e9))
 
 
-def allow_sleep(seconds: float, stop: Callable[[bytes], None]) -> None:
+def allow_sleep(seconds: float, stop: Callable[[], None]) -> None:
     """Sleep is counted, and never waited for."""
 
     def sleep(span: float) -> None:
@@ -73,6 +73,6 @@ def allow_sleep(seconds: float, stop: Callable[[bytes], None]) -> None:
             raise ValueError("sleep length must be non-negative")
         _slept += span
         if _slept > seconds:
-            stop(b"blocked")
+            stop()
 
     vars(time)["sleep"] = staticmethod(sleep)
