@@ -81,5 +81,7 @@ notebooks: $(NOTEBOOKS) ## open the classroom notebooks in JupyterLab
 	$(BIN)/jupyter trust notebooks/*.ipynb
 	$(BIN)/jupyter lab notebooks
 
-site: $(NOTEBOOKS) ## export the notebooks to site/, as pages that work offline
-	$(BIN)/python -m ladderkit.draw.pages notebooks site
+site: $(KIT) ## export the notebooks to site/, as pages that work offline
+	rm -rf build/notebooks
+	$(BIN)/ladderkit notebooks --out build/notebooks
+	rm -rf site && cp -R build/notebooks/site site

@@ -74,6 +74,17 @@ def try_webassembly(home):
     assert (result["confinement"], result["score"]) == ("wasm", 50)
 
 
+def try_notebooks(home):
+    """Export them from the kit that `init` made, and run them where there is no ladderkit."""
+    run(home / "env/bin/ladderkit", "notebooks", "--out", home / "lessons", cwd=home / "course")
+    run(sys.executable, "-m", "venv", "student", cwd=home)
+    python, wanted = home / "student/bin/python", ["-r", "lessons/requirements.txt", "nbval"]
+    run(python, "-m", "pip", "install", "-c", ROOT / "constraints.txt", *wanted, cwd=home)
+    assert "ladderkit" not in run(python, "-m", "pip", "list", cwd=home)
+    said = run(python, "-m", "pytest", "-q", "--nbval", "--nbval-current-env", cwd=home / "lessons")
+    print(said.splitlines()[-1])
+
+
 def try_hostile_class(home):
     """From the wheel; and as root, again as an ordinary user with the system's Python."""
     script = shutil.copy(ROOT / "tests/sandbox/hostile.py", home)
@@ -90,11 +101,15 @@ def try_hostile_class(home):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sources", nargs="*", default=["wheel", "sdist", "git"])
-    for source in parser.parse_args().sources:
+    parser.add_argument("--notebooks", action="store_true", help="also export and run them")
+    asked = parser.parse_args()
+    for source in asked.sources:
         with tempfile.TemporaryDirectory() as folder:
             os.chmod(folder, 0o755)
             install(source, Path(folder))
             try_commands(Path(folder))
+            if asked.notebooks:
+                try_notebooks(Path(folder))
             if source == "wheel":
                 try_webassembly(Path(folder))
                 try_hostile_class(Path(folder))

@@ -1,6 +1,6 @@
 """Whatever a class calls out, the cell answers with a picture or a plain message."""
 
-from base64 import b64encode
+import re
 
 import pytest
 
@@ -19,7 +19,7 @@ LADDERS = [called.ladder, called.three_orders, called.queue_in_use, called.work]
     [
         ("zzzzz", "money", "“zzzzz” is not in the list: try another."),
         ("stone", "cat", "whose words all have 5 letters"),
-        ("stone", "aloof", "“aloof” has no neighbour"),
+        ("stone", "aloof", "“aloof” has no neighbor"),
         ("angel", "devil", "No path joins “angel” and “devil”"),
         ("", "money", "is not a word"),
         (12345, "money", "is not a word"),
@@ -56,12 +56,24 @@ def test_a_blocked_word_is_not_repeated_or_routed_through_or_drawn():
     word = min(blocked() & draw.knuth().words.keys())
     assert word not in repr(called.ladder(word, "money"))
     assert blocked().isdisjoint(classroom().words)
-    assert word not in draw.chain(["stone", word]).frames[0].picture.svg()
+    assert "•••••" in re.sub("<[^>]*>", "", draw.chain(["stone", word]).html())
 
 
 def test_a_chart_is_the_same_every_time():
-    first, second = (draw.dot_chart({"a": {"b": [1, 5, 9]}}, "y", "c").parts()[1] for _ in "12")
-    assert first.bundle() == {"image/png": b64encode(second.png).decode(), "text/plain": "c"}
+    first, second = (draw.dot_chart({"a": {"b": [1, 5, 9]}}, "y", "c").html() for _ in "12")
+    assert first == second
+
+
+def test_bars_are_as_tall_as_their_numbers():
+    svg = draw.bar_chart({1: 10, 2: 40, 3: 20}, "x", "y", "c").frames[0].panels[0].svg()
+    short, tall, middling = map(int, re.findall(r'class="bar"[^>]* height="(\d+)"', svg))
+    assert (tall, middling) == (4 * short, 2 * short)
+
+
+def test_the_table_and_the_player_are_reconciled_when_they_differ():
+    said = repr(called.work("flour", "toast"))
+    assert "expansions | 87 | 29" in said and "after 25 expansions" in said and "the 4 that" in said
+    assert "The player stops" not in repr(called.work("stone", "shone"))
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,11 @@ import pytest
 
 from ladderkit import draw
 from ladderkit.draw.players.comparison import MAX_STEPS, compare, first_parting
+from ladderkit.submission.select import read_submission
 from ladderkit.words.puzzle import Puzzle
 from ladderkit.words.trace import Step
 from ladderkit.words.watched import Watched
+from support import KIT
 
 SOLUTION = Path(__file__).parents[2] / "solution" / "melt"
 WORDS = "hear head heard her herd"
@@ -38,6 +40,35 @@ def test_a_driver_that_forgets_its_marks_is_shown_the_first_repeat(tmp_path):
     driver.write_text(driver.read_text().replace(marked, unmarked))
     shown = draw.play_driver(folder, f"{WORDS} bear", "hear", "herd")
     assert "adds “hear” a second time" in repr(shown)
+
+
+@pytest.mark.parametrize(
+    ("printing", "passes"),
+    [
+        (r'print("", "Solution found:", *path, sep="\n")', False),
+        (r'print("Solution found:", "", *path, sep="\n")', False),
+        (r'print("Solution found:", *path, sep="\n\n")', False),
+        (r'print("Solution found:", *path, sep="\x0c\n")', False),
+        (r'print("Solution found:", *path, "step add -> herd", sep="\n")', False),
+        (r'print("Solution found:", *path, "", sep=" \r\n")', True),
+    ],
+)
+def test_the_verdict_on_the_output_is_the_graders(tmp_path, grade, printing, passes):
+    folder = shutil.copytree(SOLUTION, tmp_path / "mine")
+    driver = folder / "driver.py"
+    right = r'print("Solution found:", *path, sep="\n")'
+    driver.write_text(driver.read_text().replace(right, printing))
+    work = read_submission(folder, KIT.assignment("melt").settings)
+    (case,) = grade("melt", work, "puzzles/input.1").cases
+    said = repr(draw.play_driver(folder, WORDS, "hear", "herd"))
+    assert (not case.failed) == ("printed the right answer" in said) == passes
+
+
+def test_back_links_that_were_not_seen_are_not_drawn():
+    _, player = draw.play_driver(SOLUTION, WORDS, "hear", "herd").parts()
+    right, yours = (panel.svg() for panel in player.frames[-1].panels)
+    assert 'class="link"' in right and 'class="link"' not in yours
+    assert yours.count('class="route"') == 2 and "back-links are not drawn" in player.html()
 
 
 def test_a_missing_folder_still_shows_the_right_search(tmp_path):
@@ -93,4 +124,4 @@ def test_a_runaway_driver_is_cut_short_and_its_text_stays_text():
     *messages, player = compare(watched, PUZZLE).parts()
     assert len(player.frames) == MAX_STEPS + 1
     assert "&lt;script&gt;x" in messages[-1].html()
-    assert "<i>" not in player.html() + player.frames[-1].picture.svg()
+    assert "<i>" not in player.html() + player.frames[-1].panels[1].svg()

@@ -1,4 +1,4 @@
-"""The committed notebooks, and the pages that are exported from them."""
+"""The committed notebooks, and the pages that are made of them."""
 
 import re
 from base64 import b64decode
@@ -6,12 +6,12 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from click.testing import CliRunner
 
 from browser import open_page
 from ladderkit import draw
-from ladderkit.draw.pages import export, main
+from ladderkit.draw.pages import site_pages
 from ladderkit.draw.wordlists import blocked
+from support import write_files
 
 ROOT = Path(__file__).parents[2]
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -21,7 +21,8 @@ each_notebook = pytest.mark.parametrize("notebook", NOTEBOOKS, ids=lambda path: 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    return export(ROOT / "notebooks", tmp_path_factory.mktemp("site")).parent
+    books = {path.name: nbformat.read(path, as_version=4) for path in NOTEBOOKS}
+    return write_files(tmp_path_factory.mktemp("site"), site_pages(books))
 
 
 def page_of(site, notebook):
@@ -67,7 +68,7 @@ def test_a_player_steps_by_keys_buttons_and_slider_with_the_network_off(site):
         player, other = (page.locator(".ladderkit-player").nth(at) for at in (0, 1))
         shown = player.locator(".ladderkit-frame:visible")
         assert shown.inner_text().strip().startswith("Start at cold")
-        shown.locator("img").click()
+        shown.locator("img").first.click()
         page.keyboard.press("ArrowRight")
         page.keyboard.press("ArrowRight")
         assert shown.inner_text().strip().startswith("bold is new")
@@ -81,6 +82,37 @@ def test_a_player_steps_by_keys_buttons_and_slider_with_the_network_off(site):
             page.locator("nav").last.get_by_role("link").click()
             page.wait_for_url(f"**/{notebook.stem}.html")
             assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+
+
+def test_a_presenters_remote_goes_forward_and_enter_keeps_pressing_next(site):
+    with open_page(page_of(site, NOTEBOOKS[0])) as page:
+        player = page.locator(".ladderkit-player").first
+        player.get_by_role("button", name="Next").click()
+        steps = []
+        for key in ("Enter", "Enter", "Space", "PageDown", "PageUp", "Home"):
+            page.keyboard.press(key)
+            steps.append(int(player.get_by_role("slider").input_value()))
+        player.get_by_role("slider").press("PageDown")
+        assert [*steps, int(player.get_by_role("slider").input_value())] == [3, 4, 5, 6, 5, 1, 2]
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_on_every_page_text_is_12_px_or_more_and_nothing_overflows(site, width):
+    with open_page(site / "index.html", viewport={"width": width, "height": 720}) as page:
+        for path in sorted(site.iterdir()):
+            page.goto(path.as_uri())
+            seen = page.evaluate(Path(__file__).with_name("measure.js").read_text())
+            print(path.name, width, seen)
+            assert seen["smallest"] >= 12 and seen["overflowing"] == [], path.name
+            assert seen["pictures"] > 10 or path.name == "index.html"
+            assert width == 360 or seen["tallest"] <= 720, path.name
+
+
+@each_notebook
+def test_no_marks_of_emphasis_are_left_in_the_prose(site, notebook):
+    html = page_of(site, notebook).read_text("utf-8")
+    prose = re.sub(r"<(style|script|pre|code)>.*?</\1>", "", html, flags=re.DOTALL)
+    assert re.findall(r".{0,20}\*.{0,20}", prose) == []
 
 
 def test_without_scripts_every_step_shows(site):
@@ -98,27 +130,6 @@ def test_no_label_in_any_step_overlaps_another_or_is_cut_off(site):
         draw.play_queue("add lynx," * 8, capacity=8),
         draw.play_queue("add wombat," * 6, capacity=6),
     ]
-    every += [player.frames[-1].picture.svg() for player in largest]
+    every += [panel.svg() for player in largest for panel in player.frames[-1].panels]
     with open_page(site / "index.html") as page:
         assert page.evaluate(Path(__file__).with_name("clashes.js").read_text(), every) == []
-
-
-@pytest.mark.parametrize(
-    ("content", "reason"),
-    [
-        (None, "holds no notebooks"),
-        ("not JSON", "cannot be read as a notebook"),
-        (
-            nbformat.writes(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("1")])),
-            "failed or was not run",
-        ),
-    ],
-    ids=["none", "broken", "not-run"],
-)
-def test_an_export_that_cannot_be_right_is_refused_plainly(tmp_path, content, reason):
-    if content:
-        (tmp_path / "lesson.ipynb").write_text(content)
-    result = CliRunner().invoke(main, [str(tmp_path), str(tmp_path / "site")])
-    assert result.exit_code == 1
-    assert reason in result.output
-    assert not (tmp_path / "site").exists()

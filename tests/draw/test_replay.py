@@ -7,7 +7,6 @@ from ladderkit.draw.experiments import breaking
 from ladderkit.draw.primitives.layout import Layout
 from ladderkit.draw.primitives.replays import TITLES, frontier_sizes
 from ladderkit.words.graph import LadderGraph
-from ladderkit.words.shortest import distances
 from ladderkit.words.trace import trace_search
 
 WORDS = "cold bold colt cord bolt core word care wore worm ware warm"
@@ -39,24 +38,6 @@ def test_reading_back_grows_the_path_from_the_goal():
     reading = draw.read_back(draw.search(GRAPH, "cold"), "word")
     whole = ("cold", "cord", "word")
     assert [moment.path for moment in reading.moments] == [(), whole[1:], whole, whole]
-
-
-def test_the_live_check_fails_from_the_step_that_breaks_it():
-    def true(queue):
-        return queue.items() <= distances("cold", GRAPH.neighbours).items()
-
-    run = draw.search(GRAPH, "cold", "warm")
-    assert "FAILS" not in repr(draw.play(run, check=true))
-    captions = repr(draw.play(breaking.last_link_wins(run), check=true)).splitlines()
-    assert next(line for line in captions if "FAILS" in line).startswith("The bug: worm")
-
-
-def test_replacing_links_leaves_the_queue_as_it_was():
-    run = draw.search(GRAPH, "cold", "warm")
-    buggy = breaking.last_link_wins(run)
-    kept = [moment.frontier for moment in buggy.moments if not moment.action.startswith("relink")]
-    assert kept == [moment.frontier for moment in run.moments]
-    assert len(buggy.path) > len(run.path)
 
 
 @pytest.mark.parametrize(("toll", "cost"), [(1, 4), (2, 5), (50, 5)])

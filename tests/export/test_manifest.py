@@ -22,6 +22,7 @@ def modules_in(parts):
     ("parts", "starts"),
     [
         (manifest.STUDENT, ["student", "rules"]),
+        (manifest.NOTEBOOKS, ["draw.players", "draw.experiments", "draw.called", "rules"]),
         (manifest.GRADESCOPE, ["gradescope", "rules"]),
         (manifest.ENGINE, ["judge", "sandbox", "rules"]),
         (f"{manifest.ENGINE} {manifest.COURSE} student gradescope", ["course"]),
@@ -29,7 +30,8 @@ def modules_in(parts):
 )
 def test_each_list_holds_all_that_its_commands_import(parts, starts):
     for start in starts:
-        needed = GRAPH.find_upstream_modules(f"ladderkit.{start}", as_package=start != "rules")
+        is_package = start not in ("rules", "draw.called")
+        needed = GRAPH.find_upstream_modules(f"ladderkit.{start}", as_package=is_package)
         assert len(needed) > 3 and needed <= modules_in(parts)
 
 

@@ -17,6 +17,7 @@ _MODULES = {
     "grade": "grade",
     "release": "manage",
     "gradescope": "gradescope",
+    "notebooks": "notebooks",
     "cases": "manage",
     "audit": "manage",
     "init": "manage",

@@ -8,11 +8,11 @@ from collections import Counter
 from ladderkit.draw.experiments.edits import levenshtein_route
 from ladderkit.draw.experiments.orders import measure
 from ladderkit.draw.experiments.ring import account
-from ladderkit.draw.experiments.work import count_work
+from ladderkit.draw.experiments.work import count_work, rounds
 from ladderkit.draw.players.chains import chain
 from ladderkit.draw.players.charts import bar_chart, line_chart
 from ladderkit.draw.players.layers import play_both_ends
-from ladderkit.draw.primitives.outputs import Output, Several, Table, plainly
+from ladderkit.draw.primitives.outputs import Message, Output, Several, Table, plainly
 from ladderkit.draw.primitives.replays import TITLES
 from ladderkit.draw.wordlists import blocked, classroom, english, joined_pair
 from ladderkit.text import counted
@@ -85,11 +85,23 @@ def work(start: str, goal: str) -> Output:
     """What each way of searching costs for one pair."""
     graph = classroom()
     start, goal = joined_pair(graph, start, goal)
-    return Several(work_table(graph, start, goal), play_both_ends(graph, start, goal))
+    table = work_table(graph, start, goal)
+    return Several(play_both_ends(graph, start, goal), table, *_why_more(graph, start, goal))
+
+
+def _why_more(graph: LadderGraph, start: str, goal: str) -> list[Output]:
+    met = sum(layer.words for layer in rounds(graph, start, goal, both_ends=True))
+    again = count_work(graph, start, goal, both_ends=True).expanded - met
+    text = (
+        f"The player stops when the two sides touch, after {counted(met, 'expansion')}. The table "
+        f"also counts the {again:,} that it takes to trace the ladder back from there."
+    )
+    return [Message(text)] if again else []
 
 
 def work_table(graph: LadderGraph, start: str, goal: str) -> Table:
     """Counted work for one pair, from one end and from both."""
-    headings = ["search", "expansions", "looks: scan", "looks: spell", "looks: table"]
+    headings = ["expansions", "looks: scan", "looks: spell", "looks: table"]
     one, both = (count_work(graph, start, goal, both_ends) for both_ends in (False, True))
-    return Table(headings, [("from the start", *one), ("from both ends", *both)])
+    rows = list(zip(headings, one, both, strict=True))
+    return Table(["", "from the start", "from both ends"], rows)

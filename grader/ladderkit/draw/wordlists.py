@@ -60,6 +60,6 @@ def joined_pair(graph: Graph, start: object, goal: object) -> tuple[str, str]:
 def _why_apart(graph: Graph, *ends: str) -> str:
     for word in ends:
         if not graph.neighbours(word):
-            return f"“{word}” has no neighbour in the list"
+            return f"“{word}” has no neighbor in the list"
     size, word = min((len(distances(word, graph.neighbours)), word) for word in ends)
     return f"“{word}” is in a group of {size:,} words that no step leads out of"

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from ladderkit.assignment.cases import ATTACHMENTS, Case, case_path, load_cases
-from ladderkit.assignment.kit import ASSIGNMENTS, Assignment, read_part
+from ladderkit.assignment.kit import ASSIGNMENTS, Assignment, Kit, read_part
 from ladderkit.assignment.locate import PACKAGE
 from ladderkit.judge.grader import check_groups
 from ladderkit.submission.sources import used_sources
@@ -31,12 +31,18 @@ STUDENT = (
     f"{ENGINE} student {_PICTURES} {_STYLES} draw/primitives/__init__.py draw/players/__init__.py"
 )
 GRADESCOPE = f"{ENGINE} gradescope"
+NOTEBOOKS = (
+    f"{ENGINE} student/__init__.py student/packed.py draw/__init__.py draw/called.py "
+    f"draw/wordlists.py draw/experiments draw/players draw/primitives {_STYLES}"
+)
 COURSE = "course export"  # a change in these only scores again
 
 # Students get these packed, or with --no-sample not at all.
 SOLVER = [f"ladderkit/words/{n}.py" for n in ("graph", "shortest", "solve", "trace", "watched")]
 SOLVER += [f"ladderkit/{name}" for name in _PICTURES.split()]
 SOLVERS_RULES = ("rules/sample.py", "rules/trials.py", "rules/steps.py")
+
+_NOTEBOOKS_DATA = ("knuth.dat", "english.txt", "english-copyright.txt", "blocked.rot13")
 
 _PRIVATE_RULES = ("recipe", "draw", "expected")  # names that begin so stay with the instructor
 _STUDENTS_RULES = [f"rules/{name}.py" for name in ("__init__", "checks", "trials", "sample")]
@@ -88,6 +94,27 @@ def assignment_files(assignment: Assignment, hidden: bool) -> dict[str, bytes]:
     files = {path.relative_to(assignment.kit.root).as_posix(): read_part(path) for path in paths}
     compiled = json.dumps(settings, default=vars, indent=1).encode()
     return files | {f"{ASSIGNMENTS}/{assignment.name}/assignment.json": compiled}
+
+
+def is_packed_for_notebooks(name: str) -> bool:
+    """The experiments hold models of a circular queue and of a Location."""
+    is_experiment = name.startswith("ladderkit/draw/experiments/") and "__init__" not in name
+    return is_experiment or name in SOLVER
+
+
+def notebooks_kit(kit: Kit) -> dict[str, bytes]:
+    """The word lists, and what it takes to watch a reader's driver. No case, and no stub."""
+    files = {f"data/{name}": read_part(kit.data / name) for name in _NOTEBOOKS_DATA}
+    for assignment in map(kit.assignment, kit.names()):
+        if assignment.has_rules("steps"):
+            own = f"{ASSIGNMENTS}/{assignment.name}"
+            provided = [
+                f"starter/{assignment.name}/{n}" for n in assignment.settings.files.provided
+            ]
+            kept = (f"{own}/assignment.json", f"{own}/rules/", f"{own}/probes/", *provided)
+            public = assignment_files(assignment, hidden=False)
+            files |= {name: text for name, text in public.items() if name.startswith(kept)}
+    return files
 
 
 def grading_code(assignment: Assignment) -> list[Path]:

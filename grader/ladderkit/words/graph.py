@@ -36,7 +36,16 @@ class _Adjacency(dict[str, list[str]]):
         return found
 
 
-class MeltGraph:
+class _BothSpellings:
+    neighbours: Neighbours
+
+    @property
+    def neighbors(self) -> Neighbours:
+        """As students spell it."""
+        return self.neighbours
+
+
+class MeltGraph(_BothSpellings):
     """Words joined by a change, an insertion or a deletion. Neighbours are in melt's order."""
 
     def __init__(self, words: Iterable[str]) -> None:
@@ -52,7 +61,7 @@ class MeltGraph:
         return [other for other in dict.fromkeys(listed) if other != word]
 
 
-class LadderGraph:
+class LadderGraph(_BothSpellings):
     """Words joined by a change of one letter. Neighbours are in list order."""
 
     def __init__(self, words: Iterable[str]) -> None:

@@ -1,12 +1,16 @@
 """Record what a driver queues, and show where it first leaves the right order."""
 
+from dataclasses import replace
+
 from ladderkit.rules import (
+    Job,
     MeltGraph,
     Puzzle,
     Step,
     Trace,
     Watched,
     Workbench,
+    as_lines,
     first_wrong_step,
     output_lines,
     probe_lines,
@@ -21,13 +25,28 @@ COLUMN = 24
 
 
 def watch(puzzle: Puzzle, bench: Workbench) -> Watched:
-    run = bench.run(job := watching(puzzle, bench))
+    """The probe's lines mingle with the driver's, so the output is that of a run without it."""
+    watched = _probed(puzzle, bench)
+    if watched.problem:
+        return watched
+    lines, problem = _run(replace(watching(puzzle, bench), program="driver.py"), bench)
+    return Watched(watched.steps, as_lines(lines), problem)
+
+
+def _run(job: Job, bench: Workbench) -> tuple[list[str], str]:
+    """What it printed, and why it did not end well."""
+    run = bench.run(job)
     ending = bench.ending(job, run)
     problem = f"{ending[1].cause.summary}: {ending[1].message}" if ending else ""
+    return output_lines(run.stdout), problem
+
+
+def _probed(puzzle: Puzzle, bench: Workbench) -> Watched:
+    lines, problem = _run(watching(puzzle, bench), bench)
     steps: list[Step] = []
     parents: dict[str, str] = {}
     printed, current = [], puzzle.start
-    for line in filter(None, output_lines(run.stdout)):
+    for line in filter(None, lines):
         action, word = probe_lines.split(line)
         if action == "step cut":
             problem = f"it was still going after {len(steps)} steps"
@@ -46,7 +65,7 @@ def watch(puzzle: Puzzle, bench: Workbench) -> Watched:
 
 
 def first_wrong_table(puzzle: Puzzle, bench: Workbench) -> str:
-    watched, near = watch(puzzle, bench), MeltGraph(puzzle.words).neighbours
+    watched, near = _probed(puzzle, bench), MeltGraph(puzzle.words).neighbours
     if not (seen := watched.steps_from(puzzle.start)):
         return ""
     if not (wrong := first_wrong_step(seen, puzzle.start, puzzle.goal, near, watched.saw_goal)):

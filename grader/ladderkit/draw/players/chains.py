@@ -1,17 +1,48 @@
-"""Draw a path as a chain of words, with the letter that each step brings in underlined."""
+"""Show a path as a chain of words, with the letter that each step brings in underlined."""
 
 from collections.abc import Container, Sequence
-from math import ceil
+from dataclasses import dataclass
+from html import escape
 
-from ladderkit.draw.primitives.canvas import LETTER_WIDTH, MARGIN, Canvas, chip_width
-from ladderkit.draw.primitives.outputs import Frame, Message, Output, Player
+from ladderkit.draw.primitives.outputs import Message, Output
 from ladderkit.draw.wordlists import blocked
 from ladderkit.text import counted, first_difference
 
 MAX_SHOWN = 48
-_WIDTH = 900
-_ARROW = 30
-_PITCH = 70
+_AT_EACH_END = 6  # of a longer path
+_RUNG = "display: inline-block; vertical-align: top; text-align: center; margin: 4px 0"
+_WORD = "display: block; padding: 3px 8px; border-radius: 5px; border: 1px {} gray"
+_TYPE = "font-family: Menlo, Consolas, monospace; font-size: 20px; line-height: 1.3"
+
+
+@dataclass(frozen=True, repr=False)
+class Chain(Output):
+    """Text and not a picture, so that it wraps to any width."""
+
+    path: Sequence[str]
+    caption: str
+    listed: Container[str] | None
+
+    def html(self) -> str:
+        rungs = list(map(self._rung, range(len(self.path))))
+        if len(rungs) > MAX_SHOWN:
+            gap = f'<span style="{_RUNG}; padding: 4px">…</span>'
+            rungs[_AT_EACH_END:-_AT_EACH_END] = [gap]
+        arrow = f'<span style="{_RUNG}; padding: 4px">→</span>'
+        return f'{Message(self.caption).html()}<div style="{_TYPE}">{arrow.join(rungs)}</div>'
+
+    def _rung(self, step: int) -> str:
+        word, before = self.path[step], self.path[step - 1]
+        letters = [escape("•" if word in blocked() else letter) for letter in word]
+        if step and len(word) >= len(before) and word != before:
+            at = first_difference(before, word)
+            letters[at] = f"<b><u>{letters[at]}</u></b>"
+        box = _WORD.format("solid" if self.listed is None or word in self.listed else "dashed")
+        number = f'<span style="font-size: 15px">{step:,}</span>'
+        return f'<span style="{_RUNG}"><span style="{box}">{"".join(letters)}</span>{number}</span>'
+
+    def __repr__(self) -> str:
+        return self.caption
 
 
 def chain(
@@ -20,30 +51,5 @@ def chain(
     """A numbered path. With `listed`, a string that is not in it gets a dashed box."""
     if not path:
         return Message("There is no path.")
-    chip = chip_width(max(map(len, path)))
-    columns = max(1, (_WIDTH - 2 * MARGIN) // (chip + _ARROW))
-    steps = list(range(len(path)))
-    if len(path) > MAX_SHOWN:
-        steps = [*steps[: columns - 1], -1, *steps[-columns:]]
-    canvas = Canvas(
-        min(columns, len(steps)) * (chip + _ARROW) + 2 * MARGIN,
-        ceil(len(steps) / columns) * _PITCH + MARGIN,
-    )
-    for at, step in enumerate(steps):
-        row, column = divmod(at, columns)
-        x, y = MARGIN + chip / 2 + column * (chip + _ARROW), MARGIN + 17 + row * _PITCH
-        if step < 0:
-            canvas.text((x, y), "…", "bold")
-            continue
-        word = path[step]
-        hidden = word in blocked()
-        style = "done" if listed is None or word in listed else "unseen"
-        canvas.chip((x, y), "•" * len(word) if hidden else word, chip, style)
-        canvas.text((x, y + 30), f"{step:,}", "small")
-        if step and len(word) >= len(path[step - 1]):
-            left = x + (first_difference(path[step - 1], word) - len(word) / 2) * LETTER_WIDTH
-            canvas.line((left, y + 13), (left + LETTER_WIDTH, y + 13), style="mark")
-        if step < len(path) - 1:
-            canvas.text((x + (chip + _ARROW) / 2, y), "→", "word")
     words = f", {counted(len(path), 'word')}" if listed is None else ""
-    return Player([Frame(canvas, f"{caption} {counted(len(path) - 1, 'step')}{words}.".strip())])
+    return Chain(path, f"{caption} {counted(len(path) - 1, 'step')}{words}.".strip(), listed)

@@ -1,121 +1,108 @@
-"""Charts, drawn with Matplotlib. Series differ in dash or position as well as in colour."""
+"""Charts, narrow enough for a phone. Series differ in dash or position as well as in colour."""
 
-from base64 import b64encode
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from io import BytesIO
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import count
+from math import ceil, floor, log10
 from random import Random
 from statistics import median_low
 
-import matplotlib.style
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, NullFormatter
+from ladderkit.draw.primitives.canvas import MARGIN, SMALL_LETTER_WIDTH, WIDEST, Canvas, Point
+from ladderkit.draw.primitives.outputs import Frame, Output, Player
 
-from ladderkit.draw.primitives.outputs import Message, Output, Several
-
-_COLOURS = ("#0b5cc4", "#b8360b", "#15181d", "#00795c", "#7a3db8")
-_DASHES = ("-", "--", ":", "-.", (0, (6, 1, 1, 1, 1, 1)))
-_STYLE = {
-    "font.size": 14,
-    "axes.titlesize": 14,
-    "axes.titleweight": "bold",
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.axisbelow": True,
-    "axes.grid": True,
-    "axes.grid.axis": "y",
-    "grid.color": "#dde1e7",
-    "legend.frameon": False,
-}
-_THOUSANDS = "{x:,.0f}"
+_HEIGHT = 320
+_TOP = 48
+_FLOOR = _HEIGHT - 56
+_STYLES = 4
 
 
-@dataclass(frozen=True, repr=False)
-class Chart(Output):
-    """A PNG on its own white ground, since Matplotlib's SVG differs between its versions."""
-
-    png: bytes
-    description: str
-
-    def bundle(self) -> dict[str, str]:
-        return {"image/png": b64encode(self.png).decode(), "text/plain": self.description}
-
-    def __repr__(self) -> str:
-        return self.description
+def _round_step(span: float, ticks: int = 5) -> int:
+    """The least of 1, 2, 5, 10, 20 and so on that covers the span in a few ticks."""
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    return int(next(step for step in steps if step * ticks >= span))
 
 
-@contextmanager
-def _figure() -> Iterator[Figure]:
-    with matplotlib.style.context(["default", _STYLE]):
-        yield Figure(figsize=(9.4, 4.2), dpi=100, layout="constrained")
+class _Plot(Canvas):
+    """A canvas with a ruled vertical scale that holds the values, and x from low to high."""
 
+    def __init__(
+        self, title: str, values: Iterable[float], across: Point, log: bool, width: int = WIDEST
+    ) -> None:
+        super().__init__(width, _HEIGHT)
+        self._across, self._log = across, log
+        positive = [value for value in values if value > 0] or [1]
+        if log:
+            low = floor(log10(min(positive)))
+            ticks = [10**n for n in range(low, max(low + 1, ceil(log10(max(positive)))) + 1)]
+        else:
+            step = _round_step(max(positive))
+            ticks = [n * step for n in range(ceil(max(positive) / step) + 1)]
+        self._ticks = ticks
+        self.left = MARGIN + SMALL_LETTER_WIDTH * max(len(f"{tick:,}") for tick in ticks) + 8
+        self.right = width - MARGIN - 14
+        self.text((MARGIN, MARGIN + 10), title, "bold left")
+        for tick in ticks:
+            _, y = self.at(0, tick)
+            self.line((self.left, y), (self.right, y), style="rule")
+            self.text((self.left - 6, y), f"{tick:,}", "small right")
 
-def _finish(figure: Figure, caption: str) -> Output:
-    stream = BytesIO()
-    figure.savefig(stream, format="png", metadata={"Software": None})
-    return Several(Message(caption), Chart(stream.getvalue(), caption))
+    def at(self, x: float, y: float) -> Point:
+        low, high = self._ticks[0], self._ticks[-1]
+        up = log10(max(y, low) / low) / log10(high / low) if self._log else y / high
+        along = (x - self._across[0]) / (self._across[1] - self._across[0])
+        return self.left + along * (self.right - self.left), _FLOOR - up * (_FLOOR - _TOP)
 
+    def below(self, x: float, text: str, line: int = 0, style: str = "small") -> None:
+        self.text((self.at(x, 0)[0], _FLOOR + 18 + 22 * line), text, style)
 
-def _scale(axes: Axes, log: bool) -> None:
-    if log:
-        axes.set_yscale("log")
-        axes.yaxis.set_minor_formatter(NullFormatter())
-    else:
-        axes.set_ylim(bottom=0)
-        axes.yaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(_THOUSANDS)
-
-
-def _label(axes: Axes, x: str, y: str) -> None:
-    axes.set(xlabel=x, ylabel=y)
-    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(_THOUSANDS)
+    def number_across(self, name: str) -> None:
+        low, high = self._across
+        step = _round_step(high - low - 1, 7 if high < 100 else 4)
+        for tick in range(ceil(low / step) * step, floor(high) + 1, step):
+            self.below(tick, f"{tick:,}")
+        self.below((low + high) / 2, name, line=1)
 
 
 def bar_chart(heights: Mapping[int, int], x: str, y: str, caption: str) -> Output:
-    """A bar for each whole number. Where there are few bars, each carries its height."""
-    with _figure() as figure:
-        axes = figure.subplots()
-        bars = axes.bar(list(heights), list(heights.values()), color=_COLOURS[0])
-        if len(heights) <= 26 and max(heights.values(), default=0) < 1000:
-            axes.bar_label(bars, fontsize=14 if len(heights) <= 14 else 11, padding=2)
-            axes.grid(visible=False)
-            axes.margins(x=0.01, y=0.1)
-        _scale(axes, log=False)
-        _label(axes, x, y)
-        return _finish(figure, caption)
+    """A bar for each whole number. Where there is room, each carries its height."""
+    across = min(heights, default=0) - 0.5, max(heights, default=0) + 0.5
+    plot = _Plot(y, heights.values(), across, log=False)
+    pitch = plot.at(1, 0)[0] - plot.at(0, 0)[0]
+    has_room = all(SMALL_LETTER_WIDTH * len(str(n)) + 2 <= pitch for n in heights.values())
+    for place, height in heights.items():
+        middle, top = plot.at(place, height)
+        tall = max(_FLOOR - top, 1 if height else 0)
+        plot.box((middle, _FLOOR - tall / 2), 0.8 * pitch, tall, "bar", rounded=False)
+        if has_room:
+            plot.text((middle, top - 10), str(height), "small halo")
+    plot.number_across(x)
+    return Player([Frame([plot], caption)])
 
 
 def line_chart(
     series: Mapping[str, Sequence[float]], x: str, y: str, caption: str, log: bool = False
 ) -> Output:
     """A line for each series, whose values stand at 1, 2, 3 and so on."""
-    with _figure() as figure:
-        axes = figure.subplots()
-        for at, (name, values) in enumerate(series.items()):
-            colour, dash = _COLOURS[at % len(_COLOURS)], _DASHES[at % len(_DASHES)]
-            axes.plot(range(1, len(values) + 1), values, c=colour, ls=dash, lw=2.5, label=name)
-        _scale(axes, log)
-        _label(axes, x, y)
-        figure.legend(loc="outside upper center", ncols=2, handlelength=3)
-        return _finish(figure, caption)
+    every = [value for values in series.values() for value in values]
+    plot = _Plot(y, every, (0, max([1, *map(len, series.values())])), log)
+    legend = [(f"series{at % _STYLES}", name) for at, name in enumerate(series)]
+    for style, name in legend:
+        plot.trail([plot.at(*point) for point in enumerate(series[name], start=1)], style)
+    plot.number_across(x)
+    return Player([Frame([plot], caption)], legend=legend)
 
 
 def dot_chart(panels: Mapping[str, Mapping[str, Sequence[int]]], y: str, caption: str) -> Output:
-    """In each panel, a cloud of dots for each group, on a log scale, with its median."""
+    """In each panel, a cloud of dots for each group, on one log scale, with its median."""
     random = Random(0)
-    with _figure() as figure:
-        row = figure.subplots(ncols=len(panels), sharey=True, squeeze=False)[0]
-        for axes, (title, groups) in zip(row, panels.items(), strict=True):
-            for at, values in enumerate(groups.values()):
-                across = [at + random.uniform(-0.25, 0.25) for _ in values]
-                axes.scatter(across, values, s=10, alpha=0.45, lw=0, color=_COLOURS[0])
-                axes.hlines(median_low(values), at - 0.38, at + 0.38, color=_COLOURS[2], lw=3)
-            names = [f"{name}\n{median_low(values):,}" for name, values in groups.items()]
-            axes.set_xticks(range(len(groups)), names)
-            axes.set_title(title)
-            _scale(axes, log=True)
-        row[0].set_ylabel(y)
-        return _finish(figure, caption)
+    every = [value for groups in panels.values() for values in groups.values() for value in values]
+    plots = []
+    for title, groups in panels.items():
+        plot = _Plot(title, every, (-0.5, len(groups) - 0.5), True, 100 + 70 * len(groups))
+        for at, (name, values) in enumerate(groups.items()):
+            plot.dots([plot.at(at + (random.random() - 0.5) / 2, value) for value in values])
+            median = median_low(values)
+            plot.line(plot.at(at - 0.38, median), plot.at(at + 0.38, median), style="series3")
+            plot.below(at, name)
+            plot.below(at, f"{median:,}", line=1, style="bold")
+        plots.append(plot)
+    return Player([Frame(plots, f"{caption} Up the side: {y}.")])

@@ -6,9 +6,9 @@ from dataclasses import replace
 from ladderkit.draw.players.searches import outcome, play
 from ladderkit.draw.primitives.outputs import Message, Output, Player, Several
 from ladderkit.draw.primitives.replays import Moment, Replay, replay, search
-from ladderkit.text import counted
+from ladderkit.text import counted, output_lines, visible
 from ladderkit.words.graph import MeltGraph
-from ladderkit.words.puzzle import Puzzle, answer_text
+from ladderkit.words.puzzle import FOUND, Puzzle
 from ladderkit.words.solve import melt_answer
 from ladderkit.words.trace import Step, trace_search
 from ladderkit.words.watched import Sighting, Watched, WrongStep, first_wrong_step
@@ -16,17 +16,14 @@ from ladderkit.words.watched import Sighting, Watched, WrongStep, first_wrong_st
 MAX_STEPS = 60
 _MAX_WORD = 12
 _MAX_QUOTED = 600
+_UNSEEN = "Only the queue and the output are watched, so a driver’s own back-links are not drawn."
 
 
 def sighted(sighting: Sighting) -> Output:
     """Step by step if the order of the steps is fixed, and otherwise path beside path."""
     graph, start, goal, watched = sighting.graph, sighting.start, sighting.goal, sighting.watched
     if sighting.path is None:
-        note = (
-            "On your side, the queue is as your calls left it. The arrows are worked out from it."
-        )
-        seen = compare(watched, Puzzle(sorted(graph.words), start, goal))
-        return Several(seen, *[Message(note)] * bool(watched.steps_from(start)))
+        return compare(watched, Puzzle(sorted(graph.words), start, goal))
     best = trace_search(start, goal, graph.neighbours).path() or []
     paths = {"A shortest ladder": best, "Yours": [w for w in sighting.path if w in graph.words]}
     base = search(graph, start, goal)
@@ -54,8 +51,9 @@ def compare(watched: Watched, puzzle: Puzzle, title: str = "Your driver") -> Out
         return Several(*findings, Message("Here is the right search on its own."), play(right))
     player = play(right, _as_run(watched, right, title))
     wrong = _wrong_step(watched.steps, puzzle, watched.saw_goal)
-    if wrong and isinstance(player, Player):
-        player = replace(player, opening=min(wrong.at, len(player.frames) - 1))
+    if isinstance(player, Player):
+        opening = min(wrong.at, len(player.frames) - 1) if wrong else 0
+        player = replace(player, opening=opening, note=_UNSEEN)
     return Several(*findings, player)
 
 
@@ -69,10 +67,10 @@ def _as_run(watched: Watched, right: Replay, title: str) -> Replay:
     if len(watched.steps) > MAX_STEPS:
         ending = "and so on"
     end = replace(moments[-1], current="", changed="", action=ending)
-    route = end.route_to(right.goal or right.start)
-    if _lines(watched.output) == _lines(answer_text(route)):
-        end = replace(end, path=tuple(route), action=counted(len(route) - 1, "step"))
-    return replace(right, title=title, moments=(*moments, end))
+    printed = tuple(word for word in watched.output.split() if word in right.graph.words)
+    if watched.output.startswith(FOUND) and printed and not watched.problem:
+        end = replace(end, path=printed, action=counted(len(printed) - 1, "step"))
+    return replace(right, title=title, moments=(*moments, end), shows_links=False)
 
 
 def _findings(watched: Watched, puzzle: Puzzle, title: str) -> list[Output]:
@@ -86,12 +84,14 @@ def _findings(watched: Watched, puzzle: Puzzle, title: str) -> list[Output]:
     answer = melt_answer(puzzle)
     if _lines(watched.output) == _lines(answer):
         return [*findings, Message(f"{title} printed the right answer.")]
-    printed = watched.output[:_MAX_QUOTED] or "(nothing)"
+    lines = [visible(line) or "(a blank line)" for line in _lines(watched.output)]
+    printed = "\n".join(lines)[:_MAX_QUOTED] or "(nothing)"
     return [*findings, Message(f"{title} printed:", printed), Message("It should be:", answer)]
 
 
 def _lines(text: str) -> list[str]:
-    return [line.rstrip() for line in text.rstrip().splitlines()]
+    """As the grader compares them."""
+    return output_lines(text.encode(errors="replace"))
 
 
 def _wrong_step(steps: Sequence[Step], puzzle: Puzzle, saw_goal: bool) -> WrongStep | None:

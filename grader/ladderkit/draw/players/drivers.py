@@ -6,8 +6,10 @@ from pathlib import Path
 from ladderkit.assignment.locate import find_kit
 from ladderkit.draw.experiments.edits import reordered
 from ladderkit.draw.players.comparison import compare
+from ladderkit.draw.players.searches import play
 from ladderkit.draw.primitives.layout import Layout
-from ladderkit.draw.primitives.outputs import Output, plainly
+from ladderkit.draw.primitives.outputs import Message, Output, Several, plainly
+from ladderkit.draw.primitives.replays import search
 from ladderkit.judge.explain.watching import watch_folder
 from ladderkit.words.graph import MeltGraph
 from ladderkit.words.lists import checked_word
@@ -20,6 +22,9 @@ from ladderkit.words.watched import Watched
 def play_driver(folder: str | Path, words: str, start: str, goal: str) -> Output:
     """Run `driver.py` from a folder, on a puzzle whose words are given with spaces between."""
     puzzle = _small_puzzle(words, start, goal)
+    if not str(folder).strip():
+        right = search(MeltGraph(puzzle.words), puzzle.start, puzzle.goal)
+        return Several(Message("No folder is named, so here is the right search."), play(right))
     return compare(watch_folder(find_kit(), Path(folder).expanduser(), puzzle), puzzle)
 
 

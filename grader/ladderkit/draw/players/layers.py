@@ -7,14 +7,15 @@ from ladderkit.draw.wordlists import joined_pair
 from ladderkit.text import counted
 from ladderkit.words.graph import LadderGraph
 
-_TALLEST = 130
-_BAND = 226
-_LEGEND = {"done": "a layer expanded earlier", "waiting": "the layer just expanded"}
+_WIDTH = 400
+_NAMES = 76
+_LONGEST = 260
+_LEGEND = (("done", "a layer expanded earlier"), ("waiting", "the layer just expanded"))
 
 
 @plainly
 def play_both_ends(graph: LadderGraph, start: str, goal: str) -> Output:
-    """A bar for each layer, as tall as the number of words that were expanded in it."""
+    """A bar for each layer, as long as the number of words that were expanded in it."""
     start, goal = joined_pair(graph, start, goal)
     if start == goal:
         return Message("The start is the goal, so there is nothing to search.")
@@ -23,32 +24,29 @@ def play_both_ends(graph: LadderGraph, start: str, goal: str) -> Output:
         "From both ends": rounds(graph, start, goal, both_ends=True),
     }
     steps = len(searches["From the start"])
-    return Player([_frame(searches, (start, goal), steps, done) for done in range(1, steps + 1)])
+    frames = [_frame(searches, (start, goal), steps, done) for done in range(1, steps + 1)]
+    return Player(frames, legend=_LEGEND)
 
 
 def _frame(searches: dict[str, list[Round]], ends: tuple[str, str], steps: int, done: int) -> Frame:
-    pitch = max(44, 760 // (steps + 1))
-    canvas = Canvas(2 * MARGIN + 30 + (steps + 1) * pitch, len(searches) * _BAND + 50)
+    pitch = max(19, min(34, 340 // (steps + 1)))
     most = max(layer.words for layers in searches.values() for layer in layers)
-    centres = [MARGIN + 15 + (place + 0.5) * pitch for place in range(steps + 1)]
-    captions = []
-    for band, (title, layers) in enumerate(searches.items()):
-        top = MARGIN + band * _BAND
-        floor = top + _TALLEST + 48
+    rows = [48 + place * pitch for place in range(steps + 1)]
+    panels, captions = [], []
+    for title, layers in searches.items():
+        panels.append(canvas := Canvas(_WIDTH, rows[-1] + 20))
         total = counted(sum(layer.words for layer in layers[:done]), "word")
-        canvas.text((MARGIN, top + 8), f"{title}: {total} expanded", "bold left")
-        canvas.line((MARGIN, floor), (canvas.width - MARGIN, floor), style="")
-        for place, name in enumerate([ends[0], *map(str, range(1, steps)), ends[1]]):
-            canvas.text((centres[place], floor + 18), name, "small" if name.isdigit() else "bold")
+        canvas.text((MARGIN, MARGIN + 8), f"{title}: {total} expanded", "bold left")
+        for y, name in zip(rows, [ends[0], *map(str, range(1, steps)), ends[1]], strict=True):
+            canvas.text((_NAMES - 10, y), name, "small right")
         for turn, layer in enumerate(layers[:done], start=1):
-            x = centres[layer.depth if layer.from_start else steps - layer.depth]
-            height = max(3, _TALLEST * layer.words // most)
+            y = rows[layer.depth if layer.from_start else steps - layer.depth]
+            length = max(3, _LONGEST * layer.words // most)
             style = "waiting" if turn == done else "done"
-            canvas.box((x, floor - height / 2), min(pitch - 10, 70), height, style)
-            canvas.text((x, floor - height - 13), str(layer.words))
+            canvas.box((_NAMES + length / 2, y), length, pitch - 7, style)
+            canvas.text((_NAMES + length + 8, y), str(layer.words), "small left")
         last = layers[done - 1]
         origin = ends[0] if last.from_start else ends[1]
         away = f"{counted(last.depth, 'step')} from {origin}"
         captions.append(f"{title}: expand {counted(last.words, 'word')}, {away}.")
-    canvas.legend(_LEGEND)
-    return Frame(canvas, " ".join(captions))
+    return Frame(panels, " ".join(captions))

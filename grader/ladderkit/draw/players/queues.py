@@ -107,26 +107,26 @@ def play_queue(script: str, capacity: int = 4, before: str = "", unwrap: bool = 
     slots = len(scenes[-1].ring.slots)
     fits = 1 < slots <= MAX_CIRCLE_SLOTS and slots * chip_width(letters) <= _CIRCLE_ROOM
     circle = fits and not any(scene.old for scene in scenes)
-    return Player([_frame(scene, letters, slots, circle) for scene in scenes])
+    width = _row_width(letters, [scene.ring for scene in scenes if not scene.old])
+    frames = [_frame(scene, chip_width(letters), width, circle) for scene in scenes]
+    return Player(frames, legend=arrays.LEGEND)
 
 
-def _row_width(letters: int, slots: int) -> int:
+def _row_width(letters: int, rings: list[Ring]) -> int:
     """Room for the slots, and for the line that reads them out."""
-    reading = (len("reads: ") + max(slots * (max(letters, len("None")) + 1), 9)) * LETTER_WIDTH
-    return max(slots * (chip_width(letters) + SLOT_GAP), reading, 320)
+    slots = max(len(ring.slots) for ring in rings) * (chip_width(letters) + SLOT_GAP)
+    reading = max(len(f"reads: {arrays.reading(ring)}") for ring in rings) * LETTER_WIDTH
+    return max(slots, reading + 4, 320)
 
 
-def _frame(scene: Scene, letters: int, slots: int, circle: bool) -> Frame:
-    chip, row = chip_width(letters), _row_width(letters, slots)
-    reach = RADIUS + chip // 2 + 26
-    canvas = Canvas(2 * MARGIN + row + (2 * reach if circle else 0), 360 if circle else 300)
-    top = (MARGIN, 96 if circle else 66)
+def _frame(scene: Scene, chip: int, width: int, circle: bool) -> Frame:
+    canvas = Canvas(2 * MARGIN + width, 290 if circle else 250)
+    top = (MARGIN, 76)
     if scene.old:
-        below = (MARGIN, top[1] + 120)
+        below = (MARGIN, top[1] + 110)
+        canvas.text((MARGIN, MARGIN + 8), f"old array: front {scene.old.front}", "bold left")
         arrays.draw_row(canvas, top, chip, [scene.old])
         arrays.draw_row(canvas, below, chip, [scene.ring], scene.written, numbers_below=True)
-        x, y = arrays.slot_centre(top, chip, len(scene.old.slots))
-        canvas.text((x - chip / 2 + 8, y), f"old: front {scene.old.front}", "bold left")
         if scene.source is not None and scene.written is not None:
             x1, y1 = arrays.slot_centre(top, chip, scene.source)
             x2, y2 = arrays.slot_centre(below, chip, scene.written)
@@ -134,12 +134,13 @@ def _frame(scene: Scene, letters: int, slots: int, circle: bool) -> Frame:
     else:
         arrays.draw_row(canvas, top, chip, [scene.ring], scene.written)
         arrays.draw_pointers(canvas, top, chip, scene.ring)
-        canvas.text((MARGIN, top[1] + 120), arrays.summary(scene.ring), "left")
-        canvas.text((MARGIN, top[1] + 154), f"reads: {arrays.reading(scene.ring)}", "word left")
-    if circle:
-        arrays.draw_circle(canvas, (MARGIN + row + reach, 160), chip, scene.ring, scene.written)
-    canvas.legend(arrays.LEGEND)
-    return Frame(canvas, scene.caption)
+        canvas.text((MARGIN, top[1] + 116), arrays.summary(scene.ring), "left")
+        canvas.text((MARGIN, top[1] + 148), f"reads: {arrays.reading(scene.ring)}", "word left")
+    if not circle:
+        return Frame([canvas], scene.caption)
+    ring = Canvas(2 * RADIUS + chip + 56, canvas.height)
+    arrays.draw_circle(ring, (ring.width / 2, ring.height / 2), chip, scene.ring, scene.written)
+    return Frame([canvas, ring], scene.caption)
 
 
 @plainly
@@ -150,33 +151,35 @@ def play_copy(before: str, *turns: tuple[str, str], shared: bool, capacity: int 
     operations = [(name, item) for name, script in turns for item in parse(script)]
     letters = max(3, *map(len, rings["a"].slots), *(len(item) for _, item in operations))
     caption = "b is a copy of a, " + ("sharing its array." if shared else "with its own array.")
-    frames = [Frame(_pair(rings, letters, "", None), caption)]
+    frames = [Frame([_pair(rings, letters, "", None)], caption)]
     for name, item in operations:
         if name not in rings:
             raise KitError(f"the queues are a and b, not {name!r}")
         if item and rings[name].full:
             raise KitError(f"queue {name} is full: give it a larger capacity")
         caption, written = _apply(rings[name], item)
-        frames.append(Frame(_pair(rings, letters, name, written), f"On {name}, {caption}"))
-    return Player(frames)
+        frames.append(Frame([_pair(rings, letters, name, written)], f"On {name}, {caption}"))
+    return Player(frames, legend=arrays.LEGEND)
 
 
 def _pair(rings: dict[str, Ring], letters: int, writer: str, written: int | None) -> Canvas:
     """Each queue as a card, with an arrow to its array."""
     chip, slots = chip_width(letters), len(rings["a"].slots)
-    card = _row_width(letters, slots) + 28
-    left = MARGIN + card + 90
-    canvas = Canvas(left + slots * (chip + SLOT_GAP) + MARGIN, 310)
+    fullest = Ring(["x" * letters] * slots, length=slots)
+    card = _row_width(letters, [fullest]) + 20
+    canvas = Canvas(card + 2 * MARGIN, 380)
+    left, stem = MARGIN + 10, MARGIN + 10 + chip + SLOT_GAP / 2
     shared = rings["a"].slots is rings["b"].slots
-    for (name, ring), y, lean in zip(rings.items(), (72, 196), (-8, 8), strict=True):
-        canvas.box((MARGIN + card / 2, y), card, 106, "")
-        canvas.text((MARGIN + 14, y - 32), f"queue {name}", "bold left")
-        canvas.text((MARGIN + 14, y - 2), arrays.summary(ring), "left")
-        canvas.text((MARGIN + 14, y + 30), f"reads: {arrays.reading(ring)}", "word left")
-        canvas.line((MARGIN + card, y), (left - 6, 134 + lean if shared else y), style="link")
+    for (name, ring), y, way in zip(rings.items(), (52, 328), (1, -1), strict=True):
+        canvas.box((canvas.width / 2, y), card, 88, "")
+        canvas.text((left, y - 26), f"queue {name}", "bold left")
+        canvas.text((left, y - 1), arrays.summary(ring), "left")
+        canvas.text((left, y + 26), f"reads: {arrays.reading(ring)}", "word left")
+        row = 190 if shared else 190 - 32 * way
+        canvas.line((stem, y + 44 * way), (stem, row - 22 * way), style="link")
         if not shared:
-            arrays.draw_row(canvas, (left, y), chip, [ring], written if name == writer else None)
+            mine = written if name == writer else None
+            arrays.draw_row(canvas, (left, row), chip, [ring], mine, numbers_below=way < 0)
     if shared:
-        arrays.draw_row(canvas, (left, 134), chip, list(rings.values()), written)
-    canvas.legend(arrays.LEGEND)
+        arrays.draw_row(canvas, (left, 190), chip, list(rings.values()), written)
     return canvas

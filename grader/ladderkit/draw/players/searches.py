@@ -9,50 +9,77 @@ from ladderkit.draw.primitives.canvas import MARGIN, Canvas
 from ladderkit.draw.primitives.layout import Layout
 from ladderkit.draw.primitives.outputs import Frame, Output, Player, plainly
 from ladderkit.draw.primitives.panels import FRONTIER_GAP, HEADING, LINK_PITCH
-from ladderkit.draw.primitives.replays import Moment, Replay, Tolls
+from ladderkit.draw.primitives.replays import Moment, Replay, Tolls, cost
 
 Invariant = Callable[[dict[str, int]], bool]  # of the frontier's words, in order, with labels
 
-_LEGEND = {
-    "unseen": "not reached",
-    "waiting": "frontier",
-    "current": "current",
-    "done": "finished",
-    "goal": "goal",
-    "link": "back-link",
-    "route": "answer",
-}
-_OUTCOME_LEGEND = {
-    "unseen": "not reached",
-    "done": "reached",
-    "goal": "goal",
-    "link": "back-link",
-    "route": "answer",
-}
-_LEGEND_HEIGHT = 56
-_ROW_NAMES = 84
-_GUTTER = 44
-_MIN_PANEL = 264
-_TITLES = 66
-_MAX_FRONTIER_ROWS = 3
+LEGEND = (
+    ("unseen", "not reached"),
+    ("waiting", "frontier"),
+    ("current", "current"),
+    ("done", "finished"),
+    ("goal", "goal"),
+    ("link", "back-link"),
+    ("route", "answer"),
+)
+TITLE_HEIGHT = 58
+_OUTCOME_LEGEND = (LEGEND[0], ("done", "reached"), *LEGEND[-3:])
+_ROW_NAMES = 50
+_EDGE = MARGIN + 6  # the goal's ring stands out from its box
+_MIN_PANEL = 282
+_MAX_FRONTIER_ROWS = 2
 
 
 @plainly
 def play(*runs: Replay, check: Invariant | None = None) -> Output:
     """Step through runs on one graph. `check` is asked about one run's frontier labels."""
     layout = Layout(runs[0].graph, runs[0].start)
-    if len(runs) == 1:
-        return Player([_detail(layout, runs[0], moment, check) for moment in runs[0].moments])
-    steps = max(len(run.moments) for run in runs)
-    return Player([_abreast(layout, runs, step) for step in range(steps)])
+    if len(runs) > 1:
+        return in_step(runs, lambda run, moment: _compact(layout, runs, run, moment))
+    (run,) = runs
+    frames = [_detail(layout, run, moment, check) for moment in run.moments]
+    player = Player(frames, legend=LEGEND, warning=run.problem)
+    if check is None:
+        return player
+    failed = [at for at, moment in enumerate(run.moments) if not check(moment.labelled())]
+    if not failed and run.problem:
+        return player
+    if not failed:
+        return replace(player, note=f"✓ {check.__name__} holds at all {len(frames)} steps.")
+    note = f"✗ {check.__name__} FAILS, first at step {failed[0] + 1}."
+    return replace(player, note=note, opening=failed[0])
 
 
 @plainly
 def outcome(*runs: Replay, tolls: Tolls | None = None) -> Output:
-    """How each run ended: its back-links and its answer."""
+    """How each run ended: its back-links and its answer, with its cost if there are tolls."""
     layout = Layout(runs[0].graph, runs[0].start)
-    ends = [replace(run, moments=(replace(run.moments[-1], frontier=()),)) for run in runs]
-    return Player([_abreast(layout, ends, 0, tolls)])
+    ends = []
+    for run in runs:
+        end = replace(run.moments[-1], frontier=())
+        if tolls and end.path:
+            end = replace(end, action=f"{end.action}, cost {cost(end.path, tolls)}")
+        ends.append(replace(run, moments=(end,)))
+    player = in_step(ends, lambda run, moment: _compact(layout, ends, run, moment, tolls))
+    return replace(player, legend=_OUTCOME_LEGEND)
+
+
+def in_step(runs: Sequence[Replay], panel: Callable[[Replay, Moment], Canvas]) -> Player:
+    """One panel a run. A run that has finished stays at its last moment."""
+    frames = []
+    for step in range(max(len(run.moments) for run in runs)):
+        now = [(run, run.moments[min(step, len(run.moments) - 1)]) for run in runs]
+        said = (f"{run.title}: {moment.action}." for run, moment in now)
+        frames.append(Frame([panel(*pair) for pair in now], " ".join(said)))
+    return Player(frames, legend=LEGEND, warning=" ".join(r.problem for r in runs if r.problem))
+
+
+def titled(width: float, height: float, run: Replay, moment: Moment) -> Canvas:
+    """A panel with the run's name and latest action, and so much room below them."""
+    canvas = Canvas(max(width, _MIN_PANEL) + 2 * _EDGE, TITLE_HEIGHT + height + _EDGE)
+    canvas.text((canvas.width / 2, MARGIN + 6), run.title, "bold")
+    canvas.text((canvas.width / 2, MARGIN + 29), moment.action)
+    return canvas
 
 
 def _frontier_grid(layout: Layout, runs: Sequence[Replay], width: int) -> tuple[int, int]:
@@ -62,50 +89,36 @@ def _frontier_grid(layout: Layout, runs: Sequence[Replay], width: int) -> tuple[
 
 
 def _detail(layout: Layout, run: Replay, moment: Moment, check: Invariant | None) -> Frame:
+    width = max(2 * panels.link_width(layout), 5 * (layout.chip + FRONTIER_GAP))
+    grid = _frontier_grid(layout, [run], width)
     labelled = check is not None
-    side = MARGIN + _ROW_NAMES + layout.width + _GUTTER + 10
-    side_width = max(2 * panels.link_width(layout), 5 * (layout.chip + FRONTIER_GAP))
-    grid = _frontier_grid(layout, [run], side_width)
-    links_top = MARGIN + HEADING + grid[1] * panels.frontier_pitch(labelled) + 16
+    links_top = MARGIN + HEADING + grid[1] * panels.frontier_pitch(labelled) + 36 * labelled + 8
     link_rows = ceil(len(run.links) / 2)
-    bottom = max(MARGIN + layout.height, links_top + HEADING + link_rows * LINK_PITCH)
-    canvas = Canvas(side + side_width + MARGIN, bottom + _LEGEND_HEIGHT)
-    panels.draw_row_names(canvas, (MARGIN, MARGIN), layout)
-    panels.draw_graph(canvas, (MARGIN + _ROW_NAMES, MARGIN), layout, run, moment)
+    height = max(HEADING + layout.height + _EDGE, links_top + HEADING + link_rows * LINK_PITCH)
+    graph = Canvas(_ROW_NAMES + layout.width + _EDGE, height)
+    panels.draw_row_names(graph, (_ROW_NAMES / 2, HEADING), layout)
+    panels.draw_graph(graph, (_ROW_NAMES, HEADING), layout, run, moment)
+    side = Canvas(width + 2 * MARGIN, height)
     if grid[1]:
-        panels.draw_frontier(canvas, (side, MARGIN), layout, run.order, moment, grid, labelled)
-    panels.draw_links(canvas, (side, links_top), layout, moment, link_rows)
-    canvas.legend(_LEGEND)
-    if check is None:
-        return Frame(canvas, moment.note)
-    verdict = "✓ holds" if check(moment.labelled()) else "✗ FAILS"
-    return Frame(canvas, f"{moment.note} [{check.__name__}: {verdict}]")
+        panels.draw_frontier(side, (MARGIN, MARGIN), layout, run.order, moment, grid, labelled)
+    panels.draw_links(side, (MARGIN, links_top), layout, moment, link_rows)
+    if check is not None:
+        verdict, style = ("✓ holds", "") if check(moment.labelled()) else ("✗ FAILS", " fails")
+        side.text((MARGIN, links_top - 26), f"{check.__name__}: {verdict}", f"bold left{style}")
+    return Frame([graph, side], moment.note)
 
 
-def _abreast(
-    layout: Layout, runs: Sequence[Replay], step: int, tolls: Tolls | None = None
-) -> Frame:
-    """One panel a run. A run that has finished stays at its last moment."""
-    width = max(layout.width + (110 if tolls else 0), _MIN_PANEL)
+def _compact(
+    layout: Layout, runs: Sequence[Replay], run: Replay, moment: Moment, tolls: Tolls | None = None
+) -> Canvas:
+    width = max(layout.width + (100 if tolls else 0), _MIN_PANEL)
     grid = _frontier_grid(layout, runs, width)
-    below = MARGIN + _TITLES + layout.height + 22
-    bottom = below + (HEADING + grid[1] * panels.frontier_pitch(False) if grid[1] else 0)
-    canvas = Canvas(
-        len(runs) * (width + _GUTTER) - _GUTTER + 2 * MARGIN, bottom + _LEGEND_HEIGHT - 10
-    )
-    captions = []
-    for at, run in enumerate(runs):
-        moment = run.moments[min(step, len(run.moments) - 1)]
-        left = MARGIN + at * (width + _GUTTER)
-        if at:
-            canvas.line((left - _GUTTER / 2, MARGIN), (left - _GUTTER / 2, bottom - 8), style="")
-        canvas.text((left + width / 2, MARGIN + 10), run.title, "bold")
-        canvas.text((left + width / 2, MARGIN + 36), moment.action)
-        corner = (left + (width - layout.width) / 2, MARGIN + _TITLES)
-        panels.draw_graph(canvas, corner, layout, run, moment)
-        panels.draw_tolls(canvas, corner, layout, tolls or {})
-        if grid[1]:
-            panels.draw_frontier(canvas, (left, below), layout, run.order, moment, grid, False)
-        captions.append(f"{run.title}: {' → '.join(moment.path) or moment.action}.")
-    canvas.legend(_LEGEND if grid[1] else _OUTCOME_LEGEND)
-    return Frame(canvas, " ".join(captions))
+    frontier = HEADING + grid[1] * panels.frontier_pitch(False) if grid[1] else 0
+    canvas = titled(width, layout.height + frontier, run, moment)
+    corner = ((canvas.width - layout.width) / 2, TITLE_HEIGHT)
+    panels.draw_graph(canvas, corner, layout, run, moment)
+    panels.draw_tolls(canvas, corner, layout, tolls or {})
+    if grid[1]:
+        below = (_EDGE, TITLE_HEIGHT + layout.height + 12)
+        panels.draw_frontier(canvas, below, layout, run.order, moment, grid, False)
+    return canvas

@@ -5,14 +5,14 @@ from math import cos, sin, tau
 from ladderkit.draw.experiments.ring import Ring
 from ladderkit.draw.primitives.canvas import CHIP_HEIGHT, Canvas, Point
 
-LEGEND = {
-    "unseen": "never used",
-    "waiting": "in the queue",
-    "current": "just written",
-    "done": "left behind",
-}
-RADIUS = 112
-SLOT_GAP = 8
+LEGEND = (
+    ("unseen", "never used"),
+    ("waiting", "in the queue"),
+    ("current", "just written"),
+    ("done", "left behind"),
+)
+RADIUS = 104
+SLOT_GAP = 3
 
 
 def slot_centre(corner: Point, chip: int, slot: int) -> Point:

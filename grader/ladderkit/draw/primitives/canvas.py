@@ -1,13 +1,18 @@
 """Boxes, lines and text, gathered into one SVG. The styles are in templates/picture.css."""
 
+import functools
+import re
 from base64 import b64encode
+from collections.abc import Iterable
+from itertools import groupby
 from typing import NamedTuple
 
 from ladderkit.draw.primitives.markup import asset, element
 
 Point = tuple[float, float]
 
-MARGIN = 18
+MARGIN = 10
+WIDEST = 444  # a panel any wider must be scrolled on a phone
 CHIP_HEIGHT = 34
 LETTER_WIDTH = 12  # of the monospaced font that words are set in
 SMALL_LETTER_WIDTH = 9  # generous, since the reader's sans-serif font is not known
@@ -25,7 +30,7 @@ class Shape(NamedTuple):
 
 
 def chip_width(letters: int) -> int:
-    return LETTER_WIDTH * letters + 20
+    return LETTER_WIDTH * letters + 14
 
 
 class Canvas:
@@ -39,10 +44,12 @@ class Canvas:
         """Text centred on a point, unless its style has `left` or `right`."""
         self._shapes.append(Shape("text", style, {"x": round(at[0]), "y": round(at[1])}, text))
 
-    def box(self, centre: Point, width: float, height: float, style: str) -> None:
+    def box(
+        self, centre: Point, width: float, height: float, style: str, rounded: bool = True
+    ) -> None:
         x, y = round(centre[0] - width / 2), round(centre[1] - height / 2)
-        place = {"x": x, "y": y, "width": round(width), "height": round(height), "rx": 5}
-        self._shapes.append(Shape("rect", style, {**place}))
+        place = {"x": x, "y": y, "width": round(width), "height": round(height)}
+        self._shapes.append(Shape("rect", style, {**place, **({"rx": 5} if rounded else {})}))
 
     def chip(self, centre: Point, word: str, width: float, style: str) -> None:
         """A word in a box."""
@@ -56,30 +63,25 @@ class Canvas:
         command = "LQC"[len(rest) - 1]
         self._shapes.append(Shape("path", style, {"d": f"M{first}{command}{' '.join(rest)}"}))
 
-    def legend(self, entries: dict[str, str]) -> None:
-        """Along the bottom, a sample of each style and what it means."""
-        x, y = MARGIN, self.height - MARGIN - 6
-        for style, meaning in entries.items():
-            if style in ("link", "route"):
-                self.line((x, y), (x + 30, y), style=style)
-            else:
-                self.box((x + 15, y), 28, 18, style)
-            if style == "goal":
-                self.box((x + 15, y), 20, 10, "")
-            self.text((x + 37, y), meaning, "small left")
-            x += 52 + SMALL_LETTER_WIDTH * len(meaning)
-        self.width = max(self.width, x)
+    def trail(self, points: Iterable[Point], style: str) -> None:
+        """Straight lines through any number of points."""
+        places = (place for place, _ in groupby(f"{round(x)} {round(y)}" for x, y in points))
+        self._shapes.append(Shape("path", style, {"d": "M" + " ".join(places)}))
+
+    def dots(self, points: Iterable[Point]) -> None:
+        marks = "".join(f"M{round(x)} {round(y)}h0" for x, y in points)
+        self._shapes.append(Shape("path", "dots", {"d": marks}))
 
     def svg(self) -> str:
         size = (
             f'width="{self.width}" height="{self.height}" viewBox="0 0 {self.width} {self.height}"'
         )
-        style = asset("picture.css").replace("\n", "").replace(": ", ":").replace("; ", ";")
-        return "\n".join(
+        used = frozenset(" ".join(["paper", *(shape.style for shape in self._shapes)]).split())
+        return "".join(
             [
                 f'<svg xmlns="http://www.w3.org/2000/svg" {size}>',
-                f"<style>{style}</style>",
-                *(_ARROWHEAD.format(name) for name in ("link", "route")),
+                f"<style>{_styles(used)}</style>",
+                *(_ARROWHEAD.format(name) for name in ("link", "route") if name in used),
                 '<rect class="paper" width="100%" height="100%" rx="8"/>',
                 *(element(s.tag, s.text, class_=s.style, **s.place) for s in self._shapes),
                 "</svg>",
@@ -89,3 +91,26 @@ class Canvas:
     def uri(self) -> str:
         """The picture as an image address: an untrusted notebook would drop an inline SVG."""
         return "data:image/svg+xml;base64," + b64encode(self.svg().encode()).decode()
+
+
+@functools.cache
+def _styles(used: frozenset[str]) -> str:
+    """The rules that these classes need. A notebook holds hundreds of pictures."""
+    rules = []
+    for rule in asset("picture.css").splitlines():
+        names = re.findall(r"[.#](\w+)", rule.partition("{")[0])
+        if not names or used.intersection(names):
+            rules.append(re.sub(r" ?([:;,{}]) ?", r"\1", rule))
+    return "".join(rules)
+
+
+def swatch(style: str) -> Canvas:
+    """A sample of a style, for a legend."""
+    canvas = Canvas(38, 24)
+    if style.startswith(("link", "route", "series")):
+        canvas.line((3, 12), (33, 12), style=style)
+    else:
+        canvas.box((19, 12), 28, 18, style)
+    if style == "goal":
+        canvas.box((19, 12), 20, 10, "")
+    return canvas

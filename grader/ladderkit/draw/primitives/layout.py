@@ -3,15 +3,15 @@
 from itertools import combinations
 
 from ladderkit.draw.primitives.canvas import CHIP_HEIGHT, Point, chip_width
+from ladderkit.draw.primitives.replays import Drawable
 from ladderkit.errors import KitError
-from ladderkit.words.graph import Graph
 from ladderkit.words.shortest import distances
 
 MAX_WORDS = 24
 MAX_LETTERS = 10
-ROW_PITCH = 80
-_GAP = 38
-_BEND = 36
+ROW_PITCH = 70
+_GAP = 28
+_BEND = 30
 _CLEARANCE = 3  # between a box and the end of a line
 _LEVEL_WEIGHT = 4  # an edge within a row bends if its ends are apart, so keep them together
 
@@ -19,7 +19,7 @@ _LEVEL_WEIGHT = 4  # an edge within a row bends if its ends are apart, so keep t
 class Layout:
     """Positions are relative to the top left corner of the graph."""
 
-    def __init__(self, graph: Graph, start: str) -> None:
+    def __init__(self, graph: Drawable, start: str) -> None:
         words = sorted({*graph.words, start})
         self.letters = max(map(len, words))
         if len(words) > MAX_WORDS or self.letters > MAX_LETTERS:

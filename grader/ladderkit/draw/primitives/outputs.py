@@ -4,16 +4,20 @@ import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import wraps
+from html import escape
 from typing import NamedTuple, ParamSpec
 
-from ladderkit.draw.primitives.canvas import Canvas
+from ladderkit.draw.primitives.canvas import Canvas, swatch
 from ladderkit.draw.primitives.markup import asset, element
 from ladderkit.errors import KitError
 
 Arguments = ParamSpec("Arguments")
 
 _NO_MATHS = "tex2jax_ignore mathjax_ignore"
+# Styles are given in place as well as in player.css, which an untrusted notebook drops.
 _SHRINKS = "max-width: 100%; height: auto"
+_PROSE = "font-size: 18px; line-height: 1.35; margin: 4px 0"
+_KEY = "display: inline-block; margin-right: 12px; font-size: 16px"
 
 
 class Output:
@@ -36,8 +40,26 @@ class Output:
 
 
 class Frame(NamedTuple):
-    picture: Canvas
+    panels: Sequence[Canvas]  # side by side where they fit, and otherwise stacked
     caption: str
+
+    def html(self) -> str:
+        images = (
+            element(
+                "img",
+                src=panel.uri(),
+                alt="" if at else self.caption,
+                width=panel.width,
+                height=panel.height,
+                style=f"{_SHRINKS}; --w: {panel.width}",
+            )
+            for at, panel in enumerate(self.panels)
+        )
+        tallest = max(panel.height for panel in self.panels)
+        return (
+            f'<div class="ladderkit-frame">{element("p", self.caption or " ", style=_PROSE)}'
+            f'<div class="ladderkit-panels" style="--h: {tallest}">{"".join(images)}</div></div>'
+        )
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,22 +68,31 @@ class Player(Output):
 
     frames: Sequence[Frame]
     opening: int = 0  # the frame that shows first
+    legend: Sequence[tuple[str, str]] = ()  # styles, and what they mean
+    note: str = ""  # below every frame
+    warning: str = ""  # above the player
 
     def html(self) -> str:
-        steps = len(self.frames) > 1
-        parts = [f'<div class="ladderkit-player {_NO_MATHS}" data-opening="{self.opening + 1}">']
-        for picture, caption in self.frames:
-            size = {"width": picture.width, "height": picture.height, "style": _SHRINKS}
-            image = element("img", src=picture.uri(), alt=caption, **size)
-            text = element("p", caption or " ", style="font-size: 18px; margin: 4px 0 8px")
-            parts.append(
-                f'<div class="ladderkit-frame">{image + text if steps else text + image}</div>'
-            )
-        script = f"<style>{asset('player.css')}</style><script>{asset('player.js')}</script>"
-        return "\n".join([*parts, "</div>", script if steps else ""])
+        keys = (
+            f'<span style="{_KEY}">'
+            + element("img", src=swatch(style).uri(), alt="", style="vertical-align: middle")
+            + f" {escape(meaning)}</span>"
+            for style, meaning in self.legend
+        )
+        parts = [
+            f"<b>{Message(self.warning).html()}</b>" if self.warning else "",
+            f'<div class="ladderkit-player {_NO_MATHS}" data-opening="{self.opening + 1}">',
+            *(frame.html() for frame in self.frames),
+            f"<div>{''.join(keys)}</div>" if self.legend else "",
+            element("p", self.note, style=_PROSE) if self.note else "",
+            f"</div><style>{asset('player.css')}</style>",
+            f"<script>{asset('player.js')}</script>" if len(self.frames) > 1 else "",
+        ]
+        return "\n".join(filter(None, parts))
 
     def __repr__(self) -> str:
-        return "\n".join(frame.caption for frame in self.frames)
+        lines = [self.warning, *(frame.caption for frame in self.frames), self.note]
+        return "\n".join(filter(None, lines))
 
 
 @dataclass(frozen=True, repr=False)
@@ -95,7 +126,7 @@ class Message(Output):
     quoted: str = ""  # shown below the text, with its lines kept
 
     def html(self) -> str:
-        text = element("p", self.text or " ", style="font-size: 18px; margin: 4px 0")
+        text = element("p", self.text or " ", style=_PROSE)
         quoted = element("pre", self.quoted) if self.quoted else ""
         return f'<div class="{_NO_MATHS}">{text}{quoted}</div>'
 

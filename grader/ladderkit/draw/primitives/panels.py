@@ -5,10 +5,9 @@ from itertools import pairwise
 from ladderkit.draw.primitives.canvas import CHIP_HEIGHT, LETTER_WIDTH, Canvas, Point
 from ladderkit.draw.primitives.layout import ROW_PITCH, Layout
 from ladderkit.draw.primitives.replays import Moment, Replay, Tolls
-from ladderkit.text import counted
 from ladderkit.words.trace import Order
 
-HEADING = 32
+HEADING = 30
 LINK_PITCH = 28
 FRONTIER_GAP = 8
 LABEL_HEIGHT = 24
@@ -22,27 +21,16 @@ _FRONTIERS: dict[Order, str] = {
 def draw_graph(canvas: Canvas, corner: Point, layout: Layout, run: Replay, moment: Moment) -> None:
     """Every word and edge, with back-links as arrows and the answer as thick arrows."""
     answer = set(pairwise(moment.path[::-1]))
-    arrows = [
-        (word, parent)
-        for word, parent in moment.links.items()
-        if word != parent and word in layout.places and parent in layout.places
-    ]
+    pairs = [*(moment.links.items() if run.shows_links else ()), *pairwise(moment.path[::-1])]
+    arrows = [(a, b) for a, b in dict.fromkeys(pairs) if a != b and {a, b} <= layout.places.keys()]
     lines = [(e, "") for e in layout.edges if e not in arrows and e[::-1] not in arrows]
     lines += [(arrow, "route" if arrow in answer else "link") for arrow in arrows]
     for ends, style in sorted(lines, key=lambda line: line[1]):
         canvas.line(*(_shift(point, corner) for point in layout.line(*ends)), style=style)
     for word, place in layout.places.items():
-        canvas.chip(_shift(place, corner), word, layout.chip, _state(word, moment))
+        canvas.chip(_shift(place, corner), word, layout.chip, moment.state(word))
         if word == run.goal:
             canvas.box(_shift(place, corner), layout.chip + 10, CHIP_HEIGHT + 10, "goal")
-
-
-def _state(word: str, moment: Moment) -> str:
-    if word == moment.current:
-        return "current"
-    if word in moment.frontier:
-        return "waiting"
-    return "done" if word in moment.links else "unseen"
 
 
 def _shift(point: Point, by: Point) -> Point:
@@ -54,14 +42,15 @@ def draw_tolls(canvas: Canvas, corner: Point, layout: Layout, tolls: Tolls) -> N
     for ends, cost in tolls.items():
         if tuple(sorted(ends)) in layout.edges:
             (x1, y1), *_, (x2, y2) = layout.line(*ends)
-            middle = _shift(((x1 + x2) / 2 + 24, (y1 + y2) / 2), corner)
+            middle = _shift(((x1 + x2) / 2 + 12, (y1 + y2) / 2), corner)
             canvas.text(middle, f"costs {cost}", "bold left")
 
 
 def draw_row_names(canvas: Canvas, corner: Point, layout: Layout) -> None:
+    canvas.text(_shift((0, -14), corner), "steps", "small")
     for row in range(len(layout.rows)):
-        name = counted(row, "step") if row <= layout.depth else "cut off"
-        canvas.text(_shift((0, CHIP_HEIGHT / 2 + row * ROW_PITCH), corner), name, "small left")
+        name = str(row) if row <= layout.depth else "∞"
+        canvas.text(_shift((0, CHIP_HEIGHT / 2 + row * ROW_PITCH), corner), name, "small")
 
 
 def frontier_pitch(labelled: bool) -> int:
@@ -96,7 +85,7 @@ def draw_frontier(
 
 
 def link_width(layout: Layout) -> int:
-    return (2 * layout.letters + 3) * LETTER_WIDTH + 44
+    return (2 * layout.letters + 3) * LETTER_WIDTH + 32
 
 
 def draw_links(canvas: Canvas, corner: Point, layout: Layout, moment: Moment, rows: int) -> None:
@@ -104,7 +93,7 @@ def draw_links(canvas: Canvas, corner: Point, layout: Layout, moment: Moment, ro
     canvas.text(_shift((0, 10), corner), "Back-links", "bold left")
     for at, (word, parent) in enumerate(moment.links.items()):
         column, row = divmod(at, rows)
-        width = link_width(layout) - 24
+        width = link_width(layout) - 16
         middle = _shift((width / 2 + column * link_width(layout), 42 + row * LINK_PITCH), corner)
         if word == moment.changed:
             canvas.box(middle, width, LINK_PITCH, "")

@@ -1,8 +1,9 @@
 """A search's trace, replayed into the state of things after each step."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from typing import Protocol
 
 from ladderkit.errors import KitError
 from ladderkit.text import counted
@@ -12,6 +13,13 @@ from ladderkit.words.trace import Order, Step, Trace, trace_search
 Tolls = Mapping[tuple[str, str], int]
 
 TITLES: dict[Order, str] = {"queue": "Queue", "stack": "Stack", "dfs": "Depth-first"}
+
+
+class Drawable(Protocol):
+    @property
+    def words(self) -> Collection[str]: ...
+
+    def neighbours(self, word: str, /) -> Sequence[str]: ...
 
 
 @dataclass(frozen=True)
@@ -31,6 +39,14 @@ class Moment:
             route.append(self.links[route[-1]])
         return route[::-1]
 
+    def state(self, word: str) -> str:
+        """The style that a word is drawn in."""
+        if word == self.current:
+            return "current"
+        if word in self.frontier:
+            return "waiting"
+        return "done" if word in self.links else "unseen"
+
     def labelled(self) -> dict[str, int]:
         """Each word of the frontier, with how many back-links lead from it to the start."""
         return {word: len(self.route_to(word)) - 1 for word in self.frontier}
@@ -39,11 +55,13 @@ class Moment:
 @dataclass(frozen=True)
 class Replay:
     title: str
-    graph: Graph
+    graph: Drawable
     start: str
     goal: str | None
     order: Order
     moments: tuple[Moment, ...]
+    problem: str = ""  # why it did not run to its end
+    shows_links: bool = True  # not if they were never seen, but only worked out
 
     @property
     def path(self) -> list[str]:
@@ -82,17 +100,18 @@ def replay(steps: Iterable[Step], order: Order = "queue") -> Iterator[Moment]:
         if order == "dfs":
             current = frontier[-1] if frontier else ""
         changed = step.word if step.action == "add" else ""
-        yield Moment(tuple(frontier), dict(links), current, changed, (), *_describe(step, order))
+        yield Moment(tuple(frontier), dict(links), current, changed, (), *describe(step, order))
 
 
-def _describe(step: Step, order: Order) -> tuple[str, str]:
+def describe(step: Step, order: Order) -> tuple[str, str]:
+    """A few words for the top of a panel, and a sentence for a caption."""
     action, word, parent = step
     if action == "add" and word == parent:
         return f"start at {word}", f"Start at {word}, which links to itself."
     if order == "dfs" and action == "add":
         return f"go on to {word}", f"Go on from {parent} to {word}."
     if order == "dfs":
-        return f"back out of {word}", f"{word} has no new neighbour, so back out of it."
+        return f"back out of {word}", f"{word} has no new neighbor, so back out of it."
     if action == "add":
         return f"add {word}", f"{word} is new: link it back to {parent}, and add it."
     if action == "look":
@@ -100,7 +119,7 @@ def _describe(step: Step, order: Order) -> tuple[str, str]:
     if action == "drop":
         return f"remove {word}", f"Remove {word} from the queue."
     end = "front" if order == "queue" else "top"
-    return f"take {word}", f"Take {word} from the {end}, and try its neighbours."
+    return f"take {word}", f"Take {word} from the {end}, and try its neighbors."
 
 
 def finished(moments: Iterable[Moment], goal: str | None) -> tuple[Moment, ...]:
@@ -133,6 +152,11 @@ def read_back(run: Replay, goal: str) -> Replay:
     note = f"{run.start} links to itself, so stop. Turned round: {' → '.join(route[::-1])}."
     moments.append(replace(last, changed=run.start, path=tuple(route[::-1]), note=note))
     return replace(run, goal=goal, moments=tuple(moments))
+
+
+def cost(path: Sequence[str], tolls: Tolls) -> int:
+    """The cost of a path. A step costs 1 unless it has a toll, which holds both ways."""
+    return sum(tolls.get((a, b), tolls.get((b, a), 1)) for a, b in pairwise(path))
 
 
 def frontier_sizes(trace: Trace) -> list[int]:

@@ -1,0 +1,55 @@
+"""Play searches of a grid maze, whose locations print as `ROW,COLUMN`."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from ladderkit.draw.players.searches import TITLE_HEIGHT, in_step, titled
+from ladderkit.draw.primitives.canvas import Canvas, Point
+from ladderkit.draw.primitives.outputs import Output, plainly
+from ladderkit.draw.primitives.replays import Moment, Replay
+from ladderkit.errors import KitError
+
+WALL = "#"
+MAX_SIDE = 8
+_PITCH = 60
+_SIDE = 38
+
+
+@plainly
+def play_grid(rows: Sequence[str], *runs: Replay) -> Output:
+    """The maze is given as its rows, with `#` for a wall."""
+    if not rows or max(len(rows), *map(len, rows)) > MAX_SIDE:
+        raise KitError(f"a picture has room for 1 to {MAX_SIDE} rows of {MAX_SIDE} squares")
+    squares = {f"{r},{c}": (r, c) for r, row in enumerate(rows) for c in range(len(row))}
+    for run in runs:
+        if stray := next((name for name in run.links if name not in squares), None):
+            raise KitError(f"“{stray[:40]}” is not a square: a location must print as ROW,COLUMN")
+    width, height = max(map(len, rows)) * _PITCH, len(rows) * _PITCH
+
+    def panel(run: Replay, moment: Moment) -> Canvas:
+        canvas = titled(width, height, run, moment)
+        left, top = (canvas.width - width + _PITCH) / 2, TITLE_HEIGHT + _PITCH / 2
+        centres = {name: (left + c * _PITCH, top + r * _PITCH) for name, (r, c) in squares.items()}
+        for name, (r, c) in squares.items():
+            if rows[r][c] == WALL:
+                canvas.box(centres[name], _PITCH, _PITCH, "wall", rounded=False)
+            else:
+                canvas.box(centres[name], _SIDE, _SIDE, moment.state(name))
+            if name == run.goal:
+                canvas.box(centres[name], _SIDE + 10, _SIDE + 10, "goal")
+            if name == run.start:
+                canvas.text(centres[name], "S", f"word {moment.state(name)}")
+        answer = set(pairwise(moment.path[::-1]))
+        for name, parent in moment.links.items():
+            if name != parent and parent in centres:
+                style = "route" if (name, parent) in answer else "link"
+                canvas.line(*_between(centres[name], centres[parent]), style=style)
+        return canvas
+
+    return in_step(runs, panel)
+
+
+def _between(source: Point, target: Point) -> list[Point]:
+    """The middle of the way from one centre to another."""
+    (x1, y1), (x2, y2) = source, target
+    return [(x1 + (x2 - x1) * part, y1 + (y2 - y1) * part) for part in (0.15, 0.7)]

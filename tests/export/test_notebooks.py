@@ -1,0 +1,130 @@
+"""`ladderkit notebooks`, run in a kit whose notebooks were used in office hours."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from base64 import b64decode
+
+import nbformat
+import pytest
+
+from ladderkit.export import stock_cells
+from support import ROOT, copy_kit, ladderkit, other_pythons, write_files
+
+MELT = "4-word-melt.ipynb"
+STUDENT = "made_up_student"
+
+
+def with_notebooks(folder):
+    shutil.copytree(ROOT / "notebooks", copy_kit(folder).root / "notebooks")
+    return folder
+
+
+def hold_office_hours(kit, *more):
+    """What autosave leaves: a folder's name, its output, and anything that was pasted in."""
+    book = nbformat.read(kit / "notebooks" / MELT, as_version=4)
+    cell = next(cell for cell in book.cells if cell.source.startswith("FOLDER"))
+    cell.source = cell.source.replace('""', f'"/class/{STUDENT}"')
+    cell.outputs = [nbformat.v4.new_output("stream", text=f"line 3: {STUDENT} = 1")]
+    book.cells += more
+    nbformat.write(book, kit / "notebooks" / MELT)
+
+
+def everything_in(folder):
+    return "\n".join(p.read_text("utf-8", "replace") for p in folder.rglob("*") if p.is_file())
+
+
+def only(kit, *cells):
+    """A kit of the first release, which has no stock, with one small notebook."""
+    (kit / "notebooks").mkdir(exist_ok=True)
+    book = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)])
+    nbformat.write(book, kit / "notebooks/mine.ipynb")
+    return kit
+
+
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory):
+    kit = with_notebooks(tmp_path_factory.mktemp("course"))
+    pasted = nbformat.v4.new_code_cell(f"{STUDENT} = 1"), nbformat.v4.new_markdown_cell(STUDENT)
+    hold_office_hours(kit, *pasted)
+    shutil.copy(kit / "notebooks" / MELT, kit / "notebooks/Untitled.ipynb")
+    shutil.copy(kit / "solution/melt/driver.py", kit / "starter/melt/driver.py")
+    out = tmp_path_factory.mktemp("out") / "For Students é"
+    done = ladderkit("notebooks", "4", "6", "--out", out, cwd=kit)
+    assert done.returncode == 0, done.stderr
+    return out, done.stdout
+
+
+@pytest.fixture
+def kit(tmp_path):
+    return copy_kit(tmp_path / "kit").root
+
+
+def test_the_stock_is_the_committed_notebooks():
+    folder = ROOT / "notebooks"
+    assert stock_cells.stock_notebooks(folder) == stock_cells.saved_notebooks(folder)
+
+
+def test_nothing_from_office_hours_is_exported_and_the_instructor_is_told(exported):
+    out, said = exported
+    assert STUDENT not in everything_in(out)
+    assert (out / MELT).read_bytes() == (ROOT / "notebooks" / MELT).read_bytes()
+    assert f"  {MELT}\n  Untitled.ipynb\n" in said and "--adopt" in said
+    pages = {path.name for path in (out / "site").iterdir()}
+    assert pages == {"index.html", "4-word-melt.html", "6-information-hiding.html"}
+
+
+def test_it_holds_no_solution_case_fault_or_readable_solver(exported):
+    out, _ = exported
+    names = [path.relative_to(out).as_posix() for path in out.rglob("*")]
+    assert not [name for name in names if re.search(r"/cases/|\bfault|solution|recipe", name)]
+    text = everything_in(out)
+    text += "".join(b64decode(x).decode() for x in re.findall(r"xml;base64,([\w+/=]+)", text))
+    public = everything_in(ROOT / "starter")
+    secret = [*ROOT.glob("solution/*/*.py")]
+    for part in ("words/graph", "draw/experiments/ring", "draw/experiments/sealed"):
+        secret.append(ROOT / f"grader/ladderkit/{part}.py")
+    for path in secret:
+        lines = [line.strip() for line in path.read_text().splitlines()]
+        telling = [x for x in lines if len(x) > 40 and x not in public and "import " not in x]
+        assert not [line for line in telling if line in text], path
+
+
+@pytest.mark.parametrize("python", [sys.executable, *other_pythons()])
+def test_a_student_can_watch_their_driver_with_nothing_installed(exported, tmp_path, python):
+    out = shutil.copytree(exported[0], tmp_path / "lessons")
+    shutil.copytree(ROOT / "solution/melt", tmp_path / "melt")
+    cells = json.loads((out / MELT).read_bytes())["cells"]
+    code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
+    code += '\nprint(ascii(draw.play_driver("../melt", "red rod cod", "red", "cod")))'
+    done = subprocess.run([python, "-S", "-c", code], cwd=out, capture_output=True, text=True)
+    assert done.stdout.startswith("Your driver printed the right answer."), done.stderr
+
+
+def test_adopting_keeps_an_edit_but_never_a_students_folder(kit, tmp_path):
+    only(kit, f'FOLDER = "{STUDENT}"\nprint(6 * 7, FOLDER)')
+    assert ladderkit("notebooks", "--out", tmp_path / "out", "--adopt", cwd=kit).returncode == 0
+    assert STUDENT not in everything_in(tmp_path / "out") + everything_in(kit / "notebooks")
+    only(kit, "print(6 * 9)")
+    assert "mine.ipynb" in ladderkit("notebooks", "--out", tmp_path / "out", cwd=kit).stdout
+    assert "<pre>42 \n</pre>" in (tmp_path / "out/site/mine.html").read_text()
+
+
+@pytest.mark.parametrize(
+    ("files", "cell", "flags", "reason"),
+    [
+        ({}, "x = 1\n1 / 0", [], "the cell that begins “x = 1” (ZeroDivisionError"),
+        ({}, f'draw.play_driver("{STUDENT}")', [], "may be a student's"),
+        ({}, "1", ["7"], "no notebook is named '7'"),
+        ({}, "1", ["--out", "notebooks"], "the kit's own notebooks folder"),
+        ({"notebooks/bad.ipynb": "not JSON"}, "1", [], "cannot be read as a notebook"),
+        ({"notebooks/stock.json": '{"notebooks": {"a": [1]}}'}, "1", [], "is damaged"),
+        ({"out/grades.csv": ""}, "1", [], "holds grades.csv, which would be handed out"),
+    ],
+)
+def test_an_export_that_cannot_be_right_is_refused_plainly(kit, files, cell, flags, reason):
+    done = ladderkit("notebooks", "--out", "out", *flags, cwd=write_files(only(kit, cell), files))
+    assert done.returncode == 2 and reason in done.stderr
+    assert not (kit / "out/site").exists()
