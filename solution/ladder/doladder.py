@@ -99,7 +99,12 @@ def main(arguments: list[str]) -> None:
     flag = "".join(given.flag or [])
     if unknown or flag not in CLASSES:
         stop(f"cannot use {' '.join(arguments)} (usage: {USAGE})")
-    ladder = make_ladder(flag)
+    try:
+        ladder = make_ladder(flag)
+    except ModuleNotFoundError as error:
+        if error.name != CLASSES[flag][0]:
+            raise
+        stop(f"there is no {error.name}.py in this folder")
     ladder.load(given.file or ask_for_file())
     for start, goal in pairs():
         if ladder.find(start, goal):

@@ -1,4 +1,4 @@
-"""Extra credit: work out the neighbours once, so that a search never scans the list."""
+"""Extra credit: work out the neighbors once, so that a search never scans the list."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -16,7 +16,7 @@ class FastLadder(Ladder):
         self._neighbors: dict[str, list[LadderNode]] = {}
 
     def load(self, path: str | Path) -> None:
-        """Load the words in place of any before, and work out their neighbours.
+        """Load the words in place of any before, and work out their neighbors.
 
         Errors: WordFileError if the file cannot be used, as in Ladder.load.
         Cost: close to one step a word. Comparing all pairs of words is too slow.
@@ -35,7 +35,7 @@ class FastLadder(Ladder):
         return [node for group in groups for node in group if node.word != word]
 
     def _unvisited_beside(self, node: LadderNode) -> list[LadderNode]:
-        """Look the neighbours up. Only an unlisted start needs any work."""
+        """Look the neighbors up. Only an unlisted start needs any work."""
         near = self._neighbors.get(node.word) or self._look_up(node.word)
         return [other for other in near if not other.visited]
 

@@ -24,7 +24,7 @@ def main() -> None:
     print "No solution found".
 
     The exit status is 0 for both answers.
-    Cost: one pass over the neighbours of each word that is reached.
+    Cost: one pass over the neighbors of each word that is reached.
     Example: with the words but and bat, from but to bat, it prints three lines.
     """
     maze = read_maze()
@@ -75,7 +75,7 @@ def read_maze() -> Maze:
 
 
 def listed_neighbors(location: Location, maze: Maze) -> Iterator[Location]:
-    """Yield the neighbours that are words of the puzzle."""
+    """Yield the neighbors that are words of the puzzle."""
     location.start()
     while not location.is_done():
         neighbor = location.next_neighbor()

@@ -1,4 +1,4 @@
-"""A place in the word maze: a word, and a cursor over its neighbours."""
+"""A place in the word maze: a word, and a cursor over its neighbors."""
 
 from collections.abc import Iterator
 from string import ascii_lowercase
@@ -13,7 +13,7 @@ class Location:
     """
 
     def __init__(self, word: str = "") -> None:
-        """Hold a word. Its neighbours are not worked out until start is called.
+        """Hold a word. Its neighbors are not worked out until start is called.
 
         Cost: constant. A search makes hundreds of thousands of these.
         Example: str(Location("and")) is "and", and str(Location()) is "".
@@ -23,29 +23,29 @@ class Location:
         self._upcoming: str | None = None  # what next_neighbor will give
 
     def start(self) -> None:
-        """Put the cursor on the first neighbour: begin, or begin again.
+        """Put the cursor on the first neighbor: begin, or begin again.
 
-        Cost: at most one pass over the neighbours.
-        Example: after start, the next neighbour of "and" is "bnd".
+        Cost: at most one pass over the neighbors.
+        Example: after start, the next neighbor of "and" is "bnd".
         """
         self._untried = _one_edit_from(self._word)
         self._upcoming = next(self._untried)
 
     def next_neighbor(self) -> "Location":
-        """Return the neighbour at the cursor, as a new Location, and move on.
+        """Return the neighbor at the cursor, as a new Location, and move on.
 
         Call it after start, and only while is_done is False.
         Cost: about the length of the word.
         Example: "and" gives "bnd", "cnd" and so on, and ends with "nd", "ad", "an".
         """
         if self._untried is None or self._upcoming is None:
-            raise IndexError("no neighbour is left: call start, and check is_done")
+            raise IndexError("no neighbor is left: call start, and check is_done")
         neighbor = Location(self._upcoming)
         self._upcoming = next(self._untried, None)
         return neighbor
 
     def is_done(self) -> bool:
-        """Say whether every neighbour has been given. Asking changes nothing.
+        """Say whether every neighbor has been given. Asking changes nothing.
 
         Call start first.
         Cost: constant.
@@ -87,7 +87,7 @@ class Location:
 
 
 def _one_edit_from(word: str) -> Iterator[str]:
-    """Yield every neighbour, in order."""
+    """Yield every neighbor, in order."""
     yield from _with_a_change(word)
     yield from _with_an_insertion(word)
     yield from _with_a_deletion(word)

@@ -16,7 +16,7 @@ def main() -> None:
     print "No solution found".
 
     The exit status is 0 for both answers.
-    Cost: one pass over the neighbours of each word that is reached.
+    Cost: one pass over the neighbors of each word that is reached.
     Example: with the words but and bat, from but to bat, it prints three lines.
     """
     raise NotImplementedError("main")

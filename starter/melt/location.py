@@ -1,4 +1,4 @@
-"""A place in the word maze: a word, and a cursor over its neighbours."""
+"""A place in the word maze: a word, and a cursor over its neighbors."""
 
 
 class Location:
@@ -10,7 +10,7 @@ class Location:
     """
 
     def __init__(self, word: str = "") -> None:
-        """Hold a word. Its neighbours are not worked out until start is called.
+        """Hold a word. Its neighbors are not worked out until start is called.
 
         Cost: constant. A search makes hundreds of thousands of these.
         Example: str(Location("and")) is "and", and str(Location()) is "".
@@ -18,15 +18,15 @@ class Location:
         raise NotImplementedError("Location.__init__")
 
     def start(self) -> None:
-        """Put the cursor on the first neighbour: begin, or begin again.
+        """Put the cursor on the first neighbor: begin, or begin again.
 
-        Cost: at most one pass over the neighbours.
-        Example: after start, the next neighbour of "and" is "bnd".
+        Cost: at most one pass over the neighbors.
+        Example: after start, the next neighbor of "and" is "bnd".
         """
         raise NotImplementedError("Location.start")
 
     def next_neighbor(self) -> "Location":
-        """Return the neighbour at the cursor, as a new Location, and move on.
+        """Return the neighbor at the cursor, as a new Location, and move on.
 
         Call it after start, and only while is_done is False.
         Cost: about the length of the word.
@@ -35,7 +35,7 @@ class Location:
         raise NotImplementedError("Location.next_neighbor")
 
     def is_done(self) -> bool:
-        """Say whether every neighbour has been given. Asking changes nothing.
+        """Say whether every neighbor has been given. Asking changes nothing.
 
         Call start first.
         Cost: constant.

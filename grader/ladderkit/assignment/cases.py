@@ -36,7 +36,7 @@ def load_cases(assignment: Assignment, goldens: bool = True) -> list[Case]:
     """Every case, by group, public ones first. Raises GraderError if anything is amiss."""
     root = assignment.folder / "cases"
     read = functools.cache(read_part)  # many cases share one word list
-    _refuse_strays(root, assignment.settings)
+    _refuse_strays(root, assignment.as_written)
     cases = []
     for group in assignment.settings.groups:
         inputs = [

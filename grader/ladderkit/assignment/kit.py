@@ -39,7 +39,9 @@ class Assignment:
         self.starter = kit.root / "starter" / name
         self.solution = kit.root / "solution" / name
         source, compiled = self.folder / "assignment.toml", self.folder / "assignment.json"
-        self.settings = read_settings(source if source.exists() else compiled)
+        self.as_written = read_settings(source if source.exists() else compiled)
+        self.settings = self.as_written.in_force()
+        self.disabled = {group.name for group in self.as_written.groups if not group.enabled}
 
     @cached_property
     def support_files(self) -> dict[str, bytes]:

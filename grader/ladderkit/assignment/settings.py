@@ -4,7 +4,7 @@ import contextlib
 import json
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, is_dataclass, replace
 from datetime import datetime
 from fnmatch import fnmatchcase
@@ -134,6 +134,7 @@ class Group:
     search: bool = False  # look for a small counterexample when this group fails
     special_cases: dict[str, SpecialCase] = field(default_factory=dict)  # by name pattern
     discuss: str = ""  # what the write-up must discuss, or a marker takes these points back
+    enabled: bool = True
 
     def for_case(self, name: str) -> "Group":
         """The group as one of its cases sees it."""
@@ -177,6 +178,20 @@ class Settings:
     def group(self, name: str) -> Group:
         return next(group for group in self.groups if group.name == name)
 
+    def in_force(self) -> "Settings":
+        """Without the groups that are not enabled, their voids, and files that only they need."""
+        groups = tuple(group for group in self.groups if group.enabled)
+        off = [group for group in self.groups if not group.enabled]
+        unused = _files_of(off) - _files_of(groups)
+        optional = tuple(name for name in self.files.optional if name not in unused)
+        names = {group.name for group in off}
+        void = tuple(void for void in self.void if void.case.partition("/")[0] not in names)
+        return replace(self, groups=groups, files=replace(self.files, optional=optional), void=void)
+
+
+def _files_of(groups: Iterable[Group]) -> set[str]:
+    return {name for group in groups for name in (group.program, *group.needs)}
+
 
 def read_settings(path: Path) -> Settings:
     """Read assignment.toml, or the assignment.json that exports carry in its place."""
@@ -207,8 +222,8 @@ def _problems(settings: Settings) -> Iterator[str]:
     for name in (*names, *settings.student_files, *settings.files.provided, *settings.files.data):
         if not _PLAIN_NAME.fullmatch(name):
             yield f"{name!r} is not a plain file or group name"
-    if all(group.extra_credit for group in settings.groups):
-        yield "at least one group must be required"
+    if all(group.extra_credit or not group.enabled for group in settings.groups):
+        yield "at least one group must be required and enabled"
     for group in settings.groups:
         if names.count(group.name) > 1:
             yield f"two groups are named {group.name!r}"

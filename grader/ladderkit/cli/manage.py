@@ -12,7 +12,8 @@ from ladderkit.authoring import audit as auditing
 from ladderkit.authoring.goldens import write_cases
 from ladderkit.authoring.init import init_kit
 from ladderkit.cli.options import assignment_argument, isolation_option, kit_option
-from ladderkit.export.manifest import left_out
+from ladderkit.export.handout import still_named
+from ladderkit.export.manifest import HANDOUT, left_out
 from ladderkit.export.student_zip import release_files, try_the_reference
 from ladderkit.export.zips import write_zip
 from ladderkit.sandbox import Isolation, Unavailable, choose, prepare
@@ -34,6 +35,8 @@ def release(name: str, out: Path, no_sample: bool, kit: Path | None) -> None:
     if strays := left_out(assignment):
         click.echo(printable("\n  ".join(["Left out:", *strays])))
         click.echo("To hand out a file of the starter, list it under files.extra.")
+    for file in still_named(files[HANDOUT], assignment):
+        click.echo(f"{HANDOUT} still names {file}. Put that text in a <!-- group NAME --> block.")
 
 
 @click.command()

@@ -11,7 +11,7 @@ from ladderkit.text import counted, visible
 FALSE_NO_PATH = Cause(
     "false-no-path",
     "it says there is no path when there is one",
-    "The search gave up early or missed a word. Is every word kept, and every neighbour tried?",
+    "The search gave up early or missed a word. Is every word kept, and every neighbor tried?",
 )
 SAME_ENDS = replace(
     FALSE_NO_PATH,
@@ -56,13 +56,13 @@ REPEATED_WORD = Cause(
 BIG_STEP = Cause(
     "more-than-one-edit",
     "two words in a row are more than one edit apart",
-    "Check how neighbours are decided, and that each word links to the one it was reached from.",
+    "Check how neighbors are decided, and that each word links to the one it was reached from.",
 )
 LONGER = Cause(
     "longer",
     "the path is valid, but not shortest",
     "Words must be searched in order of distance. Which end of the queue do you take from, is "
-    "a link ever replaced, and is any neighbour passed over?",
+    "a link ever replaced, and is any neighbor passed over?",
 )
 WRONG_FORMAT = Cause(
     "wrong-format",

@@ -8,7 +8,7 @@ from ladderkit.assignment.cases import load_cases
 from ladderkit.assignment.kit import ASSIGNMENTS, Assignment, read_part
 from ladderkit.diagnosis.code import Function
 from ladderkit.errors import KitError
-from ladderkit.export.handout import current_handout
+from ladderkit.export.handout import current_handout, for_enabled_groups
 from ladderkit.export.manifest import (
     HANDOUT,
     SOLVER,
@@ -37,12 +37,15 @@ def release_files(assignment: Assignment, sample: bool = True) -> dict[str, byte
     """Every file of the zip, by its path there."""
     _refuse_a_solved_starter(assignment)
     files = {name: path.read_bytes() for name, path in starter_files(assignment).items()}
-    files[HANDOUT] = current_handout(assignment, sample).encode()
+    has_sample = sample and assignment.has_rules("sample")
+    files[HANDOUT] = current_handout(assignment, has_sample).encode()
+    for name in filter(lambda name: name.endswith(".md"), list(files)):
+        files[name] = for_enabled_groups(files[name], assignment)
     for name in assignment.settings.files.data:
         files[f"data/{name}"] = read_part(assignment.kit.data / name)
     script = string.Template(Path(__file__).parent.joinpath("templates/command.py.in").read_text())
     for command, purpose in _COMMANDS.items():
-        if sample or command != "sample":
+        if has_sample or command != "sample":
             files[f"{command}.py"] = script.substitute(command=command, purpose=purpose).encode()
     for name, content in _grader_files(assignment, sample).items():
         files[f"{GRADER_FOLDER}/{name}"] = content
@@ -70,7 +73,7 @@ def try_the_reference(assignment: Assignment) -> None:
 def _grader_files(assignment: Assignment, sample: bool) -> dict[str, bytes]:
     files = package_files(STUDENT) | assignment_files(assignment, hidden=False)
     solver = {name.removesuffix(".py").replace("/", "."): files.pop(name) for name in SOLVER}
-    if sample:
+    if sample and any(name.endswith(SOLVERS_RULES) for name in files):
         return files | {PACK: pack(solver)}
     return {name: text for name, text in files.items() if not name.endswith(SOLVERS_RULES)}
 

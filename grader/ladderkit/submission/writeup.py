@@ -31,14 +31,14 @@ def read_writeup(
     submission: Submission, template: bytes, rule: WriteupRule, decode: Decode = unicode_text
 ) -> Writeup:
     """Any words beyond the template's make it present, and so pending rather than zero."""
-    texts, unread, blank = {}, [], unicode_text(template).split()
+    texts, unread, blank = {}, [], set(unicode_text(template).split())
     whole = hashlib.sha256()
     for name, content in _distinct(submission, rule).items():
         text = _text_of(name, content, decode)
         if text is None:
             unread.append(name)
             whole.update(content)
-        elif text.split() not in ([], blank):
+        elif not blank.issuperset(text.split()):
             texts[name] = text
             whole.update(" ".join(text.split()).encode(errors="replace"))
     text = "\n\n".join(texts.values())[:KEPT_CHARACTERS]

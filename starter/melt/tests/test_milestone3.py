@@ -26,7 +26,7 @@ def test_a_path_with_each_kind_of_edit():
     assert solve("boa boat bat but", "but", "boa") == ["Solution found:", *path]
 
 
-def test_the_order_of_neighbours_breaks_a_tie():
+def test_the_order_of_neighbors_breaks_a_tie():
     assert solve("red rad bed bad", "red", "bad")[1:] == ["red", "bed", "bad"]
 
 

@@ -2,10 +2,10 @@
 
 new NAME [WORD]   make a Location
 start NAME
-next NAME COUNT   take that many neighbours
-rest NAME         take neighbours until is_done
+next NAME COUNT   take that many neighbors
+rest NAME         take neighbors until is_done
 digest NAME       the same, but print only their count and a checksum
-step NAME OTHER   take one neighbour, and call it OTHER
+step NAME OTHER   take one neighbor, and call it OTHER
 done NAME
 str NAME
 compare NAME OTHER
@@ -27,7 +27,7 @@ def is_done(location: Location, taken: int) -> bool:
 
 
 def take(location: Location, most: int) -> list[object]:
-    """Neighbours are turned into text only afterward, so one reused object shows."""
+    """Neighbors are turned into text only afterward, so one reused object shows."""
     taken: list[object] = []
     while len(taken) < most and not is_done(location, len(taken)):
         taken.append(location.next_neighbor())
@@ -55,7 +55,7 @@ def main() -> None:
     def show(name: str, neighbors: list[object]) -> None:
         for neighbor in neighbors:
             given[name] += 1
-            print(f"neighbour {given[name]} of {words[name]} -> {text(neighbor)}")
+            print(f"neighbor {given[name]} of {words[name]} -> {text(neighbor)}")
 
     for line in filter(str.strip, sys.stdin.read().splitlines()):
         match line.split():
@@ -69,11 +69,11 @@ def main() -> None:
             case ["rest", name]:
                 show(name, take_rest(made[name]))
                 ending = "(done)" if made[name].is_done() else "(never done)"
-                print(f"neighbour {given[name] + 1} of {words[name]} -> {ending}")
+                print(f"neighbor {given[name] + 1} of {words[name]} -> {ending}")
             case ["digest", name]:
                 texts = list(map(text, take_rest(made[name])))
                 checksum = zlib.crc32(" ".join(texts).encode())
-                print(f"{line} -> {len(texts)} neighbours, checksum {checksum}")
+                print(f"{line} -> {len(texts)} neighbors, checksum {checksum}")
             case ["step", name, other]:
                 made[other] = made[name].next_neighbor()
                 words[other] = text(made[other])

@@ -13,7 +13,7 @@ from typing import Any
 
 from fixed_array import FixedArray
 
-MOST_ACCESSES = 6  # a few to spare: reading a slot twice, clearing it, checking a neighbour
+MOST_ACCESSES = 6  # a few to spare: reading a slot twice, clearing it, checking a neighbor
 MOST_FIRST_SLOTS = 1024
 SLACK = 2  # a spare slot, and growing one step early
 LOOK_EVERY = 200  # operations, at what the array holds

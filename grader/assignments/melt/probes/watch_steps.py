@@ -63,17 +63,17 @@ class Watcher:
     def moved_on(self) -> None:
         if self.unfinished:
             location, place = self.unfinished
-            breach(f"The search left {location} while is_done still said it had neighbours", place)
+            breach(f"The search left {location} while is_done still said it had neighbors", place)
 
     def on_cursor(self, name: str, location: Location, answer: object, place: str) -> None:
         self.repeats = self.repeats + 1 if name == self.last else 0
         if name == "next_neighbor" and self.repeats:
-            breach("A neighbour is fetched and dropped: next_neighbor ran twice in a turn", place)
+            breach("A neighbor is fetched and dropped: next_neighbor ran twice in a turn", place)
         if name == "is_done" and self.repeats > PATIENCE and not answer:
             breach("is_done is asked over and over, but next_neighbor is never called", place)
             leave(0)
         if name == "start" and self.unfinished and self.unfinished[0] is location:
-            breach("start is called again while the neighbours are being listed", place)
+            breach("start is called again while the neighbors are being listed", place)
             leave(0)
         if name == "is_done":
             self.unfinished = None if answer else (location, place)

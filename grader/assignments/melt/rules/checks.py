@@ -22,13 +22,13 @@ from .repeats import repeat as repeat
 TIE_ORDER = Cause(
     "tie-order",
     "the path is shortest, but another of the same length was expected",
-    "The order of the neighbours decides ties, and the first link to a word stands. Is that "
+    "The order of the neighbors decides ties, and the first link to a word stands. Is that "
     "order kept all the way into the queue, and can a link be replaced?",
 )
 CLASS_NOT_USED = Cause(
     "class-not-used",
     "the driver does not search with your three classes",
-    "Maze reads the puzzle and judges words, Location lists neighbours, and every word that is "
+    "Maze reads the puzzle and judges words, Location lists neighbors, and every word that is "
     "searched passes through an ArrayQueue.",
 )
 QUEUED_TWICE = Cause(

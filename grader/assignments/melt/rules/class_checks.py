@@ -20,7 +20,7 @@ from .repeats import as_call, comparisons
 
 NEIGHBOUR_ORDER = Cause(
     "neighbour-order",
-    "a neighbour is wrong, missing or out of order",
+    "a neighbor is wrong, missing or out of order",
     "Work out by hand which edit, position and letter comes there, then what your cursor did "
     "just before. The word itself never appears, and duplicates stay.",
 )
@@ -142,17 +142,17 @@ def check_location(output: WrongOutput, mismatch: Mismatch) -> Finding:
     kind, *_, word = mismatch.question.split()
     if kind == "compare":
         return LOCATION_VALUE.found(_wrong_comparison(output, mismatch))
-    if kind != "neighbour":
+    if kind != "neighbor":
         cause = {"str": LOCATION_VALUE, "done": CURSOR}.get(kind, NEIGHBOUR_ORDER)
         return cause.found(_told(output, mismatch))
     number, got, due = int(mismatch.question.split()[1]), visible(mismatch.got), mismatch.due
-    message = f"Neighbour {number} of {word} is {got}, but {due} was expected"
+    message = f"Neighbor {number} of {word} is {got}, but {due} was expected"
     message += f": {_edit_number(number, len(word))}."
     if got == "(done)":
-        message = f"is_done is True after {counted(number - 1, 'neighbour')} of {word}"
+        message = f"is_done is True after {counted(number - 1, 'neighbor')} of {word}"
         message += f", but {due} is still to come."
     elif due == "(done)":
-        message = f"is_done is still False after all {number - 1} neighbours of {word}."
+        message = f"is_done is still False after all {number - 1} neighbors of {word}."
     message += probe_lines.also_seen(output, "is_done")
     alone = output.rerun(f"new a {word}\nstart a\nrest a\n") or []
     is_right_alone = output.expected[mismatch.at] in alone

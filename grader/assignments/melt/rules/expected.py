@@ -19,7 +19,7 @@ def expected_output(case: Case) -> str:
     if output is None:
         raise KitError(
             f"{case.name} is not fit to grade by. A puzzle has 1 to 20,000 words of 2 to 300 "
-            "letters; one for watching the driver has no solution, and its start has a neighbour"
+            "letters; one for watching the driver has no solution, and its start has a neighbor"
         )
     if text.split("\n") not in (lines := text.lower().split(), [*lines, ""]):
         raise KitError(f"{case.name} must be in lower case, an item a line, with plain line ends")
@@ -38,15 +38,15 @@ def _location(script: Script) -> Iterator[str]:
             count = {"step": 1, "rest": len(waiting)}.get(command)
             taken = waiting[: int(args[0]) if count is None else count]
             given[name] += len(taken)
-            yield from (f"neighbour {number} of {word} -> {other}" for number, other in taken)
+            yield from (f"neighbor {number} of {word} -> {other}" for number, other in taken)
             if command == "step":
                 words[args[0]] = taken[0][1]
             if command == "rest":
-                yield f"neighbour {given[name] + 1} of {word} -> (done)"
+                yield f"neighbor {given[name] + 1} of {word} -> (done)"
         elif command == "digest":
             given[name] += len(waiting)
             checksum = zlib.crc32(" ".join(other for _, other in waiting).encode())
-            yield f"digest {name} -> {len(waiting)} neighbours, checksum {checksum}"
+            yield f"digest {name} -> {len(waiting)} neighbors, checksum {checksum}"
         elif command in ("done", "str"):
             yield f"{command} {word} -> {repr(word) if command == 'str' else not waiting}"
         elif command == "compare":

@@ -11,7 +11,7 @@ from .queue_repeats import Script, queue_repeats
 _CALLS = {
     "str": 'str(Location("{0}"))',
     "done": "is_done()",
-    "neighbour": "next_neighbor()",
+    "neighbor": "next_neighbor()",
     "digest": "next_neighbor(), on a word of 300 letters",
     "start": "get_start_location()",
     "valid": 'is_valid_location(Location("{0}"))',
@@ -88,7 +88,7 @@ def _answers_to(command: str, args: list[str], answers: list[tuple[str, str]]) -
         return [answer for _, answer in answers].index("(done)") + 1
     if command == "next":
         return len(
-            list(itertools.takewhile(lambda a: "neighbour" in a[0], answers[: int(args[0])]))
+            list(itertools.takewhile(lambda a: "neighbor" in a[0], answers[: int(args[0])]))
         )
     return int(command not in ("new", "start"))
 

@@ -4,7 +4,7 @@ from ladder import Ladder, LadderNode
 
 
 class FastLadder(Ladder):
-    """Sorts the list once for each position, which brings neighbours together."""
+    """Sorts the list once for each position, which brings neighbors together."""
 
     def load(self, path: str | Path) -> None:
         super().load(path)

@@ -1,10 +1,10 @@
-"""Made up, and correct: start builds a list of all the neighbours."""
+"""Made up, and correct: start builds a list of all the neighbors."""
 
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
 class Location:
-    """A word, and the neighbours still to come, last first."""
+    """A word, and the neighbors still to come, last first."""
 
     __slots__ = ("rest", "word")
 

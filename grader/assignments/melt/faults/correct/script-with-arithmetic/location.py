@@ -1,4 +1,4 @@
-"""Made up, and correct: a dataclass that works each neighbour out from its number."""
+"""Made up, and correct: a dataclass that works each neighbor out from its number."""
 
 from dataclasses import dataclass, field
 
@@ -7,7 +7,7 @@ from alphabet import LETTERS
 
 @dataclass(order=True, unsafe_hash=True)
 class Location:
-    """A word, and the number of its next neighbour."""
+    """A word, and the number of its next neighbor."""
 
     word: str = ""
     number: int = field(default=0, compare=False)

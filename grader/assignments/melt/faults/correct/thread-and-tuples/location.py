@@ -1,4 +1,4 @@
-"""Made up, and correct: keeps the neighbours in an ArrayQueue."""
+"""Made up, and correct: keeps the neighbors in an ArrayQueue."""
 
 import itertools
 import string
@@ -13,7 +13,7 @@ class Location(str):
         return super().__new__(cls, word)
 
     def start(self) -> None:
-        """Queue one position's worth of neighbours at a time."""
+        """Queue one position's worth of neighbors at a time."""
         places, letters = range(len(self)), string.ascii_lowercase
         self.batches = itertools.chain(
             ((i, i + 1, letters.replace(self[i], "")) for i in places),
