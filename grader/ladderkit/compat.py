@@ -32,7 +32,7 @@ judge.runner running.runner running.plain;  judge.settings assignment.settings
 judge.sources submission.sources;  judge.style submission.style
 judge.submission submission.select;  judge.text text;  judge.unpack submission.unpack
 judge.watched words.watched;  judge.writeup submission.writeup
-kit;  kit.audit authoring.audit;  kit.contracts authoring.contracts
+kit;  kit.audit authoring.audit authoring.audit.claims;  kit.contracts authoring.contracts
 kit.drawing rules Supply=WordLists;  kit.export export.manifest export.zips
 kit.faults authoring.faults;  kit.goldens authoring.goldens draw_cases=generate_cases
 kit.handout export.handout;  kit.init authoring.init;  kit.locate assignment.locate

@@ -56,10 +56,9 @@ def opened(tmp_path_factory):
 
             def open_notebook(name):
                 page.locator(".jp-DirListing-item", has_text=name).dblclick()
-                expect(page.locator(".lm-DockPanel-tabBar .lm-mod-current")).to_contain_text(
-                    name, timeout=PATIENCE
-                )
-                notebook = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Notebook")
+                tab = page.locator(".lm-DockPanel-tabBar .lm-mod-current")
+                expect(tab).to_contain_text(name, timeout=PATIENCE)
+                notebook = page.locator(f"#{tab.get_attribute('data-id')} .jp-Notebook")
                 notebook.locator(".jp-Cell", has_text="Checks on the figures").wait_for(
                     state="attached"
                 )
@@ -82,7 +81,6 @@ def test_every_player_fits_the_window_with_its_caption(opened, name):
     heights = notebook.locator(".ladderkit-player").evaluate_all(
         "all => all.map(p => p.offsetHeight)"
     )
-    print(name, heights, notebook.bounding_box()["height"])
     assert min(heights) > 100 and max(heights) <= notebook.bounding_box()["height"]
 
 

@@ -102,7 +102,6 @@ def test_on_every_page_text_is_12_px_or_more_and_nothing_overflows(site, width):
         for path in sorted(site.iterdir()):
             page.goto(path.as_uri())
             seen = page.evaluate(Path(__file__).with_name("measure.js").read_text())
-            print(path.name, width, seen)
             assert seen["smallest"] >= 12 and seen["overflowing"] == [], path.name
             assert seen["pictures"] > 10 or path.name == "index.html"
             assert width == 360 or seen["tallest"] <= 720, path.name

@@ -42,6 +42,7 @@ class Assignment:
         self.as_written = read_settings(source if source.exists() else compiled)
         self.settings = self.as_written.in_force()
         self.disabled = {group.name for group in self.as_written.groups if not group.enabled}
+        self.dropped_files = {*self.as_written.files.optional} - {*self.settings.files.optional}
 
     @cached_property
     def support_files(self) -> dict[str, bytes]:
@@ -65,12 +66,15 @@ class Assignment:
         try:
             return importlib.import_module(f"{package}.{module}")
         except Exception as error:
-            frames = traceback.extract_tb(error.__traceback__)
-            own = [
-                f"{f.filename} line {f.lineno}" for f in frames if str(self.folder) in f.filename
-            ]
-            where = own[-1] if own else f"{self.folder / 'rules' / module}.py"
+            where = place_in_rules(error) or f"{self.folder / 'rules' / module}.py"
             raise GraderError(f"{where} does not load: {type(error).__name__}: {error}") from None
+
+
+def place_in_rules(error: BaseException) -> str:
+    """The last line of any assignment's own code that the error passed through; "" if none."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [f for f in frames if Path(f.filename).match(f"{ASSIGNMENTS}/*/rules/*.py")]
+    return f"{own[-1].filename} line {own[-1].lineno}" if own else ""
 
 
 def read_part(path: Path) -> bytes:

@@ -196,13 +196,15 @@ def _files_of(groups: Iterable[Group]) -> set[str]:
 def read_settings(path: Path) -> Settings:
     """Read assignment.toml, or the assignment.json that exports carry in its place."""
     try:
-        settings = build(
-            Settings, _parse(plain_text(unicode_text(path.read_bytes()), path.name), path.suffix)
-        )
-        for problem in _problems(settings):
-            raise KitError(problem)
+        return parse_settings(path.read_bytes(), path.name)
     except (KitError, OSError, ValueError) as error:
         raise KitError(f"{path}: {error}") from None
+
+
+def parse_settings(content: bytes, name: str) -> Settings:
+    settings = build(Settings, _parse(plain_text(unicode_text(content), name), Path(name).suffix))
+    for problem in _problems(settings):
+        raise KitError(problem)
     return settings
 
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from ladderkit.assignment.kit import Assignment, read_part
 from ladderkit.diagnosis.code import Function
+from ladderkit.errors import KitError
+from ladderkit.submission.sources import Unparsed, parse
 
 Definitions = dict[str, Function | ast.ClassDef]
 
@@ -31,7 +33,10 @@ def disagreements(assignment: Assignment) -> Iterator[str]:
 def _definitions(paths: list[Path]) -> Definitions:
     found: Definitions = {}
     for path in paths:
-        for top in ast.parse(read_part(path), path.name).body:
+        source = parse(path.name, read_part(path))
+        if isinstance(source, Unparsed):
+            raise KitError(f"{path}, line {source.line}: {source.reason}")
+        for top in source.tree.body:
             if isinstance(top, Function | ast.ClassDef):
                 found[top.name] = top
             if isinstance(top, ast.ClassDef):
@@ -70,7 +75,7 @@ def _leaked_names(
     for path in sorted(assignment.starter.rglob("*")):
         if path.suffix in (".py", ".md"):
             # A plain word such as "search" is a name only where it is called.
-            words = set(re.findall(r"\w*_\w*|\w+(?=\()", path.read_text(encoding="utf-8")))
+            words = set(re.findall(r"\w*_\w*|\w+(?=\()", path.read_text("utf-8", "replace")))
             yield from (
                 f"{path.name} names the solution's {name}" for name in sorted(words & helpers)
             )

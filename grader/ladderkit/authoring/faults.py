@@ -35,6 +35,7 @@ class Fault:
     name: str
     submission: Submission
     expected: Expectation
+    moot: str = ""  # why its edits cannot be made, or are never graded
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Variant:
 def load_faults(assignment: Assignment) -> list[Fault]:
     reference = read_submission(assignment.solution, assignment.settings)
     paths = sorted((assignment.folder / "faults").glob("*.toml"))
-    return [_read_fault(path, reference) for path in paths]
+    return [_read_fault(path, reference, assignment) for path in paths]
 
 
 def load_variants(assignment: Assignment) -> list[Variant]:
@@ -63,15 +64,18 @@ def load_variants(assignment: Assignment) -> list[Variant]:
     ]
 
 
-def _read_fault(path: Path, reference: Submission) -> Fault:
+def _read_fault(path: Path, reference: Submission, assignment: Assignment) -> Fault:
     try:
         expected = build(Expectation, tomllib.loads(path.read_text(encoding="utf-8")))
     except (KitError, ValueError) as error:
         raise KitError(f"{path}: {error}") from None
     files = dict(reference.files)
     for edit in expected.edit:
-        text = files.get(edit.file, b"").decode().replace("\r\n", "\n")
+        text = files.get(edit.file, b"").decode(errors="replace").replace("\r\n", "\n")
+        if edit.file in assignment.dropped_files:
+            return Fault(path.stem, reference, expected, f"{edit.file} is not asked for")
         if text.count(edit.old) != 1:
-            raise KitError(f"{path}: the reference's {edit.file} must hold {edit.old!r} just once")
+            moot = f"the reference's {edit.file} does not hold its `old` text just once"
+            return Fault(path.stem, reference, expected, moot)
         files[edit.file] = text.replace(edit.old, edit.new).encode()
     return Fault(path.stem, Submission(files), expected)

@@ -36,6 +36,6 @@ def _quick_faults(assignment: Assignment) -> list[Fault]:
     """Faults that reach no limit, taking each kind in turn."""
     by_kind = defaultdict(list)
     for fault in reversed(load_faults(assignment)):
-        if _SLOW.isdisjoint(fault.expected.causes):
+        if _SLOW.isdisjoint(fault.expected.causes) and not fault.moot:
             by_kind[fault.expected.kind].append(fault)
     return [fault for turn in itertools.zip_longest(*by_kind.values()) for fault in turn if fault]

@@ -4,10 +4,11 @@ import importlib
 import io
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
+from ladderkit import __version__
 from ladderkit.errors import KitError
 
 # A command's module is imported only when it is used, so that `solve` starts at once.
@@ -21,6 +22,7 @@ _MODULES = {
     "cases": "manage",
     "audit": "manage",
     "init": "manage",
+    "upgrade": "manage",
 }
 COULD_NOT = 2
 INTERRUPTED = 130
@@ -43,17 +45,27 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly, as `| head` expects
         except (KitError, OSError) as error:
-            from ladderkit.text import printable
-
-            click.echo(f"ladderkit: {printable(str(error))}", err=True)
-            ctx.exit(COULD_NOT)
+            _give_up(ctx, str(error))
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
+        except Exception as error:
+            from ladderkit.assignment.kit import place_in_rules
+
+            if not (place := place_in_rules(error)):
+                raise
+            _give_up(ctx, f"the kit's {place} fails: {type(error).__name__}: {error}")
+
+
+def _give_up(ctx: click.Context, reason: str) -> NoReturn:
+    from ladderkit.text import printable
+
+    click.echo(f"ladderkit: {printable(reason)}", err=True)
+    ctx.exit(COULD_NOT)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option("--kit", type=Path, metavar="DIR", help="The kit to use.")
-@click.version_option(package_name="ladderkit")
+@click.version_option(__version__, prog_name="ladderkit")
 @click.pass_context
 def main(ctx: click.Context, kit: Path | None) -> None:
     """A course kit for teaching breadth-first search."""

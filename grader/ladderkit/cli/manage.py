@@ -1,4 +1,4 @@
-"""The commands that look after a kit: `release`, `cases`, `audit` and `init`."""
+"""The commands that look after a kit: `release`, `cases`, `audit`, `init` and `upgrade`."""
 
 import contextlib
 import functools
@@ -7,17 +7,26 @@ from pathlib import Path
 
 import click
 
+from ladderkit import __version__
+from ladderkit.assignment.kit import Assignment
 from ladderkit.assignment.locate import find_kit
 from ladderkit.authoring import audit as auditing
+from ladderkit.authoring.audit.claims import Claim
+from ladderkit.authoring.audit.remembered_runs import RunMemory
 from ladderkit.authoring.goldens import write_cases
 from ladderkit.authoring.init import init_kit
+from ladderkit.authoring.upgrade import upgrade_kit
 from ladderkit.cli.options import assignment_argument, isolation_option, kit_option
 from ladderkit.export.handout import still_named
 from ladderkit.export.manifest import HANDOUT, left_out
 from ladderkit.export.student_zip import release_files, try_the_reference
 from ladderkit.export.zips import write_zip
+from ladderkit.running.user_cache import user_cache
 from ladderkit.sandbox import Isolation, Unavailable, choose, prepare
 from ladderkit.text import counted, printable
+
+_COLOURS = {"ok  ": "green", "skip": "yellow", "FAIL": "red"}
+_progress = functools.partial(click.echo, err=True)
 
 
 @click.command()
@@ -46,7 +55,7 @@ def release(name: str, out: Path, no_sample: bool, kit: Path | None) -> None:
 def cases(name: str, seed: int | None, kit: Path | None) -> None:
     """Write every golden from the reference solution."""
     assignment = find_kit(kit).assignment(name)
-    written = write_cases(assignment, seed)
+    written = write_cases(assignment, seed, _progress)
     if seed is not None:
         click.echo(f"Drew {counted(written.drawn, 'hidden case')} from seed {seed}.")
     for case in written.changed:
@@ -58,25 +67,37 @@ def cases(name: str, seed: int | None, kit: Path | None) -> None:
 
 @click.command()
 @click.argument("names", nargs=-1, metavar="[ASSIGNMENT]...")
+@click.option("--fresh", is_flag=True, help="Repeat even the runs whose inputs are unchanged.")
 @isolation_option
 @kit_option
-def audit(names: tuple[str, ...], isolation: Isolation, kit: Path | None) -> None:
-    """Prove the kit sound: reference, starter, goldens, known faults. Takes a few minutes."""
-    failed = 0
+def audit(names: tuple[str, ...], fresh: bool, isolation: Isolation, kit: Path | None) -> None:
+    """Prove the kit sound: reference, starter, goldens, known faults."""
+    found = find_kit(kit)
+    assignments = [found.assignment(name) for name in names or found.names()]
     chosen: Isolation = "none"  # the kit's own code needs no confinement, where there is none
     with contextlib.suppress(*[Unavailable] if isolation == "auto" else []):
         chosen = choose(isolation)
-        prepare(chosen, functools.partial(click.echo, err=True))
-    for assignment in [find_kit(kit).assignment(name) for name in names or find_kit(kit).names()]:
-        click.secho(assignment.settings.title, bold=True)
-        for claim in auditing.audit(assignment, chosen):
-            mark = click.style("ok  ", fg="green") if claim.holds else click.style("FAIL", fg="red")
-            click.echo(f"  {mark} {printable(claim.text)}")
-            failed += not claim.holds
-    click.echo(
-        f"The audit failed on {counted(failed, 'claim')}." if failed else "The audit passed."
-    )
+        prepare(chosen, _progress)
+    claims = [claim for one in assignments for claim in _audit_in_view(one, chosen, fresh)]
+    failed, skipped = sum(not c.holds for c in claims), sum(c.is_skipped for c in claims)
+    verdict = f"The audit failed on {counted(failed, 'claim')}." if failed else "The audit passed."
+    click.echo(verdict + (f" It skipped {counted(skipped, 'claim')}." if skipped else ""))
     sys.exit(1 if failed else 0)
+
+
+def _audit_in_view(assignment: Assignment, chosen: Isolation, fresh: bool) -> list[Claim]:
+    click.secho(assignment.settings.title, bold=True)
+    memory = RunMemory(user_cache() / f"audit-{assignment.name}-{chosen}.gz", fresh)
+    claims, total = [], auditing.count_claims(assignment)
+    try:
+        for number, claim in enumerate(auditing.audit(assignment, chosen, memory), 1):
+            word = "skip" if claim.is_skipped else "ok  " if claim.holds else "FAIL"
+            mark = click.style(word, _COLOURS[word])
+            click.echo(f"{number:4}/{max(total, number)} {mark} {printable(claim.text)}")
+            claims.append(claim)
+    finally:
+        memory.save()
+    return claims
 
 
 @click.command()
@@ -84,6 +105,23 @@ def audit(names: tuple[str, ...], isolation: Isolation, kit: Path | None) -> Non
 @kit_option
 def init(folder: Path, kit: Path | None) -> None:
     """Copy the kit for a course to edit, with hidden cases from a fresh seed."""
-    made = init_kit(find_kit(kit), folder)
+    made = init_kit(find_kit(kit), folder, _progress)
     click.echo(f"Made a kit in {made.root}. It holds the answers: keep it private.")
-    click.echo("Commands that you run in that folder use it. Run `ladderkit audit` after edits.")
+    click.echo("Commands that you run in that folder use it. Its README.md lists them.")
+
+
+@click.command()
+@kit_option
+def upgrade(kit: Path | None) -> None:
+    """Give a course's kit this version's cases, feedback and handouts. Your edits are kept."""
+    done = upgrade_kit(find_kit(kit), _progress)
+    if not done.changed:
+        click.echo(f"The kit is already that of ladderkit {__version__}.")
+        return
+    files = counted(done.changed, "file")
+    click.echo(f"Upgraded from {done.version} to {__version__}: {files} changed.")
+    click.echo(f"What was replaced is in {done.backup}.")
+    if done.clashes:
+        heading = f"These keep your text where ours changed too. Ours is in {done.theirs}:"
+        click.echo(printable("\n  ".join([heading, *done.clashes])))
+    click.echo("Now run `ladderkit audit`, and release the students' zips again.")

@@ -6,6 +6,7 @@ import click
 
 from ladderkit.assignment.locate import find_kit
 from ladderkit.cli.options import kit_option
+from ladderkit.export.zips import write_files
 from ladderkit.text import counted, printable
 
 
@@ -28,9 +29,9 @@ def notebooks(numbers: tuple[str, ...], out: Path, adopt: bool, kit: Path | None
     wanted, support = export.chosen(stock, numbers), export.support_files(found)
     export.check_target(out, found, list(wanted), list(support))
     done = export.run_cleanly(wanted, support, lambda n: click.echo(f"Running {printable(n)}"))
-    export.write_files(support | export.as_files(done) | export.site_files(done), out)
+    write_files(support | export.as_files(done) | export.site_files(done), out)
     if adopt:
-        export.write_files(export.as_files(done), folder)
+        write_files(export.as_files(done), folder)
         stock_cells.write_stock(folder, stock)
         click.echo(f"The notebooks in {folder} are now the stock, and have fresh outputs.")
     index = out / export.SITE / "index.html"

@@ -21,11 +21,12 @@ from ladderkit.course.similarity.fingerprints import cache_path
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.grade import NO_GRADE, CachedGrade, Grade
 from ladderkit.course.store.kept_class import write_kept_class
-from ladderkit.course.store.keys import KitVersion, digest
+from ladderkit.course.store.keys import KitVersion
 from ladderkit.course.store.last_kit import claim_for_kit
 from ladderkit.course.store.ledger import history_from_sheet, read_ledger, write_ledger
 from ladderkit.course.store.markers import deal
 from ladderkit.course.store.options import remember
+from ladderkit.digests import digest
 from ladderkit.errors import KitError
 from ladderkit.running import calibrate
 from ladderkit.sandbox import prepare

@@ -47,5 +47,4 @@ def for_enabled_groups(text: bytes, assignment: Assignment) -> bytes:
 
 def still_named(handout: bytes, assignment: Assignment) -> list[str]:
     """Files that were left out with their group, in a handout that has no block around them."""
-    gone = set(assignment.as_written.files.optional) - set(assignment.settings.files.optional)
-    return sorted(name for name in gone if name.encode() in handout)
+    return sorted(name for name in assignment.dropped_files if name.encode() in handout)

@@ -147,7 +147,7 @@ def left_out(assignment: Assignment) -> list[str]:
     """Files that lie among those that students get, but are not known to be for them."""
     shipped = {*starter_files(assignment).values()}
     shipped |= {*students_code(assignment, load_cases(assignment))}
-    shipped |= {assignment.starter / name for name in assignment.as_written.files.optional}
+    shipped |= {assignment.starter / name for name in assignment.dropped_files}
     folders = (assignment.starter, assignment.folder / "probes", assignment.folder / "rules")
     return [
         path.relative_to(assignment.kit.root).as_posix()

@@ -20,6 +20,7 @@ from ladderkit.draw.pages import site_pages
 from ladderkit.errors import KitError
 from ladderkit.export import manifest
 from ladderkit.export.stock_cells import Cells
+from ladderkit.export.zips import write_files
 from ladderkit.student.packed import PACK, pack
 
 SITE = "site"
@@ -129,9 +130,3 @@ def check_target(out: Path, kit: Kit, notebooks: Sequence[str], support: Sequenc
         is_litter = "__pycache__" in path.parts or path.name == ".DS_Store"
         if path.is_file() and name not in ours and not is_litter:
             raise KitError(f"{out} holds {name}, which would be handed out too: use a new folder")
-
-
-def write_files(files: Mapping[str, bytes], folder: Path) -> None:
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)

@@ -1,4 +1,4 @@
-"""Write zips."""
+"""Write files, loose or as a zip."""
 
 import io
 import os
@@ -28,3 +28,9 @@ def write_zip(files: Mapping[str, bytes], out: Path) -> None:
         os.replace(partial, out)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_files(files: Mapping[str, bytes], folder: Path) -> None:
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)

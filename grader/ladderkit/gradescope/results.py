@@ -31,7 +31,7 @@ def graded(
         tests.append(later | _text(whole) | {"visibility": hidden_results})
     shown = feedback(early, settings) if early else whole
     facts = {"graded": True, "pending": result.pending, "confinement": result.confinement}
-    return _page(result.score, shown, tests, facts)
+    return _page(result.score, shown, tests, facts | {"version": result.version})
 
 
 def not_graded(reason: str) -> Json:

@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+from ladderkit import __version__
 from ladderkit.assignment.cases import Case
 from ladderkit.assignment.kit import Assignment, read_part
 from ladderkit.diagnosis import causes
@@ -72,6 +73,7 @@ class Grader:
         with contextlib.closing(Lanes(bench_in, self.runner, self._open_another)) as lanes:
             results, counterexample = self._run_cases(lanes, effort)
         result = Result(
+            version=__version__,
             assignment=self.assignment.name,
             student=student,
             isolated=self.runner.isolated,

@@ -102,6 +102,8 @@ class Rules:
         self.sighting = getattr(trials, "sighting", None)
         for name, check in self._checks.items():
             self._must_take(check, 1, "checks", f"the check {name!r}")
+        if checks and hasattr(checks, "refuse_edit"):
+            checks.refuse_edit(assignment.support_files)
 
     def check_for(self, group: Group) -> Check | None:
         if group.check and group.check not in self._checks:
@@ -119,9 +121,14 @@ class Rules:
     def recipes(self) -> Mapping[str, Recipe]:
         # In a kit from the first release, this module and `random_trial` are both `draw`.
         name = "draw" if self._assignment.has_rules("draw") else "recipes"
+        if not self._assignment.has_rules(name):
+            return {}
         return cast(Mapping[str, Recipe], self._checked(name, "recipes").RECIPES)
 
-    def expected_output(self, case: Case) -> str:
+    def expected_output(self, case: Case) -> str | None:
+        """None where there is no second solver."""
+        if not self._assignment.has_rules("expected"):
+            return None
         return cast(str, self._module("expected").expected_output(case))
 
     def watch(self, puzzle: "Puzzle", bench: "Workbench") -> "Watched":

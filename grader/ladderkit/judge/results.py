@@ -90,6 +90,7 @@ class Adjustment:
 @dataclass(frozen=True, kw_only=True)
 class Result:
     format: Literal[1] = 1
+    version: str = ""  # of the package; 1.0.0 recorded none
     assignment: str
     student: str
     score: float = 0

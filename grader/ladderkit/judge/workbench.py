@@ -106,11 +106,7 @@ class Workbench:
 
     def stderr(self, run: Run) -> str:
         """Standard error, with files named as the student knows them."""
-        text = run.stderr.decode("utf-8", "backslashreplace").replace("\r\n", "\n")
-        folder = self._runner.folder_as_seen
-        # A stack dumped at a timeout spells its paths in ASCII.
-        escaped = folder.encode("ascii", "backslashreplace").decode()
-        return text.replace(folder, "").replace(escaped, "")
+        return self._runner.without_folder(run.stderr)
 
 
 def case_result(case: Case, verdict: Verdict, finding: Finding | None = None) -> CaseResult:

@@ -113,6 +113,12 @@ class Runner(ABC):
         """A .pyc file for the Python that runs programs, or nothing if there can be none."""
         return bytecode.compiled(name, source)
 
+    def without_folder(self, stderr: bytes) -> str:
+        text = stderr.decode("utf-8", "backslashreplace").replace("\r\n", "\n")
+        # A stack dumped at a timeout spells its paths in ASCII.
+        escaped = self.folder_as_seen.encode("ascii", "backslashreplace").decode()
+        return text.replace(self.folder_as_seen, "").replace(escaped, "")
+
     def stage(self, files: Mapping[str, bytes]) -> None:
         """Make these the only files in the folder where programs run."""
         for path in self.folder.iterdir():

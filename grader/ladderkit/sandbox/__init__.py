@@ -111,5 +111,5 @@ def _require_kernel() -> None:
 
 
 def _require_wasm() -> None:
-    if not all(map(importlib.util.find_spec, ("wasmtime", "componentize_py", "platformdirs"))):
+    if not all(map(importlib.util.find_spec, ("wasmtime", "componentize_py"))):
         raise Unavailable.because("the packages for WebAssembly are missing", f"Either {_WASM}")

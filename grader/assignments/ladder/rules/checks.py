@@ -3,7 +3,7 @@
 import functools
 import operator
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ladderkit.rules import (
@@ -14,6 +14,7 @@ from ladderkit.rules import (
     Cause,
     Check,
     Finding,
+    KitError,
     Question,
     WrongOutput,
     decode,
@@ -28,7 +29,7 @@ from ladderkit.rules import (
 from .design import remarks as remarks
 from .repeats import as_call
 from .repeats import repeat as repeat
-from .transcript import PROMPT, Exchange, exchanges, queries_text
+from .transcript import PROMPT, WORD_LENGTH, Exchange, exchanges, queries_text
 
 STALE_STATE = Cause(
     "stale-state",
@@ -207,3 +208,12 @@ CHECKS: dict[str, Check] = {
     "wandering": check_wandering,
     "methods": check_methods,
 }
+
+
+def refuse_edit(provided: Mapping[str, bytes]) -> None:
+    length = re.search(rb"^WORD_LENGTH *= *(\d+)", provided.get("wordfile.py", b""), re.MULTILINE)
+    if length and int(length[1]) != WORD_LENGTH:
+        raise KitError(
+            f"ladder's cases, recipes and word lists are for {WORD_LENGTH}-letter words, and "
+            f"cannot follow WORD_LENGTH = {int(length[1])} in wordfile.py"
+        )

@@ -2,6 +2,7 @@
 
 import functools
 import operator
+from collections import defaultdict
 from collections.abc import Sequence
 from string import ascii_lowercase
 
@@ -16,7 +17,6 @@ from ladderkit.rules import (
     WordLists,
     distances,
     edits,
-    melt_path,
     numbered,
     trace_search,
 )
@@ -132,18 +132,32 @@ def _wide(rng: StableRandom, lists: WordLists) -> CaseFiles | None:
 
 def _long_list(rng: StableRandom, lists: WordLists) -> CaseFiles | None:
     words = rng.sample(lists.english, MOST_WORDS)
-    graph = MeltGraph(words)
-    for start in (word for word in words if len(word) >= 6):
-        seen = trace_search(start, None, _at_most(graph.neighbours, 150)).links()
-        if 40 <= len(seen) < 150 and melt_path(puzzle := Puzzle(words, start, list(seen)[-1])):
-            return {".in": puzzle.text()}
+    listed, sized = set(words), set[str]()
+    beside = _unordered_neighbours(lists)
+    for start in words:
+        if len(start) >= 6 and start not in sized:
+            island = distances(start, lambda word: [w for w in beside[word] if w in listed])
+            sized.update(island)
+            if 40 <= len(island) < 150:
+                farthest = list(distances(start, MeltGraph(words).neighbours))[-1]
+                return {".in": Puzzle(words, start, farthest).text()}
     return None
 
 
-def _at_most(neighbours: Neighbours, count: int) -> Neighbours:
-    """Neighbours for the first `count` words asked about, and none after."""
-    budget = iter(range(count))
-    return lambda word: neighbours(word) if next(budget, None) is not None else []
+@functools.lru_cache(maxsize=1)
+def _unordered_neighbours(lists: WordLists) -> dict[str, list[str]]:
+    """Of the whole list at once, since few samples of it have an island of the right size."""
+    beside: dict[str, list[str]] = {word: [] for word in lists.english}
+    alike: dict[str, list[str]] = defaultdict(list)
+    for word in beside:
+        for at in range(len(word)):
+            head, tail = word[:at], word[at + 1 :]
+            changed = alike[f"{head}_{tail}"]
+            for other in [*changed, head + tail] if head + tail in beside else changed:
+                beside[word].append(other)
+                beside[other].append(word)
+            changed.append(word)
+    return beside
 
 
 _with = functools.partial

@@ -87,9 +87,7 @@ def _answers_to(command: str, args: list[str], answers: list[tuple[str, str]]) -
     if command == "rest":
         return [answer for _, answer in answers].index("(done)") + 1
     if command == "next":
-        return len(
-            list(itertools.takewhile(lambda a: "neighbor" in a[0], answers[: int(args[0])]))
-        )
+        return len(list(itertools.takewhile(lambda a: "neighbor" in a[0], answers[: int(args[0])])))
     return int(command not in ("new", "start"))
 
 

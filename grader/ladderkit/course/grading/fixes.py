@@ -11,7 +11,7 @@ from ladderkit.course.intake.attempts import Attempt, pack
 from ladderkit.course.intake.students import Student
 from ladderkit.course.roster.people import People
 from ladderkit.course.store.folder import OutFolder
-from ladderkit.course.store.keys import digest
+from ladderkit.digests import digest
 from ladderkit.errors import KitError, SubmissionError
 from ladderkit.submission.select import Submission, read_submission
 from ladderkit.submission.unpack import Unpacker, is_clutter
@@ -20,7 +20,7 @@ from ladderkit.text import unicode_text
 LINES_COMPARED = 2000  # difflib is quadratic at worst
 LINES_SHOWN = 400
 
-Files = Mapping[str, bytes]
+Contents = Mapping[str, bytes]
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,9 @@ class Fixed:
 
 def read_fixes(
     out: OutFolder, settings: Settings, people: People, leaders: Mapping[str, str]
-) -> dict[str, Files]:
+) -> dict[str, Contents]:
     """For each team's leader. A fix that would not be applied is an error."""
-    fixes: dict[str, Files] = {}
+    fixes: dict[str, Contents] = {}
     folders = sorted(out.fixes.iterdir()) if out.fixes.is_dir() else []
     for folder in (folder for folder in folders if not is_clutter(folder.name)):
         try:
@@ -50,7 +50,7 @@ def read_fixes(
 
 
 def fixed_attempts(
-    student: Student, fix: Files, settings: Settings, out: OutFolder
+    student: Student, fix: Contents, settings: Settings, out: OutFolder
 ) -> list[tuple[Attempt, Fixed]]:
     if any(attempt.is_result_only for attempt in student.attempts):
         raise KitError(f"{student.id} has a fix, but no kept files: give their download again")
@@ -59,7 +59,7 @@ def fixed_attempts(
 
 
 def _with_fix(
-    attempt: Attempt, fix: Files, settings: Settings, out: OutFolder
+    attempt: Attempt, fix: Contents, settings: Settings, out: OutFolder
 ) -> tuple[Attempt, Fixed]:
     """If the attempt cannot be read, the fix is all that there is."""
     handed_in = Submission({})

@@ -8,8 +8,9 @@ from ladderkit.course.grading.fixes import Fixed, as_first_seen
 from ladderkit.course.grading.plan import Candidate, Plan
 from ladderkit.course.roster.marks import Marking
 from ladderkit.course.store.grade import WRITEUP_MARK, Grade, Status
-from ladderkit.course.store.keys import KitVersion, digest
+from ladderkit.course.store.keys import KitVersion
 from ladderkit.diagnosis import causes
+from ladderkit.digests import digest
 from ladderkit.judge.feedback import by_cause
 from ladderkit.judge.results import Result
 from ladderkit.judge.scoring import Marks, score

@@ -11,7 +11,8 @@ from ladderkit.course.roster.lateness import Lateness, TimeRules
 from ladderkit.course.roster.marks import Marking
 from ladderkit.course.roster.roster import Row
 from ladderkit.course.store.grade import NO_GRADE, Grade
-from ladderkit.course.store.keys import KitVersion, digest, files_digest
+from ladderkit.course.store.keys import KitVersion
+from ladderkit.digests import digest, files_digest
 from ladderkit.errors import SubmissionError
 
 

@@ -11,7 +11,8 @@ from ladderkit.course.reports.pages import feedback_page, result_file
 from ladderkit.course.similarity.fingerprints import fingerprints
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.grade import CachedGrade, Grade, Status
-from ladderkit.course.store.keys import KitVersion, digest
+from ladderkit.course.store.keys import KitVersion
+from ladderkit.digests import digest
 from ladderkit.errors import KitError, SubmissionError
 from ladderkit.judge.grader import Grader, inspect
 from ladderkit.judge.results import Result

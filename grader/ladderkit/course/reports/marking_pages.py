@@ -15,7 +15,7 @@ from ladderkit.course.reports.pages import template
 from ladderkit.course.roster.marks import sheet_columns
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.grade import Grade
-from ladderkit.course.store.keys import digest
+from ladderkit.digests import digest
 from ladderkit.errors import SubmissionError
 from ladderkit.submission.select import Submission
 from ladderkit.text import unicode_text

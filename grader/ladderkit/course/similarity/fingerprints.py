@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ladderkit.course.similarity.shapes import steps
 from ladderkit.course.store.folder import OutFolder
-from ladderkit.course.store.keys import digest
+from ladderkit.digests import digest
 from ladderkit.submission.select import Submission
 
 MAX_BYTES = 100_000  # of one submission

@@ -19,11 +19,11 @@ _METHODS = {name for kind in (str, list, dict, set, collections.deque) for name 
 _UNSEEN = ("ctx", "annotation", "simple", "type_comment")
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 
-Shape = tuple[str, list[str]]  # and the variables that are in it, in order
+Outline = tuple[str, list[str]]  # and the variables that are in it, in order
 
 
 @dataclass(frozen=True)
-class Step:
+class Statement:
     """A statement, a condition, or a part of a comprehension."""
 
     shape: str
@@ -35,7 +35,7 @@ class Step:
     last: int
 
 
-def steps(code: bytes) -> list[Step]:
+def steps(code: bytes) -> list[Statement]:
     """None for a file that does not parse, which earns nothing however it was come by."""
     try:
         with warnings.catch_warnings():
@@ -53,7 +53,7 @@ class _Scope:
     parts: list[str] = field(default_factory=list)
     seen: int = 0
 
-    def of_block(self, block: list[Any], inside: str) -> Iterator[Step]:
+    def of_block(self, block: list[Any], inside: str) -> Iterator[Statement]:
         after = ""
         for node in block:
             if isinstance(node, ast.FunctionDef) and not self.line:
@@ -64,12 +64,12 @@ class _Scope:
                 self.parts, self.seen = [], 0
                 shape, variables = self._shape(piece)
                 last = node.lineno if inner else node.end_lineno
-                yield Step(shape, variables, self.parts[:-1], inside, after, node.lineno, last)
+                yield Statement(shape, variables, self.parts[:-1], inside, after, node.lineno, last)
                 after = shape
             for part in inner:
                 yield from self.of_block(part, after if self.line else "")
 
-    def _shape(self, node: Any) -> Shape:
+    def _shape(self, node: Any) -> Outline:
         self.seen += 1
         match node := plainest(node):
             case _ if self.seen > MOST_PARTS:
@@ -100,7 +100,7 @@ class _Scope:
         parts = [p for value in fields for p in (value if isinstance(value, list) else [value])]
         return self._joined(type(node).__name__, parts)
 
-    def _joined(self, kind: str, parts: list[Any], in_any_order: bool = False) -> Shape:
+    def _joined(self, kind: str, parts: list[Any], in_any_order: bool = False) -> Outline:
         shapes = [self._shape(part) for part in parts if isinstance(part, ast.AST)]
         shapes.sort(key=lambda pair: pair[0] * in_any_order)
         self.parts.append(shape := f"{kind}({','.join(shape for shape, _ in shapes)})")

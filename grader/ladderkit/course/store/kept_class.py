@@ -12,7 +12,7 @@ from ladderkit.course.intake.attempts import Attempt
 from ladderkit.course.intake.students import Student, folded
 from ladderkit.course.store.earlier_class import earlier_student
 from ladderkit.course.store.folder import OutFolder
-from ladderkit.course.store.keys import digest
+from ladderkit.digests import digest
 
 
 @dataclass

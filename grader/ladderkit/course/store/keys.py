@@ -1,15 +1,15 @@
 """What a grade depends on, as digests, so that a second run does only what has changed."""
 
 import contextlib
-import hashlib
 import sys
 import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from ladderkit.assignment.cases import load_cases
 from ladderkit.assignment.kit import Assignment, read_part
+from ladderkit.digests import digest, files_digest
 from ladderkit.export.manifest import COURSE, ENGINE, assignment_files, grading_code, package_files
 from ladderkit.export.zips import write_zip
 from ladderkit.judge.grader import check_groups
@@ -17,20 +17,6 @@ from ladderkit.sandbox import Isolation, choose, identity
 from ladderkit.submission.unpack import BROKEN_ZIP
 
 VOIDS = "voided cases"
-
-
-def digest(*parts: object) -> str:
-    """Of bytes, and of anything whose repr is the same in every process."""
-    whole = hashlib.sha256()
-    for part in parts:
-        whole.update(
-            hashlib.sha256(part if isinstance(part, bytes) else ascii(part).encode()).digest()
-        )
-    return whole.hexdigest()[:20]
-
-
-def files_digest(files: Mapping[str, bytes]) -> str:
-    return digest(*(part for pair in sorted(files.items()) for part in pair))
 
 
 class KitVersion:

@@ -9,7 +9,8 @@ from pathlib import Path
 from ladderkit.assignment.kit import ASSIGNMENTS
 from ladderkit.assignment.locate import INSTALLED_KIT, STOCK_KIT
 from ladderkit.course.store.folder import OutFolder
-from ladderkit.course.store.keys import KitVersion, digest
+from ladderkit.course.store.keys import KitVersion
+from ladderkit.digests import digest
 from ladderkit.errors import KitError
 from ladderkit.submission.unpack import BROKEN_ZIP
 

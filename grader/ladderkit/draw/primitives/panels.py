@@ -39,8 +39,8 @@ def _shift(point: Point, by: Point) -> Point:
 
 def draw_tolls(canvas: Canvas, corner: Point, layout: Layout, tolls: Tolls) -> None:
     """The cost of each edge that has one, on its middle."""
-    for ends, cost in tolls.items():
-        if tuple(sorted(ends)) in layout.edges:
+    for ends, cost in {(min(ends), max(ends)): cost for ends, cost in tolls.items()}.items():
+        if ends in layout.edges:
             (x1, y1), *_, (x2, y2) = layout.line(*ends)
             middle = _shift(((x1 + x2) / 2 + 12, (y1 + y2) / 2), corner)
             canvas.text(middle, f"costs {cost}", "bold left")

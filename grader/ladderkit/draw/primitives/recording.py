@@ -58,12 +58,12 @@ class _Guard:
     def __init__(self, search: SearchFunction) -> None:
         self.title = getattr(search, "__name__", "search")
         self._own = getattr(getattr(search, "func", search), "__globals__", None)
-        self._lines = 0
+        self._lines = self._instruction = 0
         self._place = ("", 0)
 
     def run(self, work: Callable[[], Any]) -> Any:
         before = sys.gettrace()
-        sys.settrace(lambda frame, *_: self._follow if frame.f_globals is self._own else None)
+        sys.settrace(self._enter)
         try:
             return work()
         except _Endless:
@@ -76,8 +76,19 @@ class _Guard:
         line = f"line {self._place[1]} of its cell, “{linecache.getline(*self._place).strip()}”"
         raise SearchStopped(f"{self.title} {reason.replace('{}', line)}")
 
+    def _enter(self, frame: FrameType, *_: object) -> Any:
+        if frame.f_globals is not self._own:
+            return None
+        frame.f_trace_opcodes = True  # `while True: pass` jumps to itself, and begins no new line
+        return self._follow
+
     def _follow(self, frame: FrameType, event: str, _: object) -> Any:
-        if event == "line":
+        if event == "opcode":
+            self._lines += frame.f_lasti == self._instruction
+            self._instruction = frame.f_lasti
+            if self._lines > MAX_LINES:
+                raise _Endless
+        elif event == "line":
             self._lines += 1
             self._place = frame.f_code.co_filename, frame.f_lineno
             frontier = frame.f_locals.get("frontier")

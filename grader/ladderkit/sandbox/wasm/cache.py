@@ -16,6 +16,7 @@ from pathlib import Path
 
 from ladderkit.running import notes
 from ladderkit.running.runner import LAUNCHER
+from ladderkit.running.user_cache import user_cache
 from ladderkit.sandbox import Unavailable
 
 BUILT = "python.cwasm"
@@ -44,9 +45,8 @@ def version() -> str:
 def interpreter(say: Callable[[str], None] = lambda _: None) -> Path:
     """The path of a sound one. It is built if there is none."""
     import filelock
-    import platformdirs
 
-    folder = os.environ.get("LADDERKIT_CACHE") or platformdirs.user_cache_dir("ladderkit", False)
+    folder = user_cache()
     path = Path(folder, f"python-{version()}.cwasm").absolute()
     if path in _checked or _is_sound(path):
         return path

@@ -1,4 +1,4 @@
-"""Runs one order in a fresh instance of the interpreter, and counts its time in fuel."""
+"""Runs one errand in a fresh instance of the interpreter, and counts its time in fuel."""
 
 import random
 from dataclasses import dataclass, replace
@@ -17,7 +17,7 @@ STACK_BYTES = 128 * 2**20
 
 
 @dataclass(frozen=True)
-class Order:
+class Errand:
     task: str  # for guest/entry.py
     seconds: float
     memory_mb: int
@@ -36,16 +36,16 @@ def engine() -> wasmtime.Engine:
 class _Instance:
     """The state of one run, and what it may call."""
 
-    def __init__(self, store: wasmtime.Store, order: Order) -> None:
-        self.store, self.fuel = store, int(order.seconds * FUEL_PER_SECOND)
-        self.capture = Capture(order.output_bytes)
+    def __init__(self, store: wasmtime.Store, errand: Errand) -> None:
+        self.store, self.fuel = store, int(errand.seconds * FUEL_PER_SECOND)
+        self.capture = Capture(errand.output_bytes)
         self.status: int | None = None
         self.stop: Stop = ""
         self.lacked = ""
         self.targets = {1: 1, 2: 2}
         self.random = random.Random(0)  # chance would change the fuel
         store.set_fuel(self.fuel)
-        store.set_limits(memory_size=order.memory_mb * 2**20)
+        store.set_limits(memory_size=errand.memory_mb * 2**20)
 
     def spent(self) -> float:
         return (self.fuel - self.store.get_fuel()) / FUEL_PER_SECOND
@@ -108,9 +108,9 @@ class Machine:
 
         return call
 
-    def run(self, order: Order) -> Run:
+    def run(self, errand: Errand) -> Run:
         with wasmtime.Store(self._engine) as store:
-            self._now = now = _Instance(store, order)
+            self._now = now = _Instance(store, errand)
             wasi = wasmtime.WasiConfig()
             wasi.stdout_custom = lambda chunk: now.write(1, chunk)
             wasi.stderr_custom = lambda chunk: now.write(2, chunk)
@@ -120,7 +120,7 @@ class Machine:
             assert entry
             trap = ""
             try:
-                entry(store, order.task)
+                entry(store, errand.task)
             except wasmtime.WasmtimeError as error:
                 trap = str(error).strip().rpartition("\n")[2].strip()
             stop = now.stop if now.status is not None or store.get_fuel() else "timeout"

@@ -13,11 +13,11 @@ from dataclasses import replace
 from ladderkit.errors import GraderError
 from ladderkit.running.runner import FROM_OUTSIDE, Job, Run, Runner, killed_from_outside
 from ladderkit.sandbox.wasm import cache
-from ladderkit.sandbox.wasm.machine import Order
+from ladderkit.sandbox.wasm.machine import Errand
 
 LOOK_AT_SECONDS = 0.5
 LOOK_SECONDS = 0.5
-COMPILING = Order("", seconds=2, memory_mb=256, output_bytes=2**22)
+COMPILING = Errand("", seconds=2, memory_mb=256, output_bytes=2**22)
 _LOOK = re.compile(rb"^ladderkit (?:running|looping): .*\n", re.MULTILINE)
 
 
@@ -66,16 +66,16 @@ class WasmRunner(Runner):
             "seconds": job.seconds,
             "look_at": look_at,
         }
-        order = Order(json.dumps(task), fuel_seconds, job.memory_mb, job.output_bytes)
-        return self._ask(order, job.stdin)
+        errand = Errand(json.dumps(task), fuel_seconds, job.memory_mb, job.output_bytes)
+        return self._ask(errand, job.stdin)
 
-    def _ask(self, order: Order, stdin: bytes) -> Run:
+    def _ask(self, errand: Errand, stdin: bytes) -> Run:
         (self.scratch / "dev/stdin").write_bytes(stdin)
         host = self._host = self._host or self._start_host()
         assert host.stdin and host.stdout
         is_fit = False
         try:
-            pickle.dump(order, host.stdin)
+            pickle.dump(errand, host.stdin)
             host.stdin.flush()
             outcome, is_fit = pickle.load(host.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):

@@ -1,0 +1,87 @@
+"""Prove an assignment sound, by grading submissions whose results are known."""
+
+from collections.abc import Iterator, Sequence
+
+from ladderkit.assignment.cases import Case, load_cases
+from ladderkit.assignment.kit import Assignment
+from ladderkit.authoring.audit.auditor import open_auditor
+from ladderkit.authoring.audit.claims import Claim, lead_cause
+from ladderkit.authoring.audit.moot import why_moot
+from ladderkit.authoring.audit.remembered_runs import RunMemory
+from ladderkit.authoring.contracts import disagreements
+from ladderkit.authoring.faults import Fault, Variant, load_faults, load_variants
+from ladderkit.authoring.goldens import solver_objection
+from ladderkit.judge.grader import Effort, check_groups
+from ladderkit.sandbox import Isolation
+from ladderkit.submission.select import read_submission
+
+RIGHT_CAUSES = 0.9
+CLAIMS_BESIDE_PROGRAMS = 5
+
+
+def count_claims(assignment: Assignment) -> int:
+    """For a sound kit. A broken one may have more."""
+    return len(load_faults(assignment)) + len(load_variants(assignment)) + CLAIMS_BESIDE_PROGRAMS
+
+
+def audit(
+    assignment: Assignment, isolation: Isolation | None = None, memory: RunMemory | None = None
+) -> Iterator[Claim]:
+    """Each claim as it is settled. A broken kit raises KitError instead.
+
+    With no `isolation`, the programs are trusted, as the kit's own.
+    """
+    cases = load_cases(assignment)
+    check_groups(assignment, cases)
+    faults, variants = load_faults(assignment), load_variants(assignment)
+    yield from _all_clear(list(disagreements(assignment)), "starter and solution agree")
+    yield from _second_opinion(assignment, cases)
+    with open_auditor(assignment.kit, isolation, memory or RunMemory()) as auditor:
+
+        def settle(program: Fault | Variant) -> Claim:
+            if isinstance(program, Variant):
+                claim = auditor.try_correct(assignment, cases, program)
+            elif program.moot:
+                return _skipped(f"{program.name}: {program.moot}")
+            else:
+                claim = auditor.try_fault(assignment, cases, program)
+            moot = "" if claim.holds else why_moot(assignment, program, auditor)
+            return _skipped(f"{program.name}: {moot}") if moot else claim
+
+        reference, starter = (
+            read_submission(folder, assignment.settings)
+            for folder in (assignment.solution, assignment.starter)
+        )
+        own = Variant("the reference", reference)
+        of_reference = auditor.pool.submit(auditor.try_correct, assignment, cases, own)
+        of_starter = auditor.pool.submit(auditor.grade, assignment, cases, starter, Effort())
+        of_variants, of_faults = (auditor.pool.map(settle, some) for some in (variants, faults))
+        yield of_reference.result()
+        score = of_starter.result().score + of_starter.result().pending
+        yield Claim(score == 0, f"the starter scores {score:g}")
+        yield from of_variants
+        right = []
+        for fault, claim in zip(faults, of_faults, strict=True):
+            yield claim
+            right += [lead_cause(claim.about) in fault.expected.causes] if claim.about else []
+    if right:
+        text = f"{sum(right)} of {len(right)} faults get the right cause"
+        yield Claim(sum(right) >= RIGHT_CAUSES * len(right), text)
+    else:
+        yield _skipped("no known fault applies, so nothing shows that the cases catch one")
+
+
+def _second_opinion(assignment: Assignment, cases: Sequence[Case]) -> list[Claim]:
+    if not assignment.has_rules("expected"):
+        return [_skipped("there is no second solver, so the goldens rest on the reference alone")]
+    objections = [solver_objection(assignment, case, case.expected) for case in cases]
+    agreed = f"all {len(cases)} goldens agree with the independent solver"
+    return _all_clear(list(filter(None, objections)), agreed)
+
+
+def _all_clear(problems: list[str], otherwise: str) -> list[Claim]:
+    return [Claim(False, problem) for problem in problems] or [Claim(True, otherwise)]
+
+
+def _skipped(text: str) -> Claim:
+    return Claim(True, text, is_skipped=True)

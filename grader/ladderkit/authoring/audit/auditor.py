@@ -1,0 +1,78 @@
+"""Grade the audit's made-up programs, on every core."""
+
+import contextlib
+import queue
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+from ladderkit.assignment.cases import Case
+from ladderkit.assignment.kit import Assignment, Kit
+from ladderkit.authoring.audit.claims import Claim, judge_correct, judge_fault
+from ladderkit.authoring.audit.remembered_runs import RememberingRunner, RunMemory
+from ladderkit.authoring.faults import Fault, Variant
+from ladderkit.judge.grader import Effort, Grader
+from ladderkit.judge.results import Result
+from ladderkit.judge.workbench import Workbench
+from ladderkit.running.calibrate import cores, time_scale
+from ladderkit.running.runner import Runner
+from ladderkit.sandbox import Isolation, choose, identity, open_runner, trusted_runner
+from ladderkit.student.check import students_runner
+from ladderkit.submission.select import Submission
+
+FASTER_LAPTOP = 2  # a slow program must still fail its public case on one this much faster
+
+
+class Auditor:
+    """Its methods are for the threads of `pool`, which mostly wait for programs."""
+
+    def __init__(self, runners: Sequence[Runner], memory: RunMemory) -> None:
+        self.pool = ThreadPoolExecutor(len(runners))
+        self._memory = memory
+        self._idle: queue.SimpleQueue[Runner] = queue.SimpleQueue()
+        for runner in runners:
+            self._idle.put(runner)
+
+    def grade(
+        self, assignment: Assignment, cases: Sequence[Case], work: Submission, effort: Effort
+    ) -> Result:
+        runner = self._idle.get()
+        try:
+            return Grader(assignment, cases, runner).grade(work, effort=effort)
+        finally:
+            self._idle.put(runner)
+
+    def try_correct(self, assignment: Assignment, cases: Sequence[Case], variant: Variant) -> Claim:
+        result = self.grade(assignment, cases, variant.submission, Effort(counterexample=False))
+        claim = judge_correct(variant.name, result, assignment.settings, cases)
+        return replace(claim, about=result)
+
+    def try_fault(self, assignment: Assignment, cases: Sequence[Case], fault: Fault) -> Claim:
+        effort = Effort(counterexample=fault.expected.kind == "search", stop_at_failure=True)
+        result = self.grade(assignment, cases, fault.submission, effort)
+        is_warned = bool(result.style) or self._check_fails(assignment, cases, fault, result)
+        return replace(judge_fault(fault, result, is_warned, assignment.settings), about=result)
+
+    def _check_fails(
+        self, assignment: Assignment, cases: Sequence[Case], fault: Fault, result: Result
+    ) -> bool:
+        """On a public case of check.py, and so on every run: no fresh puzzle is counted on."""
+        ended = {case.name: case.verdict for case in result.cases if not case.hidden}
+        unpassed = [case for case in cases if ended.get(case.name, "pass") != "pass"]
+        unpassed.sort(key=lambda case: ended[case.name] == "skipped")
+        with RememberingRunner(students_runner(), "check.py", self._memory) as runner:
+            bench = Workbench(assignment, runner, fault.submission, time_scale() * FASTER_LAPTOP)
+            return any(bench.try_case(case).failed for case in unpassed)
+
+
+@contextlib.contextmanager
+def open_auditor(kit: Kit, isolation: Isolation | None, memory: RunMemory) -> Iterator[Auditor]:
+    def new_runner() -> Runner:
+        real = open_runner([kit.root], isolation) if isolation else trusted_runner([kit.root])
+        kind = identity(choose(isolation)) if isolation else real.confinement
+        return RememberingRunner(real, kind, memory)
+
+    with contextlib.ExitStack() as stack:
+        auditor = Auditor([stack.enter_context(new_runner()) for _ in range(cores())], memory)
+        stack.callback(auditor.pool.shutdown, cancel_futures=True)
+        yield auditor

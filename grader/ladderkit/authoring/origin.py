@@ -1,0 +1,85 @@
+"""The stock files that a course's kit began from, by which its own edits can be told."""
+
+import json
+import zipfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ladderkit import __version__
+from ladderkit.assignment.kit import ASSIGNMENTS, Kit
+from ladderkit.assignment.locate import STOCK_KIT
+from ladderkit.authoring.goldens import SEED_RECORD
+from ladderkit.digests import digest
+from ladderkit.errors import KitError
+from ladderkit.export.manifest import files_under
+from ladderkit.export.zips import zipped
+from ladderkit.submission.unpack import BROKEN_ZIP
+
+FOLDERS = ("starter", "solution", ASSIGNMENTS, "data", "notebooks")
+VERSION, ORIGIN = "VERSION", ".origin.zip"
+
+_TEMPLATES = Path(__file__).with_name("templates")
+_HOME = {"README.md": "README.md", ".gitignore": "gitignore.txt"}
+_FIRST_RELEASE = _TEMPLATES / "origin-1.0.0.zip"  # its kits recorded no origin
+_DIGESTS = "digests.json"
+
+
+@dataclass(frozen=True)
+class Origin:
+    version: str
+    digests: Mapping[str, str]  # of every file
+    texts: Mapping[str, bytes]  # of those whose edits can be merged
+
+    def as_files(self) -> dict[str, bytes]:
+        line = f"ladderkit {self.version}\n".encode()
+        inside = {**self.texts, VERSION: line, _DIGESTS: json.dumps(self.digests).encode()}
+        return {VERSION: line, ORIGIN: zipped(inside)}
+
+
+def kit_files(kit: Kit) -> dict[str, bytes]:
+    paths = {f"{top}/{name}": path for top in FOLDERS for name, path in files_under(kit.root / top)}
+    paths |= {name: kit.root / name for name in _HOME if (kit.root / name).is_file()}
+    files = {name: path.read_bytes() for name, path in paths.items()}
+    if kit.root == STOCK_KIT:
+        files |= {name: (_TEMPLATES / source).read_bytes() for name, source in _HOME.items()}
+    return files
+
+
+def is_drawn(name: str) -> bool:
+    """Such a file differs in every course's kit."""
+    return "/cases/hidden/" in name or name.endswith(SEED_RECORD)
+
+
+def content_digest(name: str, content: bytes) -> str:
+    """Line ends do not count, since Git may change them, and nor do a notebook's outputs."""
+    if name.endswith(".ipynb"):
+        try:
+            return digest(["".join(cell["source"]) for cell in json.loads(content)["cells"]])
+        except (ValueError, KeyError, TypeError):
+            pass
+    return digest(content.replace(b"\r\n", b"\n"))
+
+
+def origin_from(files: Mapping[str, bytes], version: str = __version__) -> Origin:
+    stock = {name: content for name, content in files.items() if not is_drawn(name)}
+    is_text = {name: name.endswith((".py", ".md", ".toml", ".ini", ".gitignore")) for name in stock}
+    digests = {name: content_digest(name, content) for name, content in sorted(stock.items())}
+    return Origin(version, digests, {name: stock[name] for name in stock if is_text[name]})
+
+
+def origin_of(kit: Kit) -> Origin:
+    if kit.root == STOCK_KIT:
+        return origin_from(kit_files(kit))
+    has_one = any((kit.root / name).exists() for name in (VERSION, ORIGIN))
+    path = kit.root / ORIGIN if has_one else _FIRST_RELEASE
+    try:
+        with zipfile.ZipFile(path) as archive:
+            texts = {name: archive.read(name) for name in archive.namelist()}
+        version = texts.pop(VERSION).decode().split()[-1]
+        return Origin(version, json.loads(texts.pop(_DIGESTS)), texts)
+    except (*BROKEN_ZIP, KeyError):
+        raise KitError(
+            f"{path} is missing or damaged, so your edits cannot be told from the stock. Copy it "
+            "from any kit whose VERSION is the same"
+        ) from None

@@ -1,0 +1,118 @@
+"""Bring a course's kit up to this version's stock, and keep what the course has changed."""
+
+import tempfile
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ladderkit import __version__
+from ladderkit.assignment.kit import ASSIGNMENTS, Assignment, Kit
+from ladderkit.assignment.locate import STOCK_KIT
+from ladderkit.assignment.settings import parse_settings
+from ladderkit.authoring.goldens import read_record, write_cases
+from ladderkit.authoring.merge import merge
+from ladderkit.authoring.origin import Origin, content_digest, kit_files, origin_from, origin_of
+from ladderkit.errors import KitError
+from ladderkit.export.zips import write_files, write_zip
+
+_GRADING_CODE = [f"{ASSIGNMENTS}/*/{folder}/*.py" for folder in ("rules", "probes")]
+
+
+@dataclass(frozen=True)
+class Upgraded:
+    version: str  # the one before
+    changed: int = 0
+    clashes: tuple[str, ...] = ()
+    backup: Path | None = None
+    theirs: Path | None = None  # holds the stock's copy of each file that clashed
+
+
+def upgrade_kit(kit: Kit, say: Callable[[str], None] = lambda _: None) -> Upgraded:
+    """Nothing is changed unless the upgraded kit can write all of its goldens."""
+    if kit.root == STOCK_KIT or (kit.root / "grader/ladderkit").is_dir():
+        raise KitError(f"{kit.root} is ladderkit's own kit. Run this in one that `init` made")
+    stock = kit_files(Kit(STOCK_KIT))
+    old, new = origin_of(kit), origin_from(stock)
+    if _numbers(old.version) > _numbers(__version__):
+        raise KitError(f"the kit is from ladderkit {old.version}, and this is only {__version__}")
+    if old.digests == new.digests:
+        return Upgraded(old.version)
+    before = kit_files(kit)
+    dropped = set(Kit(STOCK_KIT).names()) - set(kit.names())
+    names = {n for n in {*old.digests, *new.digests} if dropped.isdisjoint(n.split("/")[:3])}
+    merged, clashes = _merged(names, before, stock, old, new)
+    with tempfile.TemporaryDirectory() as scratch:
+        draft = Kit(Path(scratch))
+        write_files(merged, draft.root)
+        try:
+            for name in draft.names():
+                _renew_cases(draft.assignment(name), kit.assignment(name), say)
+        except KitError as error:
+            reason = str(error).replace(str(draft.root), str(kit.root))
+            raise KitError(f"nothing was changed, because after the upgrade {reason}") from None
+        after = kit_files(draft)
+    folder = kit.root / f"upgrade-from-{old.version}"
+    changed = [name for name in {*before, *after} if before.get(name) != after.get(name)]
+    if not (backup := folder / "replaced.zip").exists():  # or an upgrade was cut short
+        write_zip({name: before[name] for name in changed if name in before}, backup)
+    write_files({name: stock[name] for name in clashes if name in stock}, folder / "stock")
+    write_files({name: after[name] for name in changed if name in after}, kit.root)
+    for name in before.keys() - after.keys():
+        (kit.root / name).unlink()
+    write_files(new.as_files(), kit.root)
+    return Upgraded(old.version, len(changed), tuple(clashes), backup, folder / "stock")
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in version.split(".") if part.isdecimal()]
+
+
+def _merged(
+    names: set[str],
+    course: Mapping[str, bytes],
+    stock: Mapping[str, bytes],
+    old: Origin,
+    new: Origin,
+) -> tuple[dict[str, bytes], list[str]]:
+    """The course's files with the stock's changes, and the names of those that lack some."""
+    files, clashes = dict(course), []
+    for name in sorted(names):
+        was, now = old.digests.get(name), new.digests.get(name)
+        own = content_digest(name, course[name]) if name in course else None
+        is_code = any(map(Path(name).match, _GRADING_CODE))
+        if now in (was, own) or (own is None and was and not is_code):
+            continue
+        if own in (was, None):
+            files.pop(name, None)
+            files |= {name: stock[name]} if now else {}
+            continue
+        is_whole = False
+        if name in old.texts and now:
+            is_valid = _are_settings if name.endswith("/assignment.toml") else lambda _: True
+            text, is_whole = merge(old.texts[name], course[name], stock[name], is_valid)
+            if is_whole or not name.endswith(".py"):  # half of a change would break a program
+                files[name] = text
+        if is_code and not is_whole:
+            raise KitError(
+                f"nothing was changed, because your edits of {name} cannot be merged. The kit "
+                "still works as it is. To upgrade, move that file out, and redo them afterward"
+            )
+        clashes += [] if is_whole else [name]
+    # A golden goes with its input, which the course may have deleted.
+    orphans = {n for n in files if n.endswith(".out") and f"{n[:-4]}.in" not in files}
+    return {name: files[name] for name in files.keys() - orphans}, clashes
+
+
+def _are_settings(text: bytes) -> bool:
+    try:
+        parse_settings(text, "assignment.toml")
+    except (KitError, ValueError):
+        return False
+    return True
+
+
+def _renew_cases(upgraded: Assignment, before: Assignment, say: Callable[[str], None]) -> None:
+    """Draw from the kit's own seed. A case that the course voided or deleted stays as it is."""
+    record, hidden = read_record(before), before.folder / "cases/hidden"
+    deleted = {name for name in record.cases if not (hidden / f"{name}.in").exists()}
+    write_cases(upgraded, record.seed, say, deleted | {void.case for void in before.settings.void})
