@@ -15,8 +15,9 @@ install: $(KIT) ## create .venv, with the ladderkit command in it
 $(KIT): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
 		"ladderkit needs Python 3.11 or later: try make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
-	$(PIP) -e .
+	@echo 'Setting up .venv ...'
+	@$(PYTHON) -m venv .venv
+	@$(PIP) -e .
 	@$(BIN)/python -m compileall -q grader/ladderkit
 	@touch $@
 
@@ -28,7 +29,7 @@ $(DEV): $(NOTEBOOKS) requirements-dev.txt
 	$(PIP) -e '.[wasm]' -r requirements-dev.txt
 	@touch $@
 
-demo: $(KIT) ## solve two puzzles, then grade sample submissions and a made-up class
+demo: $(KIT) ## a ladder, one bug explained, and a made-up class graded
 	@$(BIN)/python -m ladderkit.cli.demo
 
 check: $(KIT) ## grade the work in starter/

@@ -55,15 +55,28 @@ def try_commands(home):
 
 
 def try_editing_the_kit(home):
-    """Change a group's points and add a case, as an instructor would, and audit the result."""
-    course, ladderkit = home / "course", home / "env/bin/ladderkit"
-    melt = course / "grader/assignments/melt"
-    settings = melt / "assignment.toml"
-    settings.write_text(settings.read_text().replace("points = 16", "points = 66"))
+    """Make the edits that a course makes, and use the result."""
+    course = home / "course"
+    ladder, melt = (course / "grader/assignments" / name for name in ("ladder", "melt"))
+
+    def ladderkit(*args):
+        return run(home / "env/bin/ladderkit", *args, cwd=course)
+
+    def edit(folder, old, new):
+        settings = folder / "assignment.toml"
+        settings.write_text(settings.read_text().replace(old, new))
+
+    edit(melt, "points = 16", "points = 66")
+    edit(melt, "\nmagic_value", "\n# magic_value")
+    edit(ladder, "extra_credit = true", "extra_credit = true\nenabled = false")
     (melt / "cases/hidden/puzzles/mine.in").write_text("3\ncold\ncord\ncod\ncod\ncord\n")
-    run(ladderkit, "cases", "melt", cwd=course)
-    assert "Score: 100 / 100" in run(ladderkit, "check", "melt", "solution/melt", cwd=course)
-    assert "The audit passed" in run(ladderkit, "audit", cwd=course)
+    ladderkit("cases", "melt")
+    said = ladderkit("audit")
+    assert "The audit passed" in said and "skip style-magic-value" in said and "skip fast-" in said
+    ladderkit("release", "ladder", "--out", "ladder.zip")
+    assert b"xtra credit" not in zipfile.ZipFile(course / "ladder.zip").read("HANDOUT.md")
+    ladderkit("grade", "melt", home / "class", "--out", "graded")
+    assert "made-up,100,100" in (course / "graded/grades.csv").read_text()
 
 
 def try_webassembly(home):
@@ -101,17 +114,15 @@ def try_hostile_class(home):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sources", nargs="*", default=["wheel", "sdist", "git"])
-    parser.add_argument("--notebooks", action="store_true", help="also export and run them")
-    asked = parser.parse_args()
-    for source in asked.sources:
+    for source in parser.parse_args().sources:
         with tempfile.TemporaryDirectory() as folder:
             os.chmod(folder, 0o755)
             install(source, Path(folder))
             try_commands(Path(folder))
-            if asked.notebooks:
+            if source != "sdist":
+                try_editing_the_kit(Path(folder))
                 try_notebooks(Path(folder))
             if source == "wheel":
                 try_webassembly(Path(folder))
                 try_hostile_class(Path(folder))
-                try_editing_the_kit(Path(folder))
         print(f"The {source} install works.")

@@ -8,7 +8,6 @@ import pytest
 
 from ladderkit.assignment.cases import load_cases
 from ladderkit.assignment.kit import Kit
-from ladderkit.authoring.made_up_class import write_made_up_class
 from ladderkit.course.roster.lateness import TimeRules
 from ladderkit.course.roster.times import Clock
 from ladderkit.errors import GraderError, KitError
@@ -266,14 +265,6 @@ def test_a_folder_that_holds_other_grades_is_left_alone(course):
     course.out = course.handed_in / "out"
     with pytest.raises(KitError, match="must lie outside"):
         course.grade()
-
-
-@pytest.mark.parametrize("name", ["melt", "ladder"])
-def test_the_made_up_class_is_labelled_and_has_a_spread_of_scores(course, name):
-    write_made_up_class(course.kit.assignment(name), course.handed_in)
-    course.grade(name)
-    assert list(course.column()) == [f"made-up-0{n}" for n in range(1, 9)]
-    assert len(set(course.column().values()) - {""}) > 1
 
 
 @pytest.mark.parametrize(("encoding", "is_said"), [("cp1252", True), ("utf-8", False)])

@@ -4,6 +4,7 @@ It needs Linux, and Debian's wamerican-huge for `melts`.
 """
 
 import argparse
+import itertools
 import json
 import os
 import statistics
@@ -21,6 +22,7 @@ from workloads import (
     KIT,
     ROOT,
     big_dictionary,
+    copy_of,
     small_kit,
     write_class,
     write_mixed_class,
@@ -219,6 +221,26 @@ class Bench:
                 if loops:
                     row(f"ladderkit check on {work}", *medians(1, now[1], then[1]), 0.4)
 
+    def seeds(self):
+        """Each side draws in a copy of its own kit, with its own code."""
+        roots = ROOT, first_release(self.scratch / "first")
+        kits = [copy_of(root, self.scratch / f"seeds-{at}") for at, root in enumerate(roots)]
+        totals = [0, 0]
+        for seed, name, at in itertools.product(range(2, 8), KIT.names(), (0, 1)):
+            command = ["-m", "ladderkit", "cases", name, "--seed", seed, "--kit", kits[at]]
+            totals[at] += timed(sys.executable, *command, cwd=roots[at] / "grader")[0]
+        row("cases --seed, both assignments on six seeds, against db3cd23", *totals, 0.5)
+
+    def audits(self):
+        kit = copy_of(ROOT, self.scratch / "audited")
+        env = os.environ | {"LADDERKIT_CACHE": str(self.scratch / "cache")}
+        first, said = timed(LADDERKIT, "audit", cwd=kit, env=env)
+        print(*(line for line in said.splitlines() if "time limit" in line), sep="\n")
+        for settings in kit.glob("grader/assignments/*/assignment.toml"):
+            settings.write_text(settings.read_text().replace("\npoints = 4\np", "\npoints = 7\np"))
+        again, _ = timed(LADDERKIT, "audit", cwd=kit, env=env)
+        row("an audit after a change of points, against the first", again, first, 0.1)
+
     def steady(self):
         slow = next(v for v in load_variants(KIT.assignment("melt")) if v.name.startswith("slow"))
         home = write_submission(self.scratch / "slow", slow.submission.files)
@@ -262,6 +284,8 @@ ROWS = (
     "melts",
     "hang",
     "waits",
+    "seeds",
+    "audits",
     "steady",
 )
 

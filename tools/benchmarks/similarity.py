@@ -15,7 +15,7 @@ from ladderkit.course.store.folder import OutFolder
 from ladderkit.submission.select import Submission
 
 LADDER = find_kit().assignment("ladder")
-PROGRAMS = Path(__file__).with_name("made-up-ladders.zip")
+PROGRAMS = Path(__file__).parents[1] / "made-up-ladders.zip"
 
 
 def author(name):

@@ -22,10 +22,15 @@ ENDLESS = ("search-never-marks", "search-never-removes")
 RENAMED = ("frontier", "links", "neighbor", "here", "path", "position", "letter", "place", "twin")
 
 
+def copy_of(kit, folder, *without):
+    for part in ("starter", "solution", "grader/assignments", "data"):
+        shutil.copytree(kit / part, folder / part, ignore=shutil.ignore_patterns(*without))
+    return folder
+
+
 def small_kit(folder):
     """A kit whose melt has only 30 puzzles of about a dozen words. Returns the cases' folder."""
-    for part in ("starter", "solution", "grader/assignments", "data"):
-        shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("cases"))
+    copy_of(ROOT, folder, "cases")
     settings = folder / "grader/assignments/melt/assignment.toml"
     head, *groups = settings.read_text().split("[[groups]]")
     settings.write_text(head + "[[groups]]" + next(g for g in groups if 'name = "puzzles"' in g))

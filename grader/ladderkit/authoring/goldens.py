@@ -53,6 +53,7 @@ def write_cases(
     No case that is named in `spared` is drawn anew. `say` is told of the progress.
     """
     cases = load_cases(assignment, goldens=False)
+    check_groups(assignment, cases)
     replaced: list[Case] = []
     drawn: list[Case] = []
     if seed is not None:
@@ -70,6 +71,7 @@ def write_cases(
             raise KitError(f"{voided[0]} would be drawn anew: remove its [[void]] entry first")
         say(f"{assignment.settings.title}: drawing hidden cases ...")
         drawn = [case for case in generate_cases(assignment, str(seed)) if case.name not in taken]
+        check_groups(assignment, drawn)
     count = counted(len(cases + drawn), "case")
     say(f"{assignment.settings.title}: running the reference on {count} ...")
     goldens = _reference_outputs(assignment, cases + drawn)
@@ -117,7 +119,6 @@ def _hash(assignment: Assignment, case: Case) -> str:
 
 
 def _reference_outputs(assignment: Assignment, cases: list[Case]) -> dict[str, bytes]:
-    check_groups(assignment, cases)
     reference = read_submission(assignment.solution, assignment.settings)
 
     def output(case: Case, bench: Workbench) -> bytes:

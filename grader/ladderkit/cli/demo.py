@@ -1,6 +1,6 @@
-"""`make demo`: a tour of the real commands, on the kit's own code."""
+"""`make demo`: a ladder, one bug explained and a class graded, by the real commands."""
 
-import shlex
+import csv
 import shutil
 import subprocess
 import sys
@@ -8,45 +8,64 @@ from pathlib import Path
 
 import click
 
+from ladderkit.assignment.kit import Kit
 from ladderkit.assignment.locate import find_kit
 from ladderkit.authoring.faults import load_faults
 from ladderkit.authoring.made_up_class import write_made_up_class
+from ladderkit.export.student_zip import release_files
+from ladderkit.export.zips import write_files
 from ladderkit.sandbox import trusted_runner
 
 OUT = Path("build/demo")
 FAULT = "search-sorts-neighbours"
 
 
-def show(title: str, *args: object, status: int = 0) -> None:
-    """Run a command in view, and stop the demo if it does not end as it should."""
-    words = list(map(str, args))
-    click.secho(f"\n### {title}\n$ ladderkit {shlex.join(words)}", bold=True)
-    ended = subprocess.run([sys.executable, "-m", "ladderkit", *words]).returncode
-    if ended != status:
-        sys.exit(f"demo: that command ended with status {ended}, where {status} was due")
+def run(title: str, command: str, status: int = 0, cwd: Path | None = None) -> list[str]:
+    """Name a command and give its output. Stop the demo if it does not end as it should."""
+    click.echo(f"{click.style(title, bold=True)}\n$ {command}")
+    program, *args = command.split()
+    words = [sys.executable, *(["-m", program] if program == "ladderkit" else []), *args]
+    done = subprocess.run(words, cwd=cwd, capture_output=True, text=True)
+    if done.returncode != status:
+        sys.exit(f"{done.stdout}{done.stderr}demo: it ended with {done.returncode}, not {status}")
+    return done.stdout.splitlines()
+
+
+def one_bug(kit: Kit) -> None:
+    melt, home = kit.assignment("melt"), OUT / "student"
+    fault = next(fault for fault in load_faults(melt) if fault.name == FAULT)
+    write_files({**release_files(melt), **fault.submission.files}, home)
+    said = run("2. A student's made-up bug in word melt", "python check.py --show", 1, home)
+    first, puzzle = "\n".join(said).split("\n\n")[1:3]
+    lines = puzzle.splitlines()
+    steps = next(at for at, line in enumerate(lines) if "first" in line and "step" in line)
+    click.echo("\n".join([first.splitlines()[0], *lines[:2], *lines[steps:]]))
+    click.echo(f"Step through it: {home / 'search.html'}\n")
+
+
+def a_class(kit: Kit) -> None:
+    work, roster, out = OUT / "class", OUT / "roster.csv", OUT / "graded"
+    write_made_up_class(kit.assignment("ladder"), work, roster)
+    with trusted_runner([kit.root]) as runner:  # the programs are ours, so spare a long build
+        flags = "" if runner.isolated else " --no-isolation"
+    command = f"ladderkit grade ladder {work} --roster {roster} --out {out}{flags}"
+    said = run("3. A made-up class", command)
+    with (out / "grades.csv").open(encoding="utf-8-sig") as sheet:
+        scores = [row["score"] or "-" for row in csv.DictReader(sheet)]
+    click.echo(f"{said[2]}. Scores: {' '.join(scores)}")
+    *concerns, report = said[said.index("Look at these:") :]
+    with (out / "similar.csv").open(encoding="utf-8-sig") as sheet:
+        concerns += [f"  {p['student']} is like {p['other']}" for p in csv.DictReader(sheet)]
+    click.echo("\n".join([*concerns, report]))
+    click.echo(f"A student's feedback: {out / 'feedback/made-up-02.html'}")
 
 
 def main() -> None:
-    kit = find_kit()
-    melt = kit.assignment("melt")
-    with trusted_runner([kit.root]) as runner:
-        flags = [] if runner.isolated else ["--no-isolation"]
     shutil.rmtree(OUT, ignore_errors=True)
-    faulty = OUT / "made-up-fault"
-    faulty.mkdir(parents=True)
-    fault = next(fault for fault in load_faults(melt) if fault.name == FAULT)
-    for name, content in fault.submission.files.items():
-        (faulty / name).write_bytes(content)
-    write_made_up_class(melt, OUT / "made-up-class")
-
-    show("A ladder on Knuth's list", "solve", "ladder", "stone", "money")
-    show("A melt", "solve", "melt", "but", "yearn", "--words", "data/tiny-but.txt")
-    for name in ("melt", "ladder"):
-        show(f"The reference for {name}", "check", name, f"solution/{name}", *flags)
-    for name in ("melt", "ladder"):
-        show(f"The starter for {name}", "check", name, f"starter/{name}", *flags, status=1)
-    show("A made-up faulty submission", "check", "melt", faulty, *flags, status=1)
-    show("A made-up class", "grade", "melt", OUT / "made-up-class", "--out", OUT / "graded", *flags)
+    ladder = run("1. A shortest ladder", "ladderkit solve ladder stone money")
+    click.echo(" ".join(ladder) + "\n")
+    one_bug(find_kit())
+    a_class(find_kit())
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ NOTEBOOKS = (
     f"{ENGINE} student/__init__.py student/packed.py draw/__init__.py draw/called.py "
     f"draw/wordlists.py draw/experiments draw/players draw/primitives {_STYLES}"
 )
-COURSE = "course export"  # a change in these only scores again
+COURSE = "course export digests.py"  # a change in these only scores again
 
 # Students get these packed, or with --no-sample not at all.
 SOLVER = [f"ladderkit/words/{n}.py" for n in ("graph", "shortest", "solve", "trace", "watched")]
