@@ -11,3 +11,7 @@ class SubmissionError(KitError):
 
 class GraderError(KitError):
     """The grader or the kit is at fault. This is never a verdict and never a zero."""
+
+
+class PlatformGap(GraderError):
+    """A program needs what this confinement lacks, so only another can grade it."""

@@ -21,19 +21,24 @@ SLOWER_GOAL = 3
 
 def audit(_):
     """It passes, and each known fault and variant fails the groups that it does in the kernel."""
-    holds, marks = True, {isolation: [] for isolation in BOTH}
+    holds, marks = True, {isolation: {} for isolation in BOTH}
     for isolation in reversed(BOTH):
         for assignment in map(KIT.assignment, KIT.names()):
             for claim in auditing.audit(assignment, isolation):
-                print(isolation, "ok  " if claim.holds else "FAIL", claim.text, flush=True)
+                word = "skip" if claim.is_skipped else "ok  " if claim.holds else "FAIL"
+                print(isolation, word, claim.text, flush=True)
                 holds &= claim.holds
                 if result := claim.about:
                     failed = [group.name for group in result.groups if not group.passed]
-                    marks[isolation].append((claim.text.split()[0], result.score, failed))
-    differing = [pair for pair in zip(*marks.values(), strict=True) if pair[0] != pair[1]]
-    for kernel, wasm in differing:
-        print(f"{kernel} under the kernel, but {wasm} under wasm")
-    print(f"{len(differing)} of {len(marks['wasm'])} differ in their score or their failed groups")
+                    marks[isolation][assignment.name, claim.text.split()[0].rstrip(":")] = (
+                        result.score,
+                        failed,
+                    )
+    kernel, wasm = marks.values()
+    differing = [name for name in wasm if wasm[name] != kernel[name]]
+    for name in differing:
+        print(f"{name}: {kernel[name]} under the kernel, but {wasm[name]} under wasm")
+    print(f"{len(differing)} of {len(wasm)} differ in their score or their failed groups")
     return holds and not differing
 
 

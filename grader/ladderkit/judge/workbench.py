@@ -9,7 +9,7 @@ from ladderkit.diagnosis import causes
 from ladderkit.diagnosis.causes import Finding, WrongOutput
 from ladderkit.diagnosis.crashes import explain_lack
 from ladderkit.diagnosis.stderr import without_notes
-from ladderkit.errors import GraderError
+from ladderkit.errors import GraderError, PlatformGap
 from ladderkit.judge.explain.reading import Reading
 from ladderkit.judge.hooks import load_rules
 from ladderkit.judge.results import CaseResult, Verdict
@@ -72,7 +72,7 @@ class Workbench:
         run = self.run(job)
         result = self._judge(case, job, run)
         if result.failed and run.lacked:
-            raise GraderError(explain_lack(run.lacked, self.stderr(run), self.reading.code))
+            raise PlatformGap(explain_lack(run.lacked, self.stderr(run), self.reading.code))
         stderr = printable(without_notes(self.stderr(run))[-STDERR_SHOWN:]) if result.failed else ""
         if result.failed and result.cause not in _BEFORE_THE_INTERFACE:
             finding = self.reading.interface_finding(case.group)

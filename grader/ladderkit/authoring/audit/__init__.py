@@ -11,6 +11,7 @@ from ladderkit.authoring.audit.remembered_runs import RunMemory
 from ladderkit.authoring.contracts import disagreements
 from ladderkit.authoring.faults import Fault, Variant, load_faults, load_variants
 from ladderkit.authoring.goldens import solver_objection
+from ladderkit.errors import PlatformGap
 from ladderkit.judge.grader import Effort, check_groups
 from ladderkit.sandbox import Isolation
 from ladderkit.submission.select import read_submission
@@ -39,12 +40,15 @@ def audit(
     with open_auditor(assignment.kit, isolation, memory or RunMemory()) as auditor:
 
         def settle(program: Fault | Variant) -> Claim:
-            if isinstance(program, Variant):
-                claim = auditor.try_correct(assignment, cases, program)
-            elif program.moot:
+            if isinstance(program, Fault) and program.moot:
                 return _skipped(f"{program.name}: {program.moot}")
-            else:
-                claim = auditor.try_fault(assignment, cases, program)
+            try:
+                if isinstance(program, Fault):
+                    claim = auditor.try_fault(assignment, cases, program)
+                else:
+                    claim = auditor.try_correct(assignment, cases, program)
+            except PlatformGap as gap:
+                return _skipped(f"{program.name}: {gap}")
             moot = "" if claim.holds else why_moot(assignment, program, auditor)
             return _skipped(f"{program.name}: {moot}") if moot else claim
 
