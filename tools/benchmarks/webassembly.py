@@ -24,7 +24,7 @@ def audit(_):
     holds, marks = True, {isolation: {} for isolation in BOTH}
     for isolation in reversed(BOTH):
         for assignment in map(KIT.assignment, KIT.names()):
-            for claim in auditing.audit(assignment, isolation):
+            for claim in auditing.audit(assignment, isolation, every_group=True):
                 word = "skip" if claim.is_skipped else "ok  " if claim.holds else "FAIL"
                 print(isolation, word, claim.text, flush=True)
                 holds &= claim.holds

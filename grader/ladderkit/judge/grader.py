@@ -38,6 +38,7 @@ class Effort:
     # These skip the rest of a group sooner, which changes no score but one by case.
     stop_at_timeout: bool = False
     stop_at_failure: bool = False
+    stop_at_group: bool = False  # skip all groups after the first to fix; the score means nothing
 
 
 USUAL = Effort()
@@ -96,9 +97,10 @@ class Grader:
         groups = [list(g) for _, g in itertools.groupby(self.cases, lambda c: c.group.name)]
         groups.sort(key=lambda cases: (cases[0].group.extra_credit, cases[0].group.milestone))
         # The groups that may take longest start first, so that the lanes end together.
+        slow_first = sorted(groups, key=lambda cases: -max(c.seconds(settings) for c in cases))
         running = {
             cases[0].name: lanes.submit(functools.partial(self._run_group, cases, effort, lanes))
-            for cases in sorted(groups, key=lambda cases: -max(c.seconds(settings) for c in cases))
+            for cases in (groups if effort.stop_at_group else slow_first)
         }
         results: dict[str, CaseResult] = {}
         closer = fresh = None
@@ -140,7 +142,7 @@ class Grader:
             if case.name in voided:
                 finding = causes.VOIDED.found(f"Voided: {voided[case.name]}")
                 results.append(replace(case_result(case, "skipped", finding), voided=True))
-            elif skipping or lanes.is_closing:
+            elif skipping or lanes.is_enough:
                 results.append(case_result(case, "skipped", causes.SKIPPED.found(skipping)))
             else:
                 results.append(result := _try_case(case, bench, set() if runs_all else loops))
@@ -149,6 +151,8 @@ class Grader:
                     skipping = "Not run: other cases of this group ran out of time or memory."
                 elif result.failed and effort.stop_at_failure:
                     skipping = "Not run: another case of this group failed."
+        if effort.stop_at_group and any(result.is_to_fix for result in results):
+            lanes.is_enough = True
         return results
 
 

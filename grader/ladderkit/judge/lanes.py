@@ -23,7 +23,7 @@ class Lanes:
         runner: Runner,
         open_another: Callable[[], Runner] | None,
     ) -> None:
-        self.is_closing = False
+        self.is_enough = False  # if so, no more cases are wanted
         self.endless_loops: set[str] = set()  # the places of those that any lane has met
         self._bench_in, self._open_another = bench_in, open_another
         self._idle = [bench_in(runner)]
@@ -41,7 +41,7 @@ class Lanes:
         return self._pool.submit(on_a_bench)
 
     def close(self) -> None:
-        self.is_closing = True
+        self.is_enough = True
         self._pool.shutdown(cancel_futures=True)
         for runner in self._opened:
             runner.close()

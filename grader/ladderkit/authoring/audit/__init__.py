@@ -26,18 +26,22 @@ def count_claims(assignment: Assignment) -> int:
 
 
 def audit(
-    assignment: Assignment, isolation: Isolation | None = None, memory: RunMemory | None = None
+    assignment: Assignment,
+    isolation: Isolation | None = None,
+    memory: RunMemory | None = None,
+    every_group: bool = False,
 ) -> Iterator[Claim]:
     """Each claim as it is settled. A broken kit raises KitError instead.
 
-    With no `isolation`, the programs are trusted, as the kit's own.
+    With no `isolation`, the programs are trusted, as the kit's own. A fault is run only as far as
+    the first group that catches it, unless `every_group` asks for its whole score.
     """
     cases = load_cases(assignment)
     check_groups(assignment, cases)
     faults, variants = load_faults(assignment), load_variants(assignment)
     yield from _all_clear(list(disagreements(assignment)), "starter and solution agree")
     yield from _second_opinion(assignment, cases)
-    with open_auditor(assignment.kit, isolation, memory or RunMemory()) as auditor:
+    with open_auditor(assignment.kit, isolation, memory or RunMemory(), every_group) as auditor:
 
         def settle(program: Fault | Variant) -> Claim:
             if isinstance(program, Fault) and program.moot:

@@ -26,7 +26,8 @@ FASTER_LAPTOP = 2  # a slow program must still fail its public case on one this 
 class Auditor:
     """Its methods are for the threads of `pool`, which mostly wait for programs."""
 
-    def __init__(self, runners: Sequence[Runner], memory: RunMemory) -> None:
+    def __init__(self, runners: Sequence[Runner], memory: RunMemory, every_group: bool) -> None:
+        self._effort = Effort(stop_at_failure=True, stop_at_group=not every_group)
         self.pool = ThreadPoolExecutor(len(runners))
         self._memory = memory
         self._idle: queue.SimpleQueue[Runner] = queue.SimpleQueue()
@@ -48,7 +49,7 @@ class Auditor:
         return replace(claim, about=result)
 
     def try_fault(self, assignment: Assignment, cases: Sequence[Case], fault: Fault) -> Claim:
-        effort = Effort(counterexample=fault.expected.kind == "search", stop_at_failure=True)
+        effort = replace(self._effort, counterexample=fault.expected.kind == "search")
         result = self.grade(assignment, cases, fault.submission, effort)
         is_warned = bool(result.style) or self._check_fails(assignment, cases, fault, result)
         return replace(judge_fault(fault, result, is_warned, assignment.settings), about=result)
@@ -66,13 +67,16 @@ class Auditor:
 
 
 @contextlib.contextmanager
-def open_auditor(kit: Kit, isolation: Isolation | None, memory: RunMemory) -> Iterator[Auditor]:
+def open_auditor(
+    kit: Kit, isolation: Isolation | None, memory: RunMemory, every_group: bool
+) -> Iterator[Auditor]:
     def new_runner() -> Runner:
         real = open_runner([kit.root], isolation) if isolation else trusted_runner([kit.root])
         kind = identity(choose(isolation)) if isolation else real.confinement
         return RememberingRunner(real, kind, memory)
 
     with contextlib.ExitStack() as stack:
-        auditor = Auditor([stack.enter_context(new_runner()) for _ in range(cores())], memory)
+        runners = [stack.enter_context(new_runner()) for _ in range(cores())]
+        auditor = Auditor(runners, memory, every_group)
         stack.callback(auditor.pool.shutdown, cancel_futures=True)
         yield auditor
