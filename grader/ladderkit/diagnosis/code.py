@@ -11,6 +11,12 @@ from ladderkit.text import visible
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
+@functools.lru_cache(maxsize=16)
+def nodes_of(module: ast.Module) -> tuple[ast.AST, ...]:
+    """Walked once, for the many readers of each file."""
+    return tuple(ast.walk(module))
+
+
 class OwnCode:
     """`trees` has the files that parse; `files` has them all."""
 
@@ -32,7 +38,7 @@ class OwnCode:
         return f"\n  {frame}: {self.text(frame.file, frame.line)}"
 
     def nodes(self) -> Iterator[tuple[str, ast.AST]]:
-        return ((file, node) for file, tree in self.trees.items() for node in ast.walk(tree))
+        return ((file, node) for file, tree in self.trees.items() for node in nodes_of(tree))
 
     def definition(self, names: Sequence[str]) -> StackFrame | None:
         """The def or class line of the first of these names that the student has written."""

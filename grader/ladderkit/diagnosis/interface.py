@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
-from ladderkit.diagnosis.code import Function, OwnCode, dotted
+from ladderkit.diagnosis.code import Function, OwnCode, dotted, nodes_of
 from ladderkit.diagnosis.stderr import StackFrame
 
 _ALSO_SERVES = {"__str__": "__repr__", "__lt__": "__gt__"}
@@ -71,7 +71,7 @@ def _why_missing(
     name: str, own: ast.ClassDef, others: Mapping[str, Function], tree: ast.Module
 ) -> Iterator[tuple[int, str]]:
     lacks = f"{own.name} has no method {name}."
-    strays = [node for node in ast.walk(tree) if isinstance(node, Function) and node.name == name]
+    strays = [node for node in nodes_of(tree) if isinstance(node, Function) and node.name == name]
     in_a_class = {m for node in tree.body if isinstance(node, ast.ClassDef) for m in node.body}
     if stray := next((node for node in strays if node not in in_a_class), None):
         place = "outside the class" if stray in tree.body else "inside another function"

@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from ladderkit.diagnosis.code import Function
+from ladderkit.diagnosis.code import Function, nodes_of
 from ladderkit.errors import SubmissionError
 from ladderkit.running.bytecode import MAX_MARKS, is_tangled
 from ladderkit.submission.unpack import MAX_DEPTH
@@ -31,7 +31,7 @@ class Unparsed:
     reason: str
 
 
-@functools.lru_cache(maxsize=8)
+@functools.lru_cache(maxsize=16)
 def parse(name: str, content: bytes) -> Source | Unparsed:
     try:
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
@@ -66,7 +66,7 @@ def used_sources(files: Mapping[str, bytes], asked_for: Iterable[str]) -> list[S
 
 
 def _imported_files(source: Source) -> Iterator[str]:
-    for node in ast.walk(source.tree):
+    for node in nodes_of(source.tree):
         if not isinstance(node, ast.Import | ast.ImportFrom):
             continue
         base: list[str] = []

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from ladderkit.assignment.settings import FunctionRule, Style
-from ladderkit.diagnosis.code import Function
+from ladderkit.diagnosis.code import Function, nodes_of
 from ladderkit.submission.sources import Source, statements
 
 PLAIN_NUMBERS = (-1, 0, 1, 2)
@@ -151,7 +151,7 @@ def _line_owners(source: Source) -> list[Function | None]:
         first, end = node.lineno, (node.end_lineno or node.lineno) + 1
         owners[first:end] = [owner] * (end - first)
 
-    for node in ast.walk(source.tree):  # the outer before the inner
+    for node in nodes_of(source.tree):  # the outer before the inner
         match node:
             case ast.FunctionDef() | ast.AsyncFunctionDef():
                 give(node, None)

@@ -5,7 +5,7 @@ import re
 from collections import deque
 from collections.abc import Iterator
 
-from ladderkit.diagnosis.code import dotted
+from ladderkit.diagnosis.code import dotted, nodes_of
 from ladderkit.diagnosis.slips.facts import Facts, Found, last_name
 
 _GIVE_A_NEW_VALUE = {"strip", "rstrip", "lower", "upper", "replace", "split", "sorted", "reversed"}
@@ -16,7 +16,7 @@ _WORDLIKE = re.compile("word|goal|letter|char|^(str|chr)$|^(ch|c)$")
 
 
 def slips_in(tree: ast.Module, facts: Facts) -> Found:
-    for node in ast.walk(tree):
+    for node in nodes_of(tree):
         if isinstance(node, ast.expr | ast.stmt):
             for rule in (_uncalled, _no_effect, _comparison, _odd_value):
                 yield from ((node.lineno, *found) for found in rule(node, facts))

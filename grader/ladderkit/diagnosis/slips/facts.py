@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterable, Iterator
 
-from ladderkit.diagnosis.code import Function, OwnCode
+from ladderkit.diagnosis.code import Function, OwnCode, nodes_of
 
 Found = Iterator[tuple[int, str, bool]]  # a line, what is odd about it, and whether that is sure
 
@@ -34,7 +34,7 @@ class Facts:
         self.promises = {
             node.name: getattr(node.returns, "value", True) is not None
             for tree in stubs
-            for node in ast.walk(tree)
+            for node in nodes_of(tree)
             if isinstance(node, Function) and node.returns
         }
 

@@ -4,7 +4,7 @@ import ast
 import difflib
 import itertools
 
-from ladderkit.diagnosis.code import Function, dotted
+from ladderkit.diagnosis.code import Function, dotted, nodes_of
 from ladderkit.diagnosis.slips.facts import Facts, Found, inside, last_name
 
 _CHANGERS = {"append", "add", "extend", "insert", "update", "setdefault", "pop", "remove"}
@@ -13,7 +13,7 @@ _MAKERS = {"list", "set", "dict", "deque", "defaultdict", "FixedArray"}
 
 def slips_in(tree: ast.Module, facts: Facts) -> Found:
     yield from _runs_on_import(tree, facts)
-    for node in ast.walk(tree):
+    for node in nodes_of(tree):
         if isinstance(node, Function):
             for rule in (_mutable_default, _no_return, _never_called):
                 yield from rule(node, facts)
