@@ -11,6 +11,7 @@ from ladderkit.authoring.audit import audit
 from ladderkit.authoring.audit.remembered_runs import RememberingRunner, RunMemory
 from ladderkit.authoring.faults import load_faults
 from ladderkit.authoring.goldens import read_record, write_cases
+from ladderkit.export.manifest import left_out
 from ladderkit.export.student_zip import release_files
 from ladderkit.submission.select import Submission
 from ladderkit.submission.writeup import read_writeup
@@ -90,6 +91,7 @@ def test_a_new_seed_remembers_what_was_drawn_for_a_group_that_is_off(kit, monkey
         path.unlink()
     write_cases(melt, 5)
     assert read_record(melt).cases == before != {}
+    assert left_out(melt) == []
 
 
 @pytest.mark.parametrize(
@@ -153,6 +155,7 @@ def test_four_letter_words_get_one_line(kit, command):
 @pytest.mark.parametrize(
     ("file", "text", "command", "said"),
     [
+        ("data/words5.dat", "cold\ncord\n", "cases ladder --seed 1", "needs five-letter words"),
         ("solution/melt/maze.py", "def (", "audit melt", "maze.py, line 1"),
         (
             f"{MELT}/rules/recipes.py",
@@ -162,7 +165,7 @@ def test_four_letter_words_get_one_line(kit, command):
         ),
     ],
 )
-def test_a_slip_in_the_kits_own_code_is_named(kit, file, text, command, said):
+def test_a_slip_in_the_kits_own_files_is_named(kit, file, text, command, said):
     (kit / file).write_text(text)
     done = ladderkit(*command.split(), cwd=kit)
     assert done.returncode == 2 and said in done.stderr.splitlines()[-1]

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from ladderkit.assignment.kit import Kit
+from ladderkit.errors import KitError
 from ladderkit.stable_random import StableRandom
 from ladderkit.words.graph import LadderGraph, MeltGraph
 from ladderkit.words.lists import read_words
@@ -23,11 +24,11 @@ class WordLists:
 
     @cached_property
     def knuth(self) -> LadderGraph:
-        return LadderGraph(read_words(self._data / "knuth.dat")).precompute()
+        return self._five_letters("knuth.dat")
 
     @cached_property
     def common(self) -> LadderGraph:
-        return LadderGraph(read_words(self._data / "words5.dat")).precompute()
+        return self._five_letters("words5.dat")
 
     @cached_property
     def english(self) -> list[str]:
@@ -43,3 +44,9 @@ class WordLists:
         """Up to `count` different strings. Few letters make a dense graph."""
         words = dict.fromkeys(rng.word(letters, rng.pick(lengths)) for _ in range(count))
         return [word for word in words if word not in self.blocked]
+
+    def _five_letters(self, name: str) -> LadderGraph:
+        words = read_words(self._data / name)
+        if other := next((word for word in words if len(word) != 5), None):
+            raise KitError(f"the kit needs five-letter words in {self._data / name}, not {other!r}")
+        return LadderGraph(words).precompute()

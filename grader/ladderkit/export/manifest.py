@@ -148,6 +148,8 @@ def left_out(assignment: Assignment) -> list[str]:
     shipped = {*starter_files(assignment).values()}
     shipped |= {*students_code(assignment, load_cases(assignment))}
     shipped |= {assignment.starter / name for name in assignment.dropped_files}
+    off = (group for group in assignment.as_written.groups if not group.enabled)
+    shipped |= {assignment.folder / group.program for group in off}
     folders = (assignment.starter, assignment.folder / "probes", assignment.folder / "rules")
     return [
         path.relative_to(assignment.kit.root).as_posix()

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from ladderkit.course.intake.students import Student
-from ladderkit.course.roster.matching import match_roster
+from ladderkit.course.roster.matching import match_rosters
 from ladderkit.course.roster.roster import Row, blank_roster, read_roster
 from ladderkit.course.roster.times import Clock
 from ladderkit.errors import KitError
@@ -27,7 +27,7 @@ def rows(tmp_path):
     def read(text):
         path = tmp_path / "roster.csv"
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        matched = match_roster(read_roster(path, SETTINGS, Clock()), CLASS)
+        matched, _ = match_rosters([read_roster(path, SETTINGS, Clock())], CLASS)
         return {student.id: row for student, row in matched}
 
     return read

@@ -62,10 +62,6 @@ def match_rosters(
     return [(s, rows.get(s.id, Row())) for _, s in sorted(people.by_id.items())], people
 
 
-def match_roster(roster: Roster, students: Sequence[Student]) -> list[Entry]:
-    return match_rosters([roster], students)[0]
-
-
 def _lines(roster: Roster, people: People) -> list[_Line]:
     """A column called ID is Canvas's if it has the id of someone in a download from Canvas."""
     ids = (values.get("some_id", "") for values in roster.rows.values())
