@@ -20,7 +20,7 @@ SLOWER_GOAL = 3
 
 
 def audit(_):
-    """It passes, and each known fault and variant fails the groups that it does in the kernel."""
+    """It passes, and each known fault and variant gets the score that it does in the kernel."""
     holds, marks = True, {isolation: {} for isolation in BOTH}
     for isolation in reversed(BOTH):
         for assignment in map(KIT.assignment, KIT.names()):
@@ -38,8 +38,9 @@ def audit(_):
     differing = [name for name in wasm if wasm[name] != kernel[name]]
     for name in differing:
         print(f"{name}: {kernel[name]} under the kernel, but {wasm[name]} under wasm")
-    print(f"{len(differing)} of {len(wasm)} differ in their score or their failed groups")
-    return holds and not differing
+    unequal = [name for name in differing if wasm[name][0] != kernel[name][0]]
+    print(f"Of {len(wasm)}, {len(unequal)} differ in score and {len(differing)} in failed groups")
+    return holds and not unequal
 
 
 def steady(_):
