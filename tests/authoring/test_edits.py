@@ -99,6 +99,13 @@ def test_a_new_seed_remembers_what_was_drawn_for_a_group_that_is_off(kit, monkey
     [
         ("style-magic-value", f"{MELT}/assignment.toml", "\nmagic_value", "\n# ", "style rules"),
         (
+            "style-magic-value",
+            f"{MELT}/assignment.toml",
+            '= "all-or-nothing"',
+            '= "by-case"',
+            "scor",
+        ),
+        (
             "queue-list-inside",
             f"{MELT}/assignment.toml",
             'name = "queue-cost"',
@@ -172,7 +179,7 @@ def test_a_slip_in_the_kits_own_files_is_named(kit, file, text, command, said):
 
 
 def test_an_audit_repeats_only_the_runs_whose_inputs_changed(kit, tmp_path, monkeypatch):
-    only_faults(kit / MELT, "search-prints-backward")
+    only_faults(kit / MELT, "search-prints-backward", "style-magic-value")
     real, runs = RememberingRunner._run, []
     monkeypatch.setattr(RememberingRunner, "_run", lambda *a: runs.append(a[1]) or real(*a))
 

@@ -217,9 +217,9 @@ class Bench:
                 homes = (self.scratch / f"{name}-{loops}-{side}" for side in ("now", "then"))
                 now, then = map(waits, roots, [name] * 2, [loops] * 2, homes)
                 work = f"{'an endless' if loops else 'a correct'} {name}, against db3cd23"
-                row(f"check.py on {work}", *medians(1 if loops else 3, now[0], then[0]), 0.4)
+                row(f"check.py on {work}", *medians(3, now[0], then[0]), 0.4)
                 if loops:
-                    row(f"ladderkit check on {work}", *medians(1, now[1], then[1]), 0.4)
+                    row(f"ladderkit check on {work}", *medians(3, now[1], then[1]), 0.4)
 
     def seeds(self):
         """Each side draws in a copy of its own kit, with its own code."""

@@ -50,6 +50,10 @@ def _with_choices_undone(course: Assignment, is_fault: bool) -> Iterator[tuple[s
         undone = copy.copy(undone)
         undone.settings = replace(undone.settings, style=stock.settings.style)
         yield "these style rules", undone
+    if course.settings.scoring != stock.settings.scoring and is_fault:
+        undone = copy.copy(undone)
+        undone.settings = replace(undone.settings, scoring=stock.settings.scoring)
+        yield "this scoring rule", undone
     usual = {group.name: group for group in stock.settings.groups}
     groups = tuple(_timed_as(usual.get(g.name, g), g) for g in undone.settings.groups)
     settings = replace(undone.settings, limits=stock.settings.limits, groups=groups)
