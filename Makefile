@@ -56,7 +56,7 @@ lint: $(DEV) ## ruff on everything; the layers and strict mypy on the source
 audit: $(KIT) ## prove the kit sound: reference, starter, goldens, known faults
 	$(BIN)/ladderkit audit
 
-wasm: $(DEV) ## audit under WebAssembly, and compare it with the kernel (ROWS=... picks some)
+wasm: $(DEV) ## audit under WebAssembly, and compare it with the kernel (about 25 minutes; ROWS=... picks some)
 	$(BIN)/python tools/benchmarks/webassembly.py $(ROWS)
 
 installs: $(DEV) ## try a wheel, a source archive and a git URL (FROM=wheel picks one)
@@ -74,7 +74,7 @@ build/peers/stamp:
 	build/peers/bin/pip install --quiet --disable-pip-version-check check50==3.5.0 networkx==3.6.1
 	@touch $@
 
-bench: $(KIT) build/peers/stamp ## measure the speed goals (about 25 minutes; ROWS=... picks some)
+bench: $(KIT) build/peers/stamp ## measure the speed goals (about 45 minutes; ROWS=... picks some)
 	$(BIN)/python tools/benchmarks/bench.py build/peers/bin $(ROWS)
 
 # Trusting the notebooks lets their saved sliders work before any cell is run.
