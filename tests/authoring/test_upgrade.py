@@ -109,3 +109,9 @@ def test_a_change_on_one_side_or_the_same_on_both_is_taken_whole(origin, changed
 def test_changes_side_by_side_merge_and_the_course_wins_a_clash():
     assert merge(b"a\nb\nc\n", b"a\r\nB\r\nc\r\n", b"a\nb\n+\nc\n") == (b"a\nB\n+\nc\n", True)
     assert merge(b"a\nb\nc\n", b"a\nB\nc\n", b"+\na\nX\nc\n") == (b"+\na\nB\nc\n", False)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_that_windows_saved_merges_and_keeps_its_words(encoding):
+    text, is_whole = merge(b"a\nb\n", "Zoë\r\nb\r\n".encode(encoding), b"a\nb\nc\n")
+    assert is_whole and text == "Zoë\nb\nc\n".encode("cp1252" if encoding == "cp1252" else "utf-8")

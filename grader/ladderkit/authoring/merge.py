@@ -1,8 +1,11 @@
 """Lay the stock's changes to a text over a course's own, line by line."""
 
+import contextlib
 import difflib
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
+
+from ladderkit.text import unicode_text
 
 
 class _Change(NamedTuple):
@@ -31,7 +34,9 @@ def merge(
 
 
 def _lines(text: bytes) -> list[bytes]:
-    return text.removeprefix(b"\xef\xbb\xbf").splitlines()
+    with contextlib.suppress(UnicodeError):  # other bytes are kept as they are
+        text = unicode_text(text).encode()
+    return text.splitlines()
 
 
 def _changes(old: Sequence[bytes], new: Sequence[bytes]) -> list[_Change]:

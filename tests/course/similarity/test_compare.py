@@ -106,7 +106,7 @@ def test_docstrings_and_blank_runs_are_not_marked(compare):
 
 
 def test_a_ring_is_one_group_even_when_it_is_half_of_the_class(tmp_path):
-    with zipfile.ZipFile(ROOT / "tools/benchmarks/made-up-ladders.zip") as archive:
+    with zipfile.ZipFile(ROOT / "tools/made-up-ladders.zip") as archive:
         texts = {name[9:-3]: archive.read(name).decode() for name in archive.namelist()[:24]}
         texts["c2"] = archive.read("tuning/c2.py").decode()
     starter = (KIT.assignment("ladder").starter / "ladder.py").read_text()
