@@ -2,10 +2,9 @@
 
 import contextlib
 import difflib
+import json
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
-
-from ladderkit.text import unicode_text
 
 
 class _Change(NamedTuple):
@@ -34,8 +33,8 @@ def merge(
 
 
 def _lines(text: bytes) -> list[bytes]:
-    with contextlib.suppress(UnicodeError):  # other bytes are kept as they are
-        text = unicode_text(text).encode()
+    with contextlib.suppress(UnicodeError):  # bytes that are not Unicode are kept as they are
+        text = text.decode(json.detect_encoding(text)).encode()
     return text.splitlines()
 
 
