@@ -19,13 +19,13 @@ from support import copy_kit
 ROOT = Path(__file__).resolve().parent.parent
 WINDOWS = ROOT / "build/windows"
 KIT = Kit(ROOT)
+WINE = os.environ | {"WINEPREFIX": str(WINDOWS / "prefix"), "WINEDEBUG": "-all"}
 
 
 def python(home, *args, stdin=b""):
     """All three streams are pipes, since Wine takes a redirected file for an invalid handle."""
-    env = os.environ | {"WINEPREFIX": str(WINDOWS / "prefix"), "WINEDEBUG": "-all"}
     command = ["wine", WINDOWS / "python/python.exe", *args]
-    done = subprocess.run(command, input=stdin, capture_output=True, cwd=home, env=env)
+    done = subprocess.run(command, input=stdin, capture_output=True, cwd=home, env=WINE)
     return done.returncode, (done.stdout + done.stderr).decode(errors="replace")
 
 
@@ -61,7 +61,7 @@ def try_assignment(name, home, piped, text, answer, faults):
 
 def try_instructor(home):
     """Unconfined, since wasmtime's library does not load in Wine."""
-    packages = "click colorama filelock ftfy jinja2 pyyaml tzdata"
+    packages = "click colorama filelock ftfy jinja2 platformdirs pyyaml tzdata"
     pip = "-m pip install -q --platform win_amd64 --python-version 3.12 --only-binary :all: -c"
     where = [ROOT / "constraints.txt", "--target", home]
     subprocess.run([sys.executable, *pip.split(), *where, *packages.split()], check=True)
@@ -118,6 +118,8 @@ def main(parts):
     if not (WINDOWS / "python/python.exe").exists():
         fetch = "micromamba create -q -y --platform win-64 -c conda-forge python=3.12 -p"
         subprocess.run([*fetch.split(), WINDOWS / "python"], check=True)
+    # Wine 8 says that it is Windows 7, but its pipes are those of 10. That hangs a process pool.
+    subprocess.run(["wine", "winecfg", "-v", "win10"], env=WINE, check=True, capture_output=True)
     # As Python's installer would have. Otherwise every run compiles what it imports.
     if not (WINDOWS / "compiled").exists():
         python(WINDOWS, "-m", "compileall", "-q", "-x", "site-packages|test", "python/Lib")
