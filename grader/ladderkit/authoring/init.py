@@ -1,7 +1,6 @@
 """Copy a kit for a course to edit."""
 
 import secrets
-import shutil
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -22,8 +21,10 @@ def init_kit(source: Kit, target: Path, say: Callable[[str], None] = lambda _: N
     target.resolve().parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         draft = Kit(Path(scratch))
-        write_files(kit_files(source) | origin_of(source).as_files(), draft.root)
+        write_files(kit_files(source), draft.root)
         for name in draft.names():
             write_cases(draft.assignment(name), secrets.randbelow(SEEDS), say)
-        shutil.copytree(draft.root, target, dirs_exist_ok=True)
+        files = kit_files(draft) | origin_of(source).as_files()
+    target.mkdir(0o700, exist_ok=True)  # it holds the answers
+    write_files(files, target)
     return Kit(target)
