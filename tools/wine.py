@@ -13,6 +13,7 @@ from pathlib import Path
 from ladderkit.assignment.kit import Kit
 from ladderkit.authoring.faults import load_faults
 from ladderkit.export.student_zip import release_files
+from ladderkit.export.zips import write_files
 from ladderkit.submission.select import read_submission
 from support import copy_kit
 
@@ -36,16 +37,10 @@ def expect(what, outcome, status, *words):
     print(f"ok  {what}", flush=True)
 
 
-def lay_out(home, files):
-    for name, content in files.items():
-        (home / name).parent.mkdir(parents=True, exist_ok=True)
-        (home / name).write_bytes(content)
-
-
 def try_assignment(name, home, piped, text, answer, faults):
     assignment = KIT.assignment(name)
     reference = read_submission(assignment.solution, assignment.settings)
-    lay_out(home, release_files(assignment) | dict(reference.files))
+    write_files(release_files(assignment) | dict(reference.files), home)
     expect(f"{name}: check.py", python(home, "check.py"), 0, "style check pass")
     expect(f"{name}: submit.py", python(home, "submit.py"), 0, reference.checksum)
     for command in piped:
@@ -54,7 +49,7 @@ def try_assignment(name, home, piped, text, answer, faults):
             expect(f"{name}: {command}, given {encoding}", outcome, 0, answer)
     for fault in load_faults(assignment):
         if fault.name in faults:
-            lay_out(home, fault.submission.files)
+            write_files(fault.submission.files, home)
             outcome = python(home, "check.py", "--show")
             expect(f"{name}: {fault.name}", outcome, 1, *fault.expected.says, *faults[fault.name])
 
@@ -68,8 +63,8 @@ def try_instructor(home):
     shutil.copytree(ROOT / "grader/ladderkit", home / "ladderkit")
     melt = copy_kit(home / "kit").assignment("melt")
     faults = {fault.name: fault for fault in load_faults(melt)}
-    lay_out(home / "class/Zoë", read_submission(melt.solution, melt.settings).files)
-    lay_out(home / "class/made-up", faults["misspells-the-heading"].submission.files)
+    write_files(read_submission(melt.solution, melt.settings).files, home / "class/Zoë")
+    write_files(faults["misspells-the-heading"].submission.files, home / "class/made-up")
     shutil.rmtree(melt.folder / "faults/correct")
     for path in melt.folder.glob("faults/*.toml"):
         if path.stem != "misspells-the-heading":

@@ -8,6 +8,7 @@ from pathlib import Path
 from ladderkit.assignment.kit import Kit
 from ladderkit.assignment.word_lists import WordLists
 from ladderkit.authoring.faults import load_faults
+from ladderkit.export.zips import write_files
 from ladderkit.stable_random import StableRandom
 from ladderkit.submission.select import read_submission
 from ladderkit.words.graph import MeltGraph
@@ -46,9 +47,7 @@ def small_kit(folder):
 
 
 def write_submission(home, files):
-    home.mkdir()
-    for name, content in files.items():
-        (home / name).write_bytes(content)
+    write_files(files, home)
     return home
 
 
