@@ -118,10 +118,23 @@ def test_a_notebook_still_runs_and_its_own_checks_hold(stored, number):
     assert done.returncode == 0, done.stderr
 
 
-def test_every_module_path_still_imports():
-    paths = Path(__file__).with_name("format-1-modules.txt").read_text().split()
-    done = subprocess.run([sys.executable, "-c", f"import {', '.join(paths)}"], capture_output=True)
-    assert len(paths) > 100 and done.returncode == 0, done.stderr
+def test_every_module_still_imports_with_the_names_that_can_be_served():
+    """Each line of the list is a module, then its names, less the helpers that are gone."""
+    lines = Path(__file__).with_name("format-1-names.txt").read_text().splitlines()
+    program = [
+        f"from {module} import {', '.join(names)}" if names else f"import {module}"
+        for module, *names in map(str.split, lines)
+    ]
+    done = subprocess.run([sys.executable, "-c", "\n".join(program)], capture_output=True)
+    assert len(program) > 100 and done.returncode == 0, done.stderr
+
+
+def test_a_released_name_is_the_object_that_the_package_uses_today():
+    from ladderkit.judge import grader, launch
+    from ladderkit.running.launch import run_program
+
+    assert launch.run_program is run_program and grader.Options is grader.Effort
+    assert not hasattr(grader, "Optionz")
 
 
 @BOTH

@@ -15,10 +15,10 @@ import gc
 from _frozen_importlib_external import SourceFileLoader  # importlib itself is slower to load
 from types import GeneratorType
 
-TYPE_CHECKING = False  # and so is typing
-if TYPE_CHECKING:
+TYPE_CHECKING = False  # typing is slow to load
+if TYPE_CHECKING or __package__:
     from ladderkit.running import notes
-else:
+else:  # in a run, this folder stands alone
     import notes
 
 # What most programs import. Loading these once, before forking, is most of the saving.

@@ -6,9 +6,9 @@ unconfined.py SOCKET                                             fork for each s
 
 # ruff: noqa: E402 (launch must see what Python loads by itself)
 TYPE_CHECKING = False  # typing is slow to load
-if TYPE_CHECKING:
+if TYPE_CHECKING or __package__:
     from ladderkit.running import launch, notes, refusals
-else:
+else:  # run as a script, away from the package
     import launch
     import notes
     import refusals

@@ -8,11 +8,11 @@ Arguments: the descriptors of the control socket, the job socket and the Landloc
 """
 
 # ruff: noqa: E402 (launch must see what Python loads by itself)
-TYPE_CHECKING = False
-if TYPE_CHECKING:
+TYPE_CHECKING = False  # typing is slow to load
+if TYPE_CHECKING or __package__:
     from ladderkit.running import launch, notes, refusals
     from ladderkit.sandbox.linux import lockdown
-else:
+else:  # run as a script, away from the package
     import launch
     import lockdown
     import notes
