@@ -49,6 +49,7 @@ def try_driver(runner, driver, seconds=None, extra=None):
         "import atexit\natexit.register(print, 'No solution found')",
         "out = open(1, 'w')\nout.write('No solution found')",
         "class Last:\n  def __del__(self): print('No solution found')\nlast = Last()",
+        "def held():\n  try: yield\n  finally: print('No solution found')\nit = held()\nnext(it)",
         "import threading\nthreading.Timer(0.05, print, ['No solution found']).start()",
         "assert open('/dev/stdin').read()\n" + RIGHT,
         "import os\nprint('No solution found', flush=True)\nos._exit(0)",
@@ -104,7 +105,7 @@ def test_harmless_differences_pass(either_runner, driver):
 )
 def test_a_failure_is_named_and_made_visible(either_runner, driver, verdict, cause, shown):
     result = try_driver(either_runner, driver, seconds=20)
-    assert (result.verdict, result.cause) == (verdict, cause)
+    assert (result.verdict, result.told.cause) == (verdict, cause)
     assert shown in result.message + result.diff + result.hint
 
 

@@ -19,6 +19,7 @@ from ladderkit.course.replay import as_graded
 from ladderkit.judge.feedback import feedback, replay_text
 from ladderkit.judge.grader import Grader
 from ladderkit.judge.scoring import score
+from ladderkit.judge.timing import try_fairly
 from ladderkit.sandbox import Isolation, choose, open_runner, prepare
 from ladderkit.submission.select import read_submission
 from ladderkit.text import printable
@@ -64,13 +65,13 @@ def check(
     with opener() as runner:
         kept = f"Kit: the one that {path} kept" if student and not kit else ""
         click.echo(printable(kept or describe(assignment.kit)), err=as_json)
-        grader = Grader(
-            assignment, cases, runner, public_only=public, decode=guessed_text, open_another=opener
-        )
+        scale = graded.result.time_scale if student else None
+        grader = Grader(assignment, cases, runner, scale, public, guessed_text, opener)
         if case_name:
             case = find_case(cases, case_name)
-            replayed = grader.workbench(submission).try_case(case)
-            click.echo(json.dumps(vars(replayed)) if as_json else replay_text(case, replayed))
+            replayed = try_fairly(case, grader.workbench(submission))
+            text = json.dumps(replayed, default=vars) if as_json else replay_text(case, replayed)
+            click.echo(text)
             sys.exit(1 if replayed.failed else 0)
         result = grader.grade(submission, path.resolve().name.removesuffix(".zip"))
     named = ["--kit", str(kit)] if kit else []

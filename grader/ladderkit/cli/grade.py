@@ -57,7 +57,7 @@ NAMES_SHOWN = 5
 @click.option(
     "--forget",
     multiple=True,
-    type=click.Choice([*NAMES, "drop"]),
+    type=click.Choice([*NAMES, "drop", "time-scale"]),
     metavar="OPTION",
     help="Clear an option that DIR remembers, such as due.",
 )
@@ -86,7 +86,7 @@ def grade(
     source = click.get_current_context().get_parameter_source("isolation")
     if isolation != "none" and source is click.core.ParameterSource.COMMANDLINE:
         given["isolation"] = isolation.removeprefix("auto")
-    options = remembered(OutFolder(out), given, set(forget) - {"drop"})
+    options = remembered(OutFolder(out), given, set(forget).intersection(NAMES))
     prior = list(map(Path, options.prior))
     assignment = find_kit(kit, [*filter(None, [path]), *prior]).assignment(name)
     click.echo(printable(describe(assignment.kit)))
@@ -107,6 +107,7 @@ def grade(
         drop=drop,
         restore="drop" in forget,
         options=options,
+        measure_again="time-scale" in forget,
     )
     try:
         outcome = grade_class(request, _with_bar, _say_waiting, _say)

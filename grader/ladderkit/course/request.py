@@ -26,6 +26,7 @@ class Request:
     drop: Sequence[str] = ()
     restore: bool = False  # take back everyone who was dropped
     options: Options | None = None  # these as they were typed, for the folder to remember
+    measure_again: bool = False  # replace the time scale that the folder keeps
 
     @property
     def rosters(self) -> list[Path]:

@@ -26,9 +26,9 @@ from ladderkit.course.store.last_kit import claim_for_kit
 from ladderkit.course.store.ledger import history_from_sheet, read_ledger, write_ledger
 from ladderkit.course.store.markers import deal
 from ladderkit.course.store.options import remember
+from ladderkit.course.store.time_scale import class_time_scale
 from ladderkit.digests import digest
 from ladderkit.errors import KitError
-from ladderkit.running import calibrate
 from ladderkit.sandbox import prepare
 from ladderkit.text import counted
 
@@ -58,6 +58,8 @@ def grade_class(
     with out.held(request.assignment.name, waiting):
         claim_for_kit(out, version, request.kit_is_named)
         version.keep_in(out.root)
+        if version.isolation != "wasm":
+            version = version.at_time_scale(class_time_scale(out, request.measure_again))
         ledger = read_ledger(out)
         before = ledger.standings if ledger else {}
         enrolled = enrol(
@@ -138,7 +140,7 @@ def _work_through(
     from ladderkit.course.grading.worker import Worker
 
     secrets = [request.assignment.kit.root, request.out, *request.students_places, *request.rosters]
-    worker = Worker(version, OutFolder(request.out), secrets, calibrate.time_scale())
+    worker = Worker(version, OutFolder(request.out), secrets, version.time_scale)
     with contextlib.closing(run_tasks(worker, tasks, request.jobs)) as done:
         return {grade.student: grade for grade in progress(done, len(tasks)) if grade}
 

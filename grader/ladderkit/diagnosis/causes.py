@@ -1,10 +1,25 @@
 """Why a case failed. Each assignment adds causes of its own in rules/checks.py."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from ladderkit.assignment.cases import Case
 from ladderkit.text import first_difference, output_lines, visible
+
+# What code may know of a cause. Its summary and hint are for people, and can be reworded freely.
+Trait = Literal[
+    "says-no-path",  # the only one that a score depends on
+    "says-a-path",  # where there is none
+    "bad-step",  # the path has a step that the puzzle does not allow
+    "endless",  # a loop never ends, whichever limit stopped it
+    "waiting",  # it was idle, so a faster computer would not help
+    "plain",  # a smaller puzzle would show it no better
+    "not-begun",  # the student has not started on this part
+    "untried",  # the failure says nothing about the case
+    "never-searched",  # the program stopped before it could search
+    "surroundings",  # a file, an import or a refusal is at fault, and not a class
+]
 
 
 @dataclass(frozen=True)
@@ -14,6 +29,7 @@ class Cause:
     name: str
     summary: str
     hint: str  # where to look, never the fix
+    traits: tuple[Trait, ...] = ()
 
     def found(self, message: str, diff: str | None = None, safe: str = "") -> "Finding":
         return Finding(self, message, diff, safe)
@@ -25,6 +41,12 @@ class Finding:
     message: str  # may quote the input and the output
     diff: str | None = None  # in place of the diff of the whole output
     safe: str = ""  # a place in the student's own code, which may be shown for a hidden case
+    explanation: "Finding | None" = None  # told in place of this finding, but never scored
+    quoted: str = ""  # the line of output that it is about
+
+    def explained_by(self, explanation: "Finding | None") -> "Finding":
+        """The same finding for the score, with something more helpful to tell the student."""
+        return replace(self, explanation=explanation or self.explanation)
 
 
 @dataclass(frozen=True)
@@ -62,17 +84,20 @@ MISSING_FILE = Cause(
     "missing-file",
     "a file is missing",
     "Compare your file names with the handout's, and check that each was handed in.",
+    traits=("not-begun", "untried", "never-searched"),
 )
 NOT_WRITTEN = Cause(
     "not-written",
     "not written yet",
     "Its docstring says what it must do. Replace the line that raises NotImplementedError.",
+    traits=("not-begun", "untried", "never-searched"),
 )
 IMPORT_ERROR = Cause(
     "import-error",
     "a file does not import",
     "Nothing in a file can be tested until Python can load it. Only the standard library and "
     "your own files can be imported, and code outside any function runs on import.",
+    traits=("untried", "never-searched", "surroundings"),
 )
 CRASH = Cause(
     "crash",
@@ -84,6 +109,7 @@ NO_SUCH_FILE = Cause(
     "the program opens a file that is not there during grading",
     "Cases run in a folder without data/, cases/ and tests/. Use only the path or stream that "
     "you are given, and look for trial code left outside any function.",
+    traits=("never-searched", "surroundings"),
 )
 END_OF_INPUT = Cause(
     "end-of-input",
@@ -101,68 +127,83 @@ REFUSED = Cause(
     "the program tried something that grading does not allow",
     "A graded program can read its own files and the given word list. It cannot read other "
     "files, write files, use the network, send signals or start programs.",
+    traits=("never-searched", "surroundings"),
 )
 TOO_SLOW = Cause(
     "too-slow",
     "too slow",
     "Compare the calls that it was in with the Cost lines of their docstrings. Which does more "
     "than it may, or scans or rebuilds something at every step?",
+    traits=("plain",),
 )
 ENDLESS_LOOP = Cause(
     "too-slow",
     "a loop never ends",
     "What must change for that loop to end, and which line changes it? Print those values to "
     "standard error on each turn.",
+    traits=("endless",),
 )
 INTERFACE = Cause(
     "interface",
     "a class does not fit the way it is called",
     "A call must match its def. The grader's calls use the names and parameters of the starter.",
+    traits=("never-searched",),
 )
 ENDED_EARLY = Cause(
     "ended-early",
     "your code ended the whole program",
     "exit() and quit() end the program, not just the function that they are in.",
+    traits=("plain",),
 )
 BLOCKED = Cause(
     "blocked",
     "the program sat waiting",
     "It was stopped while doing no work. Look for a sleep, or a wait for something to arrive.",
+    traits=("plain", "waiting"),
 )
 OUT_OF_MEMORY = Cause(
     "out-of-memory",
     "the program used too much memory",
     "Compare the calls that it was in with the Cost lines of their docstrings. Which builds more "
     "than it needs to, and how many of those are kept at once?",
+    traits=("plain",),
 )
 ENDLESS_GROWTH = Cause(
-    "out-of-memory", "a loop never ends, and fills the memory", ENDLESS_LOOP.hint
+    "out-of-memory",
+    "a loop never ends, and fills the memory",
+    ENDLESS_LOOP.hint,
+    traits=("endless",),
 )
 FLOOD = Cause(
     "flood",
     "the program printed far too much",
     "Look for a print in a loop that never ends, or debugging output in the search.",
+    traits=("endless",),
 )
 NOT_TEXT = Cause(
     "not-text",
     "the output is not text",
     "Some bytes are not UTF-8; the diff shows them as \\xNN. Print ordinary strings.",
+    traits=("plain",),
 )
 INVISIBLE = Cause(
     "invisible-characters",
     "the output differs only in spacing or invisible characters",
     "The diff spells out unusual characters. Also look for blank lines and leading spaces.",
+    traits=("plain",),
 )
 STRAY_OUTPUT = Cause(
     "stray-output",
     "there is extra output",
     "Everything on standard output is compared. Send debugging lines to standard error, "
     "which is not: print(..., file=sys.stderr).",
+    traits=("plain",),
 )
 PRINTS_AN_OBJECT = Cause(
     "wrong-format",
     "an object or a collection is printed, rather than a word",
     "That is how Python shows such a value. What exactly is passed to print?",
+    traits=("plain",),
 )
 NO_OUTPUT = Cause(
     "no-output",
@@ -178,12 +219,14 @@ SKIPPED = Cause(
     "skipped",
     "not run, because its group had already failed",
     "Fix the failures above it in the group.",
+    traits=("untried",),
 )
 VOIDED = Cause("voided", "voided by the instructor", "It does not count for or against anyone.")
 
 
 def stray_line(lines: Sequence[str], at: int) -> Finding:
-    return STRAY_OUTPUT.found(f'Line {at + 1} of the output is extra: "{visible(lines[at])}"')
+    message = f'Line {at + 1} of the output is extra: "{visible(lines[at])}"'
+    return Finding(STRAY_OUTPUT, message, quoted=lines[at])
 
 
 def plain_difference(expected: Sequence[str], actual: Sequence[str]) -> Finding:

@@ -1,6 +1,7 @@
 """What each of Python's errors means, in a beginner's words."""
 
 import re
+from dataclasses import replace
 
 from ladderkit.diagnosis import causes
 from ladderkit.diagnosis.causes import Cause
@@ -90,5 +91,5 @@ def kind_of(error: str, general: Cause) -> Cause:
     """The general cause, in words that fit this error."""
     for pattern, summary, hint in _IMPORT_KINDS if general is causes.IMPORT_ERROR else _KINDS:
         if re.search(pattern, error):
-            return Cause(general.name, summary, hint)
+            return replace(general, summary=summary, hint=hint)
     return general

@@ -12,6 +12,7 @@ FALSE_NO_PATH = Cause(
     "false-no-path",
     "it says there is no path when there is one",
     "The search gave up early or missed a word. Is every word kept, and every neighbor tried?",
+    traits=("says-no-path",),
 )
 SAME_ENDS = replace(
     FALSE_NO_PATH,
@@ -25,6 +26,7 @@ FALSE_PATH = Cause(
     "false-path",
     "it says there is a path when there is none",
     "Check what counts as one step apart, and what the search answers when its queue runs out.",
+    traits=("says-a-path",),
 )
 BACKWARD = Cause(
     "backward",
@@ -46,17 +48,20 @@ NOT_A_WORD = Cause(
     "not-a-word",
     "the path goes through a word that is not in the list",
     "Only the given list counts. Where could a word from somewhere else get in?",
+    traits=("bad-step",),
 )
 REPEATED_WORD = Cause(
     "repeated-word",
     "a word appears twice in the path",
     "A word is not one step from itself. Try the same word as start and goal, and check when "
     "a word counts as reached.",
+    traits=("bad-step",),
 )
 BIG_STEP = Cause(
     "more-than-one-edit",
     "two words in a row are more than one edit apart",
     "Check how neighbors are decided, and that each word links to the one it was reached from.",
+    traits=("bad-step",),
 )
 LONGER = Cause(
     "longer",
@@ -68,6 +73,7 @@ WRONG_FORMAT = Cause(
     "wrong-format",
     "the answer is not in the required form",
     "Compare with the handout, character by character: one word a line, and nothing else.",
+    traits=("plain",),
 )
 
 

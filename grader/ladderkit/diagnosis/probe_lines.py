@@ -41,7 +41,8 @@ def stray(output: WrongOutput, as_call: Callable[[str], str] = str) -> Finding |
         return None
     question = split(output.expected[min(at, len(output.expected) - 1)])[0]
     when = f"during or before `{visible(as_call(question), 70)}`, which should print nothing"
-    return STRAY_OUTPUT.found(f'Your code printed "{visible(output.lines[at])}" {when}.', "")
+    message = f'Your code printed "{visible(output.lines[at])}" {when}.'
+    return Finding(STRAY_OUTPUT, message, diff="", quoted=output.lines[at])
 
 
 def first_mismatch(output: WrongOutput) -> Mismatch | None:

@@ -70,5 +70,5 @@ def _group_lines(group: GroupScore, result: Result) -> Iterator[str]:
     for side, hidden in (("Public", False), ("Hidden", True)):
         if own := [case for case in cases if case.hidden == hidden]:
             yield f"{side} cases: {sum(not case.failed for case in own)} of {len(own)} pass"
-    for summary, count in Counter(case.summary for case in cases if case.failed).items():
+    for summary, count in Counter(case.told.summary for case in cases if case.failed).items():
         yield f"{counted(count, 'case')}: {summary}"

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from ladderkit.assignment.settings import Group
-from ladderkit.diagnosis import causes, path_faults
 from ladderkit.judge.hooks import Trial, Trials
 from ladderkit.judge.results import CaseResult, Counterexample
 from ladderkit.judge.workbench import Workbench
@@ -19,12 +18,6 @@ LOOP_SECONDS = 0.08  # and still enough, once an endless loop is what is sought
 SMALL_ENOUGH = 8
 NAME = "counterexample"
 
-# Causes that are one fault, seen by another program or under a shorter limit.
-_ENDLESS = {causes.ENDLESS_LOOP.summary, causes.ENDLESS_GROWTH.summary, causes.FLOOD.summary}
-_BAD_PATH = {
-    c.name for c in (path_faults.BIG_STEP, path_faults.NOT_A_WORD, path_faults.REPEATED_WORD)
-}
-
 
 class CounterexampleSearch:
     """With a `lead`, only a puzzle that goes wrong in the same way will do."""
@@ -33,7 +26,7 @@ class CounterexampleSearch:
         self, bench: Workbench, trials: Trials, group: Group, lead: CaseResult | None = None
     ) -> None:
         self._bench, self._trials, self._group, self._lead = bench, trials, group, lead
-        self._is_endless = lead is not None and lead.summary in _ENDLESS
+        self._is_endless = lead is not None and lead.has("endless")
         self._deadline = bench.clock() + MAX_SECONDS * bench.time_scale
         self._tried: dict[Trial, bool] = {}
         self._otherwise: set[Trial] = set()  # those with a wrong answer of any kind
@@ -54,15 +47,16 @@ class CounterexampleSearch:
         if self._lead is None or not result.failed:
             return result.failed
         if self._is_endless:
-            return result.summary in _ENDLESS
-        is_false_path = self._lead.cause == path_faults.FALSE_PATH.name
-        return result.cause == self._lead.cause or (is_false_path and result.cause in _BAD_PATH)
+            return result.has("endless")
+        # Where a path exists, the fault that invented one shows as a step that is not allowed.
+        is_the_same_fault = self._lead.has("says-a-path") and result.has("bad-step")
+        return result.cause == self._lead.cause or is_the_same_fault
 
     def _fails(self, trial: Trial) -> bool:
         if trial not in self._tried and self._bench.clock() <= self._deadline:
             case = self._trials.as_case(trial, self._group)
             seconds = LOOP_SECONDS if self._is_endless else QUICK_SECONDS
-            result = case and self._bench.try_case(case, seconds)
+            result = case and self._bench.try_case(case, seconds).told
             self._tried[trial] = bool(result and self._shows_it(result))
             if result and result.verdict == "wrong":
                 self._otherwise.add(trial)
@@ -89,7 +83,7 @@ class CounterexampleSearch:
         """Run it once more with far more time, so that slow is not mistaken for wrong."""
         case = self._trials.as_case(trial, self._group)
         seconds = QUICK_SECONDS if self._is_endless else None
-        if case is None or not self._shows_it(result := self._bench.try_case(case, seconds)):
+        if case is None or not self._shows_it(result := self._bench.try_case(case, seconds).told):
             return None
         files = {".in": case.input, **{Path(n).suffix: data for n, data in case.files.items()}}
         return Counterexample(

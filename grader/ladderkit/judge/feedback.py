@@ -57,6 +57,7 @@ def by_cause(result: Result) -> list[list[CaseResult]]:
 
 def replay_text(case: Case, result: CaseResult) -> str:
     """Everything about one run of one case."""
+    result = result.told
     command = " ".join(["python", case.group.program, *case.group.args])
     parts = {"Input": excerpt(output_lines(case.input), INPUT_SHOWN)}
     parts |= {name: excerpt(output_lines(text), INPUT_SHOWN) for name, text in case.files.items()}
@@ -155,7 +156,7 @@ def _group_line(group: GroupScore, result: Result) -> str:
 
 
 def _other_causes(result: Result, lead: CaseResult | None) -> Iterator[str]:
-    others = [cases for cases in by_cause(result) if cases[0] is not lead]
+    others = [cases for cases in by_cause(result) if cases[0] != lead]
     if others:
         yield "Also failing (the first fix may cure these too)"
     for first, *rest in others:

@@ -19,6 +19,7 @@ from ladderkit.judge.hooks import load_rules
 from ladderkit.judge.lanes import Lanes
 from ladderkit.judge.results import CaseResult, Counterexample, Result
 from ladderkit.judge.scoring import score
+from ladderkit.judge.timing import try_fairly
 from ladderkit.judge.workbench import Workbench, case_result
 from ladderkit.running import calibrate
 from ladderkit.running.runner import Runner
@@ -39,6 +40,7 @@ class Effort:
     stop_at_timeout: bool = False
     stop_at_failure: bool = False
     stop_at_group: bool = False  # skip all groups after the first to fix; the score means nothing
+    explain: bool = True  # look for a better explanation of each failure than its cause
 
 
 USUAL = Effort()
@@ -70,7 +72,7 @@ class Grader:
 
     def grade(self, submission: Submission, student: str = "", effort: Effort = USUAL) -> Result:
         """Raises GraderError, and gives no result, if the grader itself fails."""
-        bench_in = functools.partial(self.workbench, submission)
+        bench_in = functools.partial(self.workbench, submission, explains=effort.explain)
         with contextlib.closing(Lanes(bench_in, self.runner, self._open_another)) as lanes:
             results, counterexample = self._run_cases(lanes, effort)
         result = Result(
@@ -87,8 +89,11 @@ class Grader:
         result = inspect(result, submission, self.assignment, self.decode)
         return score(result, self.assignment.settings)
 
-    def workbench(self, submission: Submission, runner: Runner | None = None) -> Workbench:
-        return Workbench(self.assignment, runner or self.runner, submission, self.time_scale)
+    def workbench(
+        self, submission: Submission, runner: Runner | None = None, explains: bool = True
+    ) -> Workbench:
+        runner = runner or self.runner
+        return Workbench(self.assignment, runner, submission, self.time_scale, explains)
 
     def _run_cases(
         self, lanes: Lanes, effort: Effort
@@ -98,9 +103,10 @@ class Grader:
         groups.sort(key=lambda cases: (cases[0].group.extra_credit, cases[0].group.milestone))
         # The groups that may take longest start first, so that the lanes end together.
         slow_first = sorted(groups, key=lambda cases: -max(c.seconds(settings) for c in cases))
+        is_in_order = effort.stop_at_group or effort.stop_at_timeout
         running = {
             cases[0].name: lanes.submit(functools.partial(self._run_group, cases, effort, lanes))
-            for cases in (groups if effort.stop_at_group else slow_first)
+            for cases in (groups if is_in_order else slow_first)
         }
         results: dict[str, CaseResult] = {}
         closer = fresh = None
@@ -108,7 +114,7 @@ class Grader:
         for cases in groups:
             results |= {result.name: result for result in running[cases[0].name].result()}
             lead = next((case for case in cases if results[case.name].is_to_fix), None)
-            if lead and not closer:
+            if lead and not closer and effort.explain:
                 look = functools.partial(
                     look_closer, lead, results[lead.name], effort.counterexample
                 )
@@ -130,9 +136,8 @@ class Grader:
         settings = self.assignment.settings
         voided = {void.case: void.reason for void in settings.void}
         patience = 1 if effort.stop_at_timeout else settings.limits.timeouts_before_skip
-        timeouts, skipping, results = 0, "", []
-        # A grade rests on each group's own full limit. The student's check need not wait for it.
-        loops = lanes.endless_loops if effort.stop_at_timeout else set()
+        timeouts, skipping = 0, ""
+        results: list[CaseResult] = []
         # By case, a skipped case would cost points, and which are skipped depends on the machine.
         runs_all = settings.scoring.rule == "by-case" and not effort.stop_at_timeout
         # Quick cases go first, so that an endless loop uses up short limits and not long ones.
@@ -145,8 +150,15 @@ class Grader:
             elif skipping or lanes.is_enough:
                 results.append(case_result(case, "skipped", causes.SKIPPED.found(skipping)))
             else:
-                results.append(result := _try_case(case, bench, set() if runs_all else loops))
-                timeouts += result.verdict in ("timeout", "memory")
+                has_failed = any(earlier.failed for earlier in results)
+                if effort.stop_at_timeout:
+                    result = _try_quickly(case, bench, lanes.endless_loops)
+                elif effort.stop_at_failure or (has_failed and not runs_all):
+                    result = bench.try_case(case)  # no points rest on it
+                else:
+                    result = try_fairly(case, bench)
+                results.append(result)
+                timeouts += result.verdict in ("timeout", "memory", "skipped")
                 if timeouts >= patience and not runs_all:
                     skipping = "Not run: other cases of this group ran out of time or memory."
                 elif result.failed and effort.stop_at_failure:
@@ -156,12 +168,17 @@ class Grader:
         return results
 
 
-def _try_case(case: Case, bench: Workbench, loops: set[str]) -> CaseResult:
-    """`loops` have used up a whole limit already, so a case stuck in one is not waited for."""
-    result = bench.try_case(case, SAME_LOOP_SECONDS) if loops else None
-    if result is None or (result.verdict == "timeout" and result.where not in loops):
-        result = bench.try_case(case)
-    if result.summary == causes.ENDLESS_LOOP.summary:
+def _try_quickly(case: Case, bench: Workbench, loops: set[str]) -> CaseResult:
+    """Try a case for a check that is no grade. `loops` have each used up a whole limit already."""
+    if loops:
+        glimpse = bench.try_case(case, SAME_LOOP_SECONDS)
+        if glimpse.verdict != "timeout":
+            return glimpse
+        if glimpse.where in loops:
+            reason = f"Not run to its end: it met a loop that held up another case. {glimpse.where}"
+            return case_result(case, "skipped", causes.SKIPPED.found(reason))
+    result = bench.try_case(case)
+    if result.verdict == "timeout" and result.has("endless"):
         loops.add(result.where)
     return result
 

@@ -1,10 +1,12 @@
 """The result of grading one submission. Each field here is a key of its JSON form."""
 
+import functools
 import json
 from dataclasses import dataclass, fields, replace
 from typing import Literal
 
-from ladderkit.diagnosis import causes
+from ladderkit.diagnosis import causes, path_faults
+from ladderkit.diagnosis.causes import Cause, Finding, Trait
 from ladderkit.diagnosis.slips import Slip
 from ladderkit.errors import KitError
 from ladderkit.records import build
@@ -14,8 +16,37 @@ from ladderkit.submission.writeup import Writeup
 Verdict = Literal["pass", "wrong", "crash", "timeout", "memory", "flood", "missing", "skipped"]
 
 
+@functools.cache
+def usual_traits(cause: str) -> frozenset[Trait]:
+    """The traits of the kit's own causes of this name, for results and rules that give none."""
+    stock = (*vars(causes).values(), *vars(path_faults).values())
+    named = [frozenset(c.traits) for c in stock if isinstance(c, Cause) and c.name == cause]
+    return frozenset.intersection(*named) if named else frozenset()
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """What a student is told of a failure. Its fields mean what a case's do."""
+
+    cause: str
+    summary: str
+    hint: str
+    message: str
+    diff: str = ""
+    where: str = ""
+    traits: tuple[Trait, ...] = ()
+
+    @staticmethod
+    def of(finding: Finding) -> "Explanation":
+        cause = finding.cause
+        said = finding.message, finding.diff or "", finding.safe
+        return Explanation(cause.name, cause.summary, cause.hint, *said, cause.traits)
+
+
 @dataclass(frozen=True)
 class CaseResult:
+    """The verdict and the cause decide the score. An explanation only changes what is told."""
+
     name: str
     group: str
     hidden: bool
@@ -31,6 +62,25 @@ class CaseResult:
     voided: bool = False
     where: str = ""  # a place in the student's own code, and nothing that the input could shape
     calls: str = ""  # Python that repeats the failure
+    traits: tuple[Trait, ...] = ()
+    explanation: Explanation | None = None
+
+    def has(self, trait: Trait) -> bool:
+        return trait in (self.traits or usual_traits(self.cause))
+
+    @property
+    def told(self) -> "CaseResult":
+        """The case as feedback shows it, with any explanation in place of the cause."""
+        if self.explanation is None:
+            return self
+        return replace(self, **vars(self.explanation), explanation=None)
+
+    def explained_by(self, finding: Finding | None) -> "CaseResult":
+        """The case with this explanation. It keeps its diff unless the finding has its own."""
+        if finding is None:
+            return self
+        diff = self.told.diff if finding.diff is None else finding.diff
+        return replace(self, explanation=replace(Explanation.of(finding), diff=diff))
 
     @property
     def failed(self) -> bool:
@@ -39,7 +89,7 @@ class CaseResult:
     @property
     def is_to_fix(self) -> bool:
         """Extra credit that was never begun is no mistake, and nor is a case that was not run."""
-        is_untouched = self.cause in (causes.NOT_WRITTEN.name, causes.MISSING_FILE.name)
+        is_untouched = self.told.has("not-begun")
         return (
             self.failed and self.verdict != "skipped" and not (self.extra_credit and is_untouched)
         )
@@ -48,10 +98,12 @@ class CaseResult:
         """Of a hidden case, only its group, verdict, cause and place: a program can print it."""
         if not self.hidden:
             return self
-        told = f"{self.where} The rest is withheld, because the case is hidden.".strip()
-        message = self.message if self.voided else told if self.failed else ""
-        name = f"{self.group}/(hidden)"
-        return replace(self, name=name, message=message, diff="", stderr="", seconds=0, calls="")
+        told = self.told
+        withheld = f"{told.where} The rest is withheld, because the case is hidden.".strip()
+        message = self.message if self.voided else withheld if self.failed else ""
+        explanation = self.explanation and replace(self.explanation, message=message, diff="")
+        unnamed = replace(self, name=f"{self.group}/(hidden)", stderr="", seconds=0, calls="")
+        return replace(unnamed, message=message, diff="", explanation=explanation)
 
 
 @dataclass(frozen=True)
@@ -118,8 +170,8 @@ class Result:
         return not self.style and not any(c.failed and not c.extra_credit for c in self.cases)
 
     def failures(self) -> list[CaseResult]:
-        """Failed cases that ran, in the order to fix them: by milestone, extra credit last."""
-        failed = [case for case in self.cases if case.failed and case.verdict != "skipped"]
+        """Failed cases that ran, as they are told, by milestone and with extra credit last."""
+        failed = [case.told for case in self.cases if case.failed and case.verdict != "skipped"]
         milestones = {group.name: group.milestone for group in self.groups}
         return sorted(failed, key=lambda case: (case.extra_credit, milestones.get(case.group, 0)))
 

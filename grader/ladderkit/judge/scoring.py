@@ -6,7 +6,6 @@ from datetime import datetime, timedelta, timezone
 from decimal import ROUND_HALF_UP, Decimal
 
 from ladderkit.assignment.settings import Settings
-from ladderkit.diagnosis.path_faults import FALSE_NO_PATH
 from ladderkit.errors import KitError
 from ladderkit.judge.results import Adjustment, GroupScore, Result
 from ladderkit.text import counted
@@ -87,7 +86,7 @@ def _group_scores(result: Result, settings: Settings) -> Iterator[GroupScore]:
         counting = [case for case in cases if not case.voided]
         right = sum(not case.failed for case in counting)
         passed = right == len(counting)
-        is_by_luck = is_guessing and any(case.cause == FALSE_NO_PATH.name for case in cases)
+        is_by_luck = is_guessing and any(case.has("says-no-path") for case in cases)
         earned = group.points if passed else 0
         if settings.scoring.rule == "by-case" and not (passed or is_by_luck):
             earned = _rounded(group.points * right / len(counting))
@@ -99,7 +98,7 @@ def _says_no_path_blindly(result: Result, settings: Settings) -> bool:
     """Does the search wrongly say so more often than it is right? Then it is right by luck."""
     searches = {group.name for group in settings.groups if group.search and not group.extra_credit}
     cases = [case for case in result.cases if case.group in searches]
-    wrongly = sum(case.cause == FALSE_NO_PATH.name for case in cases)
+    wrongly = sum(case.has("says-no-path") for case in cases)
     return wrongly > sum(case.verdict == "pass" for case in cases)
 
 

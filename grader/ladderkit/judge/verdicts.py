@@ -14,7 +14,7 @@ from ladderkit.text import counted, excerpt, output_lines
 
 FLOOD_LINES = 8
 FLOOD_BYTES = 2000
-_AN_OBJECT = re.compile(r""" at 0x|"(\[|\(|\{|deque\()['<]""")
+_AN_OBJECT = re.compile(r" at 0x|(^|\s)(\[|\(|\{|deque\()['<]")
 
 
 def judge_ending(job: Job, run: Run, stderr: str, code: OwnCode) -> tuple[Verdict, Finding] | None:
@@ -37,34 +37,45 @@ def judge_ending(job: Job, run: Run, stderr: str, code: OwnCode) -> tuple[Verdic
     return None
 
 
-def judge_output(
-    output: WrongOutput, run: Run, check: Check | None, code: OwnCode
-) -> Finding | None:
+def judge_output(output: WrongOutput, run: Run, check: Check | None) -> Finding | None:
     """What is wrong with output that is not the golden, or None if it is right all the same."""
-    expected = output.expected
     opinion = check(output) if check else None
     if isinstance(opinion, Accepted):
         return None
-    if not _is_text(run.stdout):
-        return causes.NOT_TEXT.found("The output has bytes that are not UTF-8.")
-    if _inked(output.lines) == _inked(expected):
-        return causes.INVISIBLE.found(causes.plain_difference(expected, output.lines).message)
-    finding = opinion or causes.plain_difference(expected, output.lines)
-    if finding.cause is path_faults.WRONG_FORMAT and _AN_OBJECT.search(finding.message):
+    unseen = _unseen_difference(output, run)
+    if opinion:
+        return opinion.explained_by(unseen)
+    return unseen or causes.plain_difference(output.expected, output.lines)
+
+
+def explain_output(finding: Finding, output: WrongOutput, code: OwnCode) -> Finding | None:
+    """What the program's source and notes add to a finding about its output, if anything."""
+    if finding.cause in (causes.NOT_TEXT, causes.INVISIBLE):
+        return None
+    unexpected = set(output.lines).difference(output.expected)
+    if finding.cause is path_faults.WRONG_FORMAT and any(map(_AN_OBJECT.search, unexpected)):
         return replace(finding, cause=causes.PRINTS_AN_OBJECT)
     is_a_helper = output.case.group.program not in code.trees
     if (place := exit_place(output.stderr, code)) and (is_a_helper or not output.lines):
         message = f"It ended before the answer was complete, by this call:{code.quoted(place)}"
         return causes.ENDED_EARLY.found(message, safe=f"The call is at {place}.")
-    if finding.cause is causes.STRAY_OUTPUT and (
-        place := code.print_of(finding.message.partition('"')[2])
-    ):
+    if finding.cause is causes.STRAY_OUTPUT and (place := code.print_of(finding.quoted)):
         return replace(finding, message=finding.message + code.quoted(place))
     # A program may swallow a refusal and carry on, so that it is not always the cause.
     if refused := refusal(output.stderr, code):
         cause = finding.cause if output.lines else refused.cause
         return Finding(cause, f"{finding.message} {refused.message}", finding.diff)
-    return finding
+    return None
+
+
+def _unseen_difference(output: WrongOutput, run: Run) -> Finding | None:
+    """A fault in the output that the student could not see by looking at it."""
+    if not _is_text(run.stdout):
+        return causes.NOT_TEXT.found("The output has bytes that are not UTF-8.")
+    if _inked(output.lines) == _inked(output.expected):
+        difference = causes.plain_difference(output.expected, output.lines)
+        return causes.INVISIBLE.found(difference.message)
+    return None
 
 
 def _is_text(data: bytes) -> bool:

@@ -12,8 +12,8 @@ from ladderkit.diagnosis.stderr import without_notes
 from ladderkit.errors import GraderError, PlatformGap
 from ladderkit.judge.explain.reading import Reading
 from ladderkit.judge.hooks import load_rules
-from ladderkit.judge.results import CaseResult, Verdict
-from ladderkit.judge.verdicts import judge_ending, judge_output
+from ladderkit.judge.results import CaseResult, Explanation, Verdict
+from ladderkit.judge.verdicts import explain_output, judge_ending, judge_output
 from ladderkit.running.bytecode import cache_files
 from ladderkit.running.runner import Job, Run, Runner
 from ladderkit.submission.select import Submission
@@ -21,15 +21,22 @@ from ladderkit.text import output_lines, printable, unified_diff
 
 STDERR_SHOWN = 2000
 RUN_SECONDS = 0.005  # what a run costs beyond the program's own time
-_BEFORE_THE_INTERFACE = (causes.IMPORT_ERROR.name, causes.REFUSED.name, causes.NO_SUCH_FILE.name)
 
 
 class Workbench:
     def __init__(
-        self, assignment: Assignment, runner: Runner, submission: Submission, time_scale: float
+        self,
+        assignment: Assignment,
+        runner: Runner,
+        submission: Submission,
+        time_scale: float,
+        explains: bool = True,
     ) -> None:
+        """Without `explains`, a failure gets only the cause that it is scored by."""
+        self._explains = explains
         self.assignment = assignment
         self.time_scale = time_scale
+        self.counts_work = runner.counts_work
         self._runner = runner
         self._worked = 0.0
         self._own_files = submission.files.keys()
@@ -60,23 +67,25 @@ class Workbench:
 
     def clock(self) -> float:
         """Seconds from some moment on. Where work is counted, load has no effect on it."""
-        return self._worked if self._runner.counts_work else time.monotonic()
+        return self._worked if self.counts_work else time.monotonic()
 
-    def try_case(self, case: Case, seconds: float | None = None) -> CaseResult:
-        """Run a case and judge it, under its own time limit unless another is given."""
+    def try_case(self, case: Case, seconds: float | None = None, leeway: float = 1) -> CaseResult:
+        """Run a case and judge it, under its own time limit unless another is given.
+
+        The run is not stopped until it has had `leeway` times that limit.
+        """
         needs = case.group.needs or self.assignment.settings.files.required
         if absent := [name for name in needs if name not in self._own_files]:
             message = f"Not found: {', '.join(absent)}."
             return case_result(case, "missing", causes.MISSING_FILE.found(message, safe=message))
         job = self.job(case, seconds)
-        run = self.run(job)
+        run = self.run(replace(job, seconds=job.seconds * leeway))
         result = self._judge(case, job, run)
         if result.failed and run.lacked:
             raise PlatformGap(explain_lack(run.lacked, self.stderr(run), self.reading.code))
         stderr = printable(without_notes(self.stderr(run))[-STDERR_SHOWN:]) if result.failed else ""
-        if result.failed and result.cause not in _BEFORE_THE_INTERFACE:
-            finding = self.reading.interface_finding(case.group)
-            result = case_result(case, result.verdict, finding) if finding else result
+        if self._explains and result.failed and not result.told.has("surroundings"):
+            result = result.explained_by(self.reading.interface_finding(case.group))
         return replace(result, stderr=stderr, seconds=round(run.seconds, 3))
 
     def ending(self, job: Job, run: Run) -> tuple[Verdict, Finding] | None:
@@ -93,14 +102,21 @@ class Workbench:
         if lines == output.expected:
             return case_result(case, "pass")
         check = load_rules(self.assignment).check_for(case.group)
-        finding = judge_output(output, run, check, self.reading.code)
+        finding = judge_output(output, run, check)
         if finding is None:
             return case_result(case, "pass")
         if finding.diff is None:
             finding = replace(finding, diff=unified_diff(output.expected, output.lines))
-        return case_result(case, "wrong", finding)
+        result = case_result(case, "wrong", finding)
+        if not self._explains:
+            return result
+        told = finding.explanation or finding
+        result = result.explained_by(finding.explanation)
+        return result.explained_by(explain_output(told, output, self.reading.code))
 
     def _rerun(self, job: Job, text: str) -> list[str] | None:
+        if not self._explains:
+            return None
         run = self.run(replace(job, stdin=text.encode()))
         return None if run.stop or run.status else output_lines(run.stdout)
 
@@ -111,14 +127,4 @@ class Workbench:
 
 def case_result(case: Case, verdict: Verdict, finding: Finding | None = None) -> CaseResult:
     result = CaseResult(case.name, case.group.name, case.hidden, case.group.extra_credit, verdict)
-    if finding is None:
-        return result
-    return replace(
-        result,
-        cause=finding.cause.name,
-        summary=finding.cause.summary,
-        hint=finding.cause.hint,
-        message=finding.message,
-        diff=finding.diff or "",
-        where=finding.safe,
-    )
+    return replace(result, **vars(Explanation.of(finding))) if finding else result

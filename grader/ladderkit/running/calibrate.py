@@ -7,14 +7,20 @@ import time
 
 BASELINE_SECONDS = 0.0075  # one round on a 2.4 GHz AMD EPYC with Python 3.11
 ROUNDS = 3
+CAREFUL_ROUNDS = 12  # for a figure that a grade may rest on
 COARSE_REPEATS = 8
 _WORDS = [f"{number:05}" for number in range(0, 100_000, 22)]
 
 
 @functools.cache
 def time_scale() -> float:
-    """The factor on every time limit. A fast machine never shortens them."""
-    ratio = min(_timed_round() for _ in range(ROUNDS)) / BASELINE_SECONDS
+    """The factor on every time limit, measured once in a process."""
+    return time_scale_now(ROUNDS)
+
+
+def time_scale_now(rounds: int = CAREFUL_ROUNDS) -> float:
+    """Measure the factor afresh. A fast machine never shortens the limits."""
+    ratio = min(_timed_round() for _ in range(rounds)) / BASELINE_SECONDS
     return max(1.0, round(ratio * 4) / 4)
 
 

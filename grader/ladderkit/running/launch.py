@@ -53,8 +53,11 @@ def forget_shadowed_modules(files: list[str] | None = None) -> None:
 
 def has_more_to_do() -> bool:
     """Could taking the interpreter apart show in the output?"""
-    kinds = set(map(type, gc.get_objects())) - {GeneratorType}  # the program's; the rest are frozen
-    has_finalisers = any(hasattr(kind, "__del__") for kind in kinds)
+    objects = gc.get_objects()  # the program's; the rest are frozen
+    kinds = set(map(type, objects))
+    has_finalisers = any(hasattr(kind, "__del__") for kind in kinds - {GeneratorType})
+    if GeneratorType in kinds:  # closing one that has not finished runs its `finally`
+        has_finalisers |= any(type(o) is GeneratorType and o.gi_frame for o in objects)
     is_plain = sys.stdout is sys.__stdout__ and sys.stderr is sys.__stderr__
     return not is_plain or has_finalisers or atexit._ncallbacks() > 0 or "threading" in sys.modules
 

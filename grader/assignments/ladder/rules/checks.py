@@ -112,7 +112,7 @@ def _check_transcript(output: WrongOutput, shortest: bool) -> Finding | Accepted
         if finding := _judge_answer(words, right, given, output.lines, shortest):
             if number and _is_right_alone(output, right, shortest):
                 message = f"Query {number + 1} is right alone, but not here. {finding.message}"
-                finding = STALE_STATE.found(message)
+                finding = finding.explained_by(STALE_STATE.found(message))
             prompt = [expected[right.at]]
             return replace(finding, diff=unified_diff(prompt + right.answer, prompt + given.answer))
     if got[-1].answer and not got[-1].is_query:
@@ -190,11 +190,11 @@ def _judge_call(
             places = [str(n) for n, (a, b) in enumerate(zip(*pair, strict=True), 1) if a != b]
             told += f" The two words differ in letter{'s' * (apart - 1)} {' and '.join(places)}."
         alone = f"load {file}\n{mismatch.question}\n"
+        cause = path_faults.FALSE_NO_PATH if mismatch.due == "True" else path_faults.FALSE_PATH
+        finding = cause.found(told)
         if output.rerun(alone) == [output.expected[mismatch.at]]:
-            return STALE_STATE.found(f"{told} On its own, it is right.")
-        return (
-            path_faults.FALSE_NO_PATH if mismatch.due == "True" else path_faults.FALSE_PATH
-        ).found(told)
+            return finding.explained_by(STALE_STATE.found(f"{told} On its own, it is right."))
+        return finding
     if not mismatch.due or not mismatch.got:
         return (NO_OUTPUT if is_first and mismatch.due else PRINT_STATE).found(told)
     question = _question(pair, output.case.files[f"case.{file}"], mismatch.due.split(" / "))

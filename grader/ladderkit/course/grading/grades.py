@@ -9,17 +9,11 @@ from ladderkit.course.grading.plan import Candidate, Plan
 from ladderkit.course.roster.marks import Marking
 from ladderkit.course.store.grade import WRITEUP_MARK, Grade, Status
 from ladderkit.course.store.keys import KitVersion
-from ladderkit.diagnosis import causes
 from ladderkit.digests import digest
 from ladderkit.judge.feedback import by_cause
 from ladderkit.judge.results import Result
 from ladderkit.judge.scoring import Marks, score
 
-# A case that fails for one of these says nothing about the case.
-_NOT_TRIED = {
-    cause.name
-    for cause in (causes.SKIPPED, causes.MISSING_FILE, causes.NOT_WRITTEN, causes.IMPORT_ERROR)
-}
 _UNKNOWN = "unknown"  # the checksum of a write-up from before they had any
 
 
@@ -99,8 +93,8 @@ def make_grade(
         earned={group.name: group.earned for group in result.groups},
         undiscussed=undiscussed,
         style_findings=len(result.style),
-        failed=tuple(case.name for case in failed if case.cause not in _NOT_TRIED),
-        untried=tuple(case.name for case in failed if case.cause in _NOT_TRIED),
+        failed=tuple(case.name for case in failed if not case.has("untried")),
+        untried=tuple(case.name for case in failed if case.has("untried")),
         causes={case.summary: case.hint for case in firsts}
         | {f"style: {finding.rule}": "" for finding in result.style},
         shown=tuple(case.name for case in firsts),

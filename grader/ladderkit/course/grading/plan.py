@@ -72,7 +72,8 @@ def make_plan(
     notes = tuple(f"{c.label} holds no files" for c in seen if c.is_empty)
     flags = tuple(_flags(student, row, found, candidates))
     who = replace(student, attempts=())  # the paths of their files are no part of a grade
-    key = digest(version.key, version.course_key, who, row, marking, seen, candidates)
+    rules = version.key, version.run_key, version.course_key
+    key = digest(rules, who, row, marking, seen, candidates)
     return Plan(student, row, tuple(candidates), refusal, notes, flags, key, graded, marking)
 
 

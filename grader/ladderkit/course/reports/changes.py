@@ -5,12 +5,12 @@ from datetime import UTC, datetime, tzinfo
 
 from ladderkit.course.roster.spreadsheet import Cell, csv_text
 from ladderkit.course.store.grade import NO_GRADE, WRITEUP_MARK, Grade
-from ladderkit.course.store.keys import VOIDS
+from ladderkit.course.store.keys import TIME_SCALE, VOIDS
 from ladderkit.course.store.ledger import Change
 
-_READABLE = ("days late", WRITEUP_MARK, "adjustment", "undiscussed extra credit", VOIDS)
+_READABLE = ("days late", WRITEUP_MARK, "adjustment", "undiscussed extra credit", VOIDS, TIME_SCALE)
 # The parts of a score that each thing can move. Whatever is not here always moves it.
-_MOVES = {name: ["verdicts"] for name in ("cases", "limits", "grader", VOIDS)} | {
+_MOVES = {name: ["verdicts"] for name in ("cases", "limits", "grader", VOIDS, TIME_SCALE)} | {
     "submission": ["verdicts", "style", "write-up"],
     "points": ["points"],
     "style rules": ["style"],

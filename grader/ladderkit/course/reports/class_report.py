@@ -168,5 +168,5 @@ def _failures(grade: Grade, out: OutFolder) -> tuple[list[Any], list[Any]]:
     if not grade.causes:
         return [], []
     result = _result(grade, out)
-    cases = {case["name"]: case for case in result["cases"]}
+    cases = {case["name"]: case | (case.get("explanation") or {}) for case in result["cases"]}
     return [cases[name] for name in grade.shown[:DIFFS_EACH]], result["style"]

@@ -1,6 +1,7 @@
 """What a grade depends on, as digests, so that a second run does only what has changed."""
 
 import contextlib
+import copy
 import sys
 import zipfile
 from collections.abc import Iterable
@@ -17,6 +18,7 @@ from ladderkit.sandbox import Isolation, choose, identity
 from ladderkit.submission.unpack import BROKEN_ZIP
 
 VOIDS = "voided cases"
+TIME_SCALE = "time scale"
 
 
 class KitVersion:
@@ -26,6 +28,7 @@ class KitVersion:
         self.assignment = assignment
         self.settings = settings = assignment.settings
         self.isolation = choose(isolation)
+        self.time_scale: float = 1
         self.cases = load_cases(assignment)
         check_groups(assignment, self.cases)
         running = {
@@ -48,6 +51,13 @@ class KitVersion:
         self.key = digest(self.run_key, settings, template)
         self.zip_name = f"kits/{self.key}.zip"
         self.course_key = files_digest(package_files(COURSE))
+
+    def at_time_scale(self, scale: float) -> "KitVersion":
+        """This version with its time limits multiplied, so that no run at another scale is used."""
+        scaled = copy.copy(self)
+        scaled.time_scale, scaled.run_key = scale, digest(self.run_key, scale)
+        scaled.basis = self.basis | {TIME_SCALE: f"{scale:g}"}
+        return scaled
 
     def starter_files(self) -> dict[str, bytes]:
         files = self.settings.files

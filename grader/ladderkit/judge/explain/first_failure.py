@@ -5,68 +5,60 @@ from dataclasses import replace
 
 from ladderkit.assignment.cases import Case
 from ladderkit.assignment.settings import Group, Settings
-from ladderkit.diagnosis import causes
+from ladderkit.errors import PlatformGap
 from ladderkit.judge.counterexample import MAX_TRIALS, CounterexampleSearch
 from ladderkit.judge.explain.repeat import shown_as_python
 from ladderkit.judge.hooks import load_rules
 from ladderkit.judge.results import CaseResult, Counterexample
-from ladderkit.judge.workbench import Workbench, case_result
+from ladderkit.judge.workbench import Workbench
 from ladderkit.text import output_lines
-
-# These say all that there is to say, and no smaller puzzle would show them better.
-_PLAIN_ENOUGH = {
-    cause.summary
-    for cause in (
-        causes.TOO_SLOW,
-        causes.OUT_OF_MEMORY,
-        causes.BLOCKED,
-        causes.NOT_TEXT,
-        causes.INVISIBLE,
-        causes.STRAY_OUTPUT,
-        causes.ENDED_EARLY,
-    )
-}
-_NEVER_RAN = {
-    cause.name
-    for cause in (
-        causes.MISSING_FILE,
-        causes.NOT_WRITTEN,
-        causes.IMPORT_ERROR,
-        causes.INTERFACE,
-        causes.REFUSED,
-        causes.NO_SUCH_FILE,
-    )
-}
 
 
 def look_closer(
     case: Case, result: CaseResult, wants_example: bool, bench: Workbench
 ) -> tuple[CaseResult, Counterexample | None]:
-    if result.cause in _NEVER_RAN:
+    """The result with all that further runs can add to its explanation, and a small example."""
+    example = None
+    if result.told.has("never-searched"):
         return result, None
-    settings, rules = bench.assignment.settings, load_rules(bench.assignment)
+    # The verdicts are in, so what these runs cannot do must not take the grade away.
+    with contextlib.suppress(PlatformGap):
+        example = _small_example(case, result.told, bench) if wants_example else None
+        result = _with_breach(case, _with_calls(case, result, bench), bench)
+    return result, example
+
+
+def _small_example(case: Case, told: CaseResult, bench: Workbench) -> Counterexample | None:
+    settings, trials = bench.assignment.settings, load_rules(bench.assignment).trials
     search = case.group if case.group.search else _first_search(settings)
     # A group that needs only some of the files tests a part, which a whole puzzle would not show.
-    is_whole = not case.group.extra_credit and set(
-        case.group.needs or settings.files.required
-    ) >= set(settings.files.required)
-    example = None
-    is_plain = result.verdict == "crash" or result.summary in _PLAIN_ENOUGH
-    is_plain |= result.cause == causes.PRINTS_AN_OBJECT.name  # or is in any other wrong form
-    if wants_example and search and rules.trials and is_whole and not is_plain:
-        example = CounterexampleSearch(bench, rules.trials, search, result).find(MAX_TRIALS)
-    if not (case.hidden or case.group.search) and result.verdict in ("wrong", "crash"):
-        lines = output_lines(bench.run(bench.job(case)).stdout)
-        # A script that the rules cannot follow still has its diff.
-        with contextlib.suppress(LookupError, ValueError):
-            result = replace(result, calls=shown_as_python(case, rules.repeat(case, lines), bench))
-    if case.group.search and (breach := rules.observe(bench)):
-        message = f"{breach.message}\nIn this case, {result.summary}. {result.message}"
-        told = case_result(
-            case, result.verdict, replace(breach, message=message, safe=breach.message)
-        )
-        result = replace(told, diff=result.diff, stderr=result.stderr, seconds=result.seconds)
-    return result, example
+    needs = set(case.group.needs or settings.files.required)
+    is_whole = not case.group.extra_credit and needs >= set(settings.files.required)
+    is_plain = told.verdict == "crash" or told.has("plain")
+    if search and trials and is_whole and not is_plain:
+        return CounterexampleSearch(bench, trials, search, told).find(MAX_TRIALS)
+    return None
+
+
+def _with_calls(case: Case, result: CaseResult, bench: Workbench) -> CaseResult:
+    """Add a few lines of Python that repeat the failure of a class."""
+    if case.hidden or case.group.search or result.verdict not in ("wrong", "crash"):
+        return result
+    lines = output_lines(bench.run(bench.job(case)).stdout)
+    try:
+        guesses = load_rules(bench.assignment).repeat(case, lines)
+        return replace(result, calls=shown_as_python(case, guesses, bench))
+    except (LookupError, ValueError):  # a script that the rules cannot follow still has its diff
+        return result
+
+
+def _with_breach(case: Case, result: CaseResult, bench: Workbench) -> CaseResult:
+    """Explain a failed search by a broken calling protocol, if the rules can see one."""
+    if not case.group.search or not (breach := load_rules(bench.assignment).observe(bench)):
+        return result
+    told = result.told
+    message = f"{breach.message}\nIn this case, {told.summary}. {told.message}"
+    return result.explained_by(replace(breach, message=message, diff=None, safe=breach.message))
 
 
 def spot_check(count: int, bench: Workbench) -> Counterexample | None:
