@@ -13,7 +13,7 @@ from pathlib import Path
 from ladderkit.assignment.kit import Kit
 from ladderkit.authoring.faults import load_faults
 from ladderkit.export.student_zip import release_files
-from ladderkit.export.zips import write_files
+from ladderkit.export.zips import write_files, write_zip
 from ladderkit.submission.select import read_submission
 from support import copy_kit
 
@@ -79,9 +79,23 @@ def try_instructor(home):
     scores = (home / "graded/grades.csv").read_text("utf-8-sig")
     expect("the scores", (0, scores), 0, "Zoë,50,50", "made-up,0,50")
     step("grade melt class --out graded --isolation none", 0, "2 unchanged")
+    try_odd_names(home, read_submission(melt.solution, melt.settings).files, step)
     step("release melt --out melt.zip", 0, "Wrote melt.zip")
     step("audit melt", 0, "The audit passed")
     step("init course", 0, "Made a kit")
+
+
+def try_odd_names(home, right, step):
+    """Made-up zips of right work, each with a file that Windows cannot hold beneath a folder."""
+    names = ["C:/Users/x/note.txt", "aux.py", "why?.txt", "Icon\r", "/".join(["n" * 99] * 3)]
+    for number, name in enumerate(names):
+        files = {f"hw/{file}": text for file, text in (dict(right) | {name: b"# odd"}).items()}
+        write_zip(files, home / f"odd/made-up-{number}.zip")
+    step("grade melt odd --out odd-graded --isolation none", 0, f"{len(names)} graded")
+    scores = (home / "odd-graded/grades.csv").read_text("utf-8-sig")
+    expect("odd names cost nothing", (scores.count(",50,50,"), scores), len(names))
+    escaped = list(WINDOWS.glob("prefix/drive_c/[uU]sers/x"))
+    expect("nothing is written outside the scratch folder", (len(escaped), str(escaped)), 0)
 
 
 def try_students(scratch):

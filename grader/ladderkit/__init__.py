@@ -2,4 +2,4 @@
 
 from ladderkit import compat as compat
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"

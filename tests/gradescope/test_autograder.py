@@ -17,6 +17,7 @@ import pytest
 from ladderkit.assignment.cases import load_cases
 from ladderkit.assignment.settings import Late
 from ladderkit.gradescope.metadata import lateness
+from newer_programs import ADDED, newer_melt
 from support import ladderkit, needs_confinement, write_files
 
 pytestmark = needs_confinement
@@ -209,3 +210,45 @@ def test_the_kits_deadline_replaces_gradescopes_but_not_an_extension(tmp_path, o
     write_files(tmp_path, {"facts.json": json.dumps(facts)})
     due = Late(due="2026-03-14 23:59 -05:00").deadline
     assert lateness(tmp_path / "facts.json", timedelta(), due) == days
+
+
+def test_right_work_in_newer_python_gets_full_marks_or_is_told_at_once_to_resubmit(replica):
+    replica.build("--hidden-results", "after-due")
+    minor = int(subprocess.check_output([replica.python, "-V"], text=True).split(".")[1])
+    for name in ADDED:
+        files, since = newer_melt(name)
+        results = replica.submit(files)
+        if since <= (3, minor):
+            assert results["score"] == 22, name
+        else:
+            assert results["extra_data"] == {"graded": False} and results["visibility"] == "visible"
+            assert f"new in 3.{since[1]}, and this grader has Python 3.{minor}" in results["output"]
+            assert "submit again" in results["output"]
+
+
+def refusing_seccomp(python):
+    """A command that starts Python under a filter that lets no other filter be applied."""
+    return (
+        f"{sys.executable} -c 'import os, sys, pyseccomp as s; f = s.SyscallFilter(s.ALLOW); "
+        f'f.add_rule(s.ERRNO(22), "prctl", s.Arg(0, s.EQ, 22)); f.load(); '
+        f"os.execv(sys.argv[1], sys.argv[1:])' {python}"
+    )
+
+
+def test_a_kernel_that_cannot_apply_seccomp_grades_all_or_fails_the_build(course, replica):
+    script = PYTHON3.format(python=refusing_seccomp(replica.python))
+    write_files(replica.root, {"bin/python3": script})
+    if os.geteuid() == 0 and is_public(replica.python):  # so that programs can run as nobody
+        assert "WARNING: without seccomp" in replica.build()
+        assert replica.submit(course.right())["score"] == 22
+    else:
+        with pytest.raises(AssertionError, match=r"cannot grade.*cannot apply seccomp"):
+            replica.build()
+
+
+def test_the_build_fails_if_a_run_cannot_be_confined(replica):
+    replica.build()
+    lockdown = replica.root / "source/ladderkit/sandbox/linux/lockdown.py"
+    lockdown.write_text(lockdown.read_text() + "def restrict_calls(_): raise OSError('no')\n")
+    with pytest.raises(AssertionError, match="This machine cannot grade: could not confine a run"):
+        replica._run("source/setup.sh", WANTED="")

@@ -13,6 +13,7 @@ import pytest
 from ladderkit.authoring.faults import load_faults
 from ladderkit.errors import GraderError
 from ladderkit.judge.grader import Grader
+from ladderkit.running import calibrate
 from ladderkit.running.runner import Job
 from ladderkit.sandbox import Unavailable, choose, identity, open_runner
 from support import KIT, ROOT, cases_of, ladderkit, reference, write_files
@@ -209,3 +210,27 @@ def test_a_class_is_graded_without_fork_resource_or_landlock(runner, course, mon
     assert ladderkit("grade", *places, "--isolation", "none").returncode == 0
     assert course.result("ann")["confinement"] == "none"
     assert course.column() == scores | {"cy": scores["ann"]} and scores["ann"] != scores["bob"]
+
+
+def test_maxsize_is_that_of_a_64_bit_computer_and_the_library_still_works(runner):
+    code = "import sys, reprlib\nfrom sys import maxsize\nprint(maxsize, 'abc'[:sys.maxsize])"
+    assert run(runner, code).stdout == f"{2**63 - 1} abc\n".encode()
+    assert run(runner, "import itertools, sys\nitertools.islice([], sys.maxsize)").lacked
+
+
+def test_a_failure_that_short_hashes_could_explain_gets_no_grade(runner):
+    def graded(driver):
+        submission = reference("melt", extra={"driver.py": driver})
+        return Grader(MELT, [NO_PATH], runner).grade(submission).cases[0].verdict
+
+    with pytest.raises(GraderError, match=r"driver\.py line 1, the program calls hash"):
+        graded("assert abs(hash('and')) > 2**32\n" + RIGHT)
+    assert graded("hash('and')\n" + RIGHT) == "pass" and graded("print(1)") == "wrong"
+
+
+def test_copying_that_burns_fuel_faster_than_time_gets_no_grade(runner, monkeypatch):
+    monkeypatch.setattr(calibrate, "slowness", lambda: 100)  # so that no clock decides it
+    with pytest.raises(GraderError, match="faster copying"):
+        try_driver(runner, "q = list(range(110_000))\nwhile q: q.pop(0)\n" + RIGHT)
+    monkeypatch.setattr(calibrate, "slowness", lambda: 0.001)
+    assert try_driver(runner, "while True: pass").verdict == "timeout"

@@ -12,6 +12,7 @@ from ladderkit.assignment.settings import read_settings
 from ladderkit.errors import GraderError, KitError
 
 ASSIGNMENTS = "grader/assignments"
+JOURNAL = ".unfinished-change.zip"  # there only while the kit's files are being changed
 
 
 class Kit:
@@ -26,6 +27,11 @@ class Kit:
         return sorted({path.parent.name for path in found})
 
     def assignment(self, name: str) -> "Assignment":
+        if (self.root / JOURNAL).exists():
+            raise KitError(
+                f"`upgrade` or `cases` was cut short while it changed {self.root}. "
+                "Run it again to finish, or run `ladderkit upgrade --undo`"
+            )
         if name not in self.names():
             raise KitError(f"no assignment is named {name!r}; choose {' or '.join(self.names())}")
         return Assignment(self, name)
@@ -77,9 +83,14 @@ def place_in_rules(error: BaseException) -> str:
     return f"{own[-1].filename} line {own[-1].lineno}" if own else ""
 
 
+def with_plain_line_ends(content: bytes) -> bytes:
+    """Undo what Git or an editor on Windows does to text. Like Git, this leaves other files be."""
+    return content if b"\0" in content else content.replace(b"\r\n", b"\n")
+
+
 def read_part(path: Path) -> bytes:
     """A file of the kit. Its absence is the grader's fault, never a student's."""
     try:
-        return path.read_bytes()
+        return with_plain_line_ends(path.read_bytes())
     except OSError as error:
         raise GraderError(f"the kit is incomplete: {path}: {error.strerror}") from None

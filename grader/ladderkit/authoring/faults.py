@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from ladderkit.assignment.kit import Assignment
+from ladderkit.assignment.kit import Assignment, read_part
 from ladderkit.errors import KitError
 from ladderkit.records import build
 from ladderkit.submission.select import Submission, read_submission
@@ -56,7 +56,7 @@ def load_variants(assignment: Assignment) -> list[Variant]:
     return [
         Variant(
             folder.name,
-            Submission({**reference, **{p.name: p.read_bytes() for p in folder.glob("*.py")}}),
+            Submission({**reference, **{p.name: read_part(p) for p in folder.glob("*.py")}}),
         )
         for folder in sorted(
             {path.parent for path in assignment.folder.glob("faults/correct/*/*.py")}

@@ -4,7 +4,7 @@ import re
 import time
 
 from ladderkit.assignment.cases import WORDS, Case
-from ladderkit.assignment.kit import Assignment
+from ladderkit.assignment.kit import Assignment, read_part
 from ladderkit.assignment.word_lists import WordLists
 from ladderkit.errors import GraderError
 from ladderkit.judge.hooks import CaseFiles, Recipe, load_rules
@@ -49,5 +49,5 @@ def _as_case(assignment: Assignment, name: str, files: CaseFiles) -> Case:
     group = assignment.settings.group(group_name).for_case(own_name)
     beside = {f"case{end}": text.encode() for end, text in files.items() if end != ".in"}
     if group.words and WORDS not in beside:
-        beside[WORDS] = (assignment.kit.data / group.words).read_bytes()
+        beside[WORDS] = read_part(assignment.kit.data / group.words)
     return Case(name, group, files[".in"].encode(), b"", beside, hidden=True)

@@ -4,15 +4,17 @@ import contextlib
 import functools
 import hashlib
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ladderkit.assignment.cases import ATTACHMENTS, Case, case_path, load_cases
-from ladderkit.assignment.kit import Assignment
+from ladderkit.assignment.kit import Assignment, read_part, with_plain_line_ends
 from ladderkit.authoring.generators import generate_cases
+from ladderkit.authoring.journal import change_files
 from ladderkit.diagnosis.causes import ACCEPTED, WrongOutput
 from ladderkit.errors import KitError
+from ladderkit.export.zips import write_whole
 from ladderkit.judge.grader import check_groups
 from ladderkit.judge.hooks import load_rules
 from ladderkit.judge.lanes import Lanes
@@ -63,7 +65,8 @@ def write_cases(
             for case in cases
             if case.hidden
             and case.name not in spared
-            and record.get(case.name) == _hash(assignment, case)  # or the instructor has edited it
+            # If the hash differs, the instructor has edited it.
+            and record.get(case.name) == _stored_hash(assignment, case)
         ]
         cases = [case for case in cases if case not in replaced]
         taken = {*spared, *(case.name for case in cases)}
@@ -75,33 +78,40 @@ def write_cases(
     count = counted(len(cases + drawn), "case")
     say(f"{assignment.settings.title}: running the reference on {count} ...")
     goldens = _reference_outputs(assignment, cases + drawn)
-    for case in replaced:
-        for suffix in (*_INPUTS, ".out"):
-            case_path(assignment, case, suffix).unlink(missing_ok=True)
-    for case in drawn:
-        write_inputs(assignment, case)
+    files: dict[Path, bytes | None] = {
+        case_path(assignment, case, suffix): None
+        for case in replaced
+        for suffix in (*_INPUTS, ".out")
+    }
+    files |= {path: text for case in drawn for path, text in input_files(assignment, case).items()}
+    files |= {case_path(assignment, case, ".out"): goldens[case.name] for case in cases + drawn}
     if seed is not None:
-        hashes = {case.name: _hash(assignment, case) for case in drawn} | {
+        hashes = {case.name: _hash(input_files(assignment, case).values()) for case in drawn} | {
             name: old
             for name, old in record.items()
             if name in spared or name.partition("/")[0] in assignment.disabled
         }
         text = json.dumps(vars(SeedRecord(1, seed, hashes)), indent=1) + "\n"
-        _write(assignment.folder / SEED_RECORD, text.encode())
-    changed = [
-        case.name
-        for case in cases + drawn
-        if _write(case_path(assignment, case, ".out"), goldens[case.name]) and case not in drawn
-    ]
+        files[assignment.folder / SEED_RECORD] = text.encode()
+    root = assignment.kit.root
+    wanted = {path.relative_to(root).as_posix(): content for path, content in files.items()}
+    written = {root / name for name in change_files(assignment.kit, wanted)}
+    changed = [case.name for case in cases if case_path(assignment, case, ".out") in written]
     return Written(len(goldens), changed, len(drawn))
 
 
+def input_files(assignment: Assignment, case: Case) -> dict[Path, bytes]:
+    """The files that hold a case's input. A word list that its group shares is not among them."""
+    shared = read_part(assignment.kit.data / case.group.words) if case.group.words else None
+    own = {Path(name).suffix: text for name, text in case.files.items() if text != shared}
+    own[".in"] = case.input
+    return {case_path(assignment, case, end): own[end] for end in _INPUTS if end in own}
+
+
 def write_inputs(assignment: Assignment, case: Case) -> None:
-    shared = (assignment.kit.data / case.group.words).read_bytes() if case.group.words else None
-    _write(case_path(assignment, case, ".in"), case.input)
-    for name, content in case.files.items():
-        if content != shared:
-            _write(case_path(assignment, case, Path(name).suffix), content)
+    """Store the input of a case that was made in Python. `write_cases` then gives it a golden."""
+    for path, content in input_files(assignment, case).items():
+        write_whole(content, path)
 
 
 def read_record(assignment: Assignment) -> SeedRecord:
@@ -112,10 +122,13 @@ def read_record(assignment: Assignment) -> SeedRecord:
         raise KitError(f"{path} is damaged, so drawn cases cannot be told from yours") from None
 
 
-def _hash(assignment: Assignment, case: Case) -> str:
+def _stored_hash(assignment: Assignment, case: Case) -> str:
     paths = [case_path(assignment, case, suffix) for suffix in _INPUTS]
-    contents = [path.read_bytes() for path in paths if path.exists()]
-    return hashlib.sha256(b"\0".join(contents)).hexdigest()[:16]
+    return _hash(read_part(path) for path in paths if path.exists())
+
+
+def _hash(contents: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"\0".join(map(with_plain_line_ends, contents))).hexdigest()[:16]
 
 
 def _reference_outputs(assignment: Assignment, cases: list[Case]) -> dict[str, bytes]:
@@ -153,12 +166,3 @@ def solver_objection(assignment: Assignment, case: Case, golden: bytes) -> str:
     except (KitError, LookupError, ValueError) as error:
         return f"the independent solver cannot answer {case.name}: {error}"
     return f"the golden of {case.name} differs from the independent solver's answer"
-
-
-def _write(path: Path, content: bytes) -> bool:
-    """Returns whether the file changed."""
-    if path.exists() and path.read_bytes() == content:
-        return False
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content)
-    return True

@@ -1,6 +1,7 @@
 """Copy a kit for a course to edit."""
 
 import secrets
+import shutil
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -26,5 +27,10 @@ def init_kit(source: Kit, target: Path, say: Callable[[str], None] = lambda _: N
             write_cases(draft.assignment(name), secrets.randbelow(SEEDS), say)
         files = kit_files(draft) | origin_of(source).as_files()
     target.mkdir(0o700, exist_ok=True)  # it holds the answers
-    write_files(files, target)
+    try:
+        write_files(files, target)
+    except BaseException:
+        for path in target.iterdir():
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        raise
     return Kit(target)

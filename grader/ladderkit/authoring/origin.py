@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ladderkit import __version__
-from ladderkit.assignment.kit import ASSIGNMENTS, Kit
+from ladderkit.assignment.kit import ASSIGNMENTS, Kit, read_part
 from ladderkit.assignment.locate import STOCK_KIT
 from ladderkit.authoring.goldens import SEED_RECORD
 from ladderkit.digests import digest
@@ -20,9 +20,14 @@ FOLDERS = ("starter", "solution", ASSIGNMENTS, "data", "notebooks")
 VERSION, ORIGIN = "VERSION", ".origin.zip"
 
 _TEMPLATES = Path(__file__).with_name("templates")
-_HOME = {"README.md": "README.md", ".gitignore": "gitignore.txt"}
+_HOME = {
+    "README.md": "README.md",
+    ".gitignore": "gitignore.txt",
+    ".gitattributes": "gitattributes.txt",
+}
 _FIRST_RELEASE = _TEMPLATES / "origin-1.0.0.zip"  # its kits recorded no origin
 _DIGESTS = "digests.json"
+_TEXTS = (".py", ".md", ".toml", ".ini", ".gitignore", ".gitattributes")
 
 
 @dataclass(frozen=True)
@@ -40,9 +45,9 @@ class Origin:
 def kit_files(kit: Kit) -> dict[str, bytes]:
     paths = {f"{top}/{name}": path for top in FOLDERS for name, path in files_under(kit.root / top)}
     paths |= {name: kit.root / name for name in _HOME if (kit.root / name).is_file()}
-    files = {name: path.read_bytes() for name, path in paths.items()}
+    files = {name: read_part(path) for name, path in paths.items()}
     if kit.root == STOCK_KIT:
-        files |= {name: (_TEMPLATES / source).read_bytes() for name, source in _HOME.items()}
+        files |= {name: read_part(_TEMPLATES / source) for name, source in _HOME.items()}
     return files
 
 
@@ -63,9 +68,8 @@ def content_digest(name: str, content: bytes) -> str:
 
 def origin_from(files: Mapping[str, bytes], version: str = __version__) -> Origin:
     stock = {name: content for name, content in files.items() if not is_drawn(name)}
-    is_text = {name: name.endswith((".py", ".md", ".toml", ".ini", ".gitignore")) for name in stock}
     digests = {name: content_digest(name, content) for name, content in sorted(stock.items())}
-    return Origin(version, digests, {name: stock[name] for name in stock if is_text[name]})
+    return Origin(version, digests, {name: stock[name] for name in stock if name.endswith(_TEXTS)})
 
 
 def origin_of(kit: Kit) -> Origin:

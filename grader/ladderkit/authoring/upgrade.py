@@ -1,5 +1,6 @@
 """Bring a course's kit up to this version's stock, and keep what the course has changed."""
 
+import itertools
 import tempfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -10,10 +11,11 @@ from ladderkit.assignment.kit import ASSIGNMENTS, Assignment, Kit
 from ladderkit.assignment.locate import STOCK_KIT
 from ladderkit.assignment.settings import parse_settings
 from ladderkit.authoring.goldens import read_record, write_cases
+from ladderkit.authoring.journal import change_files
 from ladderkit.authoring.merge import merge
 from ladderkit.authoring.origin import Origin, content_digest, kit_files, origin_from, origin_of
 from ladderkit.errors import KitError
-from ladderkit.export.zips import write_files, write_zip
+from ladderkit.export.zips import write_files, zipped
 
 _GRADING_CODE = [f"{ASSIGNMENTS}/*/{folder}/*.py" for folder in ("rules", "probes")]
 
@@ -51,16 +53,20 @@ def upgrade_kit(kit: Kit, say: Callable[[str], None] = lambda _: None) -> Upgrad
             reason = str(error).replace(str(draft.root), str(kit.root))
             raise KitError(f"nothing was changed, because after the upgrade {reason}") from None
         after = kit_files(draft)
-    folder = kit.root / f"upgrade-from-{old.version}"
+    folder = _unused_folder(kit, f"upgrade-from-{old.version}")
     changed = [name for name in {*before, *after} if before.get(name) != after.get(name)]
-    if not (backup := folder / "replaced.zip").exists():  # or an upgrade was cut short
-        write_zip({name: before[name] for name in changed if name in before}, backup)
-    write_files({name: stock[name] for name in clashes if name in stock}, folder / "stock")
-    write_files({name: after[name] for name in changed if name in after}, kit.root)
-    for name in before.keys() - after.keys():
-        (kit.root / name).unlink()
-    write_files(new.as_files(), kit.root)
-    return Upgraded(old.version, len(changed), tuple(clashes), backup, folder / "stock")
+    wanted = {name: after.get(name) for name in changed} | new.as_files()
+    wanted[f"{folder}/replaced.zip"] = zipped({n: before[n] for n in changed if n in before})
+    wanted |= {f"{folder}/stock/{name}": stock[name] for name in clashes if name in stock}
+    change_files(kit, wanted)
+    backup, theirs = kit.root / folder / "replaced.zip", kit.root / folder / "stock"
+    return Upgraded(old.version, len(changed), tuple(clashes), backup, theirs)
+
+
+def _unused_folder(kit: Kit, name: str) -> str:
+    """An earlier upgrade's backup is never written over."""
+    names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
+    return next(name for name in names if not (kit.root / name / "replaced.zip").exists())
 
 
 def _numbers(version: str) -> list[int]:

@@ -8,18 +8,21 @@ from pathlib import Path
 import click
 
 from ladderkit import __version__
-from ladderkit.assignment.kit import Assignment
+from ladderkit.assignment.kit import Assignment, Kit
 from ladderkit.assignment.locate import find_kit
 from ladderkit.authoring import audit as auditing
+from ladderkit.authoring import journal
 from ladderkit.authoring.audit.claims import Claim
 from ladderkit.authoring.audit.remembered_runs import RunMemory
 from ladderkit.authoring.goldens import write_cases
 from ladderkit.authoring.init import init_kit
 from ladderkit.authoring.upgrade import upgrade_kit
 from ladderkit.cli.options import assignment_argument, isolation_option, kit_option
+from ladderkit.errors import KitError
 from ladderkit.export.handout import still_named
 from ladderkit.export.manifest import HANDOUT, left_out
-from ladderkit.export.student_zip import release_files, try_the_reference
+from ladderkit.export.student_zip import release_files
+from ladderkit.export.trial import try_the_zip
 from ladderkit.export.zips import write_zip
 from ladderkit.running.user_cache import user_cache
 from ladderkit.sandbox import Isolation, Unavailable, choose, prepare
@@ -38,9 +41,11 @@ def release(name: str, out: Path, no_sample: bool, kit: Path | None) -> None:
     """Write the zip that students get."""
     assignment = find_kit(kit).assignment(name)
     files = release_files(assignment, sample=not no_sample)
-    try_the_reference(assignment)
+    warnings = try_the_zip(assignment, files)
     write_zip(files, out)
     click.echo(f"Wrote {out}: {counted(len(files), 'file')}.")
+    for warning in warnings:
+        click.echo(printable(warning))
     if strays := left_out(assignment):
         click.echo(printable("\n  ".join(["Left out:", *strays])))
         click.echo("To hand out a file of the starter, list it under files.extra.")
@@ -54,7 +59,10 @@ def release(name: str, out: Path, no_sample: bool, kit: Path | None) -> None:
 @kit_option
 def cases(name: str, seed: int | None, kit: Path | None) -> None:
     """Write every golden from the reference solution."""
-    assignment = find_kit(kit).assignment(name)
+    found = find_kit(kit)
+    if journal.is_unfinished(found):
+        _settle(found)
+    assignment = found.assignment(name)
     written = write_cases(assignment, seed, _progress)
     if seed is not None:
         click.echo(f"Drew {counted(written.drawn, 'hidden case')} from seed {seed}.")
@@ -110,11 +118,27 @@ def init(folder: Path, kit: Path | None) -> None:
     click.echo("Commands that you run in that folder use it. Its README.md lists them.")
 
 
+def _settle(kit: Kit, undo: bool = False) -> None:
+    """Finish or undo a change that was cut short."""
+    edited = journal.undo(kit) if undo else journal.finish(kit)
+    click.echo(f"{'Undid' if undo else 'Finished'} the change that was cut short.")
+    if edited:
+        click.echo(printable("\n  ".join(["These were edited since, and are left so:", *edited])))
+
+
 @click.command()
+@click.option("--undo", is_flag=True, help="Take back an upgrade that was cut short.")
 @kit_option
-def upgrade(kit: Path | None) -> None:
+def upgrade(undo: bool, kit: Path | None) -> None:
     """Give a course's kit this version's cases, feedback and handouts. Your edits are kept."""
-    done = upgrade_kit(find_kit(kit), _progress)
+    found = find_kit(kit)
+    if journal.is_unfinished(found):
+        _settle(found, undo)
+    elif undo:
+        raise KitError("nothing was cut short. A finished upgrade has a backup in upgrade-from-*/")
+    if undo:
+        return
+    done = upgrade_kit(found, _progress)
     if not done.changed:
         click.echo(f"The kit is already that of ladderkit {__version__}.")
         return

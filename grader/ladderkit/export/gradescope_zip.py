@@ -15,8 +15,7 @@ _AT_THE_ROOT = ("setup.sh", "run_autograder", "requirements.txt")
 def write_autograder(assignment: Assignment, chosen: options.GradescopeOptions, out: Path) -> None:
     files = package_files(GRADESCOPE)
     for name in _AT_THE_ROOT:
-        # A checkout on Windows may have given the scripts line ends that Bash rejects.
-        files[name] = files.pop(f"ladderkit/gradescope/{name}").replace(b"\r\n", b"\n")
+        files[name] = files.pop(f"ladderkit/gradescope/{name}")
     unfinished = results.not_graded("the grader did not finish. Please tell your instructor.")
     files["unfinished.json"] = json.dumps(unfinished, indent=1).encode()
     files[options.FILE] = json.dumps(vars(chosen), indent=1).encode()

@@ -9,6 +9,7 @@ from pathlib import Path
 from ladderkit.assignment.cases import ATTACHMENTS, Case, case_path, load_cases
 from ladderkit.assignment.kit import ASSIGNMENTS, Assignment, Kit, read_part
 from ladderkit.assignment.locate import PACKAGE
+from ladderkit.errors import KitError
 from ladderkit.judge.grader import check_groups
 from ladderkit.submission.sources import used_sources
 
@@ -16,8 +17,8 @@ HANDOUT = "HANDOUT.md"
 
 # Parts of the package. ENGINE is all that decides a verdict: a change in it reruns every case.
 ENGINE = (
-    "__init__.py compat.py errors.py records.py rules.py stable_random.py text.py "
-    "assignment diagnosis judge running sandbox submission words"
+    "__init__.py compat.py digests.py errors.py records.py rules.py stable_random.py text.py "
+    "assignment diagnosis judge pythons running sandbox submission words"
 )
 _PICTURES = (
     "draw/primitives/canvas.py draw/primitives/layout.py draw/primitives/markup.py "
@@ -35,7 +36,7 @@ NOTEBOOKS = (
     f"{ENGINE} student/__init__.py student/packed.py draw/__init__.py draw/called.py "
     f"draw/wordlists.py draw/experiments draw/players draw/primitives {_STYLES}"
 )
-COURSE = "course export digests.py"  # a change in these only scores again
+COURSE = "course export"  # a change in these only scores again
 
 # Students get these packed, or with --no-sample not at all.
 SOLVER = [f"ladderkit/words/{n}.py" for n in ("graph", "shortest", "solve", "trace", "watched")]
@@ -118,9 +119,11 @@ def notebooks_kit(kit: Kit) -> dict[str, bytes]:
 
 
 def grading_code(assignment: Assignment) -> list[Path]:
-    """The probes, and the rules that grading may use."""
-    rules = [path for path in sorted(assignment.folder.glob("rules/*.py")) if not _is_private(path)]
-    return sorted(assignment.folder.glob("probes/*.py")) + rules
+    """The probes, and the rules that grading may use, with all that those import."""
+    rules = {f"rules/{path.name}": path for path in sorted(assignment.folder.glob("rules/*.py"))}
+    open_rules = [name for name, path in rules.items() if not _is_private(path)]
+    used = used_sources({name: read_part(path) for name, path in rules.items()}, open_rules)
+    return sorted(assignment.folder.glob("probes/*.py")) + sorted(rules[s.name] for s in used)
 
 
 def students_code(assignment: Assignment, cases: Sequence[Case]) -> list[Path]:
@@ -130,7 +133,13 @@ def students_code(assignment: Assignment, cases: Sequence[Case]) -> list[Path]:
     rules = [source.name for source in used_sources(code, _STUDENTS_RULES)]
     programs += [name for name in code if any(f'"{name}"'.encode() in code[r] for r in rules)]
     used = used_sources(code, dict.fromkeys([*rules, "probes/__init__.py", *programs]))
-    return [assignment.folder / source.name for source in used]
+    paths = [assignment.folder / source.name for source in used]
+    if private := next(filter(_is_private, paths), None):
+        raise KitError(
+            f"rules that go to students import {private}, but a file whose name begins with "
+            f"{', '.join(_PRIVATE_RULES)} stays with you. Rename it, if students may read it"
+        )
+    return paths
 
 
 def starter_files(assignment: Assignment) -> dict[str, Path]:

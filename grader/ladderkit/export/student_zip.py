@@ -4,7 +4,6 @@ import ast
 import string
 from pathlib import Path
 
-from ladderkit.assignment.cases import load_cases
 from ladderkit.assignment.kit import ASSIGNMENTS, Assignment, read_part
 from ladderkit.diagnosis.code import Function
 from ladderkit.errors import KitError
@@ -18,11 +17,7 @@ from ladderkit.export.manifest import (
     package_files,
     starter_files,
 )
-from ladderkit.judge.feedback import first_to_fix
-from ladderkit.judge.grader import Effort, Grader
-from ladderkit.sandbox import trusted_runner
 from ladderkit.student.packed import PACK, pack
-from ladderkit.submission.select import read_submission
 from ladderkit.submission.sources import Unparsed, is_stub, parse
 from ladderkit.submission.unpack import GRADER_FOLDER
 
@@ -36,7 +31,7 @@ _COMMANDS = {
 def release_files(assignment: Assignment, sample: bool = True) -> dict[str, bytes]:
     """Every file of the zip, by its path there."""
     _refuse_a_solved_starter(assignment)
-    files = {name: path.read_bytes() for name, path in starter_files(assignment).items()}
+    files = {name: read_part(path) for name, path in starter_files(assignment).items()}
     has_sample = sample and assignment.has_rules("sample")
     files[HANDOUT] = current_handout(assignment, has_sample).encode()
     for name in filter(lambda name: name.endswith(".md"), list(files)):
@@ -54,20 +49,6 @@ def release_files(assignment: Assignment, sample: bool = True) -> dict[str, byte
         if is_case:
             files[f"cases/{inner}"] = content
     return files
-
-
-def try_the_reference(assignment: Assignment) -> None:
-    """A public case that the reference fails would fail every student."""
-    cases = [case for case in load_cases(assignment) if not case.hidden]
-    reference = read_submission(assignment.solution, assignment.settings)
-    with trusted_runner([assignment.kit.root]) as runner:
-        effort = Effort(counterexample=False, stop_at_failure=True)
-        result = Grader(assignment, cases, runner).grade(reference, effort=effort)
-    if case := first_to_fix(result):
-        raise KitError(
-            f"the reference fails the public case {case.name} ({case.summary}), so no zip was "
-            f"written. To see why: ladderkit check {assignment.name} {assignment.solution}"
-        )
 
 
 def _grader_files(assignment: Assignment, sample: bool) -> dict[str, bytes]:

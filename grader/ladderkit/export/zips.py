@@ -6,6 +6,9 @@ import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from ladderkit.errors import KitError
+from ladderkit.running.file_names import can_be_written
+
 _ZIP_DATE = (2020, 1, 1, 0, 0, 0)  # fixed, so that the same kit gives the same zip
 
 
@@ -20,17 +23,24 @@ def zipped(files: Mapping[str, bytes]) -> bytes:
 
 
 def write_zip(files: Mapping[str, bytes], out: Path) -> None:
-    """Whole or not at all."""
+    write_whole(zipped(files), out)
+
+
+def write_whole(content: bytes, out: Path) -> None:
+    """Write a file whole or not at all."""
     out.parent.mkdir(parents=True, exist_ok=True)
     partial = out.with_name(f".{out.name}.partial")
     try:
-        partial.write_bytes(zipped(files))
+        partial.write_bytes(content)
         os.replace(partial, out)
     finally:
         partial.unlink(missing_ok=True)
 
 
 def write_files(files: Mapping[str, bytes], folder: Path) -> None:
+    """Write each file beneath the folder. Raises KitError for a name that would not lie there."""
     for name, content in files.items():
+        if not can_be_written(name):
+            raise KitError(f"{name!r} cannot be the name of a file in {folder}")
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)

@@ -15,12 +15,4 @@ python3 -c 'import sys; sys.exit(sys.version_info < (3, 10) and "ladderkit needs
 python3 -m pip install --quiet --upgrade --target packages -r requirements.txt ||
     echo "WARNING: without landlock and pyseccomp, student code is confined only by its user." >&2
 
-# Fail the build, rather than every submission, if student code cannot be confined at all.
-PYTHONPATH=packages python3 -B - <<'END'
-from pathlib import Path
-
-from ladderkit.sandbox import open_runner
-
-with open_runner([Path.cwd()], fall_back_to_user=True) as runner:
-    print("Confinement:", runner.confinement)
-END
+PYTHONPATH=packages python3 -B -m ladderkit.gradescope.build_check

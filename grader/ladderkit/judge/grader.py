@@ -17,10 +17,12 @@ from ladderkit.judge.explain.reading import Reading
 from ladderkit.judge.feedback import first_to_fix
 from ladderkit.judge.hooks import load_rules
 from ladderkit.judge.lanes import Lanes
+from ladderkit.judge.other_computers import require_own_failures
 from ladderkit.judge.results import CaseResult, Counterexample, Result
 from ladderkit.judge.scoring import score
 from ladderkit.judge.timing import try_fairly
 from ladderkit.judge.workbench import Workbench, case_result
+from ladderkit.pythons.mismatch import require_known_syntax
 from ladderkit.running import calibrate
 from ladderkit.running.runner import Runner
 from ladderkit.submission.select import NAMES_LISTED, Submission
@@ -40,6 +42,7 @@ class Effort:
     stop_at_timeout: bool = False
     stop_at_failure: bool = False
     stop_at_group: bool = False  # skip all groups after the first to fix; the score means nothing
+    is_own_python: bool = False  # the student's own, so that its errors are theirs to mend
     explain: bool = True  # look for a better explanation of each failure than its cause
 
 
@@ -72,9 +75,15 @@ class Grader:
 
     def grade(self, submission: Submission, student: str = "", effort: Effort = USUAL) -> Result:
         """Raises GraderError, and gives no result, if the grader itself fails."""
+        reading, runner = Reading(self.assignment, submission), self.runner
+        if not effort.is_own_python:
+            require_known_syntax(reading.sources, runner.python, submission.own_check)
         bench_in = functools.partial(self.workbench, submission, explains=effort.explain)
         with contextlib.closing(Lanes(bench_in, self.runner, self._open_another)) as lanes:
             results, counterexample = self._run_cases(lanes, effort)
+        if not effort.is_own_python:
+            tried = list(zip(self.cases, results, strict=True))
+            require_own_failures(tried, submission, reading.code, runner)
         result = Result(
             version=__version__,
             assignment=self.assignment.name,
@@ -82,6 +91,7 @@ class Grader:
             isolated=self.runner.isolated,
             confinement=self.runner.confinement,
             time_scale=self.time_scale,
+            python=".".join(map(str, runner.python)),
             public_only=self.public_only,
             cases=results,
             counterexample=counterexample,

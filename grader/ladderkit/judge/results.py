@@ -152,6 +152,7 @@ class Result:
     confinement: str = "none"
     checksum: str = ""
     time_scale: float = 1
+    python: str = ""  # the version that ran the cases; 1.1.0 recorded none
     public_only: bool = False  # if so, the score is not a grade
     groups: tuple[GroupScore, ...] = ()
     adjustments: tuple[Adjustment, ...] = ()

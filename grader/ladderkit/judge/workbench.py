@@ -14,6 +14,7 @@ from ladderkit.judge.explain.reading import Reading
 from ladderkit.judge.hooks import load_rules
 from ladderkit.judge.results import CaseResult, Explanation, Verdict
 from ladderkit.judge.verdicts import explain_output, judge_ending, judge_output
+from ladderkit.pythons.portable import portable_files
 from ladderkit.running.bytecode import cache_files
 from ladderkit.running.runner import Job, Run, Runner
 from ladderkit.submission.select import Submission
@@ -41,9 +42,12 @@ class Workbench:
         self._worked = 0.0
         self._own_files = submission.files.keys()
         self.reading = Reading(assignment, submission)
-        files = {**submission.files, **assignment.support_files}
+        asked_for = assignment.settings.files.required + assignment.settings.files.optional
+        own = portable_files(submission.files, asked_for, runner.python)
+        support = assignment.support_files
+        # The kit's files come first, and win over any of the student's with their names.
+        files = support | {name: own[name] for name in own if name not in support}
         try:
-            own, support = submission.files, assignment.support_files
             runner.stage(files | cache_files(own, support, runner.compiled, runner.cache_tag))
         except OSError as error:
             raise GraderError(f"could not set the submission up: {error}") from error

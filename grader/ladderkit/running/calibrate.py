@@ -20,8 +20,12 @@ def time_scale() -> float:
 
 def time_scale_now(rounds: int = CAREFUL_ROUNDS) -> float:
     """Measure the factor afresh. A fast machine never shortens the limits."""
-    ratio = min(_timed_round() for _ in range(rounds)) / BASELINE_SECONDS
-    return max(1.0, round(ratio * 4) / 4)
+    return max(1.0, round(slowness(rounds) * 4) / 4)
+
+
+def slowness(rounds: int = ROUNDS) -> float:
+    """How many times as long work takes here as on the machine that the limits were set on."""
+    return min(_timed_round() for _ in range(rounds)) / BASELINE_SECONDS
 
 
 def _timed_round() -> float:

@@ -74,6 +74,7 @@ def leave_early_if_nothing_is_left() -> None:
 def run_program(program: str, args: list[str]) -> None:
     """Run a file as `__main__`, with the current folder first on the import path."""
     _offer_site_builtins()
+    vars(builtins)["__annotation__"] = _annotation
     path = os.path.abspath(program)
     sys.argv = [program, *args]
     sys.path.insert(0, os.getcwd())
@@ -117,6 +118,15 @@ def _offer_site_builtins() -> None:
 
     for name in ("exit", "quit"):
         setattr(builtins, name, _sitebuiltins.Quitter(name, "Ctrl-D"))
+
+
+def _annotation(text: str) -> object:
+    """An annotation's value, or its text if it has none yet. pythons/annotations.py calls this."""
+    caller = sys._getframe(1)
+    try:
+        return eval(f"({text}\n)", caller.f_globals, caller.f_locals)
+    except Exception:
+        return text
 
 
 def _depth() -> int:

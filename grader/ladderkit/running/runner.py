@@ -2,24 +2,35 @@
 
 import atexit
 import contextlib
+import errno
 import os
 import re
 import shutil
 import sys
 import tempfile
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Literal, TypeVar, cast
 
 from ladderkit.errors import GraderError
 from ladderkit.running import bytecode
+from ladderkit.running.file_names import can_be_written
 
 STDERR_KEPT = 32 * 1024  # from the end, where the traceback is
 CHUNK = 65536
 LAUNCHER = ("launch", "notes", "refusals")  # the modules that run in a student's process
 _NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
+# What a system says of a name that is too long or is not allowed. A full disk is not among them.
+_OF_A_NAME = (
+    errno.EEXIST,
+    errno.EILSEQ,
+    errno.EINVAL,
+    errno.ENAMETOOLONG,
+    errno.ENOENT,
+    errno.ENOTDIR,
+)
 
 Stop = Literal["", "timeout", "blocked", "memory", "flood"]
 _STOP_NOTE = re.compile(rb"ladderkit stopped: (timeout|blocked|memory)")
@@ -46,6 +57,7 @@ class Run:
     stop: Stop = ""  # the limit that ended it
     seconds: float = 0  # CPU time, where the runner can measure it
     lacked: str = ""  # what it asked for that this runner does not have, though others do
+    real_seconds: float = field(default=0, compare=False)  # where `seconds` is counted from work
 
 
 class Capture:
@@ -99,7 +111,10 @@ class Runner(ABC):
     isolated = False
     confinement = "none"
     counts_work = False  # if so, its seconds are the same on every machine, and are never scaled
+    has_short_hashes = False
     cache_tag = bytecode.TAG
+    python = sys.version_info[:2]  # the version that runs programs
+    left_out: Sequence[str] = ()  # the staged files whose names this system cannot hold
 
     def __init__(self) -> None:
         self.scratch = Path(tempfile.gettempdir()).resolve() / f"ladderkit-{os.urandom(6).hex()}"
@@ -120,19 +135,34 @@ class Runner(ABC):
         return text.replace(self.folder_as_seen, "").replace(escaped, "")
 
     def stage(self, files: Mapping[str, bytes]) -> None:
-        """Make these the only files in the folder where programs run."""
+        """Make these the only files in the folder where programs run.
+
+        Where the system takes two names for one, as in `a.py` and `A.py`, the first is written.
+        """
         for path in self.folder.iterdir():
             shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
-        self._write(files)
+        self.left_out = [name for name in files if not self._could_stage(name, files[name])]
+
+    def _could_stage(self, name: str, content: bytes) -> bool:
+        try:
+            if not can_be_written(name) or (self.folder / name).exists():
+                return False
+            self._write(name, content)
+        except OSError as error:
+            if error.errno in _OF_A_NAME:
+                return False
+            raise
+        return True
 
     def run(self, job: Job) -> Run:
         try:
-            self._write(job.files)
+            for name, content in job.files.items():
+                self._write(name, content)
             return self._run(job)
         except OSError as error:
             raise GraderError(f"could not run {job.program}: {error}") from error
         finally:
-            for name in job.files:
+            for name in filter(can_be_written, job.files):
                 (self.folder / name).unlink(missing_ok=True)
 
     @abstractmethod
@@ -148,15 +178,16 @@ class Runner(ABC):
             file.seek(0)
             yield file
 
-    def _write(self, files: Mapping[str, bytes]) -> None:
-        for name, content in files.items():
-            path = self.folder / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-            # Whatever the umask, a run as another user must be able to read it.
-            path.chmod(0o644)
-            for parent in Path(name).parents:
-                (self.folder / parent).chmod(0o755)
+    def _write(self, name: str, content: bytes) -> None:
+        if not can_be_written(name):
+            raise GraderError(f"{name!r} cannot be the name of a file here")
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+        # Whatever the umask, a run as another user must be able to read it.
+        path.chmod(0o644)
+        for parent in Path(name).parents:
+            (self.folder / parent).chmod(0o755)
 
     def close(self) -> None:
         shutil.rmtree(self.scratch, ignore_errors=True)

@@ -25,12 +25,16 @@ SPOT_CHECKS = 40
 def run(assignment: Assignment, home: Path, arguments: list[str]) -> int:
     parser = argparse.ArgumentParser("python check.py", description="Check your work so far.")
     parser.add_argument("--case", metavar="NAME", help="show one case in full")
+    parser.add_argument("--json", action="store_true", help=argparse.SUPPRESS)  # for `release`
     parser.add_argument("--show", action="store_true", help="draw the failure, in search.html")
     given = parser.parse_args(arguments)
     submission = read_submission(home, assignment.settings, open_zips=False)
     if given.case:
         return _replay(assignment, submission, given.case, home)
     result = check(assignment, submission)
+    if given.json:
+        print(result.to_json())
+        return 0 if is_clear(result) else 1
     asides = [f"Note: {surprise}" for surprise in surprises(assignment, submission, home)]
     if result.counterexample:
         for file, text in result.counterexample.files.items():
@@ -58,7 +62,7 @@ def check(assignment: Assignment, submission: Submission) -> Result:
             assignment, cases, runner, public_only=True, open_another=students_runner
         ).grade(
             replace(submission, notes=()),  # they would list the kit's own files as unused
-            effort=Effort(spot_checks=SPOT_CHECKS, stop_at_timeout=True),
+            effort=Effort(spot_checks=SPOT_CHECKS, stop_at_timeout=True, is_own_python=True),
         )
 
 

@@ -1,15 +1,20 @@
 """`python submit.py`: check the work, say what it would lose, and write the zip to upload."""
 
 import argparse
+import sys
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from ladderkit.assignment.cases import load_cases
 from ladderkit.assignment.kit import Assignment, read_part
 from ladderkit.errors import GraderError
 from ladderkit.judge.feedback import cost, first_to_fix
+from ladderkit.judge.results import Result
 from ladderkit.student.check import check
 from ladderkit.student.folder import surprises
+from ladderkit.submission import own_check
+from ladderkit.submission.own_check import OwnCheck
 from ladderkit.submission.select import Submission, read_submission
 from ladderkit.submission.sources import Source, Unparsed, unwritten_stubs, used_sources
 from ladderkit.submission.writeup import read_writeup
@@ -29,10 +34,11 @@ def run(assignment: Assignment, home: Path, arguments: list[str]) -> int:
     if problems and not anyway:
         print("No zip was written. Fix these, or use --anyway to hand in what you have.")
         return 1
-    warnings = list(_warnings(assignment, submission))
+    result, warnings = _try_it(assignment, submission)
     for line in warnings:
         print(printable(line), flush=True)
-    _write_zip(submission, home / f"{assignment.name}-submission.zip")
+    record = _own_check(assignment, submission, sources, result)
+    _write_zip(submission, record, home / f"{assignment.name}-submission.zip")
     stubs = [stub for s in sources if isinstance(s, Source) for stub in unwritten_stubs(s)]
     remarks = [*submission.flags, *surprises(assignment, submission, home)]
     for remark in remarks + [f"not written yet: {stub}" for stub in stubs]:
@@ -59,12 +65,16 @@ def _problems(
             yield f"{rule.file} has nothing for: {', '.join(writeup.unfilled)}"
 
 
-def _warnings(assignment: Assignment, submission: Submission) -> Iterator[str]:
+def _try_it(assignment: Assignment, submission: Submission) -> tuple[Result | None, list[str]]:
+    """The result of the public check, if it could be made, and the warnings to print."""
     try:
         result = check(assignment, submission)
     except GraderError as error:  # which must never keep a student from handing in
-        yield f"WARNING: this work could not be checked: {error}\n"
-        return
+        return None, [f"WARNING: this work could not be checked: {error}\n"]
+    return result, list(_warnings(assignment, result))
+
+
+def _warnings(assignment: Assignment, result: Result) -> Iterator[str]:
     if loss := cost(result, assignment.settings):
         yield f"WARNING: this zip will lose points. {loss}"
         if lead := first_to_fix(result):
@@ -74,13 +84,32 @@ def _warnings(assignment: Assignment, submission: Submission) -> Iterator[str]:
         yield "  Run python check.py to see why. You can fix it and run submit.py again.\n"
 
 
-def _write_zip(submission: Submission, target: Path) -> None:
+def _own_check(
+    assignment: Assignment,
+    submission: Submission,
+    sources: list[Source | Unparsed],
+    result: Result | None,
+) -> OwnCheck:
+    passed = {case.name for case in (result.cases if result else ()) if case.verdict == "pass"}
+    cases = load_cases(assignment) if passed else []
+    return OwnCheck(
+        format=1,
+        python=f"{sys.version_info.major}.{sys.version_info.minor}",
+        code=own_check.code_digest(submission.files),
+        parsed=tuple(source.name for source in sources if isinstance(source, Source)),
+        passed=tuple(own_check.case_key(case) for case in cases if case.name in passed),
+    )
+
+
+def _write_zip(submission: Submission, record: OwnCheck, target: Path) -> None:
     held = set(submission.files.values())
     documents = {name: data for name, data in submission.documents.items() if data not in held}
     contents = sorted({**documents, **submission.files}.items())
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in contents:
             archive.writestr(name, content)
+        archive.writestr(own_check.FILE, record.to_json())
     print(f"Wrote {target.name}, which holds:")
     for name, content in contents:
         print(printable(f"  {name} ({len(content):,} bytes)"))
+    print(f"  {own_check.FILE} (tells the grader that you have Python {record.python})")

@@ -11,6 +11,9 @@ from pathlib import Path, PurePosixPath
 
 from ladderkit.assignment.settings import Settings
 from ladderkit.errors import SubmissionError
+from ladderkit.running.file_names import leaves_its_folder
+from ladderkit.submission import own_check
+from ladderkit.submission.own_check import OwnCheck, read_own_check
 from ladderkit.submission.unpack import Unpacker
 
 MAX_SOURCE_BYTES = 256 * 1024
@@ -40,6 +43,7 @@ class Submission:
     notes: tuple[str, ...] = ()  # what was renamed or left out
     flags: tuple[str, ...] = ()  # what a person should look at
     documents: Mapping[str, bytes] = field(default_factory=dict)  # any could be the write-up
+    own_check: OwnCheck | None = None
 
     @property
     def checksum(self) -> str:
@@ -84,6 +88,7 @@ def gather(unpacker: Unpacker, settings: Settings) -> Submission:
         if found[path] == files.get(name) or not _IMPORTABLE.search(path)
     }
     settled |= {posixpath.join(root, name) for name in provided}
+    settled.add(record := posixpath.join(root, own_check.FILE))
     others = {path: content for path, content in found.items() if path not in settled}
     extras, left_out = _extra_files(others, root, settings)
     left_out = [name for name in left_out if name not in documents]
@@ -91,7 +96,9 @@ def gather(unpacker: Unpacker, settings: Settings) -> Submission:
         notes.insert(0, f"the files were found in {root}")
     notes += _listed("replaced by clean copies", provided)
     notes += _listed("not used", left_out) + _listed("ignored", unpacker.ignored)
-    return Submission(files | extras, tuple(notes), tuple(flags), documents)
+    files |= extras
+    checked = read_own_check(found[record], files) if record in found else None
+    return Submission(files, tuple(notes), tuple(flags), documents, checked)
 
 
 def _candidates(name: str, found: Mapping[str, bytes]) -> list[str]:
@@ -190,6 +197,7 @@ def _extra_files(
         is_kept = (
             path.startswith(prefix)
             and path not in folders
+            and not leaves_its_folder(name)
             # A package would be imported in place of the module with its name.
             and reserved.isdisjoint({top, f"{top}.py"})
             and not _KIT_PARTS.fullmatch(name)

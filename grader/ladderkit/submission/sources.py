@@ -15,6 +15,7 @@ from ladderkit.submission.unpack import MAX_DEPTH
 
 MAX_USED_BYTES = 2**20
 MAX_NAME = 200  # characters of a dotted name that are looked at
+_UNREADABLE = "\N{REPLACEMENT CHARACTER}"
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Source:
     name: str
     text: str
     tree: ast.Module
+    encoding: str = "utf-8"
 
 
 @dataclass(frozen=True)
@@ -29,22 +31,35 @@ class Unparsed:
     name: str
     line: int
     reason: str
+    text: str = ""
 
 
 @functools.lru_cache(maxsize=16)
 def parse(name: str, content: bytes) -> Source | Unparsed:
+    """Read a file as any Python would, but let a comment hold bytes that are not text."""
+    text = ""
     try:
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        # Python lets a comment hold bytes that are not UTF-8, but this function does not.
         head = io.BytesIO(content.decode("utf-8", "replace").encode())
-        text = content.decode(tokenize.detect_encoding(head.readline)[0], "replace")
+        encoding = tokenize.detect_encoding(head.readline)[0]
+        text = content.decode(encoding, "replace")
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return Source(name, text, ast.parse(content, name))
+            # Python allows such bytes in a comment before 3.14, and nowhere else.
+            is_forgiven = _UNREADABLE in text and _is_only_in_comments(text)
+            return Source(name, text, ast.parse(text if is_forgiven else content, name), encoding)
     except SyntaxError as error:
-        return Unparsed(name, error.lineno or 1, error.msg)
+        return Unparsed(name, error.lineno or 1, error.msg, text)
     except (ValueError, LookupError, RecursionError, MemoryError) as error:
         return Unparsed(name, 1, str(error) or "it is nested too deeply")
+
+
+def _is_only_in_comments(text: str) -> bool:
+    try:
+        constants = (n.value for n in ast.walk(ast.parse(text)) if isinstance(n, ast.Constant))
+    except SyntaxError:
+        return False
+    return not any(isinstance(value, str) and _UNREADABLE in value for value in constants)
 
 
 def used_sources(files: Mapping[str, bytes], asked_for: Iterable[str]) -> list[Source | Unparsed]:

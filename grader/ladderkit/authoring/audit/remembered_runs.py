@@ -59,6 +59,7 @@ class RememberingRunner(Runner):
         self._real, self._kind, self._memory = real, kind, memory
         self.isolated, self.confinement = real.isolated, real.confinement
         self.counts_work, self.cache_tag = real.counts_work, real.cache_tag
+        self.python, self.has_short_hashes = real.python, real.has_short_hashes
         self.folder_as_seen = real.folder_as_seen
         self._unstaged: Mapping[str, bytes] | None = None
         self._staged = ""

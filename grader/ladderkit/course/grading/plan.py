@@ -88,7 +88,7 @@ def _look_at(attempt: Attempt, candidate: Candidate, settings: Settings) -> Cand
     return replace(
         candidate,
         checksum=submission.checksum,
-        documents=files_digest(submission.documents),
+        documents=digest(files_digest(submission.documents), submission.own_check),
         remarks=remarks,
         lacks=tuple(name for name in settings.files.required if name not in submission.files),
         is_empty=not (submission.files or submission.documents)

@@ -13,7 +13,7 @@ from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.grade import CachedGrade, Grade, Status
 from ladderkit.course.store.keys import KitVersion
 from ladderkit.digests import digest
-from ladderkit.errors import KitError, SubmissionError
+from ladderkit.errors import KitError, PlatformGap, SubmissionError
 from ladderkit.judge.grader import Grader, inspect
 from ladderkit.judge.results import Result
 from ladderkit.sandbox import Unavailable, open_runner
@@ -44,6 +44,8 @@ class Worker:
             raise
         except SubmissionError as error:
             return self.give_up(plan, str(error), "refused")
+        except PlatformGap as error:  # trying again would only find it again
+            return self.give_up(plan, str(error))
         except Exception as error:
             self.close()
             if tries > 1:
@@ -77,7 +79,8 @@ class Worker:
             return self._carried_on(Result.from_json(attempt.kept.read_text("utf-8")))
         submission = attempt.read(version.settings)
         fingerprints(submission.files, self.out)  # cached now, while every core is at work
-        path = self.out.cache / "runs" / f"{digest(version.run_key, candidate.checksum)}.json"
+        key = digest(version.run_key, candidate.checksum, submission.own_check)
+        path = self.out.cache / "runs" / f"{key}.json"
         earlier = self.out.load(path, Result)
         if version.settings.scoring.rule == "by-case" and earlier and _passed_a_limit(earlier):
             path = path.with_suffix(".whole.json")  # the other may have skipped cases

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from ladderkit.assignment.kit import ASSIGNMENTS
+from ladderkit.assignment.kit import ASSIGNMENTS, with_plain_line_ends
 from ladderkit.assignment.locate import INSTALLED_KIT, STOCK_KIT
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.keys import KitVersion
@@ -52,6 +52,7 @@ def _is_same_course(last: LastKit, now: LastKit, is_stock: bool) -> bool:
 
 
 def _described(place: str, files: Mapping[str, bytes]) -> LastKit:
+    files = {name: with_plain_line_ends(content) for name, content in files.items()}
     settings = [data for name, data in files.items() if name.endswith("/assignment.toml")]
     hidden = {
         digest(data, files.get(name.removesuffix(".in") + ".words"))

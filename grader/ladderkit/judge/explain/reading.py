@@ -14,7 +14,7 @@ from ladderkit.diagnosis.code import OwnCode
 from ladderkit.diagnosis.interface import interface_problems
 from ladderkit.diagnosis.slips import Slip, find_slips
 from ladderkit.submission.select import Submission
-from ladderkit.submission.sources import Source, parse, used_sources
+from ladderkit.submission.sources import Source, Unparsed, parse, used_sources
 from ladderkit.text import visible
 
 SLIPS_SHOWN = 3
@@ -27,10 +27,14 @@ class Reading:
         self._asked_for = files.required + files.optional
         self._closure = functools.cache(lambda needs: used_sources(self._files, needs))
 
+    @property
+    def sources(self) -> list[Source | Unparsed]:
+        """The files that the assignment asks for, and those that they import."""
+        return self._closure(self._asked_for)
+
     @cached_property
     def code(self) -> OwnCode:
-        used = self._closure(self._asked_for)
-        return OwnCode(self._files, {s.name: s.tree for s in used if isinstance(s, Source)})
+        return OwnCode(self._files, {s.name: s.tree for s in self.sources if isinstance(s, Source)})
 
     @cached_property
     def _stubs(self) -> dict[str, ast.Module]:

@@ -1,5 +1,6 @@
 """Which system calls a program may make, as a seccomp filter. All others fail with EPERM."""
 
+import ctypes
 import errno
 import os
 import tempfile
@@ -25,14 +26,22 @@ _FCNTL = (0, 1, 2, 3, 1030)  # copy a descriptor, or handle its flags; no locks,
 _IOCTL = (0x5401, 0x5413, 0x5450, 0x5451)  # "is it a terminal?", and close-on-exec
 _CLONE_THREAD = 0x10000
 _ITIMER_REAL = 0
+_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER = 22, 2
 _INT = 0xFFFFFFFF  # the kernel ignores the upper half of an int argument
 
 
 def require_seccomp() -> None:
+    """Raise Unavailable unless a filter can be both built and applied."""
     try:
         import pyseccomp  # noqa: F401
     except (ImportError, RuntimeError, OSError):
         raise Unavailable.because("libseccomp is not installed") from None
+    # A kernel that takes filters objects to the null address. Any other objects to the call.
+    libc = ctypes.CDLL(None, use_errno=True)
+    libc.prctl(*map(ctypes.c_ulong, (_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, 0, 0, 0)))
+    objection = ctypes.set_errno(0)  # left set, it would pass for an error of Landlock's
+    if objection not in (errno.EFAULT, errno.EACCES):
+        raise Unavailable.because(f"this kernel cannot apply seccomp ({os.strerror(objection)})")
 
 
 def build_filter(has_landlock: bool) -> bytes:

@@ -1,6 +1,7 @@
 """Runs one errand in a fresh instance of the interpreter, and counts its time in fuel."""
 
 import random
+import time
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -118,7 +119,7 @@ class Machine:
             store.set_wasi(wasi)
             entry = self._linker.instantiate(store, self._python).get_func(store, "run")
             assert entry
-            trap = ""
+            trap, began = "", time.thread_time()
             try:
                 entry(store, errand.task)
             except wasmtime.WasmtimeError as error:
@@ -127,4 +128,4 @@ class Machine:
             run = now.capture.as_run(1 if now.status is None else now.status, stop, now.spent())
         if not run.stop and now.status is None:
             now.lacked = gaps.STACK if "stack exhausted" in trap else f"a native Python ({trap})"
-        return replace(run, lacked=now.lacked)
+        return replace(run, lacked=now.lacked, real_seconds=time.thread_time() - began)

@@ -11,12 +11,16 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ladderkit.errors import GraderError
+from ladderkit.running import calibrate
 from ladderkit.running.runner import FROM_OUTSIDE, Job, Run, Runner, killed_from_outside
 from ladderkit.sandbox.wasm import cache
 from ladderkit.sandbox.wasm.machine import Errand
 
 LOOK_AT_SECONDS = 0.5
 LOOK_SECONDS = 0.5
+SLOWER_THAN_NATIVE = 2.5  # how many times as long ordinary work really takes here
+MOST_EXTRA_FUEL = 10  # times the limit
+LEAST_TIMED_SECONDS = 1  # shorter limits are for small examples, on which no grade rests
 COMPILING = Errand("", seconds=2, memory_mb=256, output_bytes=2**22)
 _LOOK = re.compile(rb"^ladderkit (?:running|looping): .*\n", re.MULTILINE)
 
@@ -27,7 +31,9 @@ class WasmRunner(Runner):
     isolated = True
     confinement = "wasm"
     counts_work = True
+    has_short_hashes = True
     cache_tag = "cpython-314"
+    python = (3, 14)
 
     def __init__(self) -> None:
         self._host: subprocess.Popen[bytes] | None = None
@@ -52,12 +58,22 @@ class WasmRunner(Runner):
 
     def _run(self, job: Job) -> Run:
         run = self._start(job, job.seconds, look_at=None)
+        if run.stop == "timeout" and self._may_be_in_time_natively(job, run):
+            return replace(run, lacked="faster copying of long lists and strings")
         if run.stop == "timeout":
             # Nothing can be read from a run whose fuel is gone, so it is run again and watched.
             due = min(job.seconds, LOOK_AT_SECONDS)
             watched = self._start(job, 2 * due + LOOK_SECONDS, look_at=due)
             run = replace(run, stderr=b"\n".join([run.stderr, *_LOOK.findall(watched.stderr)]))
         return run
+
+    def _may_be_in_time_natively(self, job: Job, run: Run) -> bool:
+        """Copying memory burns far more fuel than it takes time, as in a loop of `pop(0)`."""
+        limit = job.seconds * calibrate.slowness()
+        if job.seconds < LEAST_TIMED_SECONDS or run.real_seconds > limit:
+            return False
+        more = min(SLOWER_THAN_NATIVE * limit / max(run.real_seconds, 0.01), MOST_EXTRA_FUEL)
+        return self._start(job, job.seconds * more, look_at=None).stop != "timeout"
 
     def _start(self, job: Job, fuel_seconds: float, look_at: float | None) -> Run:
         task = {

@@ -25,6 +25,7 @@ _SIGNS: dict[type, dict[str, str]] = {
     RuntimeError: {"can't start new thread": "threads"},
     RecursionError: {"Stack overflow": STACK},
     OverflowError: dict.fromkeys(("C ssize_t", "C long", "index-sized"), "sizes of 2**31 or more"),
+    ValueError: {"<= sys.maxsize": "sizes of 2**31 or more"},
     TypeError: {"NotImplemented should not be used": "a Python before 3.14"},
 }
 # The grader repeats no other words, since a program could fill them with a hidden case.

@@ -19,6 +19,7 @@ _REFUSED = {
     "os.chown": "chown lchown",
 }
 _NOBODY = 65534
+_TRUE_MAXSIZE = sys.maxsize
 
 _slept = 0.0
 
@@ -27,9 +28,20 @@ def _refusal(event: str) -> Callable[..., None]:
     return lambda *_, **__: sys.audit(event)
 
 
+def _is_asked_by_the_library() -> bool:
+    return sys._getframe(2).f_code.co_filename.startswith(("/python/", "<frozen"))
+
+
+def _largest_size(name: str) -> int:
+    """A program that takes `sys.maxsize` for infinity gets the value of a 64-bit computer."""
+    if name != "maxsize":
+        raise AttributeError(f"module 'sys' has no attribute {name!r}", name=name, obj=sys)
+    return _TRUE_MAXSIZE if _is_asked_by_the_library() else 2**63 - 1
+
+
 def _refused_call(name: str) -> Callable[..., None]:
     """The library is told the truth, or it would count on all that goes with `fork`."""
-    if not sys._getframe(1).f_code.co_filename.startswith(("/python/", "<frozen")):
+    if not _is_asked_by_the_library():
         for event, names in _REFUSED.items():
             if name in names.split():
                 return _refusal(event)
@@ -48,6 +60,8 @@ AFTER_IMPORT = {"subprocess": _refuse_processes, "multiprocessing.process": _ref
 
 
 def install(spent: Callable[[], float], leave: Callable[[int], Any]) -> None:
+    del vars(sys)["maxsize"]
+    vars(sys)["__getattr__"] = _largest_size
     vars(os)["__getattr__"] = _refused_call
     vars(os).update(dict.fromkeys(("getuid", "geteuid", "getgid", "getegid"), lambda: _NOBODY))
     vars(os).update(_exit=leave, abort=lambda: leave(134), getppid=lambda: 1)

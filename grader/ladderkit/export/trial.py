@@ -1,0 +1,91 @@
+"""Try a student's zip as a student would, with the reference as their work."""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from ladderkit.assignment.cases import Case, load_cases
+from ladderkit.assignment.kit import Assignment
+from ladderkit.diagnosis.causes import ACCEPTED, WrongOutput
+from ladderkit.errors import KitError
+from ladderkit.export.zips import write_files
+from ladderkit.judge.feedback import first_to_fix
+from ladderkit.judge.hooks import load_rules
+from ladderkit.judge.results import Result
+from ladderkit.submission.select import read_submission
+from ladderkit.text import output_lines
+
+_NO_SAMPLE = "Make rules/sample.py and rules/trials.py agree with it, or release with --no-sample"
+
+
+def try_the_zip(assignment: Assignment, files: Mapping[str, bytes]) -> list[str]:
+    """Raise KitError if the zip would fail right work or mislead. Returns any warnings."""
+    reference = read_submission(assignment.solution, assignment.settings)
+    with tempfile.TemporaryDirectory() as scratch:
+        home = Path(scratch)
+        write_files({**files, **reference.files}, home)
+        try:
+            warnings = list(_check_the_reference(assignment, home))
+            if "sample.py" in files:
+                warnings += _check_the_sample(assignment, home)
+        except KitError as error:
+            reason = str(error).replace(str(home.resolve()), "the zip")
+            raise KitError(f"no zip was written, because {reason}") from None
+    return warnings
+
+
+def _run(
+    home: Path, command: list[str], stdin: bytes = b""
+) -> "subprocess.CompletedProcess[bytes]":
+    # As on a student's computer, there is no installed copy of the package to fall back on.
+    python = [sys.executable, "-S", "-X", "utf8"]
+    return subprocess.run([*python, *command], input=stdin, capture_output=True, cwd=home)
+
+
+def _last_words(done: "subprocess.CompletedProcess[bytes]") -> str:
+    return done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+
+
+def _check_the_reference(assignment: Assignment, home: Path) -> Iterator[str]:
+    done = _run(home, ["check.py", "--json"])
+    if not done.stdout:
+        raise KitError(f"its check.py does not work: {_last_words(done)}")
+    result = Result.from_json(done.stdout.decode())
+    if case := first_to_fix(result):
+        raise KitError(
+            f"the reference fails the public case {case.name} ({case.summary}). To see why: "
+            f"ladderkit check {assignment.name} {assignment.solution}"
+        )
+    if example := result.counterexample:
+        raise KitError(
+            f"its check.py faults the reference on a fresh puzzle: {example.message} {_NO_SAMPLE}"
+        )
+    if result.style:
+        yield f"The reference fails the style check: {result.style[0].message}"
+
+
+def _check_the_sample(assignment: Assignment, home: Path) -> Iterator[str]:
+    cases = (case for case in load_cases(assignment) if not case.hidden)
+    voided = {void.case for void in assignment.settings.void}
+    for case in cases:
+        if case.name in voided or case.group.program.startswith("probes/"):
+            continue
+        if problem := _sample_problem(assignment, case, home):
+            if case.group.search:
+                raise KitError(f"{problem}. {_NO_SAMPLE}")
+            # A course's own sample need not take the arguments that its cases do.
+            yield f"Check the sample: {problem}."
+            return
+
+
+def _sample_problem(assignment: Assignment, case: Case, home: Path) -> str:
+    write_files(case.files, home)
+    done = _run(home, ["sample.py", *case.group.args], case.input)
+    if done.returncode:
+        return f"sample.py fails on {case.name} ({_last_words(done)})"
+    output = WrongOutput(case, output_lines(done.stdout), lambda _: None)
+    check = load_rules(assignment).check_for(case.group)
+    is_right = output.lines == output.expected or (check and check(output) is ACCEPTED)
+    return "" if is_right else f"sample.py contradicts the golden of {case.name}"

@@ -1,0 +1,49 @@
+"""What `submit.py` saw on the student's own computer, which it stores in their zip.
+
+A student could write anything here. So it never earns a point: it can only make the grader
+withhold a grade, where the two computers disagree.
+"""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from ladderkit.assignment.cases import Case
+from ladderkit.digests import digest, files_digest
+from ladderkit.errors import KitError
+from ladderkit.records import build
+
+FILE = "submitted-with.json"
+
+
+@dataclass(frozen=True)
+class OwnCheck:
+    format: Literal[1]
+    python: str  # such as 3.14
+    code: str  # the digest of the Python files that this is about
+    parsed: tuple[str, ...] = ()  # the files that this Python could read
+    passed: tuple[str, ...] = ()  # the keys of the public cases that passed
+
+    def to_json(self) -> bytes:
+        return json.dumps(self, default=vars).encode()
+
+
+def code_digest(files: Mapping[str, bytes]) -> str:
+    return files_digest({name: text for name, text in files.items() if name.endswith(".py")})
+
+
+def case_key(case: Case) -> str:
+    """Differs if the case has been changed since the student tried it."""
+    return digest(case.name, case.input, case.expected, files_digest(case.files))
+
+
+def read_own_check(content: bytes, files: Mapping[str, bytes]) -> OwnCheck | None:
+    """The record, unless it is damaged or the code has changed since it was written."""
+    try:
+        record = build(OwnCheck, json.loads(content))
+    except (KitError, ValueError, RecursionError):
+        return None
+    is_current = record.code == code_digest(files)
+    return record if is_current and re.fullmatch(r"3\.[0-9]{1,3}", record.python) else None
