@@ -142,8 +142,8 @@ def _in_string(string: Token, text: str, python: Version) -> Iterator[Construct]
             raise Unreadable
         inner += newer
     if "t" in string.prefix:
-        yield Construct((3, 14), "a t-string", string.start, string.end, '""')
+        yield Construct((3, 14), "a t-string", string.start, string.end, ' "" ')
     elif sys.version_info < (3, 12):
         what = "an f-string with its own quotes, a backslash or a line break inside the braces"
-        yield Construct((3, 12), what, string.start, string.end, '""')
+        yield Construct((3, 12), what, string.start, string.end, ' "" ')
     yield from inner
