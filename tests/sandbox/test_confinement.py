@@ -40,7 +40,7 @@ def test_site_packages_inside_the_standard_library_is_closed(runner):
 def test_a_swallowed_refusal_still_shows(grade):
     driver = "import os\nos.system('true')\nprint('Solution found:')"
     case = grade("melt", reference("melt", extra={"driver.py": driver}), "puzzles/input.1").cases[0]
-    assert case.verdict == "wrong" and "refused its attempt to start a program" in case.message
+    assert case.verdict == "wrong" and "refused its attempt to start a program" in case.told.message
 
 
 def test_a_loop_is_stopped_by_its_limit_and_not_by_the_backstop(runner):

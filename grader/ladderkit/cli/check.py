@@ -16,10 +16,10 @@ from ladderkit.assignment.locate import describe, find_kit
 from ladderkit.cli.options import assignment_argument, isolation_option, kit_option
 from ladderkit.course.encoding import guessed_text
 from ladderkit.course.replay import as_graded
+from ladderkit.judge.fairness.timing import try_fairly
 from ladderkit.judge.feedback import feedback, replay_text
 from ladderkit.judge.grader import Grader
 from ladderkit.judge.scoring import score
-from ladderkit.judge.timing import try_fairly
 from ladderkit.sandbox import Isolation, choose, open_runner, prepare
 from ladderkit.submission.select import read_submission
 from ladderkit.text import printable

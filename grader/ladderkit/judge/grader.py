@@ -14,13 +14,13 @@ from ladderkit.diagnosis.slips import Slip
 from ladderkit.errors import GraderError
 from ladderkit.judge.explain.first_failure import look_closer, spot_check
 from ladderkit.judge.explain.reading import Reading
+from ladderkit.judge.fairness.other_computers import require_own_failures
+from ladderkit.judge.fairness.timing import try_fairly
 from ladderkit.judge.feedback import first_to_fix
 from ladderkit.judge.hooks import load_rules
 from ladderkit.judge.lanes import Lanes
-from ladderkit.judge.other_computers import require_own_failures
 from ladderkit.judge.results import CaseResult, Counterexample, Result
 from ladderkit.judge.scoring import score
-from ladderkit.judge.timing import try_fairly
 from ladderkit.judge.workbench import Workbench, case_result
 from ladderkit.pythons.mismatch import require_known_syntax
 from ladderkit.running import calibrate

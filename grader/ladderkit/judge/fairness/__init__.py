@@ -1,0 +1,1 @@
+"""Keeps the computer that grades out of the score. docs/computers.md says what is promised."""
