@@ -15,6 +15,10 @@ DIFF_WINDOW = 60
 DIFF_LINES = 24
 LINE_WIDTH = 160
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+# Controls but the newline, other line breaks, changes of direction, a stray mark, and non-text.
+_DISRUPTIVE = re.compile(
+    r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
+)
 
 
 def output_lines(data: bytes) -> list[str]:
@@ -54,8 +58,8 @@ def visible(line: str, width: int = LINE_WIDTH) -> str:
 
 
 def printable(text: str) -> str:
-    """Text in any script, with every control character but the newline escaped."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+    """Text in any script, with the characters escaped that could move or hide other text."""
+    return _DISRUPTIVE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def excerpt(lines: Sequence[str], most: int) -> str:

@@ -46,7 +46,9 @@ class Assignment:
         self.solution = kit.root / "solution" / name
         source, compiled = self.folder / "assignment.toml", self.folder / "assignment.json"
         self.as_written = read_settings(source if source.exists() else compiled)
-        self.settings = self.as_written.in_force()
+        inputs = self.folder.glob("cases/*/*/*.in") if self.as_written.void else ()
+        case_names = [f"{path.parent.name}/{path.stem}" for path in inputs]
+        self.settings = self.as_written.with_voids_spelt_out(case_names).in_force()
         self.disabled = {group.name for group in self.as_written.groups if not group.enabled}
         self.dropped_files = {*self.as_written.files.optional} - {*self.settings.files.optional}
 

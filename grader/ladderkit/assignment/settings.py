@@ -4,12 +4,13 @@ import contextlib
 import json
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, is_dataclass, replace
-from datetime import datetime
+from datetime import datetime, time
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, Literal
+from zoneinfo import ZoneInfo
 
 from ladderkit.errors import KitError
 from ladderkit.records import build
@@ -36,14 +37,36 @@ class Scoring:
 class Late:
     percent: float = 0
     per_day: bool = False
-    due: str = ""  # with its offset
+    due: str = ""  # with its offset, unless there is a zone
     max_days: int | None = None  # later work scores 0
+    timezone: str = ""  # such as America/Chicago
+    max_percent: float = 100  # the most that `percent` can add up to
+    slip_budget: int | None = None  # the slip days that a student has for the term
+
+    @property
+    def zone(self) -> ZoneInfo | None:
+        return ZoneInfo(self.timezone) if self.timezone else None
+
+    @property
+    def can_cost(self) -> bool:
+        """Can being late lower a score?"""
+        return bool(self.percent and self.max_percent) or self.max_days is not None
+
+    def without_zone(self) -> "Late":
+        """The same rule with an offset in its deadline, for a computer that knows no zones."""
+        deadline = self.deadline
+        return replace(self, due=deadline.isoformat(" ") if deadline else "", timezone="")
 
     @property
     def deadline(self) -> datetime | None:
         """Raises ValueError if `due` is not a time."""
         plain = re.sub(r" (?=[-+])", "", self.due.replace("Z", "+00:00"))
-        return datetime.fromisoformat(plain) if plain else None
+        if not plain:
+            return None
+        moment = datetime.fromisoformat(plain)
+        if self.zone and re.fullmatch(r"[-\d]+", plain):  # a date alone lasts to its end
+            moment = datetime.combine(moment, time.max)
+        return moment if moment.tzinfo else moment.replace(tzinfo=self.zone)
 
 
 @dataclass(frozen=True)
@@ -146,7 +169,7 @@ class Group:
 
 @dataclass(frozen=True)
 class Void:
-    case: str
+    case: str  # a name, or a pattern such as `puzzles/ties-*`
     reason: str
 
 
@@ -177,6 +200,15 @@ class Settings:
 
     def group(self, name: str) -> Group:
         return next(group for group in self.groups if group.name == name)
+
+    def with_voids_spelt_out(self, case_names: Collection[str]) -> "Settings":
+        """These settings, with a void for each case that a pattern matches."""
+        reasons: dict[str, str] = {}
+        for void in self.void:
+            matches = [n for n in sorted(case_names) if n == void.case or fnmatchcase(n, void.case)]
+            for name in matches or [void.case]:  # one that matches nothing is reported later
+                reasons.setdefault(name, void.reason)
+        return replace(self, void=tuple(Void(*pair) for pair in reasons.items()))
 
     def in_force(self) -> "Settings":
         """Without the groups that are not enabled, their voids, and files that only they need."""
@@ -243,14 +275,28 @@ def _problems(settings: Settings) -> Iterator[str]:
 
 
 def _late_problems(late: Late) -> Iterator[str]:
-    if not 0 <= late.percent <= 100:
-        yield "late.percent must be from 0 to 100"
-    if (late.max_days or 0) < 0:
-        yield "late.max_days cannot be negative"
+    for key in ("percent", "max_percent"):
+        if not 0 <= getattr(late, key) <= 100:
+            yield f"late.{key} must be from 0 to 100"
+    for key in ("max_days", "slip_budget"):
+        if (getattr(late, key) or 0) < 0:
+            yield f"late.{key} cannot be negative"
+    try:
+        zone = late.zone
+    except (KeyError, ValueError, OSError):
+        yield f"late.timezone must be a zone like America/Chicago, not {late.timezone!r}"
+        return
     with contextlib.suppress(ValueError):
-        if late.deadline is None or late.deadline.tzinfo:
+        if (deadline := late.deadline) is None:
             return
-    yield f"late.due must be a time with its offset, like 2026-03-14 23:59-05:00, not {late.due!r}"
+        if deadline.tzinfo:
+            if deadline.utcoffset() != deadline.replace(fold=1).utcoffset():
+                yield f"the clocks of {zone} change at late.due: add its offset, such as -05:00"
+            return
+    yield (
+        "late.due must be a time with its offset, like 2026-03-14 23:59-05:00, or a time in "
+        f"late.timezone, not {late.due!r}"
+    )
 
 
 def _writeup_problems(writeup: WriteupRule) -> Iterator[str]:

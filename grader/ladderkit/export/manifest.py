@@ -79,6 +79,7 @@ def assignment_files(assignment: Assignment, hidden: bool) -> dict[str, bytes]:
     settings = replace(
         settings,
         groups=tuple(group for group in settings.groups if group.name in groups),
+        late=settings.late.without_zone(),
         void=tuple(void for void in settings.void if void.case in names),
     )
     stubs = (

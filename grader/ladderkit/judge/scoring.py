@@ -61,7 +61,7 @@ def score(result: Result, settings: Settings, marks: Marks = NO_MARKS) -> Result
     if is_cut_off := late.max_days is not None and marks.days_late > late.max_days:
         apply("late", -total, f"past the cut-off of {counted(late.max_days or 0, 'day')}")
     elif marks.days_late > 0:
-        percent = min(100, late.percent * (marks.days_late if late.per_day else 1))
+        percent = min(late.max_percent, late.percent * (marks.days_late if late.per_day else 1))
         apply("late", -_rounded(total * percent / 100), f"{percent:g}% off")
     if marks.adjust:
         apply("adjust", marks.adjust, "by the instructor")
