@@ -5,7 +5,7 @@ KIT := .venv/kit.stamp
 NOTEBOOKS := .venv/notebooks.stamp
 DEV := .venv/dev.stamp
 
-.PHONY: help install demo check test lint audit wasm installs wine mutate bench notebooks site
+.PHONY: help install demo check test lint audit model wasm installs wine mutate bench notebooks site
 
 help: ## list these targets
 	@grep -E '^[a-z]+:.*## ' Makefile | sed -E 's/:.*## /\t/' | expand -t 12
@@ -55,6 +55,9 @@ lint: $(DEV) ## ruff on everything; the layers and strict mypy on the source
 
 audit: $(KIT) ## prove the kit sound: reference, starter, goldens, known faults
 	$(BIN)/ladderkit audit
+
+model: $(DEV) ## grade 2,000 made-up terms beside a model of them (about 20 minutes)
+	LADDERKIT_TERMS=334 $(BIN)/pytest -n 2 tests/course/test_model.py
 
 wasm: $(DEV) ## audit under WebAssembly, and compare it with the kernel (about 25 minutes; ROWS=... picks some)
 	$(BIN)/python tools/benchmarks/webassembly.py $(ROWS)

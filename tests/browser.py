@@ -12,7 +12,7 @@ from playwright.sync_api import Page, Route, sync_playwright
 
 REQUIRE = "LADDERKIT_REQUIRE_BROWSER"
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
-_FLAGS = (
+FLAGS = (
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",
@@ -48,7 +48,7 @@ def open_page(path: str | Path, **options: Any) -> Iterator[Page]:
         route.abort()
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=_FLAGS)
+        browser = playwright.chromium.launch(executable_path=chromium, args=FLAGS)
         try:
             page = browser.new_context(offline=True, **options).new_page()
             page.route(lambda url: not url.startswith(("file:", "data:", "blob:")), refuse)

@@ -5,6 +5,7 @@ from ladderkit.judge.grader import Effort, Grader
 from ladderkit.sandbox import open_runner, trusted_runner
 from made_up_course import course, tiny_kit  # noqa: F401 (fixtures)
 from support import KIT, ROOT, WHY_UNCONFINED, cases_of, copy_kit
+from tiny_course import term  # noqa: F401 (a fixture)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

@@ -124,3 +124,12 @@ def test_style_costs_no_more_than_its_cap():
 def test_work_past_the_cut_off_scores_nothing_and_awaits_no_mark(days, points, pending):
     result = score(result_for(LADDER), replace(LADDER, late=Late(50, max_days=2)), Marks(days))
     assert (result.score, result.pending) == (points, pending)
+
+
+def test_lateness_costs_no_more_than_its_cap_but_the_cut_off_still_applies():
+    capped = replace(MELT, late=Late(10, per_day=True, max_percent=30, max_days=9))
+    assert [score(result_for(MELT), capped, Marks(days)).score for days in (2, 9, 10)] == [
+        40,
+        35,
+        0,
+    ]

@@ -12,16 +12,14 @@ import click
 from ladderkit.assignment.locate import describe, find_kit
 from ladderkit.assignment.settings import Settings
 from ladderkit.cli.options import assignment_argument, isolation_option, kit_option
-from ladderkit.course.reports.attention import concerns
+from ladderkit.course.names import listed
 from ladderkit.course.reports.outcome import Outcome
-from ladderkit.course.request import Request
-from ladderkit.course.roster.lateness import TimeRules
+from ladderkit.course.request import Request, Typed
 from ladderkit.course.roster.spreadsheet import number
-from ladderkit.course.roster.times import make_clock, read_span
 from ladderkit.course.run import grade_class
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.grade import Grade
-from ladderkit.course.store.options import NAMES, Options, remembered
+from ladderkit.course.store.options import NAMES, Options
 from ladderkit.sandbox import Isolation
 from ladderkit.text import counted, printable
 
@@ -34,7 +32,7 @@ NAMES_SHOWN = 5
 @click.argument("path", type=Path, required=False)
 @click.option("--out", type=Path, required=True, metavar="DIR", help="Where the grades go.")
 @click.option(
-    "--roster", multiple=True, metavar="CSV", help="By default, DIR/roster.csv. May be repeated."
+    "--roster", multiple=True, metavar="CSV", help="Read beside DIR/roster.csv. May be repeated."
 )
 @click.option("--due", metavar="TIME", help="The deadline, such as '2026-03-14 23:59'.")
 @click.option("--timezone", metavar="ZONE", help="Of times that name none: America/Chicago.")
@@ -55,6 +53,19 @@ NAMES_SHOWN = 5
 @click.option("--markers", metavar="A,B,C", help="Deal out the write-ups that have no marker.")
 @click.option("--drop", multiple=True, metavar="STUDENT", help="Remove a student from DIR.")
 @click.option(
+    "--accept",
+    multiple=True,
+    metavar="STUDENT",
+    help="Release a held grade, as the report shows it. May be repeated.",
+)
+@click.option("--zero-missing", is_flag=True, help="Export 0 for those who handed in nothing.")
+@click.option(
+    "--earlier",
+    multiple=True,
+    metavar="OUT",
+    help="Another assignment's output folder, for slip days. May be repeated.",
+)
+@click.option(
     "--forget",
     multiple=True,
     type=click.Choice([*NAMES, "drop", "time-scale"]),
@@ -69,48 +80,49 @@ def grade(
     path: Path | None,
     out: Path,
     drop: tuple[str, ...],
+    accept: tuple[str, ...],
     forget: tuple[str, ...],
     jobs: int | None,
     isolation: Isolation,
     kit: Path | None,
     **typed: Any,
 ) -> None:
-    """Grade a class: folders, zips, or a course system's download.
+    """Grade a class: folders, zips, a course system's download, or one student's zip.
 
     DIR remembers its students and options. Run this again, with a later download or with none,
     to carry on after a stop or to take in any change.
 
-    Exit status: 0 if every submission has a result, 1 if not, 2 if it could not grade.
+    Exit status: 0 if every submission has a grade, 1 if any is held or has none, 2 if it could not
+    grade.
     """
-    given = {key: value for key, value in typed.items() if value not in (None, ())}
+    given = {key: value for key, value in typed.items() if value not in (None, (), False)}
     source = click.get_current_context().get_parameter_source("isolation")
     if isolation != "none" and source is click.core.ParameterSource.COMMANDLINE:
         given["isolation"] = isolation.removeprefix("auto")
-    options = remembered(OutFolder(out), given, set(forget).intersection(NAMES))
-    prior = list(map(Path, options.prior))
+    options = Typed(given, forget)
+    prior = list(map(Path, options.over(OutFolder(out)).prior))
     assignment = find_kit(kit, [*filter(None, [path]), *prior]).assignment(name)
     click.echo(printable(describe(assignment.kit)))
-    if flags := options.flags():
-        click.echo(printable(f"Options, which {out} remembers: {shlex.join(flags)}"))
     request = Request(
         assignment,
         path,
         out,
-        list(map(Path, options.roster)),
-        _time_rules(options),
-        prior,
-        options.canvas_column,
-        jobs,
-        "none" if isolation == "none" else options.isolation or "auto",
+        jobs=jobs,
+        isolation=isolation,
         kit_is_named=kit is not None,
-        markers=[marker.strip() for marker in options.markers.split(",") if marker.strip()],
         drop=drop,
         restore="drop" in forget,
-        options=options,
         measure_again="time-scale" in forget,
+        accept=accept,
+        typed=options,
     )
+
+    def announce(options: Options) -> None:
+        if flags := options.flags():
+            click.echo(printable(f"Options, which {out} remembers: {shlex.join(flags)}"))
+
     try:
-        outcome = grade_class(request, _with_bar, _say_waiting, _say)
+        outcome = grade_class(request, _with_bar, _say_waiting, _say, announce)
     except KeyboardInterrupt:
         click.echo("Stopped. The same command will carry on from here.", err=True)
         raise
@@ -119,13 +131,7 @@ def grade(
     sys.exit(1 if any(grade.needs_a_person for grade in outcome.grades) else 0)
 
 
-def _time_rules(options: Options) -> TimeRules:
-    clock = make_clock(options.timezone or None, options.due or None, options.date_order or None)
-    deadline = clock.read(options.due, is_deadline=True) if options.due else None
-    return TimeRules(clock, deadline, read_span(options.grace or "0"), options.attempt or "latest")
-
-
-def _with_bar(done: Iterable[Grade | None], total: int) -> Iterator[Grade | None]:
+def _with_bar(done: Iterable[list[Grade]], total: int) -> Iterator[list[Grade]]:
     hidden = not sys.stderr.isatty()
     with click.progressbar(done, total, "Grading", hidden=hidden, file=sys.stderr) as bar:
         yield from bar
@@ -145,9 +151,10 @@ def _summary(settings: Settings, outcome: Outcome) -> Iterator[str]:
     yield f"{settings.title}: " + ", ".join(f"{n} {status}" for status, n in statuses.most_common())
     yield from (f"  {fact}" for fact in outcome.facts)
     yield f"  {outcome.redone} graded or rescored now, {len(grades) - outcome.redone} unchanged"
-    ungraded = [f"{grade.student}: {grade.reason}" for grade in grades if grade.needs_a_person]
+    ungraded = [f"{grade.student}: {grade.reason}" for grade in grades if grade.reason]
+    yield from _section("Held", list(_held(grades)))
     yield from _section("No grade", ungraded)
-    yield from _section("Look at these", [*outcome.warnings, *_concerns(grades, settings)])
+    yield from _section("Look at these", [*outcome.warnings, *_concerns(grades)])
     decreases = [
         f"{c.student}: {number(c.old or 0)} to {'no grade' if c.new is None else number(c.new)}"
         f" ({c.why})"
@@ -164,15 +171,25 @@ def _summary(settings: Settings, outcome: Outcome) -> Iterator[str]:
     yield f"Report: {outcome.report}"
 
 
-def _concerns(grades: Sequence[Grade], settings: Settings) -> Iterator[str]:
+def _held(grades: Sequence[Grade]) -> Iterator[str]:
+    for grade in grades:
+        for doubt in grade.doubts:
+            first = doubt.outlooks[0]
+            score = "" if first.score is None else f" ({counted(first.score, 'point')})"
+            yield (
+                f"{grade.student}: {doubt.question}. To settle it: {doubt.step}. "
+                f"Or --accept {shlex.quote(grade.student)}: {first.reading}{score}"
+            )
+
+
+def _concerns(grades: Sequence[Grade]) -> Iterator[str]:
     """Each once, with whom it is about."""
     about = defaultdict(list)
     for grade in grades:
-        for flag in list(concerns(grade, settings))[grade.needs_a_person :]:
-            about[flag].append(grade.student)
-    for flag, students in about.items():
-        more = f" and {len(students) - NAMES_SHOWN} more" if len(students) > NAMES_SHOWN else ""
-        yield f"{', '.join(students[:NAMES_SHOWN])}{more}: {flag}"
+        missing = ["missing"] if grade.status == "missing" else []
+        for text in (*missing, *(flag.text for flag in grade.flags if flag.step)):
+            about[text].append(grade.student)
+    return (f"{listed(students, NAMES_SHOWN)}: {text}" for text, students in about.items())
 
 
 def _section(heading: str, lines: Sequence[str]) -> Iterator[str]:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ladderkit.assignment.kit import Assignment, Kit
+from ladderkit.course.derive.identity.matching import match_people
 from ladderkit.course.intake.attempts import Attempt
-from ladderkit.course.roster.people import People
+from ladderkit.course.store.evidence import read_evidence
 from ladderkit.course.store.folder import OutFolder
-from ladderkit.course.store.kept_class import read_kept_class
+from ladderkit.course.store.migration import earlier_evidence
 from ladderkit.errors import KitError
 from ladderkit.judge.results import Result
 from ladderkit.judge.scoring import Marks
@@ -33,8 +34,10 @@ def as_graded(folder: Path, name: str, student: str, scratch: Path, kit: Kit | N
             f"--student needs a folder that `ladderkit grade` wrote, which {folder} is not"
         )
     path = next((p for p in folder.glob("results/*.json") if p.stem == student), None)
-    if not path and (found := People(read_kept_class(out, ()).students.values()).find(student)):
-        path = out.result(found.id)
+    if not path:
+        evidence = read_evidence(out) or earlier_evidence(out)
+        found = match_people(evidence.downloads, [], evidence.accepted).people.find(student)
+        path = out.result(found.id) if found else None
     if not path or not path.is_file():
         raise KitError(f"{folder} has no result for {student!r}: grades.csv lists its students")
     result, facts = Result.from_json(text := path.read_text("utf-8")), json.loads(text)

@@ -1,21 +1,36 @@
 """What one run of class grading is asked to do."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from ladderkit.assignment.kit import Assignment
 from ladderkit.course.roster.lateness import TimeRules
-from ladderkit.course.store.options import Options
+from ladderkit.course.roster.times import make_clock, read_span
+from ladderkit.course.store.folder import OutFolder
+from ladderkit.course.store.migration import earlier_options
+from ladderkit.course.store.options import Options, stored_options
 from ladderkit.sandbox import Isolation
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A command's options. They are laid over those that the output folder remembers."""
+
+    given: Mapping[str, Any]
+    forget: Collection[str] = ()
+
+    def over(self, out: OutFolder) -> Options:
+        return (stored_options(out) or earlier_options(out)).updated(self.given, self.forget)
 
 
 @dataclass(frozen=True)
 class Request:
     assignment: Assignment
-    submissions: Path | None  # a download, to add to what the output folder holds
+    submissions: Path | None  # a download or one student's zip, to add to the output folder
     out: Path
-    roster: Path | Sequence[Path] | None = None  # by default, the one in the output folder
+    roster: Path | Sequence[Path] | None = None  # beside the one in the output folder
     policy: TimeRules = field(default_factory=TimeRules)
     prior: Sequence[Path] = ()
     column: str = ""  # the assignment's title in the course system
@@ -27,6 +42,10 @@ class Request:
     restore: bool = False  # take back everyone who was dropped
     options: Options | None = None  # these as they were typed, for the folder to remember
     measure_again: bool = False  # replace the time scale that the folder keeps
+    accept: Sequence[str] = ()  # students whose held grades are to stand as the report shows them
+    zero_missing: bool = False
+    earlier: Sequence[Path] = ()  # this term's other output folders
+    typed: Typed | None = None  # if given, it decides every option that a folder remembers
 
     @property
     def rosters(self) -> list[Path]:
@@ -36,3 +55,27 @@ class Request:
     @property
     def students_places(self) -> list[Path]:
         return [*filter(None, [self.submissions]), *self.prior]
+
+    def in_force(self) -> "Request":
+        """This request with the folder's options as they are now, and the kit's defaults."""
+        request = self._with(self.typed.over(OutFolder(self.out))) if self.typed else self
+        return replace(request, policy=request.policy.with_default(self.assignment.settings.late))
+
+    def _with(self, options: Options) -> "Request":
+        late = self.assignment.settings.late
+        zone = options.timezone or late.timezone or None
+        clock = make_clock(zone, options.due or None, options.date_order or None)
+        due = clock.read(options.due, is_deadline=True) if options.due else None
+        grace = read_span(options.grace or "0")
+        return replace(
+            self,
+            roster=list(map(Path, options.roster)),
+            policy=TimeRules(clock, due, grace, options.attempt or "latest"),
+            prior=list(map(Path, options.prior)),
+            column=options.canvas_column,
+            isolation="none" if self.isolation == "none" else options.isolation or "auto",
+            markers=[marker.strip() for marker in options.markers.split(",") if marker.strip()],
+            options=options,
+            zero_missing=options.zero_missing,
+            earlier=list(map(Path, options.earlier)),
+        )

@@ -1,31 +1,33 @@
 """Grade a class from its download to its gradebooks, doing only what is not yet done."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ladderkit.course.enrolment import Enrolment, enrol
-from ladderkit.course.grading.fixes import fixed_attempts, read_fixes
-from ladderkit.course.grading.plan import Plan, make_plan
-from ladderkit.course.intake.students import Student, read_class
+from ladderkit.course.derive.identity.people import People
+from ladderkit.course.derive.identity.rows import rows_about
+from ladderkit.course.derive.plans import Circumstances, DerivedClass, Plan, derive_class
+from ladderkit.course.gathering import Gatherer, read_download
+from ladderkit.course.intake.attempts import Attempt
+from ladderkit.course.intake.students import Intake
+from ladderkit.course.names import listed
 from ladderkit.course.reports.changes import change_sheets, find_changes
-from ladderkit.course.reports.gradebooks import brightspace_key, gradebooks
-from ladderkit.course.reports.hand_back import write_hand_back
+from ladderkit.course.reports.gradebooks import write_gradebooks
 from ladderkit.course.reports.outcome import Outcome
 from ladderkit.course.request import Request
-from ladderkit.course.roster.lateness import TIME_UNKNOWN, TimeRules
-from ladderkit.course.roster.marks import read_marks
+from ladderkit.course.roster.lateness import TIME_UNKNOWN
 from ladderkit.course.similarity.compare import Program, other_programs
 from ladderkit.course.similarity.fingerprints import cache_path
+from ladderkit.course.store import migration
+from ladderkit.course.store.evidence import Evidence, Shown, read_evidence, write_evidence
 from ladderkit.course.store.folder import OutFolder
-from ladderkit.course.store.grade import NO_GRADE, CachedGrade, Grade
-from ladderkit.course.store.kept_class import write_kept_class
+from ladderkit.course.store.grade import CachedGrade, Grade
 from ladderkit.course.store.keys import KitVersion
 from ladderkit.course.store.last_kit import claim_for_kit
-from ladderkit.course.store.ledger import history_from_sheet, read_ledger, write_ledger
+from ladderkit.course.store.ledger import Standing, history_from_sheet, read_ledger, write_ledger
 from ladderkit.course.store.markers import deal
-from ladderkit.course.store.options import remember
+from ladderkit.course.store.options import Options, remember
 from ladderkit.course.store.time_scale import class_time_scale
 from ladderkit.digests import digest
 from ladderkit.errors import KitError
@@ -37,9 +39,8 @@ _LEDGER_LOST = (
     "what it changed"
 )
 
-
 # Given the work as it ends and how much there is, passes each piece on.
-Progress = Callable[[Iterable[Grade | None], int], Iterable[Grade | None]]
+Progress = Callable[[Iterable[list[Grade]], int], Iterable[list[Grade]]]
 
 
 def grade_class(
@@ -47,58 +48,26 @@ def grade_class(
     progress: Progress = lambda done, _: done,
     waiting: Callable[[], None] = lambda: None,
     say: Callable[[str], None] = lambda _: None,
+    announce: Callable[[Options], None] = lambda _: None,
 ) -> Outcome:
     """Raises KitError, before anything is graded, if the kit, download or roster is at fault."""
-    _check_places(request)
-    version, out = KitVersion(request.assignment, request.isolation), OutFolder(request.out)
-    settings = version.settings
-    request = replace(request, policy=request.policy.with_default(settings.late))
-    intake = read_class(request.submissions, settings) if request.submissions else None
-    others, unread = other_programs(version, request.prior)
-    with out.held(request.assignment.name, waiting):
+    assignment, out = request.assignment, OutFolder(request.out)
+    # Whatever can be found wrong without the folder is found before the folder is made.
+    expected = request.in_force()
+    _check_places(expected)
+    version = KitVersion(assignment, expected.isolation)
+    intake = read_download(request.submissions, assignment) if request.submissions else None
+    with out.held(assignment.name, waiting):
+        request = request.in_force()  # a run that held the folder may have changed its options
+        if request.options:
+            announce(request.options)
+        if request.isolation != expected.isolation:
+            version = KitVersion(assignment, request.isolation)
         claim_for_kit(out, version, request.kit_is_named)
         version.keep_in(out.root)
         if version.isolation != "wasm":
             version = version.at_time_scale(class_time_scale(out, request.measure_again))
-        ledger = read_ledger(out)
-        before = ledger.standings if ledger else {}
-        enrolled = enrol(
-            request, intake, out, before or [p.stem for p in out.root.glob("results/*")]
-        )
-        plans = _plans(enrolled, version, request.policy, out)
-        plans = [replace(plan, last=before.get(plan.student.id, NO_GRADE)) for plan in plans]
-        write_kept_class(enrolled.kept, out)
-        if settings.writeup:
-            out.marks.mkdir(exist_ok=True)
-        if request.options:
-            remember(request.options, out)
-        done = {plan.student.id: grade for plan in plans if (grade := _cached(plan, out))}
-        stale = [plan for plan in plans if plan.student.id not in done]
-        unprinted = [p for p in others if not cache_path(p.checksum, out).exists()]
-        if stale:
-            prepare(version.isolation, say)
-        done |= _work_through([*stale, *unprinted], request, version, progress)
-        grades = [done[plan.student.id] for plan in plans]
-        changes = list(find_changes(before, grades, request.policy.clock.zone)) if ledger else []
-        history = [*(ledger.history if ledger else history_from_sheet(out)), *changes]
-        facts = [*enrolled.facts, request.policy.describe()]
-        warnings = [*enrolled.warnings, *_warnings(request, plans, grades), *unread]
-        warnings += [_LEDGER_LOST] if not ledger and out.ledger.exists() else []
-        markers = deal(_to_mark(grades, enrolled), request.markers, out) if settings.writeup else {}
-        roster = enrolled.rosters[-1].path
-        outcome = Outcome(
-            grades, len(stale), changes, history, facts, warnings, roster, out.report, markers
-        )
-        sheets = gradebooks(grades, settings, request.column or settings.title)
-        for name, text in (sheets | (change_sheets(changes, history) if ledger else {})).items():
-            out.update(out.root / name, text)
-        if "brightspace.csv" not in sheets:
-            (out.root / "brightspace.csv").unlink(missing_ok=True)
-        out.remove_all_but(done.keys(), before)
-        programs = [*_programs(plans, grades, enrolled), *others]
-        _write_pages(outcome, [plan.student for plan in plans], programs, version, out)
-        write_ledger(grades, history, out)  # last: until then, the next run finds the same changes
-    return outcome
+        return _grade(request, intake, version, out, progress, say)
 
 
 def _check_places(request: Request) -> None:
@@ -109,29 +78,112 @@ def _check_places(request: Request) -> None:
         raise KitError(f"nothing has been graded into {request.out} yet: name the submissions")
 
 
-def _plans(
-    enrolled: Enrolment, version: KitVersion, rules: TimeRules, out: OutFolder
-) -> list[Plan]:
-    settings, people, leaders = version.settings, enrolled.people, enrolled.leaders
-    marks = read_marks(out.marks, settings, people, leaders)
-    fixes = read_fixes(out, settings, people, leaders)
-    plans = []
-    for student, row in enrolled.entries:
-        leader = leaders[student.id]
-        fixed = fixed_attempts(student, fixes[leader], settings, out) if fixes.get(leader) else []
-        plans.append(make_plan(student, row, version, rules, marks.get(leader), fixed))
-    return plans
+def _grade(
+    request: Request,
+    intake: Intake | None,
+    version: KitVersion,
+    out: OutFolder,
+    progress: Progress,
+    say: Callable[[str], None],
+) -> Outcome:
+    ledger = read_ledger(out) or migration.earlier_ledger(out)
+    before = ledger.standings if ledger else {}
+    gatherer, people, derived = _gather_and_derive(request, intake, before, out)
+    others, unread = other_programs(version, request.prior)
+    class_name = _store(gatherer, people)
+
+    plans = [plan for team in derived.teams for plan in team]
+    done = {plan.who.id: grade for plan in plans if (grade := _cached(plan, version, out))}
+    stale = [
+        found for team in derived.teams if (found := [p for p in team if p.who.id not in done])
+    ]
+    unprinted = [p for p in others if not cache_path(p.checksum, out).exists()]
+    if stale:
+        prepare(version.isolation, say)
+    done |= _work_through([*stale, *unprinted], request, version, progress)
+    grades = [done[person.id] for person in people.all if person.id in done]
+    _note_what_is_shown(grades, gatherer.evidence, out)
+
+    changes = list(find_changes(before, grades, request.policy.clock.zone)) if ledger else []
+    history = [*(ledger.history if ledger else history_from_sheet(out)), *changes]
+    exported = write_gradebooks(grades, gatherer.rosters, version.settings, request.column, out)
+    for name, text in change_sheets(changes, history).items() if ledger else ():
+        out.update(out.root / name, text)
+    out.remove_all_but(done.keys(), before)
+    warnings = [*gatherer.warnings, *derived.warnings, *exported.warnings, *unread]
+    warnings += _warnings(request, grades, derived)
+    warnings += [_LEDGER_LOST] if not ledger and out.ledger.exists() else []
+    outcome = Outcome(
+        grades=grades,
+        redone=sum(map(len, stale)),
+        changes=changes,
+        history=history,
+        facts=[*gatherer.facts, *_facts(derived), *exported.facts, request.policy.describe()],
+        warnings=warnings,
+        roster=out.roster,
+        report=out.report,
+        markers=deal(_to_mark(grades), request.markers, out) if version.settings.writeup else {},
+        rows={person.id: rows_about(person) for person in people.all},
+    )
+    _write_pages(outcome, [*_programs(grades, derived, out), *others], class_name, version, out)
+    write_ledger(grades, history, out)  # last: until then, the next run finds the same changes
+    return outcome
 
 
-def _cached(plan: Plan, out: OutFolder) -> Grade | None:
-    student = plan.student.id
+def _gather_and_derive(
+    request: Request, intake: Intake | None, before: Mapping[str, Standing], out: OutFolder
+) -> tuple[Gatherer, People, DerivedClass]:
+    stored = read_evidence(out)
+    evidence = stored or migration.earlier_evidence(out)
+    gatherer = Gatherer(request, evidence, out)
+    gatherer.take_rosters()
+    given = Circumstances(request.policy, None, gatherer.earlier_folders(), request.zero_missing)
+    if not stored and evidence.downloads:
+        # The times and marks that the folder had are of its old work, whatever comes now.
+        with contextlib.suppress(KitError):  # it is raised below, unless the download cures it
+            migrating = replace(given, is_migrating=True)
+            derive_class(evidence, gatherer.matching(), request.assignment, out, migrating)
+    if request.submissions:
+        given = replace(given, just_given=gatherer.take_download(request.submissions, intake))
+    matching = gatherer.matching()
+    if gatherer.take_decisions(matching.people, before):
+        matching = gatherer.matching()
+    derived = derive_class(evidence, matching, request.assignment, out, given)
+    return gatherer, matching.people, derived
+
+
+def _store(gatherer: Gatherer, people: People) -> str:
+    """Write down all that this run was given. Returns the folder's own name."""
+    request, out = gatherer.request, gatherer.out
+    if request.options:
+        remember(request.options, out)
+    write_evidence(gatherer.evidence, out)
+    migration.retire_earlier_records(out)
+    gatherer.write_first_roster(people)
+    if request.assignment.settings.writeup:
+        out.marks.mkdir(exist_ok=True)
+    return out.mark_as_current()
+
+
+def _note_what_is_shown(grades: Sequence[Grade], evidence: Evidence, out: OutFolder) -> None:
+    """A mark or a fix that comes later is about this work."""
+    last = {shown.student: shown.about for shown in evidence.shown}
+    works = ((grade.student, grade.work) for grade in grades)
+    new = [Shown(s, work.about) for s, work in works if work and last.get(s) != work.about]
+    if new:
+        evidence.shown += new
+        write_evidence(evidence, out)
+
+
+def _cached(plan: Plan, version: KitVersion, out: OutFolder) -> Grade | None:
+    student = plan.who.id
     kept = out.load(out.cached_grade(student), CachedGrade)
     seal = out.seal(out.result(student), out.feedback(student))
-    return kept.grade if kept and (kept.key, kept.seal) == (plan.key, seal) else None
+    return kept.grade if kept and (kept.key, kept.seal) == (version.key_of(plan), seal) else None
 
 
 def _work_through(
-    tasks: Sequence[Plan | Program], request: Request, version: KitVersion, progress: Progress
+    tasks: Sequence[list[Plan] | Program], request: Request, version: KitVersion, progress: Progress
 ) -> dict[str, Grade]:
     if not tasks:
         return {}
@@ -139,35 +191,50 @@ def _work_through(
     from ladderkit.course.grading.pool import run_tasks
     from ladderkit.course.grading.worker import Worker
 
-    secrets = [request.assignment.kit.root, request.out, *request.students_places, *request.rosters]
+    secrets = [request.assignment.kit.root, request.out, *request.students_places]
+    secrets += [*request.rosters, *request.earlier]
     worker = Worker(version, OutFolder(request.out), secrets, version.time_scale)
     with contextlib.closing(run_tasks(worker, tasks, request.jobs)) as done:
-        return {grade.student: grade for grade in progress(done, len(tasks)) if grade}
+        return {grade.student: grade for team in progress(done, len(tasks)) for grade in team}
 
 
-def _to_mark(grades: Sequence[Grade], enrolled: Enrolment) -> list[Grade]:
-    """One grade for each write-up. A team's is its first member's who is not excused."""
-    written = [g for g in grades if g.score is not None and g.parts["write-up"] == "True"]
-    return list({enrolled.leaders[g.student]: g for g in reversed(written)}.values())[::-1]
+def _one_for_each_team(grades: Iterable[Grade]) -> list[Grade]:
+    """That of the member who handed the work in, if they are among these."""
+    by_team: dict[object, Grade] = {}
+    for grade in grades:
+        team = grade.who.members or grade.student
+        if team not in by_team or (grade.work and grade.work.holder == grade.student):
+            by_team[team] = grade
+    return list(by_team.values())
 
 
-def _programs(plans: Sequence[Plan], grades: Sequence[Grade], enrolled: Enrolment) -> list[Program]:
+def _to_mark(grades: Sequence[Grade]) -> list[Grade]:
+    """Each write-up; and each that was marked and is now blank, since a marker must say so."""
+    counting = (grade for grade in grades if grade.status != "excused")
+    return _one_for_each_team(
+        grade
+        for grade in counting
+        if grade.work and (grade.work.has_writeup or grade.work.mark.sheet)
+    )
+
+
+def _programs(grades: Sequence[Grade], derived: DerivedClass, out: OutFolder) -> Iterator[Program]:
     """One for each team, as it was handed in: two students may well get the same fix."""
-    person = {name: names[0] for names in enrolled.lookalikes for name in names}
-    programs: dict[str, Program] = {}
-    for plan, grade in zip(plans, grades, strict=True):
-        attempt = plan.student.attempts[grade.attempt] if plan.student.attempts else None
-        if attempt and grade.checksum and grade.original != "none" and not attempt.is_result_only:
-            checksum, author = grade.original or grade.checksum, person.get(grade.student, "")
-            program = Program(grade.student, "classmate", checksum, attempt, author)
-            programs.setdefault(enrolled.leaders[grade.student], program)
-    return list(programs.values())
+    author = {name: names[0] for names in derived.lookalikes for name in names}
+    for grade in _one_for_each_team(grades):
+        if (work := grade.work) and work.about.kept.endswith(".zip"):
+            checksum = work.fixed.original if work.fixed else work.checksum
+            files = Attempt("", kept=out.kept / work.about.kept)
+            if checksum != "none":
+                yield Program(
+                    grade.student, "classmate", checksum, files, author.get(grade.student, "")
+                )
 
 
 def _write_pages(
     outcome: Outcome,
-    students: Sequence[Student],
     programs: Sequence[Program],
+    class_name: str,
     version: KitVersion,
     out: OutFolder,
 ) -> None:
@@ -179,36 +246,41 @@ def _write_pages(
 
     shown = replace(outcome, redone=0, history=[], roster=Path(), report=Path())
     compared = [(program.name, program.checksum) for program in programs]
-    key = digest(shown, compared, [s.upload for s in students], version.key, version.course_key)
+    key = digest(shown, compared, class_name, version.key, version.course_key, version.guidance())
     stamp = out.cache / "report.txt"
     if not stamp.is_file() or stamp.read_bytes() != (key + seal()).encode():
         from ladderkit.course.reports.class_report import write_report
+        from ladderkit.course.reports.hand_back import write_hand_back
         from ladderkit.course.reports.marking_pages import write_marking_pages
 
+        write_hand_back(outcome.grades, version.settings, out)
         write_report(outcome, programs, version, out)
-        write_marking_pages(outcome.grades, outcome.markers, version.settings, out)
-        write_hand_back(students, outcome.grades, out)
+        write_marking_pages(outcome.grades, outcome.markers, class_name, version, out)
         out.write(stamp, key + seal())
 
 
-def _warnings(request: Request, plans: Sequence[Plan], grades: Sequence[Grade]) -> Iterator[str]:
-    settings, rules = request.assignment.settings, request.policy
-    attempts = [attempt for plan in plans for attempt in plan.student.attempts]
-    has_rule = settings.late.percent or settings.late.max_days is not None
-    if has_rule and rules.due is None and any(attempt.late is None for attempt in attempts):
-        yield "there is a late penalty but no --due, so only extensions were checked for lateness"
-    if has_rule and (untimed := sum(TIME_UNKNOWN in grade.flags for grade in grades)):
-        yield f"no time is known for {counted(untimed, 'submission')}, so none of those is late"
-    if rules.attempt == "best" and any(p.student.system in ("Canvas", "Moodle") for p in plans):
-        yield "Canvas and Moodle download only the latest attempt, so no earlier one could count"
-    final = [grade for grade in grades if grade.status == "graded"]
-    if above := sum((g.score or 0) > settings.max_score for g in final if g.moodle_id):
+def _facts(derived: DerivedClass) -> Iterator[str]:
+    if teams := sum(bool(team[0].who.team) for team in derived.teams):
+        yield counted(teams, "team")
+    if derived.dropped:
+        yield f"dropped, until --forget drop: {'; '.join(derived.dropped)}"
+
+
+def _warnings(request: Request, grades: Sequence[Grade], derived: DerivedClass) -> Iterator[str]:
+    for names in derived.lookalikes:
         yield (
-            f"moodle.csv has {counted(above, 'grade')} above {settings.max_score:g}, which Moodle "
-            "skips unless its maximum grade is raised"
+            f"these may be one person's attempts, and were not compared with each other: "
+            f"{listed(names)}. If they are, --drop the earlier"
         )
-    key = brightspace_key(grades)
-    if keyless := [grade.student for grade in final if key and not getattr(grade, key)]:
-        yield f"brightspace.csv lacks those who have no key in the roster: {', '.join(keyless)}"
+    lateness = [grade.work.lateness for grade in grades if grade.work]
+    if request.assignment.settings.late.can_cost:
+        undated = [g for g in grades if g.work and not (g.work.lateness.due or g.who.upload)]
+        if undated:
+            yield "there is a late penalty but no --due, so only extensions were checked"
+        if untimed := sum(late.assumed == TIME_UNKNOWN for late in lateness):
+            yield f"no time is known for {counted(untimed, 'submission')}, so none of those is late"
+    has_snapshots = any(grade.who.upload or "Moodle" in grade.who.ids for grade in grades)
+    if request.policy.attempt == "best" and has_snapshots:
+        yield "Canvas and Moodle give only the latest attempt, so only downloaded ones could count"
     if request.isolation in (False, "none"):
         yield "submissions ran without isolation"

@@ -101,6 +101,13 @@ def gather(unpacker: Unpacker, settings: Settings) -> Submission:
     return Submission(files, tuple(notes), tuple(flags), documents, checked)
 
 
+def is_the_kits(path: str) -> bool:
+    """Is this a part of the student's zip, or something that its commands write, in any folder?"""
+    parts = path.split("/")
+    tails = ("/".join(parts[at:]) for at in range(len(parts)))
+    return parts[-1] == own_check.FILE or any(map(_KIT_PARTS.fullmatch, tails))
+
+
 def _candidates(name: str, found: Mapping[str, bytes]) -> list[str]:
     """Paths that could be this file: `Ladder.PY`, `ladder-1.py`, `README.txt`."""
     stem, ending = posixpath.splitext(name)

@@ -1,4 +1,4 @@
-"""Downloads become students and attempts, with nothing run."""
+"""Downloads become students and attempts."""
 
 import io
 import stat
@@ -6,12 +6,7 @@ import zipfile
 
 import pytest
 
-from ladderkit.course.grading.grades import no_grade
-from ladderkit.course.grading.plan import make_plan
-from ladderkit.course.intake.students import read_class
-from ladderkit.course.roster.lateness import TimeRules
-from ladderkit.course.roster.roster import Row
-from ladderkit.course.store.keys import KitVersion
+from ladderkit.course.systems.reading import read_class
 from ladderkit.errors import KitError
 from ladderkit.submission import unpack
 from support import KIT, write_files
@@ -34,15 +29,8 @@ def latest_files(path):
     return {student.id: student.attempts[-1].read(SETTINGS).files for student in students}
 
 
-def planned(plan):
-    status = "graded" if plan.candidates else "refused" if plan.refusal else "missing"
-    return no_grade(plan, status, plan.refusal)
-
-
 def cards(course):
-    suite = KitVersion(course.kit.assignment("ladder"), True)
-    students = read_class(course.handed_in, SETTINGS).students
-    return {s.id: planned(make_plan(s, Row(), suite, TimeRules())) for s in students}
+    return {grade.student: grade for grade in course.grade("ladder").grades}
 
 
 @pytest.mark.parametrize(
@@ -120,7 +108,7 @@ def test_a_later_canvas_upload_replaces_an_earlier_one(course):
     uploads = {"a_1_9_ladder.py": b"old", "a_1_10_README.md": b"r", "a_1_11_ladder-1.py": b"new"}
     course.download({"": uploads})
     assert latest_files(course.handed_in) == {"a_1": {"ladder.py": b"new", "README.md": b"r"}}
-    assert "2 attempts" in cards(course)["a_1"].flags[0]
+    assert "2 attempts" in cards(course)["a_1"].flags[0].text
 
 
 def test_a_blackboard_receipt_settles_a_user_name_with_underscores(course):
@@ -130,10 +118,10 @@ def test_a_blackboard_receipt_settles_a_user_name_with_underscores(course):
     assert (student.id, student.name, student.others) == ("m_up", "Made Up", ())
 
 
-def test_a_latest_attempt_that_lacks_the_program_is_flagged(course):
+def test_a_latest_attempt_that_lacks_the_program_is_held(course):
     stem = "Lab_ann_attempt_2026-03-1{}-10-00-00_"
     course.download({stem.format(1): WORK, stem.format(2): {"README.md": b"forgot this"}})
-    assert "has files that the latest attempt lacks" in cards(course)["ann"].flags[0]
+    assert "has files that the latest attempt lacks" in cards(course)["ann"].doubts[0].question
 
 
 def test_attempts_in_no_known_order_are_not_guessed_between(course):
@@ -141,8 +129,8 @@ def test_attempts_in_no_known_order_are_not_guessed_between(course):
     course.zip(course.handed_in / "ann.zip", OTHER)
     course.zip(course.handed_in / "bob.zip", WORK)
     found = cards(course)
-    assert "nothing says which is the later" in found["ann"].reason
-    assert found["bob"].reason == ""
+    assert "nothing says which is the later" in found["ann"].doubts[0].question
+    assert (found["ann"].status, found["bob"].status) == ("held", "pending")
 
 
 def test_a_text_entry_is_refused_and_an_empty_folder_is_missing(course):

@@ -84,7 +84,7 @@ def test_in_a_browser_the_table_sorts_and_its_links_lead_somewhere(course):
         assert names.all_inner_texts() == ["bob", "cy", "ann #1", "absent"]
         page.get_by_role("button", name="Score").click()
         assert names.all_inner_texts() == ["ann #1", "cy", "bob", "absent"]
-        page.get_by_role("link", name="details").last.click()
+        page.get_by_role("link", name="details").nth(1).click()
         page.locator("div:target pre").first.wait_for(state="visible")
         names.first.click()
         page.wait_for_url("**/feedback/*")
@@ -104,8 +104,38 @@ def test_the_report_leads_with_those_who_need_a_person(course):
     course.hand_in(ann=course.right(), bob=untidy)
     course.roster("student\nabsent\n")
     course.command("--due", "2026-03-14")
-    assert section(course, "attention") == (
-        "Who needs a person bob : 0 from 1 style finding alone; similar to ann; similar to the "
-        "reference ann : similar to bob; similar to the reference absent : missing"
+    concerns = re.sub(r"Next: .*?\.( |$)", "", section(course, "attention")).strip()
+    assert concerns == (
+        "Who needs a person bob : 0 from 1 style finding alone similar to ann similar to the "
+        "reference ann : similar to bob similar to the reference absent : missing"
     )
     assert "unknown" not in section(course, "students")
+
+
+def test_every_flag_leads_to_its_evidence_and_a_team_is_named(course):
+    course.hand_in(ann=course.right(), bob=course.right())
+    course.roster("student,team\nann,Pandas\ncy,Pandas\n")
+    course.grade()
+    assert section(course, "teams") == "Teams Pandas : ann ; cy"
+    assert "cy : similar to bob, in the team's work that ann handed in" in section(
+        course, "attention"
+    )
+    with open_page(course.out / "report.html") as page:
+        for link in page.locator("#attention + ul a").all():
+            link.click()
+            assert page.locator(":target").is_visible()
+        assert page.locator(":target").inner_text().startswith("Group")
+
+
+def test_on_a_phone_the_feedback_leads_with_the_first_fix_and_shows_whole_columns(course):
+    files = course.right("ladder")
+    course.hand_in(ann=files | {"ladder.py": files["ladder.py"].replace(b"popleft()", b"pop(9)")})
+    course.grade("ladder")
+    with open_page(
+        course.out / "feedback/ann.html", viewport={"width": 360, "height": 640}
+    ) as page:
+        assert page.get_by_role("heading", name="Fix this first").bounding_box()["y"] < 400
+        edges = page.locator("table.points :is(td, th)").evaluate_all(
+            "cells => cells.map(cell => cell.getBoundingClientRect().right)"
+        )
+        assert edges and max(edges) <= 360

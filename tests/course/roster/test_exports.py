@@ -4,21 +4,21 @@ import zipfile
 
 import pytest
 
-from ladderkit.course.intake.attempts import Attempt
-from ladderkit.course.intake.lookalikes import lookalikes
-from ladderkit.course.intake.students import Student, read_class
+from ladderkit.course.derive.identity.lookalikes import lookalikes
+from ladderkit.course.derive.identity.matching import match_people
+from ladderkit.course.intake.students import Student
 from ladderkit.course.roster.lateness import TimeRules
-from ladderkit.course.roster.matching import match_rosters
 from ladderkit.course.roster.roster import read_roster
 from ladderkit.course.roster.times import make_clock
+from ladderkit.course.store.evidence import Download
+from ladderkit.course.systems.reading import read_class
 from ladderkit.errors import KitError
 from support import KIT, write_files
 
 SETTINGS = KIT.assignment("ladder").settings
 CLOCK = make_clock("America/Chicago", None, None)
 DUE = TimeRules(CLOCK, CLOCK.read("2026-03-14 23:59"))
-WORK = (Attempt("work"),)
-CANVAS = [Student(f"upann_{n}", "upann", "Canvas", n, WORK) for n in ("11", "12")]
+CANVAS = [Student(f"upann_{n}", "upann", "Canvas", {"Canvas": n}) for n in ("11", "12")]
 GRADEBOOK = (
     "Student,ID,SIS Login ID,Section,Write-up (7),Team project Final Score\n,,,,Manual Posting,\n"
     '    Points Possible,,,,4,\n"Up, Ann",12,b,A,9,\n"Up, Ann",11,a,A,9,\n"Up, Ann",13,c,A,,\n'
@@ -29,12 +29,13 @@ GRADEBOOK = (
 def matched(tmp_path, students, *texts):
     paths = [write_files(tmp_path, {f"{n}.csv": t}) / f"{n}.csv" for n, t in enumerate(texts)]
     rosters = [read_roster(path, SETTINGS, CLOCK) for path in paths]
-    return {student.id: row for student, row in match_rosters(rosters, students)[0]}
+    people = match_people([Download("", tuple(students))], rosters).people
+    return {person.id: person for person in people.all}
 
 
 def test_canvas_gradebook_matches_by_id_and_its_grades_are_not_marks(tmp_path):
     rows = matched(tmp_path, CANVAS, GRADEBOOK)
-    assert [(row.canvas_id, row.login, row.writeup) for row in rows.values()] == [
+    assert [(p.ids["Canvas"], p.ids["login"], p.row.writeup) for p in rows.values()] == [
         ("13", "c", None),
         ("14", "d", None),
         ("11", "a", None),
@@ -46,16 +47,16 @@ def test_rosters_merge_and_a_conflict_names_both_rows(tmp_path):
     rows = matched(
         tmp_path, CANVAS, "student,adjust\nb,2\n", "Student,ID,excused\nA,12,yes", GRADEBOOK
     )
-    assert (rows["upann_12"].adjust, rows["upann_12"].excused, len(rows)) == (2, True, 4)
+    assert (rows["upann_12"].row.adjust, rows["upann_12"].row.excused, len(rows)) == (2, True, 4)
     with pytest.raises(KitError, match=r"0.csv row 2 and .*1.csv row 3 disagree on `excused`"):
         matched(tmp_path, CANVAS, "student,excused\n12,no", "student,excused\n11,\nupann_12,yes")
 
 
 def test_two_students_cannot_share_an_id_and_another_kind_of_id_is_left_alone(tmp_path):
-    folders = [Student(name, name, attempts=WORK) for name in ("ann", "bob")]
+    folders = [Student(name, name, ids={"folders": name}) for name in ("ann", "bob")]
     with pytest.raises(KitError, match="row 3: 'bob' has the id 5, which is also ann's"):
         matched(tmp_path, folders, "student,canvas_id\nann,5\nbob,5")
-    assert matched(tmp_path, CANVAS, "student,ID\nupann_11,777")["upann_11"].canvas_id == ""
+    assert matched(tmp_path, CANVAS, "student,ID\nupann_11,777")["upann_11"].ids == {"Canvas": "11"}
 
 
 def test_moodles_worksheet_gives_the_times_and_its_partners_are_a_team(course):
@@ -85,8 +86,8 @@ def test_brightspace_attempts_have_times_and_its_roster_gives_an_import_file(cou
         }
     )
     course.roster(
-        "OrgDefinedId,Last Name,First Name,Due work Points Grade <Numeric>,End-of-Line Indicator\n"
-        "#007,Up,Ann,,#\n#008,Up-Down,Bob,,#\n"
+        "OrgDefinedId,Last Name,First Name,Due work Points Grade <Numeric>,"
+        "Word melt Points Grade,End-of-Line Indicator\n#007,Up,Ann,,,#\n#008,Up-Down,Bob,,,#\n"
     )
     assert course.grade(policy=DUE).warnings in ([], ["submissions ran without isolation"])
     assert (course.out / "brightspace.csv").read_text().splitlines() == [
@@ -119,7 +120,7 @@ def test_gradescopes_export_gives_names_partners_and_times(course):
 )
 def test_digits_in_a_groups_or_a_files_name_are_not_taken_for_the_id(course, name, others):
     course.download({"": dict.fromkeys([name, *others], b"")})
-    assert read_class(course.handed_in, SETTINGS).students[0].number == "104"
+    assert read_class(course.handed_in, SETTINGS).students[0].ids["Canvas"] == "104"
 
 
 def test_loose_files_get_their_feedback_from_canvas_as_text(course):
@@ -136,7 +137,7 @@ def test_the_latest_of_a_teams_submissions_counts_and_no_order_is_guessed(course
     course.hand_in(ann=course.wrong(), bob=course.right())
     course.roster("student,team\nann,t\nbob,T\n")
     course.grade()
-    assert set(course.column("status").values()) == {"refused"}
+    assert set(course.column("status").values()) == {"held"}
     course.roster("student,team,submitted\nann,t,2026-03-01 10:00\nbob,T,2026-03-02 10:00\n")
     course.grade()
     assert course.column() == {"ann": "22", "bob": "22"}
@@ -148,13 +149,17 @@ def test_the_latest_of_a_teams_submissions_counts_and_no_order_is_guessed(course
         ("ann_2026-03-10_0905 ann_2026-03-14_2305 bob_2026-03-10_0905", 2),
         ("ann ann-final ann(1) bob", 3),
         ("ann_1 ann_2 bob_1", 2),
+        ("ann@x.edu_1_melt ann@x.edu_2_melt bob@x.edu_1_melt", 2),
+        ("chen_mark1 chen_julia2 chen_may1 chen_june2 bob", 0),
+        ("made-up-1 made-up-2 made-up-3 straggler", 0),
+        ("ann_1 ann_2 ann_3 bob_1", 3),
+        ("team_1 team_2 bob", 0),
         ("made-up-1 made-up-2 made-up-3", 0),
         ("s20260301 s20260302 mayra mara", 0),
     ],
 )
 def test_entries_that_look_like_one_persons_attempts_are_noticed(names, found):
-    students = [Student(name, name, attempts=WORK) for name in names.split()]
-    assert sum(map(len, lookalikes(students))) == found
+    assert sum(map(len, lookalikes(names.split()))) == found
 
 
 def test_marks_for_an_id_that_handed_nothing_in_are_never_dropped(tmp_path):

@@ -84,15 +84,15 @@ def test_blackboards_stamp_is_in_the_stated_zone_and_the_roster_beats_it():
 
 
 def test_canvass_marker_needs_no_deadline_and_an_extension_beats_it():
-    assert (judged(late=True).days, judged(late=True).doubt) == (1, "")
+    assert (judged(late=True).days, judged(late=True).assumed) == (1, "")
     extended = judged(late=True, extension="2026-03-20 12:00")
     assert extended.days == 0
-    assert "unknown time" in extended.doubt
+    assert "unknown time" in extended.assumed
     assert judged(late=True, extension="2026-03-20 12:00", submitted="2026-03-21 11:00").days == 1
 
 
 def test_an_unknown_time_is_flagged_where_it_could_matter():
-    assert "unknown" in judged("2026-03-14").doubt
-    assert "unknown" in judged(late=True, rule=Late(10, per_day=True)).doubt
-    assert "unknown" in judged(late=True, grace="1h").doubt
-    assert judged("2026-03-14", late=False).doubt == ""
+    assert "unknown" in judged("2026-03-14").assumed
+    assert "unknown" in judged(late=True, rule=Late(10, per_day=True)).assumed
+    assert "unknown" in judged(late=True, grace="1h").assumed
+    assert judged("2026-03-14", late=False).assumed == ""

@@ -4,19 +4,20 @@ from datetime import UTC, datetime
 
 import pytest
 
+from ladderkit.course.derive.identity.matching import match_people
 from ladderkit.course.intake.students import Student
-from ladderkit.course.roster.matching import match_rosters
 from ladderkit.course.roster.roster import Row, blank_roster, read_roster
 from ladderkit.course.roster.times import Clock
+from ladderkit.course.store.evidence import Download
 from ladderkit.errors import KitError
 from support import KIT
 
 SETTINGS = KIT.assignment("ladder").settings
 CLASS = (
-    Student("00417", "00417"),
-    Student("madeup_11", "madeup", "Canvas", "11"),
-    Student("madeup_12", "madeup", "Canvas", "12"),
-    Student("élève", "élève"),
+    Student("00417", "00417", ids={"folders": "00417"}),
+    Student("madeup_11", "madeup", "Canvas", {"Canvas": "11"}),
+    Student("madeup_12", "madeup", "Canvas", {"Canvas": "12"}),
+    Student("élève", "élève", ids={"folders": "élève"}),
 )
 PLAIN = 'student,due,writeup,adjust,comment\nélève,2026-03-14 23:59,3.5,-1,"a, b; c"\n'
 SEMICOLONS = 'student;due;writeup;adjust;comment\nélève;14.03.2026 23:59;3,5;−1;"a, b; c"\n'
@@ -27,8 +28,8 @@ def rows(tmp_path):
     def read(text):
         path = tmp_path / "roster.csv"
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        matched, _ = match_rosters([read_roster(path, SETTINGS, Clock())], CLASS)
-        return {student.id: row for student, row in matched}
+        matched = match_people([Download("", CLASS)], [read_roster(path, SETTINGS, Clock())])
+        return {person.id: person.row for person in matched.people.all}
 
     return read
 
@@ -53,7 +54,7 @@ def rows(tmp_path):
 )
 def test_every_way_of_saving_reads_the_same(rows, saved):
     due = datetime(2026, 3, 14, 23, 59, tzinfo=UTC)
-    assert rows(saved)["élève"] == Row("élève", due=due, writeup=3.5, adjust=-1, comment="a, b; c")
+    assert rows(saved)["élève"] == Row(due=due, writeup=3.5, adjust=-1, comment="a, b; c")
 
 
 @pytest.mark.parametrize(
@@ -77,7 +78,7 @@ def test_a_student_is_found_in_any_case_or_by_number(rows, typed, student):
         ("student,due\nnobody,2026-03-14", "row 2.*has an extension"),
         ("student,adjust\nmadeup,1", "row 2.*madeup_11 or madeup_12"),
         ("student,adjust\n11,1\nmadeup_11,2", "row 3.*also in row 2"),
-        ("student,writeup\nélève,5", "row 2.*from 0 to 4"),
+        ("student,excused\n2.026E+11,yes", "row 2.*rounded an id"),
         ("student,adjust\nélève,nan", "row 2.*not a number"),
         ("student;adjust\nélève;1,250", "row 2.*not a number"),
         ("student,writeup,adjust\nélève,2,5,", "row 2.*more cells"),
@@ -104,5 +105,5 @@ def test_someone_with_no_submission_joins_the_class(rows):
 
 
 def test_the_blank_roster_reads_back_with_a_row_for_everyone(rows):
-    found = rows(blank_roster(CLASS, SETTINGS))
-    assert found == {student.id: Row(student.id, student.name) for student in CLASS}
+    found = rows(blank_roster({student.id: student.name for student in CLASS}, SETTINGS))
+    assert found == {student.id: Row() for student in CLASS}

@@ -1,113 +1,209 @@
-"""Turn a plan, and the results of the attempts that it names, into a grade."""
+"""Turn a plan, and the results of the work that it names, into a grade."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 from ladderkit.assignment.settings import Scoring, Settings
-from ladderkit.course.grading.fixes import Fixed, as_first_seen
-from ladderkit.course.grading.plan import Candidate, Plan
-from ladderkit.course.roster.marks import Marking
-from ladderkit.course.store.grade import WRITEUP_MARK, Grade, Status
+from ladderkit.course.derive.doubts import Candidate, Doubt
+from ladderkit.course.derive.plans import Plan
+from ladderkit.course.grading.flags import flags_of
+from ladderkit.course.store.grade import (
+    Basis,
+    Failures,
+    Flag,
+    Grade,
+    GradedWork,
+    OpenDoubt,
+    Outlook,
+    Points,
+    Status,
+)
 from ladderkit.course.store.keys import KitVersion
 from ladderkit.digests import digest
+from ladderkit.errors import PlatformGap, SubmissionError
 from ladderkit.judge.feedback import by_cause
 from ladderkit.judge.results import Result
 from ladderkit.judge.scoring import Marks, score
 
-_UNKNOWN = "unknown"  # the checksum of a write-up from before they had any
-
 
 def no_grade(plan: Plan, status: Status, reason: str = "") -> Grade:
-    student, row = plan.student, plan.row
+    """The grade of someone who has no result."""
+    is_zero = status == "missing" and plan.is_zero_if_missing and not plan.is_excused
+    doubts = tuple(
+        _open(doubt, 0 if is_zero else None, [None] * len(doubt.alternatives))
+        for doubt in plan.doubts
+        if doubt.is_about_the_owner and doubt.key not in plan.accepted
+    )
+    if doubts and status in ("missing", "refused"):
+        status = "held"
     return Grade(
-        status="excused" if row.excused else status,
-        student=student.id,
-        name=row.name.removeprefix("'") or student.name,  # as the blank roster guards a formula
+        "excused" if plan.is_excused and not doubts else status,
+        plan.who,
+        Points(0) if is_zero else None,
         reason=reason,
-        extended=row.due is not None,
-        comment=row.comment,
-        canvas_id=row.canvas_id or (student.number if student.system == "Canvas" else ""),
-        moodle_id=row.moodle_id or (student.number if student.system == "Moodle" else ""),
-        login=row.login or (student.id if student.system in ("folders", "Blackboard") else ""),
-        sis_id=row.sis_id or (student.number if student.system == "Gradescope" else ""),
-        org_id=row.org_id,
-        username=row.username,
-        team=student.team,
-        slip_days=row.slip_days,
-        marker=row.marker,
-        marking=plan.marking,
-        fixed=plan.last.fixed,
-        writeup=plan.last.writeup,
-        marked=plan.last.marked,
-        notes=plan.notes,
+        doubts=doubts if status == "held" else (),
         flags=plan.flags,
-        basis=plan.last.basis,
+        notes=plan.notes,
+        history=plan.history,
     )
 
 
-def make_grade(
-    plan: Plan, results: Mapping[Candidate, Result], version: KitVersion
-) -> tuple[Grade, Result]:
-    """The grade, and the result that counts, scored with the roster's marks."""
-    row, settings = plan.row, version.settings
-    chosen = max(results, key=lambda c: (_worth(results[c], c, settings), c.index))
-    sheet = plan.marking if plan.marking and plan.marking.total is not None else Marking()
-    points = sheet.total if row.writeup is None else row.writeup
-    undiscussed = tuple(group for group, is_so in sheet.discussed.items() if not is_so)
-    marks = Marks(chosen.lateness.days, points, row.adjust, undiscussed)
-    result = score(results[chosen], settings, marks)
-    by_group = score(result, replace(settings, scoring=Scoring("by-group")), marks)
-    mark = "" if points is None else f"{points:g}"
-    writeup = result.writeup.checksum if result.writeup else ""
-    marked = sheet.version if row.writeup is None else ""
-    marked = marked or _marked(plan.last, mark, writeup, result.checksum)
-    doubts = [chosen.lateness.doubt, chosen.lacks and f"not found: {', '.join(chosen.lacks)}"]
-    if marked not in ("", writeup):
-        has = "may have" if marked == _UNKNOWN else "has"
-        doubts.append(f"the write-up {has} changed since it was marked")
-    fix = chosen.fixed or Fixed()
-    fixed = as_first_seen(fix.digests, plan.last.fixed)
-    if stale := [name for name in fixed if fixed[name] != fix.digests[name]]:
-        doubts.append(f"{', '.join(stale)} changed after the staff's fix, which still lies over it")
+@dataclass(frozen=True)
+class Scorer:
+    """Scores one student's candidates. `run` gives a candidate's result, before any marks."""
+
+    plan: Plan
+    version: KitVersion
+    run: Callable[[Candidate], Result]
+
+    def grade(self) -> tuple[Grade, Result]:
+        """The grade, and the result that counts. Of equal candidates, the later does."""
+        plan, settings = self.plan, self.version.settings
+        # A write-up counts in full here, so that marking one cannot change which is marked.
+        chosen = max(reversed(plan.candidates), key=lambda c: self._worth(c, ignore_mark=True))
+        result = self._scored(chosen)
+        open_doubts, settled = self._sort_doubts(chosen)
+        awaits_an_answer = bool(_unanswered(chosen, result, settings))
+        status: Status = "pending" if result.pending or awaits_an_answer else "graded"
+        grade = Grade(
+            "held" if open_doubts else "excused" if plan.is_excused else status,
+            plan.who,
+            self._points(chosen, result),
+            _graded_work(chosen, result),
+            _failures(result),
+            doubts=open_doubts,
+            flags=(*plan.flags, *settled, *chosen.flags, *flags_of(chosen, result, settings)),
+            notes=(*plan.notes, *self._choice_note(chosen), *result.notes),
+            history=plan.history,
+            basis=self._basis(chosen, result),
+        )
+        return grade, result
+
+    def _marks(self, candidate: Candidate) -> Marks:
+        mark = candidate.mark
+        answers = mark.sheet.discussed if mark.sheet and mark.sheet.total is not None else {}
+        undiscussed = tuple(group for group, is_so in answers.items() if not is_so)
+        return Marks(candidate.lateness.days, mark.points, self.plan.adjust, undiscussed)
+
+    def _scored(self, candidate: Candidate) -> Result:
+        return score(self.run(candidate), self.version.settings, self._marks(candidate))
+
+    def _worth(self, candidate: Candidate, ignore_mark: bool = False) -> float:
+        """The score, if a write-up that is not yet marked were to earn full marks."""
+        result, settings, marks = self.run(candidate), self.version.settings, self._marks(candidate)
+        if ignore_mark or marks.writeup is None:
+            awaited = score(result, settings).pending or None
+            marks = replace(marks, writeup=awaited, undiscussed=())
+        return score(result, settings, marks).score
+
+    def _sort_doubts(self, chosen: Candidate) -> tuple[tuple[OpenDoubt, ...], list[Flag]]:
+        """The doubts that hold the grade, and a flag for each that is accepted or harmless."""
+        plan, holding, flags = self.plan, [], []
+        for doubt in (*plan.doubts, *chosen.doubts):
+            is_moot = plan.is_excused and not doubt.is_about_the_owner
+            if doubt.key in plan.accepted:
+                flags.append(Flag(doubt.question, is_for_staff=True))
+            elif not is_moot and self._matters(doubt, chosen):
+                others = [self._score_of(each.candidate) for each in doubt.alternatives]
+                holding.append(_open(doubt, self._score_of(chosen), others))
+            elif not is_moot and doubt.holds == "if it differs":
+                flags.append(Flag(f"{doubt.question}; it makes no difference", is_for_staff=True))
+        return tuple(holding), flags
+
+    def _matters(self, doubt: Doubt, chosen: Candidate) -> bool:
+        if doubt.holds == "always":
+            return True
+        worth = self._worth(chosen)
+        for other in (each.candidate for each in doubt.alternatives):
+            if other is None or self._score_of(other) is None:
+                if doubt.holds == "if it differs":
+                    return True
+            elif doubt.holds == "if it is higher":
+                if self._worth(other) > worth:
+                    return True
+            elif self._worth(other) != worth or other.work.writeup != chosen.work.writeup:
+                return True
+        return False
+
+    def _score_of(self, candidate: Candidate | None) -> float | None:
+        try:
+            return self._scored(candidate).score if candidate else None
+        except (PlatformGap, SubmissionError):
+            return None
+
+    def _points(self, chosen: Candidate, result: Result) -> Points:
+        marks = self._marks(chosen)
+        by_group = score(result, replace(self.version.settings, scoring=Scoring("by-group")), marks)
+        return Points(
+            result.score,
+            0 if self.plan.is_excused else result.pending,
+            by_group.score,
+            {group.name: group.earned for group in result.groups},
+            tuple(group.name for group in result.groups if group.passed),
+            marks.undiscussed,
+        )
+
+    def _choice_note(self, chosen: Candidate) -> Iterator[str]:
+        rule = "the best after penalties" if len(self.plan.candidates) > 1 else "the latest"
+        if (count := len(self.plan.history)) > 1:
+            yield f"of {count} attempts, {chosen.label} counts: it is {rule}"
+
+    def _basis(self, chosen: Candidate, result: Result) -> Basis:
+        marks = self._marks(chosen)
+        inputs = self.version.basis | {
+            "submission": result.checksum,
+            "days late": str(marks.days_late),
+            "write-up mark": "" if marks.writeup is None else f"{marks.writeup:g}",
+            "adjustment": f"{marks.adjust:g}",
+            "undiscussed extra credit": ", ".join(marks.undiscussed),
+            "team": self.plan.who.team,
+        }
+        return Basis(inputs, _effects(result, self.version.settings))
+
+
+def _open(doubt: Doubt, taken: float | None, others: list[float | None]) -> OpenDoubt:
+    readings = [doubt.taken, *(each.reading for each in doubt.alternatives)]
+    outlooks = map(Outlook, readings, [taken, *others])
+    return OpenDoubt(doubt.key, doubt.question, tuple(outlooks), doubt.step)
+
+
+def _unanswered(chosen: Candidate, result: Result, settings: Settings) -> list[str]:
+    """The groups whose points wait for a marker to say whether the write-up discusses them."""
+    sheet = chosen.mark.sheet
+    if sheet is None or chosen.mark.is_the_rosters:
+        return []
+    earning = (group.name for group in result.groups if group.earned)
+    return [name for name in earning if settings.group(name).discuss and name in sheet.unanswered]
+
+
+def _graded_work(chosen: Candidate, result: Result) -> GradedWork:
+    work = chosen.work
+    return GradedWork(
+        result.checksum,
+        work.kept,
+        chosen.about,
+        chosen.holder,
+        work.writeup,
+        work.has_writeup,
+        chosen.lateness,
+        chosen.mark,
+        chosen.fixed,
+    )
+
+
+def _failures(result: Result) -> Failures:
     failed = [case for case in result.cases if case.failed]
     firsts = [cases[0] for cases in by_cause(result)]
-    grade = replace(
-        no_grade(plan, "pending" if result.pending else "graded"),
-        score=None if row.excused else result.score,
-        pending=0 if row.excused else result.pending,
-        by_group=None if row.excused else by_group.score,
-        days_late=chosen.lateness.days,
-        submitted=chosen.lateness.submitted,
-        due=chosen.lateness.due,
-        checksum=result.checksum,
-        attempt=chosen.index,
-        kept=chosen.kept,
-        original=fix.original,
-        fix=fix.diff,
-        fixed=fixed,
-        writeup=writeup,
-        marked=marked,
-        notes=(*plan.notes, *_choice_note(plan, chosen), *result.notes),
-        flags=(*plan.flags, *result.flags, *(doubt for doubt in doubts if doubt)),
-        passed_groups=tuple(group.name for group in result.groups if group.passed),
-        earned={group.name: group.earned for group in result.groups},
-        undiscussed=undiscussed,
-        style_findings=len(result.style),
-        failed=tuple(case.name for case in failed if not case.has("untried")),
-        untried=tuple(case.name for case in failed if case.has("untried")),
-        causes={case.summary: case.hint for case in firsts}
-        | {f"style: {finding.rule}": "" for finding in result.style},
-        shown=tuple(case.name for case in firsts),
-        basis=version.basis
-        | {"submission": result.checksum, "days late": str(marks.days_late)}
-        | {WRITEUP_MARK: mark, "adjustment": f"{row.adjust:g}"}
-        | {"undiscussed extra credit": ", ".join(undiscussed)},
-        parts=_parts(result, settings),
+    style = {f"style: {finding.rule}": "" for finding in result.style}
+    return Failures(
+        tuple(case.name for case in failed if not case.has("untried")),
+        tuple(case.name for case in failed if case.has("untried")),
+        {case.summary: case.hint for case in firsts} | style,
+        tuple(case.name for case in firsts),
     )
-    return grade, result
 
 
-def _parts(result: Result, settings: Settings) -> dict[str, str]:
+def _effects(result: Result, settings: Settings) -> dict[str, str]:
     """The steps of the score, each in a form that changes only if that step does."""
     is_by_case = settings.scoring.rule == "by-case"
     passes = [(case.group, case.failed) for case in result.cases if is_by_case and not case.voided]
@@ -120,22 +216,3 @@ def _parts(result: Result, settings: Settings) -> dict[str, str]:
         "late": changes["late"].detail if "late" in changes else "",
         "write-up": str(bool(result.writeup and result.writeup.present)),
     }
-
-
-def _worth(result: Result, candidate: Candidate, settings: Settings) -> float:
-    """A write-up counts in full here, so that marking one cannot change which is marked."""
-    awaited = score(result, settings).pending
-    return score(result, settings, Marks(candidate.lateness.days, awaited or None)).score
-
-
-def _marked(last: Grade, mark: str, writeup: str, checksum: str) -> str:
-    """A new mark is for the write-up that the last report showed, and an old one for its own."""
-    is_same = last.score is None or last.basis.get("submission") == checksum
-    last_shown = last.writeup or (writeup if is_same else _UNKNOWN)
-    return mark and ((last.marked if mark == last.basis.get(WRITEUP_MARK) else "") or last_shown)
-
-
-def _choice_note(plan: Plan, chosen: Candidate) -> list[str]:
-    count = len(plan.graded)
-    rule = "the best after penalties" if len(plan.candidates) > 1 else "the latest with files"
-    return [f"of {count} attempts, {chosen.label} counts: it is {rule}"] if count > 1 else []

@@ -13,14 +13,16 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any
 
-from ladderkit.course.grading.plan import Plan
+from ladderkit.course.derive.plans import Plan
 from ladderkit.course.grading.worker import Worker
 from ladderkit.course.similarity.compare import Program
 from ladderkit.course.store.grade import Grade
 from ladderkit.running.calibrate import cores
 from ladderkit.running.runner import remove_scratch_folders
 
-Task = Plan | Program  # a student to grade, or other code to fingerprint
+# A team to grade, or other code to fingerprint. One worker takes a whole team, so that its
+# members share one run of their work.
+Task = list[Plan] | Program
 
 MOST_ON_WINDOWS = 61  # it can wait for no more at once
 
@@ -29,7 +31,7 @@ _worker: Worker  # in a worker
 
 def run_tasks(
     worker: Worker, tasks: Sequence[Task], jobs: int | None
-) -> Generator[Grade | None, None, None]:
+) -> Generator[list[Grade], None, None]:
     """Yields once for each task, as it ends. A task that kills its worker fails alone."""
     waiting = dict(enumerate(tasks))
     while waiting:
@@ -42,12 +44,16 @@ def run_tasks(
             except BrokenProcessPool:
                 task = waiting.pop(first)
                 reason = "the process that was grading it died"
-                yield worker.give_up(task, reason) if isinstance(task, Plan) else None
+                yield (
+                    [worker.give_up(plan, reason) for plan in task]
+                    if isinstance(task, list)
+                    else []
+                )
 
 
 def _drain(
     worker: Worker, waiting: dict[int, Task], chosen: list[int], jobs: int
-) -> Iterator[Grade | None]:
+) -> Iterator[list[Grade]]:
     """Do the chosen tasks, taking each from `waiting` as it ends."""
     can_fork = sys.platform == "linux" and hasattr(os, "fork")
     context = multiprocessing.get_context("fork" if can_fork else "spawn")
@@ -58,9 +64,9 @@ def _drain(
         try:
             futures = {pool.submit(_do, waiting[number]): number for number in chosen}
             for future in as_completed(futures):
-                grade = future.result()
+                grades = future.result()
                 del waiting[futures[future]]
-                yield grade
+                yield grades
         except BaseException:
             tell.send("stop")
             raise
@@ -91,8 +97,8 @@ def _follow_parent(told: Any) -> None:
         _stop()
 
 
-def _do(task: Task) -> Grade | None:
-    if isinstance(task, Plan):
-        return _worker.grade(task)
+def _do(task: Task) -> list[Grade]:
+    if isinstance(task, list):
+        return [_worker.grade(plan) for plan in task]
     task.prints(_worker.version.settings, _worker.out)
-    return None
+    return []

@@ -1,12 +1,16 @@
-"""Carry out one student's plan: run what has not been run, and write the grade down."""
+"""Carry out a team's plans: run what has not been run, and write each grade down."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ladderkit.course.derive.doubts import Candidate
+from ladderkit.course.derive.elsewhere import Swap
+from ladderkit.course.derive.plans import Plan
 from ladderkit.course.encoding import guessed_text
-from ladderkit.course.grading.grades import make_grade, no_grade
-from ladderkit.course.grading.plan import Candidate, Plan
+from ladderkit.course.grading.grades import Scorer, no_grade
+from ladderkit.course.intake.attempts import Attempt
 from ladderkit.course.reports.pages import feedback_page, result_file
 from ladderkit.course.similarity.fingerprints import fingerprints
 from ladderkit.course.store.folder import OutFolder
@@ -17,6 +21,7 @@ from ladderkit.errors import KitError, PlatformGap, SubmissionError
 from ladderkit.judge.grader import Grader, inspect
 from ladderkit.judge.results import Result
 from ladderkit.sandbox import Unavailable, open_runner
+from ladderkit.submission.select import Submission
 
 TRIES = 2  # a run that was killed from outside is likely to finish the next time
 RESULT_ONLY = "its files were not kept, so it was scored from its last result, and not run again"
@@ -34,12 +39,14 @@ class Worker:
 
     def grade(self, plan: Plan, tries: int = TRIES) -> Grade:
         """A fault of the grader's costs this student's result for now, and nobody else's."""
+        key = self.version.key_of(plan)
         if not plan.candidates:
             grade = no_grade(plan, "refused" if plan.refusal else "missing", plan.refusal)
-            return self._record(grade, None, plan.key)
+            return self._record(grade, None, key)
         try:
-            results = {candidate: self._result(plan, candidate) for candidate in plan.candidates}
-            grade, result = make_grade(plan, results, self.version)
+            run = functools.cache(self._result)
+            scorer = Scorer(plan, self.version, lambda c: run(_files_of(c, self.out), c.swap))
+            grade, result = scorer.grade()
         except Unavailable:
             raise
         except SubmissionError as error:
@@ -51,7 +58,7 @@ class Worker:
             if tries > 1:
                 return self.grade(plan, tries - 1)
             return self.give_up(plan, str(error) if isinstance(error, KitError) else repr(error))
-        return self._record(grade, result, plan.key)
+        return self._record(grade, result, key)
 
     def give_up(self, plan: Plan, reason: str, status: Status = "error") -> Grade:
         return self._record(no_grade(plan, status, reason), None, key="")  # so it is tried again
@@ -72,14 +79,20 @@ class Worker:
         out.save(out.cached_grade(student), CachedGrade(grade, key, seal))
         return grade
 
-    def _result(self, plan: Plan, candidate: Candidate) -> Result:
-        version = self.version
-        attempt = plan.graded[candidate.index]
+    def _result(self, attempt: Attempt, swap: Swap) -> Result:
         if attempt.kept and attempt.is_result_only:
             return self._carried_on(Result.from_json(attempt.kept.read_text("utf-8")))
-        submission = attempt.read(version.settings)
+        submission = attempt.read(self.version.settings)
+        if swap:
+            found = attempt.unpacked().files
+            swapped = {name: found[path] for name, path in swap}
+            return self._run(replace(submission, files={**submission.files, **swapped}))
         fingerprints(submission.files, self.out)  # cached now, while every core is at work
-        key = digest(version.run_key, candidate.checksum, submission.own_check)
+        return self._run(submission)
+
+    def _run(self, submission: Submission) -> Result:
+        version = self.version
+        key = digest(version.run_key, submission.checksum, submission.own_check)
         path = self.out.cache / "runs" / f"{key}.json"
         earlier = self.out.load(path, Result)
         if version.settings.scoring.rule == "by-case" and earlier and _passed_a_limit(earlier):
@@ -108,6 +121,10 @@ class Worker:
             for case in result.cases
         ]
         return replace(result, cases=tuple(cases), flags=(RESULT_ONLY,), notes=())
+
+
+def _files_of(candidate: Candidate, out: OutFolder) -> Attempt:
+    return Attempt("", notes=candidate.notes, kept=out.kept / candidate.work.kept)
 
 
 def _passed_a_limit(result: Result) -> bool:

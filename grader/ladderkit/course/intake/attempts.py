@@ -25,24 +25,28 @@ class Attempt:
     notes: tuple[str, ...] = ()
     order: int = 0  # Canvas's number for its last file
     kept: Path | None = None  # in place of the parts
+    holder: str = ""  # the system's id for it, where several people can share one
 
     @property
     def is_result_only(self) -> bool:
-        """From a folder that did not keep the files that it graded."""
+        """Is a result all that the folder has of it?"""
         return self.kept is not None and self.kept.suffix == ".json"
 
     def read(self, settings: Settings) -> Submission:
         """Raises SubmissionError if it is unreadable or ambiguous."""
-        submission = gather(unpack(self.kept) if self.kept else self._unpacked(), settings)
+        submission = gather(self.unpacked(), settings)
         return replace(submission, notes=self.notes + submission.notes)
 
     def packed(self) -> bytes:
         try:
-            return pack(self._unpacked())
+            return pack(self.unpacked())
         except SubmissionError as error:
             return pack(Unpacker(), str(error))
 
-    def _unpacked(self) -> Unpacker:
+    def unpacked(self) -> Unpacker:
+        """Every file that was handed in. Raises SubmissionError if they cannot be read."""
+        if self.kept:
+            return unpack(self.kept)
         unpacker = Unpacker()
         for name, part in self.parts:
             part.add_to(unpacker, name)

@@ -4,14 +4,24 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime, tzinfo
 
 from ladderkit.course.roster.spreadsheet import Cell, csv_text
-from ladderkit.course.store.grade import NO_GRADE, WRITEUP_MARK, Grade
+from ladderkit.course.store.grade import Grade
 from ladderkit.course.store.keys import TIME_SCALE, VOIDS
-from ladderkit.course.store.ledger import Change
+from ladderkit.course.store.ledger import Change, Standing
 
-_READABLE = ("days late", WRITEUP_MARK, "adjustment", "undiscussed extra credit", VOIDS, TIME_SCALE)
+_NOBODY = Standing("not in the class")
+_READABLE = (
+    "days late",
+    "write-up mark",
+    "team",
+    "adjustment",
+    "undiscussed extra credit",
+    VOIDS,
+    TIME_SCALE,
+)
 # The parts of a score that each thing can move. Whatever is not here always moves it.
 _MOVES = {name: ["verdicts"] for name in ("cases", "limits", "grader", VOIDS, TIME_SCALE)} | {
     "submission": ["verdicts", "style", "write-up"],
+    "team": ["verdicts", "late", "write-up"],
     "points": ["points"],
     "style rules": ["style"],
     "days late": ["late"],
@@ -21,13 +31,14 @@ _HEADER = ("student", "old", "new", "why", "decrease")
 
 
 def find_changes(
-    before: Mapping[str, Grade], grades: Sequence[Grade], zone: tzinfo | None = None
+    before: Mapping[str, Standing], grades: Sequence[Grade], zone: tzinfo | None = None
 ) -> Iterator[Change]:
     when = datetime.now(zone or UTC).isoformat(" ", "seconds")
-    after = {grade.student: grade for grade in grades}
+    after = {grade.student: Standing.of(grade) for grade in grades}
     for student in {**after, **before}:
-        old, new = before.get(student, NO_GRADE), after.get(student, NO_GRADE)
-        is_nobody = {old.status, new.status} == {"missing", NO_GRADE.status}
+        old, new = before.get(student, _NOBODY), after.get(student, _NOBODY)
+        is_nobody = {old.status, new.status} == {"missing", _NOBODY.status}
+        is_nobody &= old.score is None and new.score is None
         if (old.score, old.status) != (new.score, new.status) and not is_nobody:
             lost = new.score is None and new.status != "excused"
             lower = new.score is not None and new.score < (old.score or 0)
@@ -46,21 +57,28 @@ def change_sheets(changes: Sequence[Change], history: Sequence[Change]) -> dict[
     }
 
 
-def _reasons(old: Grade, new: Grade) -> Iterator[str]:
+def _reasons(old: Standing, new: Standing) -> Iterator[str]:
     if old.status != new.status:
         yield f"was {old.status}, now {new.status}"
+    yield from new.doubts.values()
+    if new.status == old.status == "missing":
+        yield f"--zero-missing was {'forgotten' if new.score is None else 'given'}"
     if old.score is None or new.score is None:
         return
-    moved = {"score", *(part for part, value in new.parts.items() if old.parts.get(part) != value)}
+    was, now = old.basis, new.basis
+    moved = {
+        "score",
+        *(part for part, value in now.effects.items() if was.effects.get(part) != value),
+    }
     differing = [
         name
-        for name, value in new.basis.items()
-        if old.basis.get(name, value) != value and moved.intersection(_MOVES.get(name, ["score"]))
+        for name, value in now.inputs.items()
+        if was.inputs.get(name, value) != value and moved.intersection(_MOVES.get(name, ["score"]))
     ]
     for name in differing:
         # A new version of the grader is the reason only when nothing else could be.
         if name != "grader" or differing == [name]:
-            readable = f"{name}: {old.basis[name] or 'none'} to {new.basis[name] or 'none'}"
+            readable = f"{name}: {was.inputs[name] or 'none'} to {now.inputs[name] or 'none'}"
             yield readable if name in _READABLE else f"the {name} changed"
     for verb, more, fewer in (("passes", new, old), ("fails", old, new)):
         if groups := [name for name in more.passed_groups if name not in fewer.passed_groups]:

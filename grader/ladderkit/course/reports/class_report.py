@@ -3,14 +3,14 @@
 import itertools
 import json
 import math
+import shlex
 import statistics
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ladderkit.course.intake.students import student_id
-from ladderkit.course.reports.attention import concerns
+from ladderkit.course.names import listed, student_id
 from ladderkit.course.reports.outcome import Outcome
 from ladderkit.course.reports.pages import template
 from ladderkit.course.roster.spreadsheet import csv_text
@@ -40,6 +40,15 @@ class Tally:
         return round(100 * self.count / self.out_of) if self.out_of else 0
 
 
+@dataclass(frozen=True)
+class Concern:
+    """One reason to look at a student."""
+
+    text: str
+    step: str = ""
+    anchor: str = ""  # of its evidence, if that is not the student's own section
+
+
 def write_report(
     outcome: Outcome, programs: Sequence[Program], version: KitVersion, out: OutFolder
 ) -> None:
@@ -52,7 +61,8 @@ def write_report(
     groups = [list(links) for _, links in itertools.groupby(pairs, lambda pair: pair.group)]
     scored = [grade for grade in grades if grade.score is not None]
     scores = [grade.score or 0 for grade in scored]
-    by_group = [grade.by_group or 0 for grade in scored]
+    by_group = [grade.points.by_group for grade in scored if grade.points]
+    attention = _attention(grades, groups)
     page = template("report.html").generate(
         settings=version.settings,
         facts=outcome.facts,
@@ -60,7 +70,12 @@ def write_report(
         grades=grades,
         statuses=Counter(grade.status for grade in grades),
         changes=outcome.changes,
-        attention=_attention(grades, groups, version),
+        attention=attention,
+        anchors={grade.student: f"student-{number}" for number, grade in enumerate(grades, 1)},
+        held=[grade for grade in grades if grade.status == "held"],
+        teams={grade.who.members: grade.who.team for grade in grades if grade.who.team},
+        rows=outcome.rows,
+        shell_word=shlex.quote,
         averages=[(f(scores), f(by_group)) for f in (statistics.mean, statistics.median) if scores],
         bars=_distribution(scores, version.settings.max_score),
         groups=list(_group_rates(version, scored)),
@@ -81,33 +96,48 @@ def _members(links: Sequence[SimilarPair]) -> list[str]:
 
 
 def _attention(
-    grades: Sequence[Grade], groups: Sequence[Sequence[SimilarPair]], version: KitVersion
-) -> dict[str, list[str]]:
+    grades: Sequence[Grade], groups: Sequence[Sequence[SimilarPair]]
+) -> dict[str, list[Concern]]:
     """Why each student needs a person. Those with no grade come first, and the missing last."""
-    reasons = {grade.student: list(concerns(grade, version.settings)) for grade in grades}
-    teams = {grade.student: grade.team.casefold() for grade in grades}
-    alike = defaultdict(list)
+    concerns = {grade.student: list(_concerns(grade)) for grade in grades}
+    sharing = {grade.student: grade.who.members or (grade.student,) for grade in grades}
     for links in groups:
         members = _members(links)
-        for name in (name for name in members if name in reasons):
-            others = [other for other in members[: NAMES_SHOWN + 1] if other != name][:NAMES_SHOWN]
-            more = len(members) - 1 - len(others)
-            whom = ", ".join(others) + f" and {more} more" * (more > 0)
+        for name in (name for name in members if name in concerns):
+            whom = listed((other for other in members if other != name), NAMES_SHOWN)
             whom = links[0].other.name if links[0].other.kind == "reference" else whom
-            alike[teams[name], "" if teams[name] else name].append(f"similar to {whom}")
-    for name, team in teams.items():
-        reasons[name] += alike[team, "" if team else name]
+            for student in sharing[name]:
+                through = "" if student == name else f", in the team's work that {name} handed in"
+                text, step = f"similar to {whom}{through}", "read the programs side by side"
+                concerns[student].append(Concern(text, step, f"similar-{links[0].group}"))
     order = sorted(
         grades, key=lambda g: (not g.needs_a_person, g.status == "missing", g.score != 0)
     )
-    return {grade.student: reasons[grade.student] for grade in order if reasons[grade.student]}
+    return {grade.student: concerns[grade.student] for grade in order if concerns[grade.student]}
+
+
+def _concerns(grade: Grade) -> Iterator[Concern]:
+    for doubt in grade.doubts:
+        yield Concern(f"held: {doubt.question}", "settle it, or accept it")
+    if grade.status == "refused":
+        yield Concern(f"no grade: {grade.reason}", f"put the work in fixes/{grade.student}/")
+    elif grade.status == "error":
+        yield Concern(f"no grade: {grade.reason}", "deal with that, and grade again")
+    elif grade.status == "missing" and grade.score is None:
+        yield Concern("missing", "give their work, excuse them, or use --zero-missing")
+    yield from (Concern(flag.text, flag.step) for flag in grade.flags if flag.step)
 
 
 def _progress(outcome: Outcome) -> list[Tally]:
-    pending = {grade.student for grade in outcome.grades if grade.status == "pending"}
+    pending = {grade.student for grade in outcome.grades if _awaits_a_marker(grade)}
     dealt = Counter(outcome.markers.values())
     left = Counter(marker for student, marker in outcome.markers.items() if student in pending)
     return [Tally(m, n - left[m], n, f"marking/{student_id(m)}.html") for m, n in dealt.items()]
+
+
+def _awaits_a_marker(grade: Grade) -> bool:
+    is_changed = bool(grade.doubts and grade.work and grade.work.has_changed_since_marked)
+    return grade.status == "pending" or is_changed or bool(grade.points and grade.points.pending)
 
 
 def _distribution(scores: Sequence[float], max_score: float) -> list[Tally]:
@@ -119,15 +149,17 @@ def _distribution(scores: Sequence[float], max_score: float) -> list[Tally]:
 
 
 def _group_rates(version: KitVersion, grades: Sequence[Grade]) -> Iterator[Tally]:
-    passes = Counter(name for grade in grades for name in grade.passed_groups)
+    passes = Counter(
+        name for grade in grades if grade.points for name in grade.points.passed_groups
+    )
     for group in version.settings.groups:
         title = group.title + (" (extra credit)" if group.extra_credit else "")
         yield Tally(group.name, passes[group.name], len(grades), title)
 
 
 def _hard_cases(version: KitVersion, grades: Sequence[Grade]) -> list[Tally]:
-    failed = Counter(name for grade in grades for name in grade.failed)
-    untried = Counter(name for grade in grades for name in grade.untried)
+    failed = Counter(name for grade in grades for name in grade.failures.failed)
+    untried = Counter(name for grade in grades for name in grade.failures.untried)
     tallies = [
         Tally(
             c.name,
@@ -144,8 +176,8 @@ def _hard_cases(version: KitVersion, grades: Sequence[Grade]) -> list[Tally]:
 
 
 def _causes(grades: Sequence[Grade]) -> list[Tally]:
-    counts = Counter(cause for grade in grades for cause in grade.causes)
-    hints = {cause: hint for grade in grades for cause, hint in grade.causes.items()}
+    counts = Counter(cause for grade in grades for cause in grade.failures.causes)
+    hints = {cause: hint for grade in grades for cause, hint in grade.failures.causes.items()}
     return [Tally(c, n, len(grades), hints[c]) for c, n in counts.most_common(CAUSES_SHOWN)]
 
 
@@ -165,8 +197,8 @@ def _result(grade: Grade, out: OutFolder) -> Any:
 
 def _failures(grade: Grade, out: OutFolder) -> tuple[list[Any], list[Any]]:
     """The first failing case of each of the first few causes, and the style findings."""
-    if not grade.causes:
+    if not grade.failures.causes:
         return [], []
     result = _result(grade, out)
     cases = {case["name"]: case | (case.get("explanation") or {}) for case in result["cases"]}
-    return [cases[name] for name in grade.shown[:DIFFS_EACH]], result["style"]
+    return [cases[name] for name in grade.failures.shown[:DIFFS_EACH]], result["style"]

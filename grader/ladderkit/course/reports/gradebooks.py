@@ -1,64 +1,125 @@
 """grades.csv, and the files that course systems import."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 from ladderkit.assignment.settings import Settings
+from ladderkit.course.names import bare_words, folded, listed
+from ladderkit.course.roster.roster import Roster
 from ladderkit.course.roster.spreadsheet import Cell, csv_text
+from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.grade import Grade
+from ladderkit.course.systems import COURSE_SYSTEMS
+from ladderkit.course.systems.base import FinalGrade, GradeColumn, System
 
 _COLUMNS = "student score max_score pending status days_late name flags comment"
-_BRIGHTSPACE = {"org_id": "OrgDefinedId", "username": "Username"}
 
 
-def gradebooks(grades: Sequence[Grade], settings: Settings, column: str) -> dict[str, str]:
-    """Each file's text. An import file has a row only where the grade is final."""
-    books = {
-        "grades.csv": csv_text(_grades(grades, settings)),
-        "canvas.csv": csv_text(_canvas(grades, column)),
-        "moodle.csv": csv_text(_moodle(grades)),
-    }
-    if key := brightspace_key(grades):
-        books["brightspace.csv"] = csv_text(_brightspace(grades, key, column))
-    return books
+@dataclass
+class Exported:
+    facts: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
 
-def brightspace_key(grades: Sequence[Grade]) -> str:
-    """The field that the most students have, or "" if no roster gave one."""
-    counts = {key: sum(bool(getattr(grade, key)) for grade in grades) for key in _BRIGHTSPACE}
-    return max(counts, key=counts.__getitem__) if any(counts.values()) else ""
+def final_grade(grade: Grade) -> FinalGrade:
+    return FinalGrade(grade.who.name, grade.who.ids, grade.score, grade.who.upload)
+
+
+def write_gradebooks(
+    grades: Sequence[Grade],
+    rosters: Sequence[Roster],
+    settings: Settings,
+    title: str,
+    out: OutFolder,
+) -> Exported:
+    """Write each file. An import file has a row only where the grade is final.
+
+    `title` is the assignment's in the course system, if that is not the kit's.
+    """
+    out.update(out.root / "grades.csv", csv_text(_grades(grades, settings)))
+    final = [final_grade(grade) for grade in grades if grade.is_final]
+    exported = Exported()
+    for system in (system for system in COURSE_SYSTEMS if system.gradebook_file):
+        path = out.root / system.gradebook_file
+        if not system.is_wanted_by([grade.who.ids for grade in grades]):
+            path.unlink(missing_ok=True)
+            continue
+        sheets = [roster for roster in rosters if roster.system == system.name]
+        heading = _heading(system, sheets, settings, title or settings.title, exported)
+        out.update(path, csv_text(system.gradebook(final, heading)))
+        exported.warnings += system.cautions(final, settings.max_score)
+    exported.warnings += _uneven_teams(grades)
+    return exported
 
 
 def _grades(grades: Sequence[Grade], settings: Settings) -> Iterator[Sequence[Cell]]:
     yield [*_COLUMNS.split(), *(group.name for group in settings.groups)]
     for grade in grades:
-        flags = " | ".join(filter(None, (grade.reason, *grade.flags)))
-        marks = [grade.score, settings.max_score, grade.pending, grade.status, grade.days_late]
-        earned = (grade.earned.get(group.name) for group in settings.groups)
-        yield [grade.student, *marks, grade.name, flags, grade.comment, *earned]
+        said = (grade.reason, *(d.question for d in grade.doubts), *(f.text for f in grade.flags))
+        points = grade.points if grade.status != "held" else None
+        days = grade.work.lateness.days if grade.work else 0
+        marks = [
+            grade.score,
+            settings.max_score,
+            points.pending if points else 0,
+            grade.status,
+            days,
+        ]
+        earned = (points.earned.get(group.name) if points else None for group in settings.groups)
+        flags = " | ".join(filter(None, said))
+        yield [grade.student, *marks, grade.who.name, flags, grade.who.comment, *earned]
 
 
-def _canvas(grades: Sequence[Grade], column: str) -> Iterator[Sequence[Cell]]:
-    yield ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column]
-    for grade in grades:
-        if grade.status in ("graded", "excused"):
-            points = "EX" if grade.status == "excused" else grade.score
-            yield [grade.name, grade.canvas_id, grade.sis_id, grade.login, "", points]
+def _heading(
+    system: System, sheets: Sequence[Roster], settings: Settings, title: str, exported: Exported
+) -> str:
+    """The heading of this assignment's column in the system's own sheet, if that is at hand."""
+    if not sheets:
+        return system.heading(title)
+    sheet, file = sheets[-1].path.name, system.gradebook_file
+    found = _matching(sheets[-1].grade_columns, title, settings.max_score)
+    if len(found) != 1:
+        has = "several columns" if found else "no column"
+        titles = listed(column.title for column in found or sheets[-1].grade_columns) or "none"
+        exported.warnings.append(
+            f"{sheet} has {has} for {title!r}, so {file} may make a new assignment. Name the right "
+            f"one with --canvas-column. Its assignments: {titles}"
+        )
+        return system.heading(title)
+    (column,) = found
+    if column.title:
+        exported.facts.append(f"{file} is for the column {column.heading}")
+    if column.points not in (None, settings.max_score):
+        exported.warnings.append(
+            f"{column.title or 'the assignment'} is out of {column.points:g} in {sheet}, but these "
+            f"grades are out of {settings.max_score:g}"
+        )
+    return column.heading
 
 
-def _moodle(grades: Sequence[Grade]) -> Iterator[Sequence[Cell]]:
-    yield ["Identifier", "Full name", "Grade", "Last modified (grade)"]
-    for grade in grades:
-        if grade.status == "graded":
-            yield [
-                grade.moodle_id and f"Participant {grade.moodle_id}",
-                grade.name,
-                grade.score,
-                "-",
-            ]
+def _matching(columns: Sequence[GradeColumn], title: str, points: float) -> list[GradeColumn]:
+    """Those with this title; or else those that hold it, as `HW3: Word Ladder` does."""
+    exact = [
+        c for c in columns if not c.title or folded(title) in (folded(c.title), folded(c.heading))
+    ]
+
+    def spaced(text: str) -> str:
+        return f" {' '.join(bare_words(text.replace(':', ' ').replace(',', ' ')))} "
+
+    holding = [column for column in columns if spaced(title) in spaced(column.title)]
+    # A title that goes on, such as `Word ladder quiz`, may be another assignment's.
+    likely = [c for c in holding if spaced(c.title).endswith(spaced(title)) or c.points == points]
+    found = exact or likely
+    return [column for column in found if column.points == points] or found
 
 
-def _brightspace(grades: Sequence[Grade], key: str, column: str) -> Iterator[Sequence[Cell]]:
-    yield [_BRIGHTSPACE[key], f"{column} Points Grade", "End-of-Line Indicator"]
-    for grade in grades:
-        if grade.status == "graded" and getattr(grade, key):
-            yield [getattr(grade, key), grade.score, "#"]
+def _uneven_teams(grades: Sequence[Grade]) -> Iterator[str]:
+    scores = defaultdict(set)
+    for grade in (grade for grade in grades if grade.who.team and "Canvas" in grade.who.ids):
+        scores[grade.who.team].add(grade.score if grade.is_final else "not final")
+    if uneven := [team for team in scores if len(scores[team]) > 1]:
+        yield (
+            "Canvas gives one member's grade to a whole group, unless it is set to grade students "
+            f"individually. Set that before you import, for: {listed(uneven)}"
+        )

@@ -3,6 +3,7 @@
 import base64
 import contextlib
 import json
+import posixpath
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,12 +11,12 @@ from typing import Any
 
 from ladderkit.assignment.settings import Settings
 from ladderkit.course.intake.attempts import Attempt
-from ladderkit.course.intake.students import folded, student_id
+from ladderkit.course.names import folded, student_id
 from ladderkit.course.reports.pages import template
-from ladderkit.course.roster.marks import sheet_columns
+from ladderkit.course.roster.marks import rubric_column, sheet_columns
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.grade import Grade
-from ladderkit.digests import digest
+from ladderkit.course.store.keys import KitVersion
 from ladderkit.errors import SubmissionError
 from ladderkit.submission.select import Submission
 from ladderkit.text import unicode_text
@@ -25,36 +26,49 @@ MOST_ATTACHED = 5 * 2**20
 
 
 @dataclass(frozen=True)
+class Attached:
+    """A document that is not plain text."""
+
+    save_as: str
+    base64: str
+
+
+@dataclass(frozen=True)
 class ToMark:
     grade: Grade
     names: list[str]  # everyone who shares the mark
     writeup: Any
     code: dict[str, list[str]]
-    attached: dict[str, str]  # documents that are not plain text, in Base64
+    attached: dict[str, Attached]
 
 
 def write_marking_pages(
-    grades: Sequence[Grade], dealt: Mapping[str, str], settings: Settings, out: OutFolder
+    grades: Sequence[Grade],
+    dealt: Mapping[str, str],
+    class_name: str,
+    version: KitVersion,
+    out: OutFolder,
 ) -> None:
-    teams, by_marker = defaultdict(list), defaultdict(list)
-    for grade in grades:
-        teams[folded(grade.team)].append(grade.name)
-        if grade.student in dealt:
-            by_marker[folded(student_id(dealt[grade.student]))].append(grade)
+    settings, by_marker = version.settings, defaultdict(list)
+    names = {grade.student: grade.who.name for grade in grades}
+    for grade in (grade for grade in grades if grade.student in dealt):
+        by_marker[folded(student_id(dealt[grade.student]))].append(grade)
     for old in out.root.glob("marking/*.html"):
         if folded(old.stem) not in by_marker:
             old.unlink()
     for own in by_marker.values():
         assert settings.writeup  # or nothing would have been dealt
-        marker, columns = dealt[own[0].student], sheet_columns(settings, settings.writeup)
+        marker = dealt[own[0].student]
         page = template("marking.html", "marking.js").generate(
             settings=settings,
             marker=marker,
             file=student_id(marker),
-            columns=json.dumps(columns),
-            rubric=digest(settings.title, settings.writeup.rows),
+            class_name=class_name,
+            columns=json.dumps(sheet_columns(settings, settings.writeup)),
+            rubric_column=rubric_column,
+            guidance=version.guidance(),
             work=(
-                _to_mark(g, teams[folded(g.team)] if g.team else [g.name], settings, out)
+                _to_mark(g, [names[s] for s in g.who.members or [g.student]], settings, out)
                 for g in own
             ),
         )
@@ -62,10 +76,11 @@ def write_marking_pages(
 
 
 def _to_mark(grade: Grade, names: list[str], settings: Settings, out: OutFolder) -> ToMark:
+    assert grade.work  # since it has a write-up
     writeup = json.loads(out.result(grade.student).read_bytes())["writeup"]
     submission = Submission({})
     with contextlib.suppress(SubmissionError):
-        submission = Attempt("", kept=out.kept / grade.kept).read(settings)
+        submission = Attempt("", kept=out.kept / grade.work.kept).read(settings)
     code, room = {}, MOST_CODE
     for name, content in submission.files.items():
         if name.endswith(".py") and room > 0:
@@ -73,7 +88,10 @@ def _to_mark(grade: Grade, names: list[str], settings: Settings, out: OutFolder)
             room -= len(content)
     documents = {**submission.files, **submission.documents}
     attached = {
-        name: base64.b64encode(documents[name]).decode()
+        name: Attached(
+            f"{grade.student} - {posixpath.basename(name)}",
+            base64.b64encode(documents[name]).decode(),
+        )
         for name in writeup.get("unread", ())
         if 0 < len(documents.get(name, b"")) <= MOST_ATTACHED
     }

@@ -18,6 +18,7 @@ class Outcome:
     roster: Path
     report: Path
     markers: dict[str, str]  # for each write-up, by the student who stands for its team
+    rows: dict[str, list[str]]  # for each student, the rows of rosters that are about them
 
     @property
     def cards(self) -> list[Grade]:

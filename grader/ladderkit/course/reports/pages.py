@@ -11,10 +11,12 @@ import jinja2
 from markupsafe import Markup
 
 from ladderkit.assignment.settings import Settings
+from ladderkit.course.roster.lateness import Lateness
 from ladderkit.course.roster.spreadsheet import number
-from ladderkit.course.store.grade import Grade
+from ladderkit.course.store.grade import Grade, Who
 from ladderkit.judge.feedback import by_cause, hint_for
 from ladderkit.judge.results import Result
+from ladderkit.judge.scoring import Marks, score
 from ladderkit.text import counted, printable
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -45,12 +47,39 @@ def _shown(value: object) -> object:
 
 
 def feedback_page(grade: Grade, result: Result | None, settings: Settings) -> str:
-    """The template is handed nothing that the student may not see."""
+    """A student's page. The template is handed nothing that they may not see.
+
+    That of a held grade shows no work, which may turn out to be someone else's.
+    """
+    is_held = grade.status == "held"
+    return _page(
+        settings,
+        None if is_held else result,
+        grade.status,
+        who=replace(grade.who, comment="") if is_held else grade.who,
+        work=grade.work,
+        score=grade.score,
+        reason=grade.reason if grade.status == "refused" else "",
+        remarks=[*(flag.text for flag in grade.flags if not flag.is_for_staff), *grade.notes],
+    )
+
+
+def group_page(grade: Grade, result: Result, settings: Settings) -> str:
+    """A page that a whole group will see. It has nothing that is one member's own."""
+    assert grade.work and grade.points  # since there is a result
+    work = replace(grade.work, lateness=Lateness())
+    marks = Marks(writeup=work.mark.points, undiscussed=grade.points.undiscussed)
+    shared = score(result, settings, marks)
+    who = Who("", grade.who.team or "your submission")
+    return _page(settings, shared, "shared", who=who, work=work, score=shared.score)
+
+
+def _page(settings: Settings, result: Result | None, status: str, **facts: object) -> str:
     safe = result.for_student() if result else None
-    reason = grade.reason if grade.status == "refused" else ""
     return template("feedback.html").render(
+        {"reason": "", "remarks": []} | facts,
         settings=settings,
-        grade=replace(grade, reason=reason, failed=(), untried=(), shown=(), basis={}, parts={}),
+        status=status,
         result=safe,
         hint_for=hint_for,
         causes=by_cause(safe) if safe else [],
@@ -59,21 +88,25 @@ def feedback_page(grade: Grade, result: Result | None, settings: Settings) -> st
 
 def result_file(grade: Grade, result: Result, kit_zip: str) -> str:
     """results/STUDENT.json: a result, and what the class's rules added to it."""
-    keys = (
-        "student",
-        "notes",
-        "flags",
-        "name",
-        "status",
-        "submitted",
-        "due",
-        "days_late",
-        "comment",
-        "team",
-        "slip_days",
-        "undiscussed",
-        "original",
-        "kept",
-    )
-    added = {key: getattr(grade, key) for key in keys} | {"kit": kit_zip}
+    assert grade.work and grade.points  # since there is a result
+    who, work = grade.who, grade.work
+    added = {
+        "student": who.id,
+        "notes": grade.notes,
+        "flags": [flag.text for flag in grade.flags],
+        "name": who.name,
+        "ids": who.ids,
+        "status": grade.status,
+        "doubts": grade.doubts,
+        "submitted": work.lateness.submitted,
+        "due": work.lateness.due,
+        "days_late": work.lateness.days,
+        "comment": who.comment,
+        "team": who.team,
+        "slip_days": work.lateness.slip_days,
+        "undiscussed": grade.points.undiscussed,
+        "original": work.fixed.original if work.fixed else "",
+        "kept": work.kept,
+        "kit": kit_zip,
+    }
     return json.dumps(vars(result) | added, default=vars, indent=1) + "\n"

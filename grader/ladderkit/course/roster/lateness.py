@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 from ladderkit.assignment.settings import Late
 from ladderkit.course.intake.attempts import Attempt
@@ -18,7 +19,9 @@ class Lateness:
     days: int = 0
     submitted: str = ""
     due: str = ""
-    doubt: str = ""  # what is not known, for the instructor
+    assumed: str = ""  # what a documented rule put in place of a time that is not known
+    is_extended: bool = False
+    slip_days: int = 0
 
 
 @dataclass(frozen=True)
@@ -29,11 +32,16 @@ class TimeRules:
     attempt: Literal["latest", "best"] = "latest"
 
     def with_default(self, rule: Late) -> "TimeRules":
-        """The deadline of assignment.toml, if no other was given."""
-        if self.due or not rule.deadline:
-            return self
-        clock = replace(self.clock, zone=self.clock.zone or rule.deadline.tzinfo)
-        return replace(self, clock=clock, due=rule.deadline)
+        """These rules, with the zone and the deadline of assignment.toml where they have none."""
+        rules = self
+        if rule.zone and not isinstance(self.clock.zone, ZoneInfo):
+            is_unplaced = self.due and self.clock.zone is None
+            due = self.due.replace(tzinfo=rule.zone) if self.due and is_unplaced else self.due
+            rules = replace(self, clock=replace(self.clock, zone=rule.zone), due=due)
+        if rules.due or not rule.deadline:
+            return rules
+        clock = replace(rules.clock, zone=rules.clock.zone or rule.deadline.tzinfo)
+        return replace(rules, clock=clock, due=rule.deadline)
 
     def own_deadline(self, extension: datetime | None, slip_days: int) -> datetime | None:
         """Slip days keep the time of day, even when the clocks change."""
@@ -55,20 +63,23 @@ class TimeRules:
         due = self.own_deadline(extension, slip_days)
         is_extended = bool(slip_days or (extension and extension != self.due))
         if submitted and due:
-            days, doubt = days_late(submitted, due, self.grace), ""
+            days, assumed = days_late(submitted, due, self.grace), ""
         elif attempt.late and not is_extended:
-            days, doubt = 1, self._doubt_about_marker(rule)
+            days, assumed = 1, self._assumed_of_marker(rule)
         elif attempt.late:
-            days, doubt = 0, "Canvas marks it late, at an unknown time; the extension was honoured"
+            days, assumed = (
+                0,
+                "Canvas marks it late, at an unknown time; the extension was honoured",
+            )
         elif due and attempt.late is None:
-            days, doubt = 0, TIME_UNKNOWN
+            days, assumed = 0, TIME_UNKNOWN
         else:
-            days, doubt = 0, ""
+            days, assumed = 0, ""
         show = self.clock.show
-        return Lateness(days, show(submitted), show(due), doubt)
+        return Lateness(days, show(submitted), show(due), assumed, extension is not None, slip_days)
 
-    def _doubt_about_marker(self, rule: Late) -> str:
-        if rule.max_days is not None or (rule.percent and (self.grace or rule.per_day)):
+    def _assumed_of_marker(self, rule: Late) -> str:
+        if rule.max_days is not None or (rule.can_cost and (self.grace or rule.per_day)):
             return "Canvas marks it late, at an unknown time; it was taken as one day late"
         return ""
 

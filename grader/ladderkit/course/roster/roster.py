@@ -1,39 +1,37 @@
 """Read a roster: times, extensions, marks and comments, a row for each student."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from ladderkit.assignment.settings import Settings
-from ladderkit.course.intake.students import Student
-from ladderkit.course.roster.columns import COLUMNS, check_header, header_rating, meanings
+from ladderkit.course.roster import columns as titles
 from ladderkit.course.roster.spreadsheet import (
     check_width,
     csv_text,
-    read_mark,
+    plain_cell,
     read_points,
     read_sheet,
     read_table,
     read_yes_or_no,
 )
 from ladderkit.course.roster.times import Clock
+from ladderkit.course.systems.base import GradeColumn, System, Values
 from ladderkit.errors import KitError
 
 FORMAT = "1"
 _BLANKS = {"", "-", "–", "—", "n/a", "na", "none", "null"}
-_NOBODY = {"points possible", "student, test", "test student"}  # rows of Canvas's gradebook
-
-Values = dict[str, Any]  # the cells of a row that are filled in, by column
+_ROUNDED_ID = re.compile(r"#?\d([.,]\d+)?E\+\d+", re.I)
+_ID_COLUMNS = ("student", "canvas_id", "moodle_id", "sis_id", "org_id", "username")
 
 
 @dataclass(frozen=True)
 class Row:
-    """All that the rosters say of one student."""
+    """All that the rosters say of one student, apart from their ids."""
 
-    student: str = ""
     name: str = ""
     submitted: datetime | None = None
     due: datetime | None = None
@@ -41,16 +39,18 @@ class Row:
     adjust: float = 0
     excused: bool = False
     comment: str = ""
-    canvas_id: str = ""
-    moodle_id: str = ""
-    format: str = FORMAT
     team: str = ""
     slip_days: int = 0
     marker: str = ""
-    sis_id: str = ""
-    login: str = ""
-    org_id: str = ""  # this and the next are Brightspace's keys
-    username: str = ""
+    # These come from a course system's own sheet, and give way to the instructor's columns.
+    modified: datetime | None = None  # when the work was last handed in
+    granted: datetime | None = None  # an extension
+    usual_due: datetime | None = None  # the class's deadline
+    group: str = ""
+
+    @property
+    def extension(self) -> datetime | None:
+        return self.due or self.granted
 
 
 @dataclass(frozen=True)
@@ -59,58 +59,81 @@ class Roster:
     rows: dict[int, Values]  # by the row's number in a spreadsheet
     unused: tuple[str, ...] = ()  # columns that mean nothing here
     encoding: str = ""  # if it had to be guessed
+    system: str = ""  # that exported it
+    grade_columns: tuple[GradeColumn, ...] = ()
+    is_the_folders: bool = False  # if so, grading wrote its first rows
 
-    @property
-    def has_entries(self) -> bool:
-        return any(values.keys() - {"student", "name"} for values in self.rows.values())
 
-
-def blank_roster(students: Iterable[Student], settings: Settings) -> str:
-    columns = [name for name in COLUMNS if name != "writeup" or settings.writeup]
+def blank_roster(names: Mapping[str, str], settings: Settings) -> str:
+    """A roster with a row for each of these students, given by id."""
+    columns = [name for name in titles.COLUMNS if name != "writeup" or settings.writeup]
     empty = [""] * (len(columns) - 2)
-    return csv_text([columns, *([student.id, student.name, *empty] for student in students)])
+    return csv_text([columns, *([student, name, *empty] for student, name in names.items())])
 
 
-def read_roster(path: Path, settings: Settings, clock: Clock) -> Roster:
-    text, encoding = read_sheet(path)
-    first, table, delimiter = read_table(text, path, header_rating)
+def read_roster(path: Path, settings: Settings, clock: Clock, copy: Path | None = None) -> Roster:
+    """The roster at `path`, or its `copy`. Raises KitError, naming the row, for a doubtful cell."""
+    text, encoding = read_sheet(copy or path)
+    first, table, delimiter = read_table(text, path, titles.header_rating)
     if not table:
-        raise KitError(f"{path} has no header row with a `student` column")
-    header = table[0]
-    is_canvas = any(cell.casefold() == "points possible" for row in table[1:4] for cell in row)
-    columns, rows = meanings(header, is_canvas), {}
+        raise KitError(
+            f"{path} has no header row with a `student` column. If it is a course system's own "
+            "sheet, such as Moodle's worksheet, download it again in English"
+        )
+    header, *below = table
+    system = titles.system_of(header, below)
+    columns, rows = titles.meanings(header, system), {}
+    # With a `student` column, an OrgDefinedId beside it does not make the sheet Brightspace's.
+    is_exported = system is not None and ("student" not in columns or "canvas_id" in columns)
     readers = _readers(settings, clock)
     for number, cells in enumerate(table, first):
         try:
             if number == first:
-                check_header(header, columns)
-            elif any(cells) and cells != header and not _is_nobody(columns, cells):
-                check_width(cells, header, delimiter)
-                rows[number] = _named(_values(columns, cells, readers))
+                titles.refuse_repeats(columns)
+                if not is_exported:
+                    titles.refuse_misspellings(header, columns)
+            elif any(cells) and cells != header:
+                said = _cells_by_column(columns, cells, system)
+                if not (system and system.is_nobody(said)):
+                    check_width(cells, header, delimiter)
+                    rows[number] = _named(dict(_values(said, readers)))
         except KitError as error:
             raise KitError(f"{path} row {number}: {error}") from None
     unused = [title for title, c in zip(header, columns, strict=True) if title and c is None]
-    return Roster(path, rows, tuple(unused), encoding)
+    if not (system and is_exported):
+        return Roster(path, rows, tuple(unused), encoding)
+    system.complete(list(rows.values()))
+    graded = tuple(system.grade_columns(header, below))
+    return Roster(path, rows, tuple(unused), encoding, system.name, graded)
 
 
-def _is_nobody(columns: Sequence[str | None], cells: Sequence[str]) -> bool:
-    """Canvas puts rows of its own above the students, and its Test Student below them."""
-    said = {column: cell for column, cell in zip(columns, cells, strict=False) if column and cell}
-    name = ", ".join(filter(None, map(said.get, ("student", "last_name", "first_name"))))
-    return "canvas_id" in columns and (not said or name.casefold() in _NOBODY)
+def _cells_by_column(
+    columns: Sequence[str | None], cells: Sequence[str], system: System | None
+) -> dict[str, str]:
+    said = {}
+    for column, cell in zip(columns, cells, strict=False):
+        text = cell if column == "comment" else plain_cell(cell)
+        if column and (value := system.cell(column, text) if system else text):
+            said[column] = value
+    return said
 
 
 def _values(
-    columns: Sequence[str | None], cells: Sequence[str], readers: dict[str, Callable[[str], Any]]
-) -> Values:
-    values: Values = {}
-    for column, cell in zip(columns, cells, strict=False):
-        if column and cell and not (column in readers and cell.casefold() in _BLANKS):
+    said: Mapping[str, str], readers: Mapping[str, Callable[[str], Any]]
+) -> Iterable[tuple[str, Any]]:
+    for column, cell in said.items():
+        if column in _ID_COLUMNS and _ROUNDED_ID.fullmatch(cell):
+            raise KitError(
+                f"a spreadsheet has rounded an id to {cell}. Format that column as text, and "
+                "enter the ids again"
+            )
+        if column not in readers:
+            yield column, cell
+        elif cell.casefold() not in _BLANKS:
             try:
-                values[column] = readers[column](cell) if column in readers else cell
+                yield column, readers[column](cell)
             except KitError as error:
                 raise KitError(f"`{column}`: {error}") from None
-    return values
 
 
 def _named(values: Values) -> Values:
@@ -123,8 +146,6 @@ def _named(values: Values) -> Values:
     values["student"] = next(filter(None, map(values.get, ways if is_keyed else ways[:1])), "")
     if not re.search(r"\w", values["student"]):
         raise KitError("it names no student")
-    if values.get("team") == "Default group":  # Moodle's for those who have none
-        del values["team"]
     return values
 
 
@@ -132,15 +153,22 @@ def _readers(settings: Settings, clock: Clock) -> dict[str, Callable[[str], Any]
     def mark(text: str) -> float:
         if settings.writeup is None:
             raise KitError(f"{settings.title} has no write-up to mark")
-        return read_mark(text, settings.writeup.points)
+        return read_points(text)
+
+    def deadline(text: str) -> datetime:
+        return clock.read(text, is_deadline=True)
 
     return {
         "submitted": clock.read,
-        "due": lambda text: clock.read(text, is_deadline=True),
+        "modified": clock.read,
+        "due": deadline,
+        "granted": deadline,
+        "usual_due": deadline,
         "writeup": mark,
         "adjust": read_points,
         "excused": read_yes_or_no,
         "team": str,
+        "group": str,
         "marker": str,
         "slip_days": _days,
         "org_id": lambda text: text.removeprefix("#"),

@@ -61,7 +61,7 @@ def read_table(text: str, path: Path, rate: Callable[[list[str]], int]) -> tuple
     rows: Rows = []
     try:
         for row in csv.reader(body, delimiter=delimiter, skipinitialspace=True, strict=True):
-            rows.append([cell.strip() for cell in row])
+            rows.append([cell.strip().strip("\u200b") for cell in row])
     except csv.Error as error:
         raise KitError(f"{path} row {at + len(rows) + 1}: check its quotes ({error})") from None
     return at + 1, rows, delimiter
@@ -71,12 +71,16 @@ def read_sheet(path: Path) -> tuple[str, str]:
     """Its text, and the legacy encoding that it was taken to be in, if any."""
     try:
         text, encoding = guess_text(path.read_bytes())
-        text = plain_text(text, str(path)).replace("\u200b", "").replace("\xa0", " ")
-        return text.rstrip("\x1a"), encoding
+        return plain_text(text, str(path)).rstrip("\x1a"), encoding
     except OSError as error:
         raise KitError(f"cannot read {path}: {error.strerror}") from None
     except KitError as error:
         raise KitError(f"{error}: save it as CSV") from None
+
+
+def plain_cell(cell: str) -> str:
+    """A name, number or time without the odd spaces that pasting leaves in it."""
+    return cell.replace("\u200b", "").replace("\xa0", " ").strip()
 
 
 def check_width(cells: Sequence[str], header: Sequence[str], delimiter: str) -> None:
@@ -85,12 +89,6 @@ def check_width(cells: Sequence[str], header: Sequence[str], delimiter: str) -> 
     split_number = any(re.fullmatch(r"[-+]?\d+,\d\d?", pair) for pair in pairs)
     if any(cells[len(header) :]) or (len(cells) > len(header) and split_number):
         raise KitError(f"it has more cells than the header; quote any that holds {delimiter!r}")
-
-
-def read_mark(text: str, most: float) -> float:
-    if not 0 <= (points := read_points(text)) <= most:
-        raise KitError(f"a mark is from 0 to {most:g}, not {text}")
-    return points
 
 
 def read_points(text: str) -> float:

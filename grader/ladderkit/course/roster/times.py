@@ -54,6 +54,14 @@ class Clock:
     def place(self, reading: datetime) -> datetime:
         return reading if reading.tzinfo else reading.replace(tzinfo=self.zone or UTC)
 
+    def placed(self, moment: datetime) -> bool:
+        """Was this time written with no zone, and so taken to be on this clock?"""
+        return moment.tzinfo is (self.zone or UTC)
+
+    def moved(self, moment: datetime | None, zone: tzinfo) -> datetime | None:
+        """The time as it would have been read if this clock were in another zone."""
+        return moment.replace(tzinfo=zone) if moment and self.placed(moment) else moment
+
     def show(self, moment: datetime | None) -> str:
         if moment is None:
             return ""

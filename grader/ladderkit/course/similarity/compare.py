@@ -8,7 +8,6 @@ from typing import Literal
 
 from ladderkit.assignment.settings import Settings
 from ladderkit.course.intake.attempts import Attempt
-from ladderkit.course.intake.students import read_class
 from ladderkit.course.similarity.closeness import Groups, close_pairs, share
 from ladderkit.course.similarity.fingerprints import (
     Print,
@@ -18,6 +17,7 @@ from ladderkit.course.similarity.fingerprints import (
 )
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.keys import KitVersion
+from ladderkit.course.systems.reading import read_class
 from ladderkit.errors import SubmissionError
 from ladderkit.submission.select import Submission
 from ladderkit.text import unicode_text
@@ -70,6 +70,9 @@ def other_programs(version: KitVersion, prior: Sequence[Path]) -> tuple[list[Pro
     for kind, submission in own.items():
         programs.append(Program(f"the {kind}", kind, submission.checksum, submission))
     for path in prior:
+        if not path.exists():  # as on a colleague's computer
+            unread.append(f"there is no {path}, so the class was not compared with it")
+            continue
         for student in read_class(path, version.settings).students:
             name = f"{path.resolve().name}/{student.id}"
             for attempt in student.attempts[-1:]:

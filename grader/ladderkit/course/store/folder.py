@@ -26,8 +26,9 @@ _WRITTEN = (
 
 @dataclass(frozen=True)
 class _Label:
-    format: Literal[1]
+    format: Literal[1, 2]  # an earlier release must not grade a folder that keeps evidence
     assignment: str
+    name: str = ""  # drawn at random, so that a browser keeps each class's marks apart
 
 
 class OutFolder:
@@ -76,15 +77,41 @@ class OutFolder:
 
     def _claim(self, assignment: str) -> None:
         path = self.state / "folder.json"
-        if _json_in(path) is None:  # new, or damaged
-            results = filter(None, map(_json_in, self.root.glob("results/*.json")))
+        if json_in(path) is None:  # new, or damaged
+            results = filter(None, map(json_in, self.root.glob("results/*.json")))
             graded = next(results, {}).get("assignment", assignment)
             self.save(path, _Label(1, graded), durable=True)
         label = self.load(path, _Label)
         if label is None:
-            raise KitError(f"{self.root} is not in format 1: use a newer ladderkit or a new --out")
+            raise KitError(
+                f"{self.root} is in a newer format: use a newer ladderkit or a new --out"
+            )
         if label.assignment != assignment:
             raise KitError(f"{self.root} holds the grades of {label.assignment}: use a new --out")
+
+    def mark_as_current(self) -> str:
+        """Record that the folder is in today's format. Returns the name that is its alone."""
+        label = self.load(path := self.state / "folder.json", _Label)
+        assert label  # since the folder is held
+        label = _Label(2, label.assignment, label.name or os.urandom(8).hex())
+        self.save(path, label, durable=True)
+        return label.name
+
+    def write_twice(self, name: str, text: str) -> None:
+        """Store a record that nothing could rebuild, with a spare in case of damage."""
+        for path in self._both(name):
+            self.update(path, text, durable=True)
+
+    def read_either(self, name: str) -> dict[str, Any] | None:
+        """Such a record, or None if there is none. Raises KitError if both copies are damaged."""
+        paths = [path for path in self._both(name) if path.exists()]
+        record = next(filter(None, map(json_in, paths)), None)
+        if paths and record is None:
+            raise KitError(f"{paths[0]} is damaged: restore it from a copy of this folder")
+        return record
+
+    def _both(self, name: str) -> list[Path]:
+        return [self.state / name, self.state / "spare" / name]
 
     def write(self, path: Path, content: bytes | Iterable[str], durable: bool = False) -> None:
         """`durable` is for what cannot be worked out again after a power cut."""
@@ -125,7 +152,7 @@ class OutFolder:
     def load(self, path: Path, kind: type[T]) -> T | None:
         """A saved record, or None if it is absent or unreadable."""
         try:
-            return build(kind, _json_in(path))
+            return build(kind, json_in(path))
         except KitError:
             return None
 
@@ -138,7 +165,7 @@ def _bytes(content: object) -> bytes:
     return content if isinstance(content, bytes) else str(content).encode(errors="backslashreplace")
 
 
-def _json_in(path: Path) -> dict[str, Any] | None:
+def json_in(path: Path) -> dict[str, Any] | None:
     try:
         data = json.loads(path.read_bytes())
     except (OSError, ValueError):

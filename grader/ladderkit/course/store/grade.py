@@ -3,64 +3,149 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ladderkit.course.roster.lateness import Lateness
 from ladderkit.course.roster.marks import Marking
+from ladderkit.course.store.evidence import About
 
-Status = Literal["graded", "pending", "excused", "missing", "refused", "error", "not in the class"]
+Status = Literal[
+    "graded", "pending", "held", "excused", "missing", "refused", "error", "not in the class"
+]
 
-WRITEUP_MARK = "write-up mark"
+
+def writeup_doubt_key(marked: str, now: str) -> str:
+    return f"write-up {marked} {now}"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Grade:
-    status: Status
-    student: str = ""
+@dataclass(frozen=True)
+class Who:
+    id: str
     name: str = ""
-    reason: str = ""  # why there is no result
-    score: float | None = None  # None is no grade, which is not a zero
-    pending: float = 0
-    by_group: float | None = None  # the score under credit by group
-    days_late: int = 0
-    submitted: str = ""
-    due: str = ""
-    extended: bool = False
-    comment: str = ""
-    canvas_id: str = ""
-    moodle_id: str = ""
-    login: str = ""
-    sis_id: str = ""
-    org_id: str = ""  # this and the next are Brightspace's keys
-    username: str = ""
+    ids: dict[str, str] = field(default_factory=dict)  # by the system that gave each
     team: str = ""
-    slip_days: int = 0
+    members: tuple[str, ...] = ()  # the ids of the whole team
+    comment: str = ""  # the instructor's, for this student alone
     marker: str = ""  # as the roster says
-    marking: Marking | None = None
-    checksum: str = ""  # empty if nothing was graded
-    attempt: int = 0
-    kept: str = ""  # the graded files, in the output folder
-    original: str = ""  # the checksum as it was handed in, if the staff changed it
-    fix: str = ""  # their change, as a diff
-    fixed: dict[str, str] = field(default_factory=dict)  # for each file, the fix and what it fixed
-    writeup: str = ""  # the checksum of the latest write-up
-    marked: str = ""  # and of the one that its mark was given to
-    notes: tuple[str, ...] = ()
-    flags: tuple[str, ...] = ()
-    passed_groups: tuple[str, ...] = ()
+    upload: str = ""  # the file by which Canvas returns feedback
+    is_a_groups_upload: bool = False  # if so, what is returned reaches other people too
+
+
+@dataclass(frozen=True)
+class Flag:
+    """Something that a person should know of. It holds no grade back."""
+
+    text: str
+    step: str = ""  # what to do about it. Without one, it needs nobody.
+    is_for_staff: bool = False
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """One way of reading the evidence, and the score that it gives if that can be known."""
+
+    reading: str
+    score: float | None
+
+
+@dataclass(frozen=True)
+class OpenDoubt:
+    key: str
+    question: str
+    outlooks: tuple[Outlook, ...]  # `--accept` takes the first
+    step: str
+
+
+@dataclass(frozen=True)
+class Fixed:
+    """What the staff changed before grading."""
+
+    original: str  # the checksum of what was handed in
+    diff: str
+
+
+@dataclass(frozen=True)
+class Mark:
+    points: float | None = None  # None while the write-up is still to be marked
+    sheet: Marking | None = None  # on today's rubric, even if the roster's mark overrides it
+    is_the_rosters: bool = False
+
+
+@dataclass(frozen=True)
+class GradedWork:
+    """What a score was worked out from."""
+
+    checksum: str
+    kept: str  # the graded files, in the output folder
+    about: About
+    holder: str  # who handed it in, or the team's first member if that was no student
+    writeup: str  # its checksum
+    has_writeup: bool
+    lateness: Lateness
+    mark: Mark
+    fixed: Fixed | None = None
+
+    @property
+    def has_changed_since_marked(self) -> bool:
+        return self.mark.sheet is not None and self.mark.sheet.version != self.writeup
+
+
+@dataclass(frozen=True)
+class Points:
+    total: float
+    pending: float = 0
+    by_group: float = 0  # the total under credit by group
     earned: dict[str, float] = field(default_factory=dict)  # by group
+    passed_groups: tuple[str, ...] = ()
     undiscussed: tuple[str, ...] = ()  # groups whose points a marker took back
-    style_findings: int = 0
+
+
+@dataclass(frozen=True)
+class Failures:
     failed: tuple[str, ...] = ()  # cases that were tried and failed
     untried: tuple[str, ...] = ()
     causes: dict[str, str] = field(default_factory=dict)  # each in words, with its hint
     shown: tuple[str, ...] = ()  # the first failure of each cause
-    basis: dict[str, str] = field(default_factory=dict)  # compared to say why a score changed
-    parts: dict[str, str] = field(default_factory=dict)  # and to say which of those mattered
+
+
+@dataclass(frozen=True)
+class Basis:
+    """Digests that are only ever compared with the last run's, to say why a score changed."""
+
+    inputs: dict[str, str] = field(default_factory=dict)
+    effects: dict[str, str] = field(default_factory=dict)  # these say which inputs mattered
+
+
+@dataclass(frozen=True)
+class Grade:
+    status: Status
+    who: Who
+    points: Points | None = None
+    work: GradedWork | None = None
+    failures: Failures = Failures()
+    reason: str = ""  # why there is no result
+    doubts: tuple[OpenDoubt, ...] = ()
+    flags: tuple[Flag, ...] = ()
+    notes: tuple[str, ...] = ()
+    history: tuple[str, ...] = ()  # each attempt, in words for the staff
+    basis: Basis = Basis()
+
+    @property
+    def student(self) -> str:
+        return self.who.id
+
+    @property
+    def score(self) -> float | None:
+        """None is no grade, which is not a zero."""
+        return self.points.total if self.points and self.status not in ("held", "excused") else None
+
+    @property
+    def is_final(self) -> bool:
+        """May it leave the folder?"""
+        is_scored = self.status in ("graded", "missing") and self.score is not None
+        return is_scored or self.status == "excused"
 
     @property
     def needs_a_person(self) -> bool:
-        return self.status in ("refused", "error")
-
-
-NO_GRADE = Grade(status="not in the class")
+        return self.status in ("held", "refused", "error")
 
 
 @dataclass(frozen=True)

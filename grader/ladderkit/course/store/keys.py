@@ -16,8 +16,10 @@ from ladderkit.export.zips import write_zip
 from ladderkit.judge.grader import check_groups
 from ladderkit.sandbox import Isolation, choose, identity
 from ladderkit.submission.unpack import BROKEN_ZIP
+from ladderkit.text import unicode_text
 
 VOIDS = "voided cases"
+GUIDANCE = "RUBRIC.md"
 TIME_SCALE = "time scale"
 
 
@@ -59,9 +61,17 @@ class KitVersion:
         scaled.basis = self.basis | {TIME_SCALE: f"{scale:g}"}
         return scaled
 
+    def key_of(self, plan: object) -> str:
+        """A digest of all that a grade depends on, given all that is particular to its student."""
+        return digest(self.key, self.run_key, self.course_key, plan)
+
     def starter_files(self) -> dict[str, bytes]:
         files = self.settings.files
         return _present(self.assignment.starter, files.required + files.optional + files.provided)
+
+    def guidance(self) -> str:
+        """What markers are told of the rubric, from the solution's RUBRIC.md if there is one."""
+        return unicode_text(_present(self.assignment.solution, [GUIDANCE]).get(GUIDANCE, b""))
 
     def reference_files(self) -> dict[str, bytes]:
         files = self.settings.files

@@ -2,13 +2,12 @@
 
 import contextlib
 import csv
-import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ladderkit.course.store.folder import OutFolder
-from ladderkit.course.store.grade import Grade
+from ladderkit.course.store.grade import Basis, Grade, Status
 
 
 @dataclass(frozen=True)
@@ -22,9 +21,26 @@ class Change:
 
 
 @dataclass(frozen=True)
+class Standing:
+    """As much of a grade as the next run needs."""
+
+    status: Status
+    score: float | None = None
+    passed_groups: tuple[str, ...] = ()
+    basis: Basis = field(default_factory=Basis)
+    doubts: dict[str, str] = field(default_factory=dict)  # the question of each, by its key
+
+    @staticmethod
+    def of(grade: Grade) -> "Standing":
+        passed = grade.points.passed_groups if grade.points else ()
+        doubts = {doubt.key: doubt.question for doubt in grade.doubts}
+        return Standing(grade.status, grade.score, passed, grade.basis, doubts)
+
+
+@dataclass(frozen=True)
 class Ledger:
-    format: Literal[1]
-    standings: dict[str, Grade]
+    format: Literal[2]
+    standings: dict[str, Standing]
     history: tuple[Change, ...]
 
 
@@ -33,10 +49,8 @@ def read_ledger(out: OutFolder) -> Ledger | None:
 
 
 def write_ledger(grades: Sequence[Grade], history: Sequence[Change], out: OutFolder) -> None:
-    kept = ("status", "score", "passed_groups", "basis", "writeup", "marked", "fixed", "parts")
-    standings = {grade.student: {key: getattr(grade, key) for key in kept} for grade in grades}
-    text = json.dumps({"format": 1, "standings": standings, "history": history}, default=vars)
-    out.update(out.ledger, text, durable=True)
+    standings = {grade.student: Standing.of(grade) for grade in grades}
+    out.save(out.ledger, Ledger(2, standings, tuple(history)), durable=True)
 
 
 def history_from_sheet(out: OutFolder) -> list[Change]:

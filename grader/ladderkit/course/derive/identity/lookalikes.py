@@ -1,0 +1,44 @@
+"""Folders that may be one person's attempts, in a packaging that we do not know."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from ladderkit.course.names import GROUP_WORDS, folded
+
+MOST_NUMBERED = 3  # more names that differ only in a number are a numbered class
+
+_MONTH = (
+    "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+_DATE = (
+    r"20\d\d[-_.]?\d\d[-_.]?\d\d|\d\d?[-.]\d\d?[-.](?:20)?\d\d"
+    # `may1` is more likely a name than a date, where `may 1` and `may14` are not.
+    rf"|(?:{_MONTH}(?:[ _-]\d\d?|\d\d)|\d\d?[ _-]?{_MONTH}(?![a-z]))(?:,? 20\d\d)?"
+)
+_MARKS = re.compile(
+    rf"(?<![a-z0-9])(?:{_DATE})(?:[ _t-]+\d\d?(?:[-_.h]?\d\d){{1,2}} ?(?:[ap]m|z)?)?(?!\d)"
+    r"|(?<![a-z])(?:(?:attempt|try|version|ver|v|rev)[ _-]?\d+|final|late|fixed|copy|new|old"
+    r"|resub\w*|revised|updated)(?![a-z])|\(\d+\)"
+)
+_NUMBERED_ON_PURPOSE = re.compile(rf"\b({GROUP_WORDS}|student|section) (?=\d)")
+
+
+def lookalikes(names: Iterable[str]) -> list[list[str]]:
+    """Groups of names that differ only in case, a date, a word such as `final`, or a digit."""
+    by_stem = defaultdict(list)
+    for name in names:
+        by_stem[" ".join(re.findall(r"[^\W_]+", _MARKS.sub(" ", folded(name))))].append(name)
+    by_person = defaultdict(list)
+    for stem in filter(None, by_stem):
+        without_digit = re.sub(r" [1-9]\b", "", _NUMBERED_ON_PURPOSE.sub(r"\1", stem))
+        by_person[without_digit].append(by_stem[stem])
+    # Three in a series are attempts only where other people's names are numbered as well.
+    numbered = {person for person in by_person if person not in by_stem}
+    found = []
+    for person, stems in by_person.items():
+        most = MOST_NUMBERED if numbered - {person} or person in by_stem else 2
+        is_one_person = len(stems) <= most and len(by_person) > 1
+        found += [[name for names in stems for name in names]] if is_one_person else stems
+    return [names for names in found if len(names) > 1]

@@ -1,0 +1,111 @@
+"""Join records by their names, but only where exactly one person on each side has the name."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from ladderkit.course.derive.identity.handles import BY_ID, TIERS
+from ladderkit.course.derive.identity.people import People, Person
+from ladderkit.course.derive.identity.records import absorb
+from ladderkit.course.intake.students import FOLDERS
+from ladderkit.course.systems.base import LOGIN, SIS
+
+MOST_NAMESAKES = 20  # that are looked at, for any one name
+
+
+@dataclass(frozen=True)
+class Tangle:
+    """Work whose owner's name fits several people."""
+
+    subject: Person  # who handed it in
+    others: tuple[Person, ...]  # any of whom they may be
+    guess: Person | None  # the one that `--accept` takes
+
+    @property
+    def key(self) -> str:
+        return f"same\t{anchor(self.subject)}\t{anchor(self.guess) if self.guess else ''}"
+
+
+def anchor(person: Person) -> str:
+    """A name for a record that does not depend on its place in a roster."""
+    ids = sorted(f"{kind} {value}" for kind, value in person.ids.items() if kind != LOGIN)
+    if person.entries:
+        return person.id
+    return ids[0] if ids else person.lines[0].typed
+
+
+def join_by_name(
+    records: Sequence[Person], accepted: Collection[str]
+) -> tuple[list[Person], list[Tangle]]:
+    """The people that are left once the sure matches are made, and the matches that are not."""
+    people = sorted(records, key=anchor)
+    by_anchor = {anchor(person): person for person in people}
+    settled = [key.split("\t")[1:] for key in accepted if key.startswith("same\t")]
+    chosen = [(by_anchor[a], by_anchor[b]) for a, b in settled if {a, b} <= by_anchor.keys()]
+    alone = {by_anchor[a] for a, b in settled if a in by_anchor and not b}
+    people = _joined(people, chosen, BY_ID)
+    for tier in TIERS:
+        fits = _fits(people, [tier], alone)
+        sure = {person for person, found in fits.items() if not _has_rivals(found, tier)}
+        pairs = [(a, b) for a in people if a in sure for b in fits[a] if b in sure]
+        people = _joined(people, pairs, tier)
+    return people, list(_tangles(people, _fits(people, TIERS, alone)))
+
+
+def _can_be_one(a: Person, b: Person, tier: int) -> bool:
+    # An email address or a login outweighs a student number, which may have been mistyped.
+    may_differ = {FOLDERS, LOGIN, SIS} if tier == BY_ID else {FOLDERS, LOGIN}
+    if any(a.ids[kind] != b.ids[kind] for kind in (a.ids.keys() & b.ids.keys()) - may_differ):
+        return False
+    are_both_folders = a.has_only_folders and b.has_only_folders
+    return not (a.sources & b.sources or are_both_folders or a.is_a_group or b.is_a_group)
+
+
+def _fits(
+    people: Sequence[Person], tiers: Collection[int], alone: Collection[Person]
+) -> dict[Person, list[Person]]:
+    """For each person, the others who could be them."""
+    index = People(people)
+    fits: dict[Person, dict[Person, None]] = defaultdict(dict)
+    for person in (person for person in people if person not in alone):
+        for handle in sorted(handle for handle in person.handles.asks if handle[0] in tiers):
+            for other in index.answering(handle)[:MOST_NAMESAKES]:
+                is_free = other is not person and other not in alone
+                if is_free and _can_be_one(person, other, handle[0]):
+                    fits[person][other] = fits[other][person] = None
+    return {person: list(found) for person, found in fits.items()}
+
+
+def _has_rivals(found: Sequence[Person], tier: int) -> bool:
+    pairs = itertools.combinations(found[:MOST_NAMESAKES], 2)
+    return not all(_can_be_one(a, b, tier) for a, b in pairs)
+
+
+def _joined(
+    people: Sequence[Person], pairs: Sequence[tuple[Person, Person]], tier: int
+) -> list[Person]:
+    went_into: dict[Person, Person] = {}
+
+    def now(person: Person) -> Person:
+        return now(went_into[person]) if person in went_into else person
+
+    for a, b in pairs:
+        a, b = now(a), now(b)
+        if a is not b and _can_be_one(a, b, tier):
+            absorb(a, b)
+            went_into[b] = a
+    return [person for person in people if person not in went_into]
+
+
+def _tangles(people: Sequence[Person], fits: dict[Person, list[Person]]) -> Iterator[Tangle]:
+    """Rows without an id are left out: those can be put right, and are errors."""
+    taken: set[Person] = set()
+    for person in (person for person in people if person.entries and person in fits):
+        others = sorted((p for p in fits[person] if p.entries or p.is_on_a_list), key=anchor)
+        if not person.has_only_folders:  # between two downloads, the folder is the one in doubt
+            others = [other for other in others if not other.has_only_folders]
+        if others:
+            guess = next((other for other in others if other not in taken), None)
+            taken |= {guess} if guess else set()
+            yield Tangle(person, tuple(others), guess)

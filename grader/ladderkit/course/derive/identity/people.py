@@ -1,0 +1,117 @@
+"""A person, and finding one by whatever people and systems call them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from ladderkit.course.derive.identity.handles import TIERS, Handle, Handles, typed
+from ladderkit.course.intake.students import FOLDERS, Student
+from ladderkit.course.names import listed, student_id
+from ladderkit.course.roster.roster import Roster, Row
+from ladderkit.course.systems.base import Values
+from ladderkit.errors import KitError
+
+
+@dataclass(frozen=True, eq=False)
+class RosterLine:
+    roster: Roster
+    number: int
+    values: Values
+    ids: dict[str, str]
+
+    def __str__(self) -> str:
+        return f"{self.roster.path} row {self.number}"
+
+    @property
+    def typed(self) -> str:
+        return str(self.values["student"])
+
+    @property
+    def says_something(self) -> bool:
+        """Does it hold more than who the student is?"""
+        return any(self.values.get(column) not in (None, False) for column in _SAYINGS)
+
+
+_SAYINGS = vars(Row()).keys() - {"name", "usual_due"}
+
+
+@dataclass(eq=False)
+class Person:
+    id: str = ""
+    ids: dict[str, str] = field(default_factory=dict)  # by the system that gave each
+    entries: list[tuple[int, Student]] = field(default_factory=list)  # by number of download
+    lines: list[RosterLine] = field(default_factory=list)
+    handles: Handles = field(default_factory=Handles)
+    sources: set[object] = field(default_factory=set)  # no two people share one of these
+    row: Row = field(default_factory=Row)
+    is_a_group: bool = False  # a team's work, which Moodle files under no member
+
+    @property
+    def name(self) -> str:
+        """The roster's, or else the latest that a course system gave."""
+        entries = sorted(self.entries, key=lambda pair: (pair[1].system != FOLDERS, pair[0]))
+        return self.row.name or (entries[-1][1].name if entries else self.lines[0].typed)
+
+    @property
+    def has_only_folders(self) -> bool:
+        """Is the name of a folder all that says who they are?"""
+        return self.ids.keys() == {FOLDERS}
+
+    @property
+    def is_on_a_list(self) -> bool:
+        """Does a roster give them an id, which leaves no doubt that they exist?"""
+        return any(line.ids for line in self.lines)
+
+
+class People:
+    """Every look-up takes a fixed time, so that the work on a class is linear."""
+
+    def __init__(self, people: Iterable[Person]) -> None:
+        self.all = list(people)
+        self._exactly: dict[str, Person] = {}
+        self._answering: dict[Handle, list[Person]] = defaultdict(list)
+        for person in self.all:
+            for _, entry in person.entries:
+                self._exactly |= dict.fromkeys(_exact_names(entry), person)
+            for handle in person.handles.answers:
+                self._answering[handle].append(person)
+        self._exactly |= {person.id: person for person in self.all if person.id}
+
+    def exactly(self, name: str) -> Person | None:
+        """The person with just this id, or whose folder has just this name."""
+        return self._exactly.get(name) or self._exactly.get(student_id(name))
+
+    def answering(self, handle: Handle) -> list[Person]:
+        return self._answering.get(handle, [])
+
+    def called(self, name: str) -> list[Person]:
+        """Everyone who answers to this in the surest way that anyone does."""
+        if person := self.exactly(name):
+            return [person]
+        asks = typed(name).asks
+        for tier in TIERS:
+            found = {p for handle in asks if handle[0] == tier for p in self.answering(handle)}
+            if found:
+                return sorted(found, key=lambda person: person.id)
+        return []
+
+    def find(self, name: str) -> Person | None:
+        """The one person who is called this, if any. Raises KitError if several are."""
+        found = self.called(name)
+        if len(found) > 1:
+            raise KitError(could_be(name, found))
+        return next(iter(found), None)
+
+    def known(self, student: str) -> Person | None:
+        """The person behind an id that an earlier run stored, if that is still plain."""
+        found = self.called(student)
+        return found[0] if len(found) == 1 else None
+
+
+def _exact_names(entry: Student) -> tuple[str, ...]:
+    return (entry.name,) if entry.system == FOLDERS else entry.misread_as
+
+
+def could_be(name: str, people: Iterable[Person]) -> str:
+    choices = listed(sorted(person.id for person in people)).replace("; ", " or ")
+    return f"{name!r} could be {choices}; write one of those"

@@ -1,0 +1,187 @@
+"""Make a person of each record, and join the records that share an id. No name is compared here."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+
+from ladderkit.course.derive.identity.handles import canvas_forms, typed
+from ladderkit.course.derive.identity.people import People, Person, RosterLine
+from ladderkit.course.intake.students import FOLDERS, Student
+from ladderkit.course.names import bare_words, folded, looks_like_a_group, told_apart
+from ladderkit.course.roster.roster import Roster
+from ladderkit.course.store.evidence import Download
+from ladderkit.course.systems.base import LOGIN, ORG, SIS, USERNAME
+from ladderkit.errors import KitError
+
+GROUP = "Moodle's group"
+_ID_COLUMNS = {
+    "canvas_id": "Canvas",
+    "moodle_id": "Moodle",
+    "sis_id": SIS,
+    "org_id": ORG,
+    "username": USERNAME,
+}
+_TYPED_BY_PEOPLE = (SIS, LOGIN, ORG, USERNAME, "Gradescope", FOLDERS)
+
+
+def one_student_key(entry: Student) -> str:
+    """Accepting this says that an entry which looks like a group's is one student's."""
+    return f"student\t{entry.id}"
+
+
+def roster_lines(rosters: Sequence[Roster], downloads: Sequence[Download]) -> list[RosterLine]:
+    """A column called ID is Canvas's if it has the id of someone in a download from Canvas."""
+    from_canvas = {s.ids.get("Canvas") for download in downloads for s in download.students}
+    lines = []
+    for roster in rosters:
+        columns = _ID_COLUMNS
+        if any(row.get("some_id", "") in from_canvas for row in roster.rows.values()):
+            columns = {"some_id": "Canvas"} | columns
+        for number, values in roster.rows.items():
+            ids = {kind: values[column] for column, kind in columns.items() if values.get(column)}
+            lines.append(RosterLine(roster, number, values, ids))
+    return lines
+
+
+def from_downloads(
+    downloads: Sequence[Download], lines: Sequence[RosterLine], accepted: Collection[str]
+) -> list[Person]:
+    """One person for each id in the downloads. Each keeps the id under which they first came."""
+    groups = _GroupTest(lines, accepted)
+    people: list[Person] = []
+    by_id: dict[tuple[str, str], Person] = {}
+    taken: set[str] = set()
+    for number, entry in _entries(downloads):
+        is_a_group = groups.is_a_group(entry)
+        ids = {GROUP: entry.ids["Moodle"]} if is_a_group else entry.ids
+        keys = [pair for pair in ids.items() if pair[0] != LOGIN]
+        source = (entry.system, number)
+        known = (by_id[key] for key in keys if key in by_id)
+        person = next((person for person in known if source not in person.sources), None)
+        if person is None:
+            name = told_apart(entry.id, keys) if folded(entry.id) in taken else entry.id
+            taken.add(folded(name))
+            people.append(person := Person(name, is_a_group=is_a_group))
+        by_id |= dict.fromkeys(keys, person)
+        person.ids |= ids
+        person.entries.append((number, entry))
+        person.sources.add(source)
+        _teach_entry(person, entry)
+    return people
+
+
+def _entries(downloads: Sequence[Download]) -> Iterator[tuple[int, Student]]:
+    """Every entry, except those that a later download has shown to be misread."""
+    misread: set[str] = set()
+    entries = []
+    for number, download in reversed(list(enumerate(downloads))):
+        entries += [(number, s) for s in reversed(download.students) if s.id not in misread]
+        misread |= {name for s in download.students for name in s.misread_as if name != s.id}
+    return reversed(entries)
+
+
+def _teach_entry(person: Person, entry: Student) -> None:
+    handles = person.handles
+    handles.add_id(person.id, asks=False)
+    handles.add_id(entry.id, asks=False)
+    if person.is_a_group:
+        return
+    handles.add_name(entry.name)
+    for kind, value in entry.ids.items():
+        handles.add_id(value, asks=kind in _TYPED_BY_PEOPLE)
+    for alias in (*entry.aliases, *entry.misread_as):
+        handles.add_login(alias) if "@" in alias else handles.add_id(alias, asks=False)
+    if entry.system == "Moodle" and entry.aliases:
+        handles.add_name(entry.aliases[0])
+
+
+class _GroupTest:
+    """Moodle names a group's folder just as it does a student's, but with the group's own id."""
+
+    def __init__(self, lines: Sequence[RosterLine], accepted: Collection[str]) -> None:
+        teams = (line.values.get(column, "") for line in lines for column in ("team", "group"))
+        self._teams = {tuple(bare_words(team)) for team in teams if team}
+        self._participants = {(n.ids.get("Moodle"), *bare_words(n.typed)) for n in lines}
+        self._accepted = accepted
+
+    def is_a_group(self, entry: Student) -> bool:
+        words = tuple(bare_words(entry.name))
+        if entry.system != "Moodle" or entry.aliases:
+            return False
+        if (entry.ids["Moodle"], *words) in self._participants:
+            return False
+        is_suspect = looks_like_a_group(entry.name) and one_student_key(entry) not in self._accepted
+        return words in self._teams or is_suspect
+
+
+def with_lines(people: Sequence[Person], lines: Sequence[RosterLine]) -> list[Person]:
+    """Give each row to the person whose id it has, or else make a person of it."""
+    downloaded, everyone = People(people), list(people)
+    by_id = {pair: person for person in people for pair in person.ids.items()}
+    uses = Counter((line.roster.path, line.typed) for line in lines if line.ids)
+    for line in sorted(lines, key=lambda line: (not line.roster.system, not line.ids)):
+        is_own = not line.roster.system and uses[line.roster.path, line.typed] < 2
+        named = downloaded.exactly(line.typed) if is_own else None
+        owners = {by_id[pair]: pair[1] for pair in line.ids.items() if pair in by_id}
+        with_work = [person for person in (named, *owners) if person and person.entries]
+        for other in (person for person in with_work if person is not with_work[0]):
+            problem = f"{line.typed!r} has the id {owners[other]}, which is also {other.id}'s"
+            raise KitError(f"{line}: {problem}")
+        person = next(iter([*with_work, *owners]), None) or Person()
+        everyone += [] if person.entries or person.lines else [person]
+        for other in (other for other in owners if other is not person):
+            everyone.remove(other)
+            absorb(person, other)
+        _add_line(person, line, is_by_id=named is person)
+        by_id |= dict.fromkeys(person.ids.items(), person)
+    return everyone
+
+
+def _add_line(person: Person, line: RosterLine, is_by_id: bool) -> None:
+    for kind, value in line.ids.items():
+        if person.ids.get(kind, value) != value and kind != SIS:
+            who = person.id or person.lines[0].typed
+            raise KitError(f"{line}: {who} has the {kind} id {person.ids[kind]}, and not {value}")
+    person.lines.append(line)
+    person.ids |= line.ids
+    if is_a_placeholder(line, person):
+        return
+    person.sources.add(line.roster.path)
+    handles, name = person.handles, line.values.get("name", "")
+    if line.ids or is_by_id:
+        # Since a list with ids has the whole class, a name in it may be tried in any order.
+        handles.add_name(name, in_any_order=bool(line.ids))
+    if not is_by_id:
+        handles.add_name(line.typed) if line.roster.system else handles.add(typed(line.typed))
+    if login := line.values.get("login"):
+        person.ids.setdefault(LOGIN, login)
+        handles.add_login(login)
+    for kind, value in line.ids.items():
+        handles.add_id(value, asks=kind in _TYPED_BY_PEOPLE)
+        # As a download would call them, had they handed anything in.
+        for form in (name, line.typed, *canvas_forms(name or line.typed)):
+            handles.add_id(f"{form}_{value}", asks=False)
+
+
+def was_written_for(line: RosterLine, person: Person) -> bool:
+    """Is it the row that grading wrote for this person, in the folder's own roster?"""
+    names = {name for _, entry in person.entries for name in (entry.name, *entry.misread_as)}
+    return line.roster.is_the_folders and line.values.get("name", "").removeprefix("'") in names
+
+
+def is_a_placeholder(line: RosterLine, person: Person) -> bool:
+    """Is it such a row, to which nobody has added anything?"""
+    return was_written_for(line, person) and not (line.ids or line.says_something)
+
+
+def absorb(person: Person, other: Person) -> None:
+    """Make two records one person, who keeps the id of whichever came first in a download."""
+    firsts = sorted(
+        (p.entries[0][0], p.has_only_folders, p.id) for p in (person, other) if p.entries
+    )
+    person.id = firsts[0][2] if firsts else ""
+    # A roster's student number is the registrar's, where a download's was typed by the student.
+    person.ids = other.ids | person.ids if person.is_on_a_list else person.ids | other.ids
+    person.entries = sorted(person.entries + other.entries, key=lambda pair: pair[0])
+    person.lines += other.lines
+    person.handles.add(other.handles)
+    person.sources |= other.sources

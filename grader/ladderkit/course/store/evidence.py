@@ -1,0 +1,181 @@
+"""All that an output folder has been given. It is only added to, and grades are derived from it."""
+
+import json
+from dataclasses import dataclass, field, fields, replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any, get_args, get_type_hints
+
+from ladderkit.course.intake.attempts import Attempt
+from ladderkit.course.intake.students import Intake, Student
+from ladderkit.course.roster.marks import Marking
+from ladderkit.course.store.folder import OutFolder
+from ladderkit.errors import KitError
+from ladderkit.records import build
+
+FILE = "evidence.json"
+
+
+@dataclass(frozen=True)
+class Download:
+    name: str
+    students: tuple[Student, ...]
+    is_repeat: bool = False  # it was given before, so it can only bring back a dropped student
+    replaced: tuple[str, ...] = ()  # kept files that are known to be older than these
+
+
+@dataclass(frozen=True)
+class Drop:
+    student: str  # "" takes back every drop before it
+    after: int  # this many downloads had been given
+
+
+@dataclass(frozen=True)
+class About:
+    """The work that a mark or a fix is about."""
+
+    attempts: tuple[str, ...] = ()  # their keys
+    versions: tuple[str, ...] = ()  # the checksums of their write-ups
+    checksum: str = ""  # stands in for those, where only a result was kept
+    kept: str = ""  # the files as they were handed in
+
+
+@dataclass(frozen=True)
+class Shown:
+    """The work that a run's report and marking pages showed as a student's."""
+
+    student: str
+    about: About
+
+
+@dataclass(frozen=True)
+class KeptTime:
+    """A time that a roster gave, and the attempt that it was given for."""
+
+    student: str
+    time: str  # with no offset if it was on the course's clock
+    is_typed: bool  # by the instructor, and not from a course system's sheet
+    attempt: str
+    after: int  # this many downloads had been given
+
+
+@dataclass(frozen=True)
+class KeptMark:
+    """A row of a sheet, or a roster's mark, with what it was about when it was first seen."""
+
+    student: str
+    marking: Marking
+    about: About
+    out_of: dict[str, float]
+    is_rubric_sure: bool = True  # not if it first came in the run in which the rubric changed
+
+
+@dataclass(frozen=True)
+class KeptFix:
+    """One file of a fix, and the file that it was made to replace. Both are digests."""
+
+    student: str
+    name: str
+    content: str
+    original: str
+    attempts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class KeptRoster:
+    place: str  # as the options store it
+    kept: str
+
+
+@dataclass(frozen=True)
+class SpentDays:
+    """The slip days that one student spent on another assignment."""
+
+    student: str
+    name: str
+    ids: dict[str, str]
+    days: int
+
+
+@dataclass(frozen=True)
+class EarlierFolder:
+    place: str
+    spent: tuple[SpentDays, ...]
+
+
+@dataclass
+class Evidence:
+    """Each list is in the order in which its items were given."""
+
+    downloads: list[Download] = field(default_factory=list)
+    drops: list[Drop] = field(default_factory=list)
+    accepted: list[str] = field(default_factory=list)  # the keys of doubts
+    rosters: list[KeptRoster] = field(default_factory=list)
+    earlier: list[EarlierFolder] = field(default_factory=list)
+    rubrics: list[dict[str, float]] = field(default_factory=list)
+    shown: list[Shown] = field(default_factory=list)
+    times: list[KeptTime] = field(default_factory=list)
+    marks: list[KeptMark] = field(default_factory=list)
+    fixes: list[KeptFix] = field(default_factory=list)
+
+    def add_download(self, download: Download) -> None:
+        """A download that is given again under its name adds nothing, unless it follows a drop."""
+        same_name = [n for n, other in enumerate(self.downloads) if other.name == download.name]
+        if same_name and self.downloads[same_name[-1]].students == download.students:
+            if any(drop.after > same_name[-1] for drop in self.drops):
+                self.downloads.append(replace(download, is_repeat=True))
+        else:
+            self.downloads.append(download)
+
+
+def keep_download(name: str, intake: Intake, out: OutFolder) -> Download:
+    """Copy a download's files into the folder."""
+
+    def kept(student: Student) -> Student:
+        attempts = (replace(a, parts=(), kept=out.keep(a.packed())) for a in student.attempts)
+        return replace(student, attempts=tuple(attempts))
+
+    return Download(name, tuple(map(kept, intake.students)))
+
+
+def write_evidence(evidence: Evidence, out: OutFolder) -> None:
+    def plain(value: object) -> object:
+        if isinstance(value, Path):
+            return value.name
+        return value.isoformat() if isinstance(value, datetime) else vars(value)
+
+    out.write_twice(FILE, json.dumps(evidence, default=plain))
+
+
+def read_evidence(out: OutFolder) -> Evidence | None:
+    """The folder's evidence, or None if it has none yet."""
+    if (stored := out.read_either(FILE)) is None:
+        return None
+    kinds = get_type_hints(Evidence)
+    try:
+        evidence = Evidence([_download(data, out) for data in stored["downloads"]])
+        for name in [each.name for each in fields(Evidence)][1:]:
+            (kind,) = get_args(kinds[name])
+            is_record = hasattr(kind, "__dataclass_fields__")
+            setattr(evidence, name, [build(kind, v) if is_record else v for v in stored[name]])
+    except (KitError, KeyError, TypeError, ValueError) as error:
+        raise KitError(f"{out.state / FILE} cannot be read: {error}") from None
+    return evidence
+
+
+def _download(data: dict[str, Any], out: OutFolder) -> Download:
+    students = [stored_student(student, out) for student in data["students"]]
+    return Download(**_with_tuples(data | {"students": students}))
+
+
+def stored_student(data: dict[str, Any], out: OutFolder) -> Student:
+    attempts = []
+    for facts in data["attempts"]:
+        stamp = facts["stamp"] and datetime.fromisoformat(facts["stamp"])
+        read = {"stamp": stamp, "kept": out.kept / Path(facts["kept"]).name}
+        attempts.append(Attempt(**_with_tuples(facts | read)))
+    return Student(**_with_tuples(data | {"attempts": attempts}))
+
+
+def _with_tuples(data: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in data.items()}

@@ -1,0 +1,146 @@
+"""What a course system can do. Each overrides only the parts that it has."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ladderkit.course.intake.attempts import Attempt
+from ladderkit.course.intake.download import Part
+from ladderkit.course.intake.students import Student
+from ladderkit.course.intake.upload import Upload
+from ladderkit.course.names import student_id
+
+Table = list[list[str | float | None]]
+Values = dict[str, Any]  # the cells of a roster's row that are filled in, by column
+
+# The kinds of id that are no course system's own. A system's own goes by the system's name.
+SIS, LOGIN, ORG, USERNAME = "student number", "login", "OrgDefinedId", "Username"
+
+
+@dataclass(frozen=True)
+class FinalGrade:
+    """What a course system is told of one student."""
+
+    name: str
+    ids: Mapping[str, str]
+    score: float | None  # None for a student who is excused
+    upload: str = ""
+
+
+@dataclass(frozen=True)
+class GradeColumn:
+    """An assignment in a system's own gradebook."""
+
+    heading: str  # as an import file must have it
+    title: str
+    points: float | None
+
+
+class System:
+    name = ""
+    shows_only_current = False  # an earlier submission can become the current one again
+    names_have_times = False
+    gradebook_file = ""
+    returns_to_whole_groups = False  # feedback on a group's work reaches every member
+
+    # Its download
+
+    def uploads(self, parts: Sequence[Part]) -> list[Upload]:
+        """The parts that this system named. A team's part may come once for each member."""
+        raise NotImplementedError
+
+    def student(self, uploads: Sequence[Upload]) -> Student:
+        """One student's entry, from all of their uploads."""
+        first = uploads[0]
+        files = [upload for upload in uploads if upload.file is not None]
+        times = {upload.when for upload in files}
+        # A receipt is part of its attempt, unless that attempt has nothing else.
+        others = [u for u in uploads if u.file is None and not (u.when and u.when in times)]
+        return Student(
+            student_id(first.label),
+            first.name,
+            self.name,
+            {self.name: first.key} | first.other_ids,
+            tuple(self.attempts(files)),
+            tuple(upload.part.name for upload in others),
+            first.team,
+            tuple(dict.fromkeys(alias for upload in uploads for alias in upload.aliases)),
+            misread_as=tuple(dict.fromkeys(student_id(n) for u in uploads for n in u.misread_as)),
+        )
+
+    def attempts(self, files: Sequence[Upload]) -> Iterable[Attempt]:
+        """A student's files as attempts, the oldest first."""
+        times = {upload.when: upload.stamp for upload in files}
+        for when in sorted(times, key=lambda when: (str(times[when] or ""), when)):
+            label = f"the attempt of {times[when] or when}" if when else "the submission"
+            yield attempt_of(label, [upload for upload in files if upload.when == when])
+
+    # Its own sheet, given as a roster
+
+    def wrote(self, header: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+        """Is this the header of the sheet that the system exports?"""
+        return False
+
+    def column(self, title: str) -> str | None:
+        """The roster's column that a title stands for: "" for one to pass over, None if unknown."""
+        return None
+
+    def cell(self, column: str, text: str) -> str:
+        """The part of a cell that is its value."""
+        return text
+
+    def is_nobody(self, cells: Mapping[str, str]) -> bool:
+        """Is this a row of the system's own, and no student's?"""
+        return False
+
+    def complete(self, rows: Sequence[Values]) -> None:
+        """Fill in what can be told only from all of the rows together."""
+
+    def grade_columns(
+        self, header: Sequence[str], below: Sequence[Sequence[str]]
+    ) -> list[GradeColumn]:
+        """The assignments that the sheet has."""
+        return []
+
+    # What goes back to it
+
+    def is_wanted_by(self, ids: Sequence[Mapping[str, str]]) -> bool:
+        """Is its import file written for a class whose students have these ids?"""
+        return True
+
+    def gradebook(self, grades: Sequence[FinalGrade], heading: str) -> Table:
+        """The rows of its import file."""
+        return []
+
+    def cautions(self, grades: Sequence[FinalGrade], max_score: float) -> Iterable[str]:
+        """What the instructor should know before they import that file."""
+        return ()
+
+    def can_reach(self, grade: FinalGrade) -> bool:
+        """Can `hand_back` give this student a page?"""
+        return False
+
+    def heading(self, title: str) -> str:
+        """The heading of an assignment's column, when the system's own sheet is not at hand."""
+        return title
+
+    def hand_back(self, pages: Sequence[tuple[FinalGrade, bytes]]) -> dict[str, bytes]:
+        """The files of the zip that gives each student their feedback page."""
+        return {}
+
+
+def attempt_of(label: str, uploads: Sequence[Upload], notes: Sequence[str] = ()) -> Attempt:
+    parts = tuple((upload.file or "", upload.part) for upload in uploads)
+    last = uploads[-1]
+    return Attempt(label, parts, last.late, last.stamp, tuple(notes), last.order, None, last.holder)
+
+
+def plain_title(title: str) -> str:
+    """A column's title without case, punctuation or anything in brackets."""
+    return re.sub(r"\(.*\)|[\W_]", "", title.casefold())
+
+
+def points_in(text: str) -> float | None:
+    match = re.fullmatch(r"\d{1,6}([.,]\d+)?", text.strip())
+    return float(match[0].replace(",", ".")) if match else None

@@ -1,0 +1,42 @@
+"""Work that is in a folder or an archive named for its student."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from ladderkit.course.intake.attempts import Attempt
+from ladderkit.course.intake.download import Part
+from ladderkit.course.intake.students import FOLDERS
+from ladderkit.course.intake.upload import Upload
+from ladderkit.course.systems.base import System, attempt_of
+
+_ARCHIVE = re.compile(r"(.+?)\.(zip|rar|7z|tgz|tar(\.\w+)?)", re.I | re.S)
+
+
+def plain_upload(part: Part) -> Upload | None:
+    """The part as its student's work, if it is a folder or an archive."""
+    archive = _ARCHIVE.fullmatch(part.name)
+    if part.is_folder:
+        name, file = part.name, ""
+    elif archive:
+        name, file = archive[1], part.name
+    else:
+        return None
+    return Upload(part, FOLDERS, unicodedata.normalize("NFC", name), name, name, file)
+
+
+def plain_names(part: Part) -> tuple[str, ...]:
+    """What the part's student would be called if its system were not recognised."""
+    upload = plain_upload(part)
+    return (upload.label,) if upload else ()
+
+
+class Folders(System):
+    name = FOLDERS
+    shows_only_current = True
+
+    def uploads(self, parts: Sequence[Part]) -> list[Upload]:
+        return list(filter(None, map(plain_upload, parts)))
+
+    def attempts(self, files: Sequence[Upload]) -> Iterable[Attempt]:
+        return [attempt_of(upload.part.name, [upload]) for upload in files]
