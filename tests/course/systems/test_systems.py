@@ -31,6 +31,12 @@ def test_canvas_gets_its_own_column_or_a_warning(term, title, points, option, he
     assert (warning in said[0]) if warning else not said
 
 
+def test_a_gradebook_with_odd_spaces_and_a_total_gives_the_same_class_and_points(term):
+    text = CANVAS.format("Tiny", 9).replace("Points Possible", "Points\xa0Possible") + "Total,,,,\n"
+    term.grade(term.download(named("upann_1_9_", work("a"))), roster=term.file("g.csv", text))
+    assert len(term.standing()) == 2 and "out of 9" in " ".join(term.outcome.warnings)
+
+
 def test_one_odd_entry_does_not_stop_a_download_from_being_canvass(term):
     names = ["upann_41_9001_", "mockann_41_9001_", "upbob_42_9002_", "upcy_LATE_43_9003_"]
     for count in (3, 4):

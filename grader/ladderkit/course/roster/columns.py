@@ -26,9 +26,13 @@ _SPELLINGS = {name.replace("_", ""): name for name in _OWN} | {
 }
 
 
+def normal(title: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", title).split())
+
+
 def system_of(header: Sequence[str], below: Sequence[Sequence[str]] = ()) -> System | None:
     """The course system that exported this sheet, if any did."""
-    titles = [unicodedata.normalize("NFKC", title) for title in header]
+    titles = list(map(normal, header))
     return next((system for system in COURSE_SYSTEMS if system.wrote(titles, below)), None)
 
 
@@ -47,7 +51,7 @@ def meanings(header: Sequence[str], system: System | None) -> list[str | None]:
         its_own = system.column(title) if system else None
         return _SPELLINGS.get(plain_title(title)) if its_own is None else its_own
 
-    return [meaning(" ".join(unicodedata.normalize("NFKC", title).split())) for title in header]
+    return [meaning(normal(title)) for title in header]
 
 
 def refuse_repeats(columns: Sequence[str | None]) -> None:

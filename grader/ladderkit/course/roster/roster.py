@@ -25,6 +25,7 @@ from ladderkit.errors import KitError
 FORMAT = "1"
 _BLANKS = {"", "-", "–", "—", "n/a", "na", "none", "null"}
 _ROUNDED_ID = re.compile(r"#?\d([.,]\d+)?E\+\d+", re.I)
+_ROWS_OF_HEADINGS = 4
 _ID_COLUMNS = ("student", "canvas_id", "moodle_id", "sis_id", "org_id", "username")
 
 
@@ -80,8 +81,10 @@ def read_roster(path: Path, settings: Settings, clock: Clock, copy: Path | None 
             f"{path} has no header row with a `student` column. If it is a course system's own "
             "sheet, such as Moodle's worksheet, download it again in English"
         )
-    header, *below = table
-    system = titles.system_of(header, below)
+    header = table[0]
+    # Enough for a system to know its own sheet by, without odd spaces and wide characters.
+    top, *below = ([titles.normal(cell) for cell in row] for row in table[:_ROWS_OF_HEADINGS])
+    system = titles.system_of(top, below)
     columns, rows = titles.meanings(header, system), {}
     # With a `student` column, an OrgDefinedId beside it does not make the sheet Brightspace's.
     is_exported = system is not None and ("student" not in columns or "canvas_id" in columns)
@@ -103,7 +106,7 @@ def read_roster(path: Path, settings: Settings, clock: Clock, copy: Path | None 
     if not (system and is_exported):
         return Roster(path, rows, tuple(unused), encoding)
     system.complete(list(rows.values()))
-    graded = tuple(system.grade_columns(header, below))
+    graded = tuple(system.grade_columns(top, below))
     return Roster(path, rows, tuple(unused), encoding, system.name, graded)
 
 

@@ -37,8 +37,8 @@ _MONTHS = (
     *("july", "august", "september", "october", "november", "december"),
 )
 _COLUMNS = {"firstname": "first_name", "lastname": "last_name", "email": "login"}
-_POINTS_GRADE = re.compile(r"(?P<title>.+) Points Grade(?: <(?P<about>.*)>)?", re.S)
-_ITS_OWN = re.compile(r".* (Grade|Numerator|Denominator|Symbol)( <.*>)?|End-of-Line .*", re.S)
+_POINTS_GRADE = re.compile(r"(?P<title>.+) Points Grade(?: <(?P<about>.*)>)?", re.I)
+_ITS_OWN = re.compile(r".* (Grade|Numerator|Denominator|Symbol)( <.*>)?|End-of-Line .*", re.I)
 
 
 class Brightspace(System):
@@ -78,7 +78,7 @@ class Brightspace(System):
     ) -> list[GradeColumn]:
         columns = []
         for match in filter(None, map(_POINTS_GRADE.fullmatch, header)):
-            most = re.search(r"MaxPoints:(\S+)", match["about"] or "")
+            most = re.search(r"Max ?Points: ?(\S+)", match["about"] or "", re.I)
             points = points_in(most[1]) if most else None
             columns.append(GradeColumn(self.heading(match["title"]), match["title"], points))
         return columns

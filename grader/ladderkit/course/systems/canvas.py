@@ -39,7 +39,7 @@ _COLUMNS |= {"firstname": "first_name", "lastname": "last_name"}
 _ASSIGNMENT = re.compile(r"(?P<title>.*?) ?\(\d+\)", re.S)
 _TOTAL = re.compile(r".*((Current|Final) (Score|Points)| Grade)", re.I | re.S)
 _POINTS_POSSIBLE = "points possible"
-_NOBODY = {_POINTS_POSSIBLE, "student, test", "test student"}
+_NOBODY = {_POINTS_POSSIBLE, "student, test", "test student", "total"}
 
 
 class Canvas(System):
