@@ -51,6 +51,8 @@ from ladderkit.errors import KitError
 from ladderkit.judge.counterexample import QUICK_SECONDS
 from ladderkit.judge.hooks import Calls, CaseFiles, Recipe, Trial
 from ladderkit.judge.workbench import Workbench
+from ladderkit.recording.events import Event, Recording, Thing
+from ladderkit.recording.values import describe, word_of
 from ladderkit.running.runner import Job
 from ladderkit.stable_random import StableRandom
 from ladderkit.submission.sources import Source
@@ -68,6 +70,8 @@ from ladderkit.words.puzzle import FOUND, NOT_FOUND, Puzzle, parse_puzzle
 # A student's zip made with --no-sample has no solver, so rules/checks.py must not use these.
 if importlib.util.find_spec("ladderkit.words.graph"):
     from ladderkit.assignment.word_lists import WordLists
+    from ladderkit.recording import searches
+    from ladderkit.recording.searches import FollowedSearch, Move, WrongMove
     from ladderkit.words.graph import LadderGraph, MeltGraph, Neighbours, changes, edits
     from ladderkit.words.shortest import distances, shortest_path
     from ladderkit.words.solve import ladder_answer, ladder_path, melt_answer, melt_path

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ladderkit import draw
+from ladderkit.draw.experiments.sealed import WordMaze
 from ladderkit.draw.primitives.recording import SearchStopped
 from ladderkit.words.graph import LadderGraph
 from support import ROOT
@@ -89,8 +90,6 @@ def test_adding_a_word_before_linking_it_is_still_one_step():
         ("frontier.append(there)", "while [frontier.extend([there, *frontier])]: pass", "for ever"),
         ("frontier.append(there)", "search(start, goal, neighbors)", "search "),
         ("frontier.append(there)", "frontier.apend(there)", "“frontier.apend(there)”, with Attr"),
-        ("links", "parents", "keep the names “frontier” and “links”"),
-        ("frontier", "queue", "keep the names “frontier” and “links”"),
     ],
 )
 def test_an_edit_that_goes_wrong_gets_a_message_and_a_short_picture(old, new, said):
@@ -120,3 +119,50 @@ def test_any_graph_will_do_and_its_names_stay_text():
     assert run.path == ["1", "2", "<b>"]
     assert "<b>" not in player.html() + player.frames[-1].panels[0].svg()
     assert "is not a square" in repr(draw.play_grid([".."], run))
+
+
+@pytest.mark.parametrize(("old", "new"), [("links", "parents"), ("frontier", "queue")])
+def test_the_names_of_the_frontier_and_the_links_do_not_matter(old, new):
+    assert recorded(old, new) == recorded()
+
+
+PAIRS = """
+def search(start, goal, neighbors):
+    waiting, links = deque([(start, start)]), {}
+    while waiting and goal not in links:
+        here, parent = waiting.popleft()
+        if here not in links:
+            links[here] = parent
+            waiting.extend((there, here) for there in neighbors(here))
+    return path_to(goal, links)
+"""
+SEEN = """
+def search(start, goal, neighbors):
+    waiting, seen = deque([[start]]), set()
+    while waiting:
+        path = waiting.popleft()
+        seen.add(path[-1])
+        if path[-1] == goal:
+            return path
+        for there in neighbors(path[-1]):
+            if there not in seen:
+                waiting.append([*path, there])
+"""
+
+
+@pytest.mark.parametrize("source", [PAIRS, SEEN], ids=["pairs", "seen"])
+def test_a_right_search_that_marks_on_removal_keeps_the_invariant(source):
+    search = defined("def path_to", f"{source}\ndef path_to")
+    run = draw.record(search, "cold", "warm", SMALL.neighbors)
+    said = repr(draw.play(run, check=in_order))
+    assert "✓ in_order holds" in said and "not at the front" not in said
+    assert (len(run.path), run.problem, run.title) == (5, "", "Queue")
+    assert max(m.labelled().get("warm", 0) for m in run.moments) == 4
+    assert len(draw.answer(search, "tears", "smile", draw.knuth().neighbors)) == 7
+
+
+def test_a_maze_takes_capitals_and_says_which_word_is_not_listed():
+    maze = WordMaze(["Cat", "COT"])
+    assert maze.is_valid_location(maze.location("CAT")) and str(maze.location("Cot")) == "cot"
+    with pytest.raises(SearchStopped, match="“dog” is not one of the maze's words"):
+        maze.location("dog")

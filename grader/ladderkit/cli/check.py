@@ -21,6 +21,8 @@ from ladderkit.judge.feedback import feedback, replay_text
 from ladderkit.judge.grader import Grader
 from ladderkit.judge.scoring import score
 from ladderkit.sandbox import Isolation, choose, open_runner, prepare
+from ladderkit.student.show import PAGE, save_example
+from ladderkit.student.show import show as write_page
 from ladderkit.submission.select import read_submission
 from ladderkit.text import printable
 
@@ -31,6 +33,7 @@ from ladderkit.text import printable
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @click.option("--public", is_flag=True, help="Run the public cases only.")
 @click.option("--case", "case_name", metavar="NAME", help="Replay one case in full.")
+@click.option("--show", is_flag=True, help=f"Write the student's {PAGE} in this folder.")
 @click.option("--student", metavar="ID", help="PATH is a graded folder: replay this student.")
 @isolation_option
 @kit_option
@@ -40,6 +43,7 @@ def check(
     as_json: bool,
     public: bool,
     case_name: str | None,
+    show: bool,
     student: str | None,
     isolation: Isolation,
     kit: Path | None,
@@ -74,6 +78,14 @@ def check(
             click.echo(text)
             sys.exit(1 if replayed.failed else 0)
         result = grader.grade(submission, path.resolve().name.removesuffix(".zip"))
+        asides = []
+        if show:
+            asides.append(write_page(grader.workbench(submission), result, cases, Path(PAGE)))
+    if (example := result.counterexample) and show:
+        asides.append(f"Saved in this folder: {save_example(example, Path())}")
+    elif example and not as_json:  # its command would need files that are not there
+        command = f"add --show, which saves its files and {PAGE} in this folder"
+        result = replace(result, counterexample=replace(example, command=command))
     named = ["--kit", str(kit)] if kit else []
     if student:
         result = score(
@@ -81,7 +93,7 @@ def check(
         )
         named += ["--student", student]
     replay = shlex.join(["ladderkit", "check", name, str(path), *named, "--case"])
-    text = result.to_json() if as_json else feedback(result, assignment.settings, replay)
+    text = result.to_json() if as_json else feedback(result, assignment.settings, replay, asides)
     click.echo(text.rstrip("\n"))
     if student and not public:
         verb = "is" if graded.result.score == result.score else "DIFFERS from"

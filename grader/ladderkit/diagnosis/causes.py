@@ -132,8 +132,8 @@ REFUSED = Cause(
 TOO_SLOW = Cause(
     "too-slow",
     "too slow",
-    "Compare the calls that it was in with the Cost lines of their docstrings. Which does more "
-    "than it may, or scans or rebuilds something at every step?",
+    "Compare what each function does with the Cost line of its docstring. Which does more than it "
+    "may, or scans or rebuilds something at every step?",
     traits=("plain",),
 )
 ENDLESS_LOOP = Cause(

@@ -31,8 +31,13 @@ class OwnCode:
         )
         return [replace(frame, source=self.text(frame.file, frame.line)) for frame in real]
 
+    def lines(self, file: str) -> list[str]:
+        """A whole file, for showing."""
+        return [line.decode("utf-8-sig", "replace").expandtabs(4) for line in self._lines(file)]
+
     def text(self, file: str, line: int) -> str:
-        return visible(self._lines(file)[line - 1].decode(errors="replace").strip(), 100)
+        lines = self._lines(file)[line - 1 : line]
+        return visible(b"".join(lines).decode(errors="replace").strip(), 100)
 
     def quoted(self, frame: StackFrame) -> str:
         return f"\n  {frame}: {self.text(frame.file, frame.line)}"
@@ -49,16 +54,12 @@ class OwnCode:
         }
         return next((found[name] for name in names if name in found), None)
 
-    def print_of(self, text: str) -> StackFrame | None:
-        """The call of print or input whose own words make up most of this text."""
-        scores = {
-            StackFrame(file, node.lineno): sum(
-                len(word) for word in _literals(node) if word in text
-            )
-            for file, node in self.nodes()
-            if isinstance(node, ast.Call) and dotted(node.func) in ("print", "input")
-        }
-        return max((p for p in scores if scores[p] > 2), key=scores.__getitem__, default=None)
+    def place(self, file: str, line: int) -> StackFrame:
+        """A line, with the name of the innermost function that holds it."""
+        nodes = nodes_of(self.trees[file]) if file in self.trees else ()
+        functions = (node for node in nodes if isinstance(node, Function))
+        around = [f.name for f in functions if f.lineno <= line <= (f.end_lineno or 0)]
+        return StackFrame(file, line, around[-1] if around else "")
 
     def loop_around(self, file: str, first: int, last: int) -> StackFrame | None:
         """The innermost loop that holds these lines, if it is of a kind that can be endless."""
@@ -75,13 +76,6 @@ class OwnCode:
         ]
         names = ["", *(node.name for node in around if isinstance(node, Function))]
         return StackFrame(file, loops[-1].lineno, names[-1]) if loops else None
-
-
-def _literals(call: ast.Call) -> list[str]:
-    constants = (
-        node for arg in call.args for node in ast.walk(arg) if isinstance(node, ast.Constant)
-    )
-    return [node.value.strip() for node in constants if isinstance(node.value, str)]
 
 
 def _feeds_itself(loop: ast.For) -> bool:

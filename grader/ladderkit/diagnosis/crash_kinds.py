@@ -46,25 +46,24 @@ _KINDS = (
     ("does not support item", "a string or tuple cannot be changed in place",
      "Build a new one instead. Slices and + do that for a string."),
     ("^TypeError", "a value has the wrong type for what is done with it",
-     "The error names the types. Print type() of each value on that line, and follow the "
-     "unexpected one back to where it was made."),
+     "The error names the types. Follow the unexpected value back to where it was made."),
     ("^IndexError: no slot", "an index is outside the FixedArray",
      "Slots run from 0 to len(a) - 1. Work out how that index came about, and what should happen "
      "at the array's end."),
     ("^IndexError.*(?i:empty)", "something is taken from an empty queue or list",
      "What ends the loop, or guards this line, when nothing is left?"),
     ("^IndexError", "an index is out of range",
-     "Indexes run from 0 to len - 1. Print the index and the length just before that line."),
+     "Indexes run from 0 to len - 1. Work out how that index came about."),
     ("^KeyError", "a key is not in the dict or set",
-     "Was it ever put in, and as the same type? A word and an object that holds it are "
-     "different keys."),
+     "Compare that key with the keys that are there. Which line should have put it in, and did "
+     "it put in just that key?"),
     ("^ValueError: invalid literal", "text that is not a number is given to int",
      "The error shows the text. Which line of the input was being read?"),
     ("^ValueError", "a value is not one that the call can take",
-     "The error says what is wrong with it. Print the value just before that line."),
+     "The error says what is wrong with it. Follow it back to where it was made."),
     ("^RecursionError", "a function calls itself without end",
-     "The lines listed call each other again and again. Which call should be the last, and is "
-     "each one a step nearer to it?"),
+     "Which call should be the last, and is each one a step nearer to it? Calls that follow links "
+     "never end if the links go round in a circle."),
     ("(changed size|mutated) during iteration", "a collection is changed while a loop goes over it",
      "A for loop cannot go on over a set, dict or deque that its own body adds to or takes from."),
     ("^ZeroDivisionError", "a number is divided by zero",

@@ -1,6 +1,7 @@
 """Explain a run that ended badly, at a line of the student's own."""
 
 import builtins
+import itertools
 import re
 import signal
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ from ladderkit.text import visible
 
 FRAMES_SHOWN = 4
 
-_IMPORT_ERRORS = ("SyntaxError", "IndentationError", "TabError", "ImportError", "ModuleNotFound")
+_AN_IMPORT = re.compile(r"\b(import|__import__)\b")
 _AFTER_A_REFUSAL = re.compile(
     r"^(OSError|socket|urllib|sqlite3)|not permitted|not allowed|denied|No usable temporary"
 )
@@ -34,7 +35,7 @@ def explain_crash(stderr: str, status: int, code: OwnCode) -> Finding:
     error, own = visible(error), list(dict.fromkeys(code.own(frames)))
     if error.startswith("NotImplementedError") and own:
         return causes.NOT_WRITTEN.found(f"The stub is still there: {own[-1]}.", safe=_safe(own, ""))
-    on_import = any(f.function == "<module>" for f in frames[1:]) and bool(own)
+    unloaded = _failed_import(frames, code)
     own = own or _what_was_called(error, frames[-1], code)
     said, safe = error + "".join(map(code.quoted, own[-FRAMES_SHOWN:])), _safe(own, error)
     refused = refusal(stderr, code)
@@ -44,10 +45,22 @@ def explain_crash(stderr: str, status: int, code: OwnCode) -> Finding:
     general = next((cause for sign, cause in _TELLING_ERRORS.items() if sign in error), None)
     if general:
         return general.found(said, safe=safe)
-    if on_import or error.startswith(_IMPORT_ERRORS):
-        said = f"{own[-1].file} does not import. {said}" if own else said
+    if unloaded:
+        said = f"{visible(unloaded)} does not import. {said}"
+        return kind_of(error, causes.IMPORT_ERROR).found(said, safe=safe)
+    if error.startswith(("ImportError", "ModuleNotFoundError")) or not frames[-1].function:
         return kind_of(error, causes.IMPORT_ERROR).found(said, safe=safe)
     return kind_of(error, causes.CRASH).found(said, safe=safe)
+
+
+def _failed_import(frames: Sequence[StackFrame], code: OwnCode) -> str:
+    """The student's file that was being imported when the error arose, if one was."""
+    for caller, frame in reversed(list(itertools.pairwise(frames))):
+        is_importing = "importlib" in caller.file or _AN_IMPORT.search(caller.source)
+        # The place of a syntax error is in no function, and not even in <module>.
+        if is_importing and frame.function in ("<module>", "") and code.own([frame]):
+            return frame.file
+    return ""
 
 
 def _what_was_called(error: str, caller: StackFrame, code: OwnCode) -> list[StackFrame]:

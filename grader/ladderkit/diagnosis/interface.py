@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
 from ladderkit.diagnosis.code import Function, OwnCode, dotted, nodes_of
+from ladderkit.diagnosis.slips.facts import inside
 from ladderkit.diagnosis.stderr import StackFrame
 
 _ALSO_SERVES = {"__str__": "__repr__", "__lt__": "__gt__"}
@@ -17,22 +18,32 @@ MOST_COMPARED = 200  # names, when looking for a near miss
 def interface_problems(
     file: str, stubs: ast.Module, code: OwnCode
 ) -> Iterator[tuple[StackFrame, str]]:
-    """Each with the line to look at."""
+    """How a file's classes differ from the starter's, each with the line to look at."""
     tree = code.trees[file]
     classes = {node.name: node for _, node in code.nodes() if isinstance(node, ast.ClassDef)}
-    for wanted in (node for node in stubs.body if isinstance(node, ast.ClassDef)):
+    asked_for = [node for node in stubs.body if isinstance(node, ast.ClassDef)]
+    for wanted in asked_for:
         if wanted.name in classes:
             for line, problem in _class_problems(classes[wanted.name], wanted, classes, tree):
                 yield StackFrame(file, line), problem
-        elif any(not name.startswith("_") for name in _methods(wanted)) and not _binds(
-            tree, wanted.name
-        ):
-            near = _near(wanted.name, classes)
-            hint = f" It has {near}, which is spelt differently." if near else ""
-            line = classes[near].lineno if near and classes[near] in tree.body else 1
+        elif any(name[0] != "_" for name in _methods(wanted)) and not _binds(tree, wanted.name):
+            others = {name: node for name, node in classes.items() if node in tree.body}
+            near = _near(wanted.name, others.keys() - {node.name for node in asked_for})
+            hint = f" It has a class {near}." if near else ""
+            line = others[near].lineno if near else 0
             yield StackFrame(file, line), f"{file} has no class named {wanted.name}.{hint}"
-    for own in (node for node in tree.body if isinstance(node, ast.ClassDef)):
-        yield from ((StackFrame(file, line), text) for line, text in _own_problems(own))
+
+
+def problems_behind(error: str, source: str, code: OwnCode) -> Iterator[tuple[StackFrame, str]]:
+    """What is wrong with a method that a crash's error, or the line of the crash, names."""
+    named = set(re.findall(r"(\w+)\(", f"{error} {source}"))
+    if not re.search("positional argument|'self' is not defined|is not callable", error):
+        return
+    for file, node in code.nodes():
+        if isinstance(node, ast.ClassDef):
+            for name, line, text in _own_problems(node):
+                if name in named:
+                    yield StackFrame(file, line), text
 
 
 def _class_problems(
@@ -62,6 +73,12 @@ def _class_problems(
                     method.lineno,
                     f"{own.name}.{name} must take the stub's parameters: ({shown}).",
                 )
+            elif method in own.body and _is_generator(method) and not _may_generate(stub):
+                yield (
+                    method.lineno,
+                    f"{own.name}.{name} has a yield, so calling it runs none of its lines and "
+                    "gives a generator. Its stub says what it must return.",
+                )
         elif _ALSO_SERVES.get(name) not in have and not any(_binds(m, name) for m in family):
             others = {other: m for other, m in _methods(own).items() if other not in expected}
             yield from _why_missing(name, own, others, tree)
@@ -78,6 +95,9 @@ def _why_missing(
         yield stray.lineno, f"{lacks} This def is {place}, because of how it is indented."
     elif near := _near(name, others):
         yield others[near].lineno, f"{lacks} It has {near}, which is spelt differently."
+    elif len(public := [other for other in others if other[0] != "_"]) == 1 and name[0] != "_":
+        also = f"It has {public[0]}, which the starter does not."
+        yield others[public[0]].lineno, f"{lacks} {also}"
     elif name == "__hash__":
         yield (
             own.lineno,
@@ -87,26 +107,13 @@ def _why_missing(
         yield own.lineno, lacks
 
 
-def _own_problems(own: ast.ClassDef) -> Iterator[tuple[int, str]]:
-    """What is wrong with any class, whatever was asked for."""
+def _own_problems(own: ast.ClassDef) -> Iterator[tuple[str, int, str]]:
+    """What is wrong with any class's methods: each one's name, a line and a sentence."""
     methods = {name: method for name, method in _methods(own).items() if not method.decorator_list}
-    called = {dotted(node.func) for node in ast.walk(own) if isinstance(node, ast.Call)}
-    seen: dict[str, Function] = {}
-    for method in (node for node in own.body if isinstance(node, Function)):
-        earlier, seen[method.name] = seen.get(method.name), method
-        if earlier and not method.decorator_list:
-            again = f"{own.name}.{method.name} is defined twice, and this def replaces"
-            yield method.lineno, f"{again} the one at line {earlier.lineno}."
     for name, method in methods.items():
         first = [arg.arg for arg in method.args.posonlyargs + method.args.args][:1]
-        uses = {node.id for node in ast.walk(method) if isinstance(node, ast.Name)}
-        is_other_name = first in (["this"], ["me"], ["s"], ["_"]) and "self" not in uses
-        if (
-            first != ["self"]
-            and not (is_other_name or method.args.vararg)
-            and ("self" in uses or f"self.{name}" in called)
-        ):
-            yield method.lineno, f"{own.name}.{name} has no self as its first parameter."
+        if first not in (["self"], ["this"], ["me"], ["s"], ["_"]) and not method.args.vararg:
+            yield name, method.lineno, f"{own.name}.{name} has no self as its first parameter."
     for node in ast.walk(own):
         if (
             isinstance(node, ast.Attribute)
@@ -114,7 +121,15 @@ def _own_problems(own: ast.ClassDef) -> Iterator[tuple[int, str]]:
             and (name := dotted(node).removeprefix("self.")) in methods
         ):
             hides = f"The attribute self.{name} hides the method {own.name}.{name}"
-            yield node.lineno, f"{hides}, since they have the same name."
+            yield name, node.lineno, f"{hides}, since they have the same name."
+
+
+def _is_generator(function: Function) -> bool:
+    return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in inside(function))
+
+
+def _may_generate(stub: Function) -> bool:
+    return not stub.returns or bool(re.search("Iter|Generator", ast.unparse(stub.returns)))
 
 
 def _methods(owner: ast.ClassDef) -> dict[str, Function]:

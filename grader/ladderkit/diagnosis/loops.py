@@ -4,6 +4,7 @@ from ladderkit.diagnosis import causes
 from ladderkit.diagnosis.causes import Cause, Finding
 from ladderkit.diagnosis.code import OwnCode
 from ladderkit.diagnosis.stderr import StackFrame, frames_in, notes_of
+from ladderkit.text import visible
 
 SMALL_BYTES = 1000  # no right program spends seconds in one loop on so little input
 SMALL_WORD = 100
@@ -17,7 +18,10 @@ def explain_timeout(stderr: str, limit: str, case_text: bytes, code: OwnCode) ->
         message = "On a small input, it was still going round this loop when its time ran out:"
         return causes.ENDLESS_LOOP.found(message + code.quoted(loop), safe=f"It is at {loop}.")
     message = f"It needed more than {limit} of CPU time, its limit on this computer."
-    stack = _noted("running", stderr, code) or _stack(stderr, code)
+    busy = _noted("busy", stderr, code)
+    if function := next((place.function for place in busy if place.function), ""):
+        message += f" When it was stopped, most of its time was going in {visible(function, 60)}."
+    stack = busy or _noted("running", stderr, code) or _stack(stderr, code)
     return _with_calls(causes.TOO_SLOW, message, stack, code)
 
 
@@ -44,7 +48,8 @@ def _with_calls(cause: Cause, message: str, stack: list[StackFrame], code: OwnCo
 
 
 def _noted(kind: str, stderr: str, code: OwnCode) -> list[StackFrame]:
-    return [place for note in notes_of(kind, stderr) for place in code.own(note.places)]
+    places = (place for note in notes_of(kind, stderr) for place in code.own(note.places))
+    return [code.place(place.file, place.line) for place in places]
 
 
 def _stack(stderr: str, code: OwnCode) -> list[StackFrame]:

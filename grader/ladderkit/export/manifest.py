@@ -18,18 +18,20 @@ HANDOUT = "HANDOUT.md"
 # Parts of the package. ENGINE is all that decides a verdict: a change in it reruns every case.
 ENGINE = (
     "__init__.py compat.py digests.py errors.py records.py rules.py stable_random.py text.py "
-    "assignment diagnosis judge pythons running sandbox submission words"
+    "assignment diagnosis judge pythons recording running sandbox submission words"
 )
 _PICTURES = (
-    "draw/primitives/canvas.py draw/primitives/layout.py draw/primitives/markup.py "
+    "draw/primitives/canvas.py draw/primitives/layout.py "
     "draw/primitives/outputs.py draw/primitives/panels.py draw/primitives/replays.py "
-    "draw/players/comparison.py draw/players/searches.py"
+    "draw/players/comparison.py draw/players/followed.py draw/players/searches.py"
 )
 _STYLES = " ".join(
     f"draw/templates/{n}" for n in ("picture.css", "player.css", "player.js", "site.css")
 )
 STUDENT = (
-    f"{ENGINE} student {_PICTURES} {_STYLES} draw/primitives/__init__.py draw/players/__init__.py"
+    f"{ENGINE} student {_PICTURES} {_STYLES} draw/primitives/__init__.py draw/players/__init__.py "
+    "draw/primitives/markup.py draw/stepper.py draw/templates/stepper.css "
+    "draw/templates/stepper.js draw/templates/stepper.html"
 )
 GRADESCOPE = f"{ENGINE} gradescope"
 NOTEBOOKS = (
@@ -40,8 +42,8 @@ COURSE = "course export"  # a change in these only scores again
 
 # Students get these packed, or with --no-sample not at all.
 SOLVER = [f"ladderkit/words/{n}.py" for n in ("graph", "shortest", "solve", "trace", "watched")]
-SOLVER += [f"ladderkit/{name}" for name in _PICTURES.split()]
-SOLVERS_RULES = ("rules/sample.py", "rules/trials.py", "rules/steps.py")
+SOLVER += [f"ladderkit/{name}" for name in ["recording/searches.py", *_PICTURES.split()]]
+SOLVERS_RULES = ("rules/sample.py", "rules/trials.py", "rules/steps.py", "rules/invariants.py")
 
 _NOTEBOOKS_DATA = ("knuth.dat", "english.txt", "english-copyright.txt", "blocked.rot13")
 

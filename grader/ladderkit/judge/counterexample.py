@@ -48,9 +48,14 @@ class CounterexampleSearch:
             return result.failed
         if self._is_endless:
             return result.has("endless")
+        if self._lead.verdict == "crash":
+            return (result.summary, result.where) == (self._lead.summary, self._lead.where)
         # Where a path exists, the fault that invented one shows as a step that is not allowed.
         is_the_same_fault = self._lead.has("says-a-path") and result.has("bad-step")
-        return result.cause == self._lead.cause or is_the_same_fault
+        return (result.cause, result.hint) == (
+            self._lead.cause,
+            self._lead.hint,
+        ) or is_the_same_fault
 
     def _fails(self, trial: Trial) -> bool:
         if trial not in self._tried and self._bench.clock() <= self._deadline:
@@ -93,7 +98,7 @@ class CounterexampleSearch:
             result.cause,
             result.message,
             result.diff,
-            self._trials.steps(trial, self._bench),
+            "",
             trial.words,
             trial.pairs,
         )

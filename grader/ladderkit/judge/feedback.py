@@ -19,13 +19,36 @@ INPUT_SHOWN = 40
 def feedback(
     result: Result, settings: Settings, replay: str = "", asides: Sequence[str] = ()
 ) -> str:
-    """`replay` is the command that shows one case, given its name."""
+    """The whole of it. `replay` is the command that shows one case, given its name."""
+    first = first_message(first_to_fix(result), result.counterexample, result.slips, replay)
+    parts = heading(settings, result.student), first, the_rest(result, settings, asides)
+    return "\n\n".join(filter(None, parts))
+
+
+def heading(settings: Settings, student: str = "") -> str:
+    title = printable(settings.title + (f": {student}" if student else ""))
+    return f"{title}\n{'=' * len(title)}"
+
+
+def first_message(
+    lead: CaseResult | None, example: Counterexample | None, slips: Sequence[Slip], replay: str = ""
+) -> str:
+    """The first thing to fix, on the smallest input that is known to fail; "" if none does."""
+    if lead and not (example and lead.extra_credit):
+        return printable("\n".join(_first(lead, example, slips, replay)))
+    if example:
+        said = "The required cases pass, but a freshly drawn puzzle does not. Hidden ones may not."
+        return printable("\n".join([said, *_example(example, slips), _run_it(example)]))
+    return ""
+
+
+def the_rest(result: Result, settings: Settings, asides: Sequence[str] = ()) -> str:
+    """All that follows the first message."""
     lead = first_to_fix(result)
-    heading = settings.title + (f": {result.student}" if result.student else "")
+    if lead and lead.extra_credit and result.counterexample:
+        lead = None
     sections = [
-        [heading, "=" * len(heading)],
-        _first(lead, result.slips, replay) if lead else _style_first(result, settings),
-        _counterexample(result.counterexample, lead) if result.counterexample else [],
+        [] if lead else _style_first(result, settings),
         _progress(result, settings),
         _other_causes(result, lead),
         _unwritten(result.unwritten),
@@ -78,7 +101,7 @@ def _wrapped(text: str, spaces: int = 2) -> str:
             line,
             WIDTH,
             initial_indent=margin,
-            subsequent_indent=margin + "    ",
+            subsequent_indent=margin + " " * (len(line) - len(line.lstrip()) or 2),
             break_on_hyphens=False,
         )
         for line in text.split("\n")
@@ -86,29 +109,56 @@ def _wrapped(text: str, spaces: int = 2) -> str:
 
 
 def hint_for(case: CaseResult, slips: Sequence[Slip]) -> str:
-    """A general hint beside a sure slip would only point away from it."""
-    return "" if case.verdict == "wrong" and any(slip.is_sure for slip in slips) else case.hint
+    """The case's hint, unless there is a slip, from which a general hint would only point away."""
+    return "" if case.verdict == "wrong" and slips else case.hint
 
 
-def _first(case: CaseResult, slips: Sequence[Slip], replay: str) -> Iterator[str]:
+def _first(
+    case: CaseResult, example: Counterexample | None, slips: Sequence[Slip], replay: str
+) -> Iterator[str]:
     yield f"{'For extra credit' if case.extra_credit else 'Fix this first'}: {case.summary}"
-    if case.cause != causes.INTERFACE.name:
-        yield f"  Case {case.name} ({case.verdict})"
-    yield _wrapped(case.message)
-    if slips:
-        yield (
-            "  Look at this in your code:" if slips[0].is_sure else "  This may or may not matter:"
-        )
-    for slip in slips:
-        yield _wrapped(f"{slip.file} line {slip.line}: {slip.source}\n  {slip.message}", 4)
-    if case.calls:
-        yield f"  To repeat it, paste this into Python, in your folder:\n\n{case.calls}\n"
-    elif case.diff:
-        yield _indented(case.diff)
+    if example:
+        yield from _example(example, slips)
+    else:
+        if case.cause != causes.INTERFACE.name:
+            yield f"  Case {case.name} ({case.verdict})"
+        yield _wrapped(case.message)
+        yield from _slips(slips)
+        if case.calls:
+            yield f"  To repeat it, paste this into Python, in your folder:\n\n{case.calls}\n"
+        elif case.diff:
+            yield _indented(case.diff)
     if hint := hint_for(case, slips):
         yield _wrapped(f"Hint: {hint}")
+    if example:
+        yield _run_it(example)
     if replay:
-        yield f"  To see the case in full: {replay} {case.name}"
+        which = "a case that fails in this way" if example else "the case in full"
+        yield f"  To see {which}: {replay} {case.name}"
+
+
+def _example(example: Counterexample, slips: Sequence[Slip]) -> Iterator[str]:
+    yield f"  A puzzle of only {counted(example.words, 'word')} that goes wrong:"
+    for name, text in example.files.items():
+        if not name.endswith(".out"):
+            yield _wrapped(f"{name} (/ is a new line): {' / '.join(text.splitlines())}", 4)
+    yield _wrapped(example.message)
+    if example.diff:
+        yield _indented(example.diff)
+    if example.steps:
+        yield _wrapped(example.steps)
+    yield from _slips(slips)
+
+
+def _run_it(example: Counterexample) -> str:
+    return f"  Run it: {example.command}"
+
+
+def _slips(slips: Sequence[Slip]) -> Iterator[str]:
+    if slips:
+        yield "  Look at this in your code:"
+    for slip in slips:
+        yield _wrapped(f"{slip.file} line {slip.line}: {slip.source}\n  {slip.message}", 4)
 
 
 def _style_first(result: Result, settings: Settings) -> Iterator[str]:
@@ -120,29 +170,18 @@ def _style_first(result: Result, settings: Settings) -> Iterator[str]:
         yield _wrapped(f"{first.file} line {first.line}: {first.message}")
 
 
-def _counterexample(example: Counterexample, lead: CaseResult | None) -> Iterator[str]:
-    if lead is None or lead.extra_credit:
-        yield "The required cases pass, but a freshly drawn puzzle does not. Hidden ones may not."
-    yield f"A puzzle of only {counted(example.words, 'word')} that goes wrong:"
-    for name, text in example.files.items():
-        if not name.endswith(".out"):
-            yield _wrapped(f"{name} (/ is a new line): {' / '.join(text.splitlines())}")
-    yield f"  Run it: {example.command}"
-    yield _wrapped(example.message)
-    yield from (_indented(text) for text in (example.diff, example.steps) if text)
-
-
 def _progress(result: Result, settings: Settings) -> Iterator[str]:
     # A mistake that shows in a later milestone may lie in an earlier one. A stub is no mistake.
     wrong = [cases for cases in by_cause(result) if cases[0].cause != causes.NOT_WRITTEN.name]
     is_sound = not (wrong or result.counterexample or result.style)
+    checked = [g for g in result.groups if any(case.group == g.name for case in result.cases)]
     for number, title in enumerate(settings.milestones, 1):
-        groups = [g for g in result.groups if g.milestone == number and not g.extra_credit]
+        groups = [g for g in checked if g.milestone == number and not g.extra_credit]
         if groups:
             done = " (done)" if is_sound and all(group.passed for group in groups) else ""
             yield f"Milestone {number}: {title}{done}"
             yield from (_group_line(group, result) for group in groups)
-    if extra := [group for group in result.groups if group.extra_credit]:
+    if extra := [group for group in checked if group.extra_credit]:
         yield "Extra credit"
         yield from (_group_line(group, result) for group in extra)
 

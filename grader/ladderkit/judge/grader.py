@@ -10,16 +10,15 @@ from ladderkit import __version__
 from ladderkit.assignment.cases import Case
 from ladderkit.assignment.kit import Assignment, read_part
 from ladderkit.diagnosis import causes
-from ladderkit.diagnosis.slips import Slip
 from ladderkit.errors import GraderError
-from ladderkit.judge.explain.first_failure import look_closer, spot_check
+from ladderkit.judge.explain.first_failure import FirstFailure, lead_order, look_closer
 from ladderkit.judge.explain.reading import Reading
 from ladderkit.judge.fairness.other_computers import require_own_failures
 from ladderkit.judge.fairness.timing import try_fairly
-from ladderkit.judge.feedback import first_to_fix
 from ladderkit.judge.hooks import load_rules
 from ladderkit.judge.lanes import Lanes
-from ladderkit.judge.results import CaseResult, Counterexample, Result
+from ladderkit.judge.quick_check import QuickCheck
+from ladderkit.judge.results import CaseResult, Result
 from ladderkit.judge.scoring import score
 from ladderkit.judge.workbench import Workbench, case_result
 from ladderkit.pythons.mismatch import require_known_syntax
@@ -37,9 +36,9 @@ class Effort:
     """How much to run, beyond what the score needs."""
 
     counterexample: bool = True
-    spot_checks: int = 0  # fresh puzzles to try even when every case passes
+    spot_checks: int = 0  # with `stop_at_timeout`: fresh puzzles to try when every case passes
     # These skip the rest of a group sooner, which changes no score but one by case.
-    stop_at_timeout: bool = False
+    stop_at_timeout: bool = False  # as a student's own check does; see QuickCheck
     stop_at_failure: bool = False
     stop_at_group: bool = False  # skip all groups after the first to fix; the score means nothing
     is_own_python: bool = False  # the student's own, so that its errors are theirs to mend
@@ -47,7 +46,16 @@ class Effort:
 
 
 USUAL = Effort()
-SAME_LOOP_SECONDS = 0.15
+
+
+class Listener:
+    """Hears how a student's own check is getting on. This one does nothing."""
+
+    def on_case(self, case: Case) -> None:
+        """A case is about to run."""
+
+    def on_first(self, first: FirstFailure) -> None:
+        """What the feedback will lead with is known."""
 
 
 class Grader:
@@ -73,14 +81,20 @@ class Grader:
         self.time_scale = 1 if runner.counts_work else time_scale or calibrate.time_scale()
         check_groups(assignment, cases)
 
-    def grade(self, submission: Submission, student: str = "", effort: Effort = USUAL) -> Result:
+    def grade(
+        self,
+        submission: Submission,
+        student: str = "",
+        effort: Effort = USUAL,
+        listener: Listener | None = None,
+    ) -> Result:
         """Raises GraderError, and gives no result, if the grader itself fails."""
         reading, runner = Reading(self.assignment, submission), self.runner
         if not effort.is_own_python:
             require_known_syntax(reading.sources, runner.python, submission.own_check)
         bench_in = functools.partial(self.workbench, submission, explains=effort.explain)
         with contextlib.closing(Lanes(bench_in, self.runner, self._open_another)) as lanes:
-            results, counterexample = self._run_cases(lanes, effort)
+            results, first = self._run_cases(lanes, effort, listener or Listener())
         if not effort.is_own_python:
             tried = list(zip(self.cases, results, strict=True))
             require_own_failures(tried, submission, reading.code, runner)
@@ -94,7 +108,8 @@ class Grader:
             python=".".join(map(str, runner.python)),
             public_only=self.public_only,
             cases=results,
-            counterexample=counterexample,
+            slips=first.slips,
+            counterexample=first.example,
         )
         result = inspect(result, submission, self.assignment, self.decode)
         return score(result, self.assignment.settings)
@@ -106,50 +121,58 @@ class Grader:
         return Workbench(self.assignment, runner, submission, self.time_scale, explains)
 
     def _run_cases(
-        self, lanes: Lanes, effort: Effort
-    ) -> tuple[tuple[CaseResult, ...], Counterexample | None]:
+        self, lanes: Lanes, effort: Effort, listener: Listener
+    ) -> tuple[tuple[CaseResult, ...], FirstFailure]:
+        settings = self.assignment.settings
+        voided = {void.case for void in settings.void}
+        counted = [case for case in self.cases if case.name not in voided]
+        if effort.stop_at_timeout:
+            quick = QuickCheck(lanes, listener.on_case)
+            first = quick.first_failure(counted, settings, effort.spot_checks)
+            listener.on_first(first)
+            quick.wait()
+            results = self._run_groups(lanes, effort, quick)
+        else:
+            results, first = self._run_groups(lanes, effort), FirstFailure()
+            failed = [case for case in counted if results[case.name].is_to_fix]
+            lead = min(failed, key=lambda case: lead_order(case, settings), default=None)
+            if lead and effort.explain:
+                wanted = lead, results[lead.name], effort.counterexample
+                first = lanes.submit(functools.partial(look_closer, *wanted)).result()
+        if first.case:
+            results[first.case.name] = first.case
+        return tuple(results[case.name] for case in self.cases), first
+
+    def _run_groups(
+        self, lanes: Lanes, effort: Effort, quick: QuickCheck | None = None
+    ) -> dict[str, CaseResult]:
         settings = self.assignment.settings
         groups = [list(g) for _, g in itertools.groupby(self.cases, lambda c: c.group.name)]
         groups.sort(key=lambda cases: (cases[0].group.extra_credit, cases[0].group.milestone))
-        # The groups that may take longest start first, so that the lanes end together.
-        slow_first = sorted(groups, key=lambda cases: -max(c.seconds(settings) for c in cases))
-        is_in_order = effort.stop_at_group or effort.stop_at_timeout
-        running = {
-            cases[0].name: lanes.submit(functools.partial(self._run_group, cases, effort, lanes))
-            for cases in (groups if is_in_order else slow_first)
-        }
-        results: dict[str, CaseResult] = {}
-        closer = fresh = None
-        last_required = [cases for cases in groups if not cases[0].group.extra_credit][-1:]
-        for cases in groups:
-            results |= {result.name: result for result in running[cases[0].name].result()}
-            lead = next((case for case in cases if results[case.name].is_to_fix), None)
-            if lead and not closer and effort.explain:
-                look = functools.partial(
-                    look_closer, lead, results[lead.name], effort.counterexample
-                )
-                closer = lanes.submit(look)
-            is_sound = not any(result.failed for result in results.values())
-            if effort.spot_checks and [cases] == last_required and is_sound:
-                fresh = lanes.submit(functools.partial(spot_check, effort.spot_checks))
-        counterexample = None
-        if closer:
-            explained, counterexample = closer.result()
-            results[explained.name] = explained
-        if fresh:
-            counterexample = fresh.result()
-        return tuple(results[case.name] for case in self.cases), counterexample
+        if not (effort.stop_at_group or quick):
+            # The groups that may take longest start first, so that the lanes end together.
+            groups.sort(key=lambda cases: -max(case.seconds(settings) for case in cases))
+        running = [
+            lanes.submit(functools.partial(self._run_group, cases, effort, lanes, quick))
+            for cases in groups
+        ]
+        return {result.name: result for group in running for result in group.result()}
 
     def _run_group(
-        self, cases: Sequence[Case], effort: Effort, lanes: Lanes, bench: Workbench
+        self,
+        cases: Sequence[Case],
+        effort: Effort,
+        lanes: Lanes,
+        quick: QuickCheck | None,
+        bench: Workbench,
     ) -> list[CaseResult]:
         settings = self.assignment.settings
         voided = {void.case: void.reason for void in settings.void}
-        patience = 1 if effort.stop_at_timeout else settings.limits.timeouts_before_skip
+        patience = 1 if quick else settings.limits.timeouts_before_skip
         timeouts, skipping = 0, ""
         results: list[CaseResult] = []
         # By case, a skipped case would cost points, and which are skipped depends on the machine.
-        runs_all = settings.scoring.rule == "by-case" and not effort.stop_at_timeout
+        runs_all = settings.scoring.rule == "by-case" and not quick
         # Quick cases go first, so that an endless loop uses up short limits and not long ones.
         for case in sorted(
             cases, key=lambda c: (effort.stop_at_failure and c.hidden, c.seconds(settings))
@@ -161,8 +184,8 @@ class Grader:
                 results.append(case_result(case, "skipped", causes.SKIPPED.found(skipping)))
             else:
                 has_failed = any(earlier.failed for earlier in results)
-                if effort.stop_at_timeout:
-                    result = _try_quickly(case, bench, lanes.endless_loops)
+                if quick:
+                    result = quick.result(case, bench)
                 elif effort.stop_at_failure or (has_failed and not runs_all):
                     result = bench.try_case(case)  # no points rest on it
                 else:
@@ -176,21 +199,6 @@ class Grader:
         if effort.stop_at_group and any(result.is_to_fix for result in results):
             lanes.is_enough = True
         return results
-
-
-def _try_quickly(case: Case, bench: Workbench, loops: set[str]) -> CaseResult:
-    """Try a case for a check that is no grade. `loops` have each used up a whole limit already."""
-    if loops:
-        glimpse = bench.try_case(case, SAME_LOOP_SECONDS)
-        if glimpse.verdict != "timeout":
-            return glimpse
-        if glimpse.where in loops:
-            reason = f"Not run to its end: it met a loop that held up another case. {glimpse.where}"
-            return case_result(case, "skipped", causes.SKIPPED.found(reason))
-    result = bench.try_case(case)
-    if result.verdict == "timeout" and result.has("endless"):
-        loops.add(result.where)
-    return result
 
 
 def check_groups(assignment: Assignment, cases: Sequence[Case]) -> None:
@@ -226,14 +234,8 @@ def inspect(
     if not any(case.failed and not (case.hidden or case.extra_credit) for case in result.cases):
         unread = [source.name for source in used if isinstance(source, Unparsed)]
         flags += [f"the style of {name} could not be checked" for name in unread[:NAMES_LISTED]]
-    failed = {case.group for case in result.cases if case.is_to_fix}
-    lead = first_to_fix(score(result, settings))
-    slips: tuple[Slip, ...] = ()
-    if lead and lead.cause not in (causes.INTERFACE.name, causes.NOT_WRITTEN.name):
-        slips = Reading(assignment, submission).slips(settings.group(lead.group), failed)
     return replace(
         result,
-        slips=slips,
         checksum=submission.checksum,
         style=check_style(sources, settings.style),
         unwritten=tuple(stub for source in sources for stub in unwritten_stubs(source)),

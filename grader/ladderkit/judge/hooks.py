@@ -18,6 +18,8 @@ from ladderkit.text import counted
 if TYPE_CHECKING:
     from ladderkit.assignment.word_lists import WordLists
     from ladderkit.judge.workbench import Workbench
+    from ladderkit.recording.events import Recording
+    from ladderkit.recording.searches import FollowedSearch
     from ladderkit.words.puzzle import Puzzle
     from ladderkit.words.watched import Sighting, Watched
 
@@ -28,7 +30,7 @@ Recipe = Callable[[StableRandom, "WordLists"], CaseFiles | None]
 # Each module's hooks, and how many arguments each is called with; None is for a value.
 _HOOKS: dict[str, dict[str, int | None]] = {
     "checks": {"CHECKS": None},
-    "trials": {"random_trial": 2, "as_case": 2, "command": 1, "steps": 2},
+    "trials": {"random_trial": 2, "as_case": 2, "command": 1},
     "sample": {"main": 2},
     "steps": {"watch": 2},
     "expected": {"expected_output": 1},
@@ -69,9 +71,6 @@ class Trials(Protocol):
     def command(self, group: Group) -> str:
         """What the student types to run the counterexample's files."""
 
-    def steps(self, trial: Trial, bench: "Workbench") -> str:
-        """Where the search first goes wrong, or "" if that cannot be seen."""
-
 
 class Sample(Protocol):
     """What rules/sample.py provides."""
@@ -98,6 +97,11 @@ class Rules:
         self.repeat = getattr(checks, "repeat", lambda *_: ())
         self.observe: Callable[[Workbench], Finding | None]
         self.observe = getattr(checks, "observe", lambda _: None)
+        self.followed: Sequence[str] = getattr(trials, "FOLLOWED", ())
+        self.follow: Callable[[Trial, Recording], FollowedSearch] | None
+        self.follow = getattr(trials, "follow", None)
+        # A kit from before the recorder has these two in place of `follow`.
+        self.steps: Callable[[Trial, Workbench], str] = getattr(trials, "steps", lambda *_: "")
         self.sighting: Callable[[Trial, Workbench], Sighting] | None
         self.sighting = getattr(trials, "sighting", None)
         for name, check in self._checks.items():

@@ -24,7 +24,6 @@ class Lanes:
         open_another: Callable[[], Runner] | None,
     ) -> None:
         self.is_enough = False  # if so, no more cases are wanted
-        self.endless_loops: set[str] = set()  # the places of those that any lane has met
         self._bench_in, self._open_another = bench_in, open_another
         self._idle = [bench_in(runner)]
         self._opened: list[Runner] = []

@@ -3,7 +3,7 @@
 import functools
 import json
 from dataclasses import dataclass, fields, replace
-from typing import Literal
+from typing import Any, Literal
 
 from ladderkit.diagnosis import causes, path_faults
 from ladderkit.diagnosis.causes import Cause, Finding, Trait
@@ -35,12 +35,15 @@ class Explanation:
     diff: str = ""
     where: str = ""
     traits: tuple[Trait, ...] = ()
+    quoted: str = ""
 
     @staticmethod
     def of(finding: Finding) -> "Explanation":
         cause = finding.cause
         said = finding.message, finding.diff or "", finding.safe
-        return Explanation(cause.name, cause.summary, cause.hint, *said, cause.traits)
+        return Explanation(
+            cause.name, cause.summary, cause.hint, *said, cause.traits, finding.quoted
+        )
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,8 @@ class CaseResult:
     calls: str = ""  # Python that repeats the failure
     traits: tuple[Trait, ...] = ()
     explanation: Explanation | None = None
+    quoted: str = ""  # the line of output that the message is about
+    is_lead: bool = False  # the feedback begins with it, and it has had a closer look
 
     def has(self, trait: Trait) -> bool:
         return trait in (self.traits or usual_traits(self.cause))
@@ -81,6 +86,12 @@ class CaseResult:
             return self
         diff = self.told.diff if finding.diff is None else finding.diff
         return replace(self, explanation=replace(Explanation.of(finding), diff=diff))
+
+    def telling(self, message: str) -> "CaseResult":
+        """The case with another message in its explanation."""
+        told = self.told
+        kept = {key.name: getattr(told, key.name) for key in fields(Explanation)}
+        return replace(self, explanation=replace(Explanation(**kept), message=message))
 
     @property
     def failed(self) -> bool:
@@ -101,9 +112,10 @@ class CaseResult:
         told = self.told
         withheld = f"{told.where} The rest is withheld, because the case is hidden.".strip()
         message = self.message if self.voided else withheld if self.failed else ""
-        explanation = self.explanation and replace(self.explanation, message=message, diff="")
+        shown: dict[str, Any] = {"message": message, "diff": "", "quoted": ""}
+        explanation = self.explanation and replace(self.explanation, **shown)
         unnamed = replace(self, name=f"{self.group}/(hidden)", stderr="", seconds=0, calls="")
-        return replace(unnamed, message=message, diff="", explanation=explanation)
+        return replace(unnamed, **shown, explanation=explanation)
 
 
 @dataclass(frozen=True)
@@ -162,7 +174,7 @@ class Result:
     unwritten: tuple[str, ...] = ()  # stubs that still raise NotImplementedError
     notes: tuple[str, ...] = ()  # what was renamed or left out
     flags: tuple[str, ...] = ()  # what a person should look at
-    slips: tuple[Slip, ...] = ()  # lines that may be behind the first failure
+    slips: tuple[Slip, ...] = ()  # lines that are behind the first failure
     counterexample: Counterexample | None = None
 
     @property
@@ -171,10 +183,12 @@ class Result:
         return not self.style and not any(c.failed and not c.extra_credit for c in self.cases)
 
     def failures(self) -> list[CaseResult]:
-        """Failed cases that ran, as they are told, by milestone and with extra credit last."""
+        """Failed cases that ran, as told: the lead, then by milestone, with extra credit last."""
         failed = [case.told for case in self.cases if case.failed and case.verdict != "skipped"]
         milestones = {group.name: group.milestone for group in self.groups}
-        return sorted(failed, key=lambda case: (case.extra_credit, milestones.get(case.group, 0)))
+        return sorted(
+            failed, key=lambda c: (not c.is_lead, c.extra_credit, milestones.get(c.group, 0))
+        )
 
     def for_student(self) -> "Result":
         return replace(self, cases=tuple(case.for_student() for case in self.cases))

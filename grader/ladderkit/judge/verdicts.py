@@ -59,8 +59,6 @@ def explain_output(finding: Finding, output: WrongOutput, code: OwnCode) -> Find
     if (place := exit_place(output.stderr, code)) and (is_a_helper or not output.lines):
         message = f"It ended before the answer was complete, by this call:{code.quoted(place)}"
         return causes.ENDED_EARLY.found(message, safe=f"The call is at {place}.")
-    if finding.cause is causes.STRAY_OUTPUT and (place := code.print_of(finding.quoted)):
-        return replace(finding, message=finding.message + code.quoted(place))
     # A program may swallow a refusal and carry on, so that it is not always the cause.
     if refused := refusal(output.stderr, code):
         cause = finding.cause if output.lines else refused.cause

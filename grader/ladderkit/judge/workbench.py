@@ -1,7 +1,12 @@
 """One submission set up in a runner, ready to be tried on any case."""
 
+import contextlib
+import json
+import math
 import time
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from ladderkit.assignment.cases import Case
 from ladderkit.assignment.kit import Assignment
@@ -15,13 +20,21 @@ from ladderkit.judge.hooks import load_rules
 from ladderkit.judge.results import CaseResult, Explanation, Verdict
 from ladderkit.judge.verdicts import explain_output, judge_ending, judge_output
 from ladderkit.pythons.portable import portable_files
+from ladderkit.recording import recorder
+from ladderkit.recording.events import Recording
 from ladderkit.running.bytecode import cache_files
 from ladderkit.running.runner import Job, Run, Runner
 from ladderkit.submission.select import Submission
-from ladderkit.text import output_lines, printable, unified_diff
+from ladderkit.text import first_difference, output_lines, printable, unified_diff
 
 STDERR_SHOWN = 2000
 RUN_SECONDS = 0.005  # what a run costs beyond the program's own time
+MOST_LINES = 300_000  # that a recorded run may take; a melt of eight words takes about 50,000
+MOST_EVENTS = 15_000
+WHOLE_LINES = 5000  # a run of so few is recorded whole
+EACH_LINE = 24  # in a longer one, each line is recorded this many times
+RECORDING_SECONDS = 2  # added to the limit of a recorded run
+_RECORDER = Path(recorder.__file__)
 
 
 class Workbench:
@@ -42,15 +55,28 @@ class Workbench:
         self._worked = 0.0
         self._own_files = submission.files.keys()
         self.reading = Reading(assignment, submission)
-        asked_for = assignment.settings.files.required + assignment.settings.files.optional
-        own = portable_files(submission.files, asked_for, runner.python)
-        support = assignment.support_files
+        self._files = submission.files
+        self._stage(self._files)
+
+    def _stage(self, own: Mapping[str, bytes]) -> None:
+        runner, support = self._runner, self.assignment.support_files
+        asked_for = self.assignment.settings.files
+        own = portable_files(own, asked_for.required + asked_for.optional, runner.python)
         # The kit's files come first, and win over any of the student's with their names.
         files = support | {name: own[name] for name in own if name not in support}
         try:
             runner.stage(files | cache_files(own, support, runner.compiled, runner.cache_tag))
         except OSError as error:
             raise GraderError(f"could not set the submission up: {error}") from error
+
+    @contextlib.contextmanager
+    def with_file(self, name: str, content: bytes) -> Iterator[None]:
+        """Run the submission for a while with another version of one of its files."""
+        self._stage({**self._files, name: content})
+        try:
+            yield
+        finally:
+            self._stage(self._files)
 
     def job(self, case: Case, seconds: float | None = None) -> Job:
         settings = self.assignment.settings
@@ -68,6 +94,57 @@ class Workbench:
         run = self._runner.run(job)
         self._worked += run.seconds + RUN_SECONDS
         return run
+
+    def record(
+        self,
+        job: Job,
+        follow: Sequence[str] = (),
+        to_the_end: bool = False,
+        most_lines: int = MOST_LINES,
+    ) -> Recording:
+        """Run a job under the recorder. Never give it a hidden input: a student may see it all.
+
+        In a long run each line is recorded only a few times, but every call of a function named in
+        `follow` is. A run is stopped after `most_lines`, unless it is wanted `to_the_end`.
+        """
+        options = {
+            "files": sorted(self._own_files - self.assignment.support_files.keys()),
+            "follow": follow,
+            "goes_on": to_the_end,
+            "most_lines": most_lines,
+            "most_events": MOST_EVENTS,
+        }
+        recording = self._record(job, options | {"each_line": EACH_LINE})
+        is_short = 0 < recording.lines_run <= WHOLE_LINES and not recording.is_cut
+        if is_short and any(event.follows_gap for event in recording.events):
+            return self._record(job, options | {"each_line": WHOLE_LINES})
+        return recording
+
+    def _record(self, job: Job, options: Mapping[str, object]) -> Recording:
+        watching = replace(
+            job,
+            program=recorder.FILE,
+            args=(json.dumps(options), job.program, *job.args),
+            files={**job.files, recorder.FILE: _RECORDER.read_bytes()},
+            seconds=job.seconds + RECORDING_SECONDS * self.time_scale,
+            output_bytes=job.output_bytes + 2 * recorder.MOST_BYTES,
+        )
+        run = self.run(watching)
+        recording = Recording.parse(run.stdout)
+        if ending := self.ending(job, replace(run, stdout=recording.output.encode())):
+            recording.problem = f"{ending[1].cause.summary}: {ending[1].message}"
+        elif recording.is_cut and not options["goes_on"]:
+            recording.problem = f"it was still going after {recording.lines_run - 1:,} steps"
+        return recording
+
+    def progress(self, case: Case, seconds: float | None) -> tuple[float, bool]:
+        """How well a run goes: how many of its first lines are right, and if it ends normally."""
+        job = self.job(case, seconds)
+        run = self.run(job)
+        if self._judge(case, job, run).verdict == "pass":
+            return math.inf, True
+        right = first_difference(output_lines(case.expected), output_lines(run.stdout))
+        return right, not (run.stop or run.status)
 
     def clock(self) -> float:
         """Seconds from some moment on. Where work is counted, load has no effect on it."""
@@ -88,8 +165,9 @@ class Workbench:
         if result.failed and run.lacked:
             raise PlatformGap(explain_lack(run.lacked, self.stderr(run), self.reading.code))
         stderr = printable(without_notes(self.stderr(run))[-STDERR_SHOWN:]) if result.failed else ""
-        if self._explains and result.failed and not result.told.has("surroundings"):
-            result = result.explained_by(self.reading.interface_finding(case.group))
+        is_apart = result.told.has("surroundings") and not case.group.extra_credit
+        if self._explains and result.failed and not is_apart:
+            result = result.explained_by(self.reading.source_finding(case.group, self.stderr(run)))
         return replace(result, stderr=stderr, seconds=round(run.seconds, 3))
 
     def ending(self, job: Job, run: Run) -> tuple[Verdict, Finding] | None:

@@ -8,11 +8,18 @@ import gc
 import os
 import sys
 import time
-from types import FrameType, TracebackType
+from types import CodeType, FrameType, TracebackType
+
+TYPE_CHECKING = False  # typing is slow to load
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
 
 STOP_STATUS = 124
 LOOK_SECONDS = 0.06  # of CPU time past the limit, for seeing which loop a program is in
+TIMING_SECONDS = 0.03  # after that, for seeing where its time goes
 MOST_PLACES = 8
+MOST_DEPTH = 24
 
 _leave, _write, _clock = os._exit, os.write, time.process_time  # the program may replace them
 
@@ -47,7 +54,7 @@ def stop(limit: bytes) -> None:
 
 
 def look_for_loops(_: int, innermost: FrameType | None) -> None:
-    """A signal's handler: note the lines among which each running call stays, and then stop."""
+    """A signal's handler: note the lines among which each running call stays, and then time it."""
     lines: dict[FrameType, list[int]] = {frame: [] for frame in _stack(innermost)}
     note("running", "", [(frame, frame.f_lineno) for frame in lines])
     gc.disable()  # one collection of a full heap would outlast the look
@@ -62,11 +69,54 @@ def look_for_loops(_: int, innermost: FrameType | None) -> None:
             for call, seen in lines.items():
                 if len(seen) > 2 * len(set(seen)):
                     note("looping", "", [(call, min(seen)), (call, max(seen))])
-            stop(b"timeout")
+            _time_calls(frame)
 
-    for frame in lines:
+    _follow(innermost, trace)
+
+
+def _follow(innermost: FrameType | None, trace: "Callable[[FrameType, str, object], Any]") -> None:
+    for frame in _stack(innermost):
         frame.f_trace = trace
     sys.settrace(trace)
+
+
+def _time_calls(innermost: FrameType) -> None:
+    """Charge each moment to the lines that are running, note the busiest of them, and stop."""
+    spent: dict[tuple[tuple[CodeType, int], ...], float] = {}
+    frames: dict[CodeType, FrameType] = {}
+    running: tuple[tuple[CodeType, int], ...] = ()
+    last = _clock()
+    deadline = last + TIMING_SECONDS
+
+    def trace(frame: FrameType, event: str, _: object) -> "Any":
+        nonlocal running, last
+        spent[running] = spent.get(running, 0) + _clock() - last
+        if last > deadline:
+            note("busy", "", [(frames[code], line) for code, line in _busiest(spent)])
+            stop(b"timeout")
+        stack = _stack(frame.f_back if event == "return" else frame)[::-1][:MOST_DEPTH]
+        frames.update((call.f_code, call) for call in stack)
+        running = tuple((call.f_code, call.f_lineno) for call in stack)
+        last = _clock()
+        return trace
+
+    _follow(innermost, trace)
+
+
+def _busiest(spent: dict[tuple[tuple[CodeType, int], ...], float]) -> list[tuple[CodeType, int]]:
+    """The chain of calls that has most of the time, innermost first, each at its busiest line."""
+    chain: list[tuple[CodeType, int]] = []
+    half = sum(spent.values()) / 2
+    while spent := {stack: time for stack, time in spent.items() if len(stack) > len(chain)}:
+        depth, lines = len(chain), dict.fromkeys((stack[len(chain)] for stack in spent), 0.0)
+        for stack, seconds in spent.items():
+            lines[stack[depth]] += seconds
+        chosen = max(lines, key=lines.__getitem__)
+        spent = {stack: time for stack, time in spent.items() if stack[depth][0] is chosen[0]}
+        if sum(spent.values()) <= half:
+            break
+        chain.append(chosen)
+    return chain[::-1]
 
 
 def _stack(frame: FrameType | None) -> list[FrameType]:

@@ -2,68 +2,121 @@
 
 import argparse
 import sys
+import threading
 from dataclasses import replace
 from pathlib import Path
 
 from ladderkit.assignment.cases import WORDS, Case, find_case, load_cases
 from ladderkit.assignment.kit import Assignment
 from ladderkit.judge.counterexample import NAME
-from ladderkit.judge.feedback import feedback, is_clear, replay_text
-from ladderkit.judge.grader import Effort, Grader
-from ladderkit.judge.hooks import load_rules
+from ladderkit.judge.explain.first_failure import FirstFailure
+from ladderkit.judge.feedback import (
+    first_message,
+    first_to_fix,
+    heading,
+    is_clear,
+    replay_text,
+    the_rest,
+)
+from ladderkit.judge.grader import Effort, Grader, Listener
 from ladderkit.judge.results import Result
 from ladderkit.judge.workbench import Workbench
 from ladderkit.running.plain import PlainRunner
 from ladderkit.student.folder import surprises
-from ladderkit.student.show import show
+from ladderkit.student.show import PAGE, save_example, show
 from ladderkit.submission.select import Submission, read_submission
 from ladderkit.words.lists import decode
 
 SPOT_CHECKS = 40
+STATUS_WIDTH = 60
+REPLAY = "python check.py --case"
 
 
 def run(assignment: Assignment, home: Path, arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser("python check.py", description="Check your work so far.")
-    parser.add_argument("--case", metavar="NAME", help="show one case in full")
-    parser.add_argument("--json", action="store_true", help=argparse.SUPPRESS)  # for `release`
-    parser.add_argument("--show", action="store_true", help="draw the failure, in search.html")
-    given = parser.parse_args(arguments)
+    """Check the work in `home`, and return the exit status."""
+    given = _parse(arguments, len(assignment.settings.milestones))
     submission = read_submission(home, assignment.settings, open_zips=False)
     if given.case:
         return _replay(assignment, submission, given.case, home)
-    result = check(assignment, submission)
     if given.json:
-        print(result.to_json())
+        print((result := check(assignment, submission)).to_json())
         return 0 if is_clear(result) else 1
+    print(heading(assignment.settings), end="\n\n", flush=True)
+    result = check(assignment, submission, given.milestone, shows_first=True)
     asides = [f"Note: {surprise}" for surprise in surprises(assignment, submission, home)]
+    if given.milestone:
+        asides.append(f"Only milestone {given.milestone} was checked. For all: python check.py")
     if result.counterexample:
-        for file, text in result.counterexample.files.items():
-            (home / file).write_bytes(text.encode())
-        asides.append(f"Saved in this folder: {', '.join(result.counterexample.files)}")
-        if not given.show and load_rules(assignment).sighting:
-            asides.append("To see a picture of it: python check.py --show")
+        asides.append(f"Saved in this folder: {save_example(result.counterexample, home)}")
     if given.show:
         with students_runner() as runner:
             bench = Workbench(assignment, runner, submission, result.time_scale)
-            asides.append(show(assignment, bench, result.counterexample, home))
-    print(feedback(result, assignment.settings, "python check.py --case", asides))
+            asides.append(show(bench, result, load_cases(assignment), home / PAGE))
+    elif first_to_fix(result) or result.counterexample:
+        asides.append("To step through your program as it goes wrong: python check.py --show")
+    print(the_rest(result, assignment.settings, asides))
     return 0 if is_clear(result) else 1
+
+
+def _parse(arguments: list[str], milestones: int) -> argparse.Namespace:
+    parser = argparse.ArgumentParser("python check.py", description="Check your work so far.")
+    parser.add_argument("--case", metavar="NAME", help="show one case in full")
+    parser.add_argument("--json", action="store_true", help=argparse.SUPPRESS)  # for `release`
+    parser.add_argument("--show", action="store_true", help=f"step through your program, in {PAGE}")
+    numbers = range(1, milestones + 1)
+    parser.add_argument("--milestone", type=int, choices=numbers, help="check only this milestone")
+    return parser.parse_args(arguments)
 
 
 def students_runner() -> PlainRunner:
     return PlainRunner(refuse=True)
 
 
-def check(assignment: Assignment, submission: Submission) -> Result:
+class _Console(Listener):
+    """Shows progress on a terminal and, if asked to, the first message as soon as it is known."""
+
+    def __init__(self, total: int, shows_first: bool) -> None:
+        self._total, self._shows_first = total, shows_first
+        self._begun = 0
+        self._lock = threading.Lock()  # cases begin on several threads
+        self._is_terminal = sys.stderr.isatty()
+
+    def on_case(self, case: Case) -> None:
+        with self._lock:
+            self._begun += 1
+            self.status(f"Case {self._begun} of {self._total}: {case.name}")
+
+    def on_first(self, first: FirstFailure) -> None:
+        message = first_message(first.case and first.case.told, first.example, first.slips, REPLAY)
+        if message and self._shows_first:
+            with self._lock:
+                self.status("")
+                print(message, end="\n\n", flush=True)
+                self.status("Running the other cases (Ctrl-C stops) ...")
+
+    def status(self, text: str) -> None:
+        """Write over the terminal's last line."""
+        if self._is_terminal:
+            print(f"\r{text:{STATUS_WIDTH}.{STATUS_WIDTH}}\r", end="", file=sys.stderr, flush=True)
+
+
+def check(
+    assignment: Assignment, submission: Submission, milestone: int = 0, shows_first: bool = False
+) -> Result:
+    """Run the public cases, or only those that one milestone requires."""
     cases = load_cases(assignment)
-    print(f"Running {len(cases)} public cases ...\n", file=sys.stderr)
+    if milestone:
+        cases = [c for c in cases if c.group.milestone == milestone and not c.group.extra_credit]
+    console = _Console(len(cases), shows_first)
+    is_whole = milestone in (0, len(assignment.settings.milestones))
+    effort = Effort(spot_checks=SPOT_CHECKS * is_whole, stop_at_timeout=True, is_own_python=True)
     with students_runner() as runner:
-        return Grader(
-            assignment, cases, runner, public_only=True, open_another=students_runner
-        ).grade(
-            replace(submission, notes=()),  # they would list the kit's own files as unused
-            effort=Effort(spot_checks=SPOT_CHECKS, stop_at_timeout=True, is_own_python=True),
-        )
+        grader = Grader(assignment, cases, runner, public_only=True, open_another=students_runner)
+        try:
+            # The notes would list the kit's own files as unused.
+            return grader.grade(replace(submission, notes=()), effort=effort, listener=console)
+        finally:
+            console.status("")
 
 
 def _replay(assignment: Assignment, submission: Submission, name: str, home: Path) -> int:

@@ -1,41 +1,76 @@
-"""`python check.py --show`: one offline page with a picture of the counterexample."""
+"""`--show`: one offline page on which a student steps through their own program."""
 
 import sys
 import webbrowser
-from html import escape
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from ladderkit.assignment.kit import Assignment
+from ladderkit.assignment.cases import Case
+from ladderkit.draw.stepper import Stepper
+from ladderkit.errors import KitError, PlatformGap
+from ladderkit.judge.explain.first_failure import lead_order
+from ladderkit.judge.explain.scene import Scene, watch_case, watch_failure
+from ladderkit.judge.feedback import first_message, first_to_fix
 from ladderkit.judge.hooks import Trial, load_rules
-from ladderkit.judge.results import Counterexample
+from ladderkit.judge.results import Counterexample, Result
 from ladderkit.judge.workbench import Workbench
 
 PAGE = "search.html"
 
 
-def show(
-    assignment: Assignment, bench: Workbench, example: Counterexample | None, home: Path
-) -> str:
-    """Write and open the page, and say what was done."""
-    sighting = load_rules(assignment).sighting
-    if not example or not sighting:
-        (home / PAGE).unlink(missing_ok=True)
-        return f"There is no {PAGE}: only a small puzzle that the search gets wrong can be drawn."
-    # These are packed with the solver, and there is no counterexample without that.
-    from ladderkit.draw.players.comparison import sighted
-    from ladderkit.draw.primitives.markup import asset
+def save_example(example: Counterexample, folder: Path) -> str:
+    """Write a small puzzle's files, and return their names."""
+    for name, text in example.files.items():
+        (folder / name).write_bytes(text.encode())
+    return ", ".join(example.files)
 
-    picture = sighted(sighting(Trial(example.listed, example.pairs), bench))
-    title = escape(f"{assignment.settings.title}: a puzzle that goes wrong")
-    parts = [
-        '<!doctype html><html lang="en"><meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>{title}</title><style>{asset('site.css')} pre {{ white-space: pre-wrap }}</style>",
-        f"<main><h1>{title}</h1><p>The words: {escape(' '.join(example.listed))}</p>",
-        *(part.html() for part in picture.parts()),
-        f"<p>To run it again: <code>{escape(example.command)}</code></p></main></html>",
-    ]
-    (home / PAGE).write_text("\n".join(parts), encoding="utf-8")
+
+def show(bench: Workbench, result: Result, cases: Sequence[Case], page: Path) -> str:
+    """Write the page, open it if a person is at the terminal, and say what was done."""
+    public = [case for case in cases if not case.hidden]
+    public.sort(key=lambda case: lead_order(case, bench.assignment.settings))
+    safe = result.for_student()
+    message = first_message(first_to_fix(safe), safe.counterexample, safe.slips)
+    try:
+        scene = _failure(bench, result, cases)
+        if scene is None and public:
+            passed = {case.name for case in result.cases if case.verdict == "pass"}
+            case = min(public, key=lambda case: (case.name not in passed, not case.group.search))
+            scene = watch_case(case, bench)
+            message += (
+                "\n\nNo public case shows that." if message else "No case that was run fails."
+            )
+            message += f" Below is your program on the case {case.name}."
+    except PlatformGap:
+        scene = None
+    stepper = Stepper(bench.assignment.settings.title, message, bench.reading.code, scene)
+    stepper = replace(stepper, older_picture=_older_picture(bench, result.counterexample))
+    page.write_text(stepper.html(), encoding="utf-8", errors="backslashreplace")
     if sys.stdout.isatty():
-        webbrowser.open((home / PAGE).as_uri())
-    return f"Wrote {PAGE}. Open it in a browser to see the search go wrong."
+        webbrowser.open(page.resolve().as_uri())
+    return f"Wrote {page.name}. Open it in a browser to step through the program."
+
+
+def _failure(bench: Workbench, result: Result, cases: Sequence[Case]) -> Scene | None:
+    lead, example = first_to_fix(result), result.counterexample
+    if example and (lead is None or lead.extra_credit):
+        return watch_failure(None, None, example, bench)
+    if lead is None:
+        return None
+    return watch_failure(next(c for c in cases if c.name == lead.name), lead, example, bench)
+
+
+def _older_picture(bench: Workbench, example: Counterexample | None) -> str:
+    """What a kit from before the recorder draws of a small puzzle, with its `sighting` hook."""
+    rules = load_rules(bench.assignment)
+    if not (example and rules.sighting) or rules.follow:
+        return ""
+    # This is packed with the solver, and there is no counterexample without that.
+    from ladderkit.draw.players.comparison import sighted
+
+    try:
+        picture = sighted(rules.sighting(Trial(example.listed, example.pairs), bench))
+    except KitError:  # too large to draw
+        return ""
+    return "".join(part.html() for part in picture.parts())

@@ -3,21 +3,19 @@
 from string import ascii_lowercase
 
 from ladderkit.rules import (
-    QUICK_SECONDS,
     WORDS,
     Case,
+    FollowedSearch,
     Group,
     LadderGraph,
-    Sighting,
+    Recording,
     StableRandom,
     Trial,
-    Watched,
-    Workbench,
-    as_lines,
     distances,
     output_lines,
 )
 
+from .invariants import judged
 from .sample import dialogue
 from .transcript import WORD_LENGTH, exchanges, queries_text
 
@@ -64,20 +62,16 @@ def command(group: Group) -> str:
     return f"python check.py --case {group.name}/counterexample"
 
 
-def steps(trial: Trial, bench: Workbench) -> str:
-    return ""  # a ladder's scan may go in any order, so no step is the wrong one
-
-
-def sighting(trial: Trial, bench: Workbench) -> Sighting:
-    """The last query, which is the one that goes wrong once the trial has been shrunk."""
-    group = next(group for group in bench.assignment.settings.groups if group.search)
-    case = as_case(trial, group)
-    assert case
-    run = bench.run(job := bench.job(case, QUICK_SECONDS))
-    ending = bench.ending(job, run)
-    answers = [e.answer for e in exchanges(output_lines(run.stdout)) if e.is_query]
-    answer = answers[-1] if len(answers) == len(trial.pairs) else []
-    problem = f"{ending[1].cause.summary}: {ending[1].message}" if ending else ""
-    start, goal = trial.pairs[-1]
-    graph = LadderGraph([*trial.words, start, goal])
-    return Sighting(graph, start, goal, Watched((), as_lines(answer), problem), answer)
+def follow(trial: Trial, recording: Recording) -> FollowedSearch:
+    """Follow the last query that was begun, which is the one that goes wrong in a shrunk trial."""
+    finds = [call for call in recording.outermost("call") if call.function.lower() == "find"]
+    finds = finds[: len(trial.pairs)]
+    number = max(len(finds) - 1, 0)
+    start, goal = trial.pairs[number]
+    search = FollowedSearch(LadderGraph([*trial.words, start, goal]), start, goal)
+    if not finds:
+        return search
+    queries = [e for e in exchanges(output_lines(recording.output.encode())) if e.is_query]
+    answers = [[] if query.answer == [query.no_path] else query.answer for query in queries]
+    printed = None if recording.problem or number >= len(answers) else answers[number]
+    return judged(search, recording, recording.span(finds[-1]), printed)

@@ -19,7 +19,7 @@ from string import ascii_lowercase
 from location import Location
 from maze import Maze
 
-from probes.seen import note, truth, watch_equality, word_of
+from probes.seen import truth, word_of
 
 
 def many(count: str) -> list[str]:
@@ -35,7 +35,6 @@ def stream(items: list[str], ending: str = "\n") -> io.TextIOWrapper:
 def main() -> None:
     mazes = {"": Maze()}
     maze = mazes[""]
-    watch_equality(Location, lambda sentence, place: note(line, f"{sentence}, at {place}."))
     for line in filter(str.strip, sys.stdin.read().splitlines()):
         match line.split():
             case ["new", name]:

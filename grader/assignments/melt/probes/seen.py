@@ -2,8 +2,6 @@
 
 import os
 import sys
-from collections.abc import Callable
-from typing import Any
 
 
 def note(question: str, sentence: str) -> None:
@@ -34,19 +32,3 @@ def caller() -> str:
     """The line that called the watched method."""
     frame = sys._getframe(2)
     return f"{os.path.basename(frame.f_code.co_filename)} line {frame.f_lineno}"
-
-
-def watch_equality(kind: Any, tell: Callable[[str, str], None]) -> None:
-    """Tell, with a sentence and a place, when a Location is unequal to its own word."""
-    equal = kind.__eq__
-
-    def watched(self: object, other: object) -> Any:
-        answer = equal(self, other)
-        if isinstance(other, str) and answer is not True and str(self) == other:
-            tell(
-                f"A Location was compared with the str {other!r:.20}, and they are unequal",
-                caller(),
-            )
-        return answer
-
-    kind.__eq__ = watched

@@ -37,9 +37,7 @@ def say(line: str) -> None:
     os.write(OUTPUT, f"{line}\n".encode(errors="replace"))
 
 
-def watch_queue(
-    name: str, method: Callable[..., Any], record: Callable[[str, object, str], None] | None = None
-) -> Callable[..., Any]:
+def watch_queue(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
     def watched(self: Any, *args: Any, **named: Any) -> Any:
         global depth
         depth += 1
@@ -47,14 +45,11 @@ def watch_queue(
             result = method(self, *args, **named)
         finally:
             depth -= 1
-        given, place = (*args, *named.values()), caller()
-        item = given[0] if given else result
+        given = (*args, *named.values())
         # The classes may use a queue for their own ends, and None may mark a level's end.
-        is_inside = depth or place.startswith(("array_queue.py", "location.py"))
-        if not is_inside and not (given and item is None):
+        is_inside = depth or caller().startswith(("array_queue.py", "location.py"))
+        if not is_inside and not (given and given[0] is None):
             calls[name] += 1
-            if record:
-                record(name, item, place)
         return result
 
     return watched

@@ -39,13 +39,13 @@ LOCATION_VALUE = Cause(
 WRONG_TYPE = Cause(
     "wrong-type",
     "a method returns the wrong kind of thing",
-    "Compare what it returns with the -> in its first line. A missing return gives None.",
+    "Compare what it returns with the -> in its first line.",
 )
 MAZE_ANSWER = Cause(
     "maze-answer",
     "Maze gives a wrong answer about the puzzle that it read",
-    "Print repr() and type() of both things that this method compares: what read stored, and "
-    "what it is asked about. Each Maze has its own words, and asking changes nothing.",
+    "Compare what the Maze holds with what read was given, and with what it is asked about. Each "
+    "Maze has its own words, and asking changes nothing.",
 )
 QUEUE_EMPTY = Cause(
     "queue-empty",

@@ -1,18 +1,21 @@
-"""Watch how a driver calls the three classes, on the handout's own example."""
+"""Check how a driver calls the three classes, in a recording of it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from ladderkit.rules import (
     QUICK_SECONDS,
     Case,
     Cause,
+    Event,
     Finding,
-    Job,
     Puzzle,
+    Recording,
+    Thing,
     Workbench,
-    notes_of,
-    probe_lines,
     visible,
+    word_of,
 )
 
 PROTOCOL = Cause(
@@ -20,17 +23,95 @@ PROTOCOL = Cause(
     "the driver does not call your classes as they need to be called",
     "Compare the order of your calls with the handout's examples for Location and ArrayQueue.",
 )
-EXAMPLE = Puzzle(["red", "rad", "rod", "bed", "bad", "bod", "cod"], "red", "cod")
+QUEUE_CALLS = ("add", "get_front", "remove")
+CURSOR_CALLS = ("start", "is_done", "next_neighbor")
+FOLLOWED = QUEUE_CALLS + CURSOR_CALLS
+
+EXAMPLE = Puzzle(["at", "it", "an", "in", "on"], "at", "on")
+ENOUGH_LINES = 20_000  # for the neighbours of three words
+PATIENCE = 10  # calls that get nowhere
+_CLASS_FILES = ("array_queue.py", "location.py")  # which may use the classes for their own ends
 
 
-def watching(puzzle: Puzzle, bench: Workbench) -> Job:
+class MethodCall(NamedTuple):
+    """The driver's call of a method, and the event of its return if it has one."""
+
+    begun: Event
+    ended: Event | None
+    owner: Thing
+
+
+def drivers_calls(recording: Recording) -> Iterator[MethodCall]:
+    """Each call of ArrayQueue's and Location's followed methods from outside those classes."""
+    ends = {event.call: event for event in recording.events if event.kind == "return"}
+    for call in recording.calls.values():
+        owner = next(iter(call.variables.values()), None)
+        if isinstance(owner, Thing) and call.from_file not in _CLASS_FILES:
+            methods = {"ArrayQueue": QUEUE_CALLS, "Location": CURSOR_CALLS}.get(owner.kind, ())
+            if call.function in methods:
+                yield MethodCall(call, ends.get(call.call), owner)
+
+
+def record(puzzle: Puzzle, bench: Workbench, **limits: int) -> Recording:
+    """Record driver.py on a puzzle."""
     case = Case("driver/watched", bench.assignment.settings.groups[0], puzzle.text().encode(), b"")
-    return replace(bench.job(case, QUICK_SECONDS), program="probes/watch_steps.py", args=())
+    job = replace(bench.job(case, QUICK_SECONDS), program="driver.py", args=())
+    return bench.record(job, FOLLOWED, to_the_end=False, **limits)
 
 
 def observe(bench: Workbench) -> Finding | None:
+    """The driver's first call that the classes are not made for, on a small puzzle."""
     code = bench.reading.code
-    for note in notes_of("saw", bench.stderr(bench.run(watching(EXAMPLE, bench)))):
-        for place in code.own(note.places):
-            return PROTOCOL.found(visible(probe_lines.split(note.text)[1]) + code.quoted(place))
+    calls = list(drivers_calls(record(EXAMPLE, bench, most_lines=ENOUGH_LINES)))
+    breaches = [*_queue_breaches(calls), *_cursor_breaches(calls)]
+    for call, sentence in sorted(breaches, key=lambda breach: breach[0].at):
+        for place in code.own([code.place(call.from_file, call.from_line)]):
+            return PROTOCOL.found(visible(sentence) + code.quoted(place))
     return None
+
+
+def _queue_breaches(calls: list[MethodCall]) -> Iterator[tuple[Event, str]]:
+    looks, has_looked, has_removed = 0, False, False
+    for call, _, _ in calls:
+        if call.function == "get_front":
+            looks, has_looked = looks + 1, True
+            if looks > 2 and not has_removed and _searched(calls, call.at) > 1:
+                yield call, "get_front gives the same word every time: remove is never called."
+        elif call.function == "remove":
+            if not has_looked:
+                yield call, "remove was called on an item that get_front had not yet given."
+            has_looked, has_removed = False, True
+
+
+def _searched(calls: list[MethodCall], before: int) -> int:
+    return sum(call.function == "start" for call, _, _ in calls if call.at < before)
+
+
+def _cursor_breaches(calls: list[MethodCall]) -> Iterator[tuple[Event, str]]:
+    started: set[int] = set()
+    unfinished: MethodCall | None = None  # the latest is_done, if it said False
+    last, repeats = "", 0
+    for this in (call for call in calls if call.begun.function in CURSOR_CALLS):
+        call, name = this.begun, this.begun.function
+        repeats = repeats + 1 if name == last else 0
+        if name == "start" and unfinished and unfinished.owner.number == this.owner.number:
+            yield call, "start is called again while the neighbors are being listed."
+        elif name == "start" and unfinished and _has_moved_on(calls, unfinished, this):
+            word = word_of(unfinished.owner) or "a word"
+            yield unfinished.begun, f"The search left {word} while is_done still said False."
+        elif name != "start" and this.owner.number not in started:
+            yield call, f"{name} is called on a Location whose start has not been called."
+        elif name == "next_neighbor" and repeats:
+            yield call, "A neighbor is fetched and dropped: next_neighbor ran twice in a turn."
+        elif name == "is_done" and repeats > PATIENCE and unfinished:
+            yield call, "is_done is asked over and over, but next_neighbor is never called."
+        if name == "start":
+            started.add(this.owner.number)
+        elif name == "is_done":
+            unfinished = this if this.ended and this.ended.value is False else None
+        last = name
+
+
+def _has_moved_on(calls: list[MethodCall], since: MethodCall, until: MethodCall) -> bool:
+    between = range(since.begun.at, until.begun.at)
+    return any(call.function == "get_front" and call.at in between for call, _, _ in calls)

@@ -21,17 +21,23 @@ def queue_repeats(script: Script, answers: list[tuple[str, str]], at: int) -> It
             ]
             + script[-1:]
         )
+    command = script[-1][0]
+    is_due_to_raise = answers[at][1] == "IndexError"
+    asking = {"length": "length {}", "front": "front {}"}.get(command, "take {} all")
     copying = next((line[0] for line in reversed(script) if line[0] in ("copy", "assign")), "")
     then = {"": "", "copy": "copy a b; add b 0; ", "assign": "assign b a; add b 0; "}[copying]
-    if copying:  # the other queue must not change either
-        yield _queue_calls(_script(f"add a 1; add a 2; {then}remove b; take a all"))
-    for size in _QUEUE_SIZES:
+    if is_due_to_raise:
+        yield _queue_calls(_script(f"{command} a"))
+        yield _queue_calls(_script(f"add a 1; remove a; {command} a"))
+    elif copying:  # the other queue must not change either
+        yield _queue_calls(_script(f"add a 1; add a 2; {then}remove b; {asking.format('a')}"))
+    for size in () if is_due_to_raise else _QUEUE_SIZES:
         for filled in (
             f"add a 1..{size}",
             f"add a 1; cycle a 2..{size + 1}",
             f"add a 1; remove a; add a 2..{size + 1}",
         ):
-            yield _queue_calls(_script(f"{filled}; {then}take {'b' if copying else 'a'} all"))
+            yield _queue_calls(_script(f"{filled}; {then}{asking.format('b' if copying else 'a')}"))
     yield _queue_calls(script)
 
 

@@ -1,80 +1,112 @@
-"""Record what a driver queues, and show where it first leaves the right order."""
+"""Read a driver's search from its recording, and show where it first leaves the right order."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ladderkit.rules import (
-    Job,
+    FollowedSearch,
     MeltGraph,
+    Move,
     Puzzle,
+    Recording,
     Step,
-    Trace,
+    Thing,
     Watched,
     Workbench,
-    as_lines,
+    WrongMove,
     first_wrong_step,
-    output_lines,
-    probe_lines,
+    searches,
     trace_search,
     visible,
 )
 
-from .protocol import watching
+from .protocol import drivers_calls, record
 
 ROWS_BEFORE = 5
 COLUMN = 24
+MOST_MOVES = 200
+UNKNOWN = "?"
 
 
 def watch(puzzle: Puzzle, bench: Workbench) -> Watched:
-    """The probe's lines mingle with the driver's, so the output is that of a run without it."""
-    watched = _probed(puzzle, bench)
-    if watched.problem:
-        return watched
-    lines, problem = _run(replace(watching(puzzle, bench), program="driver.py"), bench)
-    return Watched(watched.steps, as_lines(lines), problem)
+    """What a driver does on a puzzle, for the notebooks."""
+    recording = record(puzzle, bench)
+    return _watched(list(_queue_moves(recording)), puzzle, recording)
 
 
-def _run(job: Job, bench: Workbench) -> tuple[list[str], str]:
-    """What it printed, and why it did not end well."""
-    run = bench.run(job)
-    ending = bench.ending(job, run)
-    problem = f"{ending[1].cause.summary}: {ending[1].message}" if ending else ""
-    return output_lines(run.stdout), problem
-
-
-def _probed(puzzle: Puzzle, bench: Workbench) -> Watched:
-    lines, problem = _run(watching(puzzle, bench), bench)
-    steps: list[Step] = []
-    parents: dict[str, str] = {}
-    printed, current = [], puzzle.start
-    for line in filter(None, lines):
-        action, word = probe_lines.split(line)
-        if action == "step cut":
-            problem = f"it was still going after {len(steps)} steps"
-        elif action == "step add":
-            steps.append(Step("add", word, current))
-            parents.setdefault(word, current)
-        elif action == "step look":
-            steps.append(Step("look", current := word, parents.get(word, word)))
-        elif action != "step drop":
-            printed.append(f"{line}\n")
-        elif steps and steps[-1][:2] == ("look", word):
-            steps[-1] = steps[-1]._replace(action="take")
-        else:
-            steps.append(Step("drop", word, parents.get(word, word)))
-    return Watched(tuple(steps), "".join(printed), problem)
-
-
-def first_wrong_table(puzzle: Puzzle, bench: Workbench) -> str:
-    watched, near = _probed(puzzle, bench), MeltGraph(puzzle.words).neighbours
-    if not (seen := watched.steps_from(puzzle.start)):
-        return ""
-    if not (wrong := first_wrong_step(seen, puzzle.start, puzzle.goal, near, watched.saw_goal)):
-        return _after_the_right_steps(trace_search(puzzle.start, puzzle.goal, near), watched)
-    rows = [("expected", "yours")] + [
-        (_text(s), _text(s)) for s in seen[2 : wrong.at][-ROWS_BEFORE:]
+def follow_search(puzzle: Puzzle, recording: Recording) -> FollowedSearch:
+    """The moves of a recorded driver, and the first that a right one would not make."""
+    graph, moves = MeltGraph(puzzle.words), list(_queue_moves(recording))
+    links = searches.link_moves(recording, range(len(recording.events)), graph.words)
+    search = FollowedSearch(graph, puzzle.start, puzzle.goal, searches.in_order(moves, links))
+    moves = moves[:MOST_MOVES]
+    watched = _watched(moves, puzzle, recording)
+    if not (steps := watched.steps_from(puzzle.start)):
+        return replace(search, moves=links)
+    wrong_links = searches.wrong_links(search.moves, graph, any_tie=False)
+    wrong = [
+        link._replace(text=f"The first wrong step: {link.text}").on_its_line(recording)
+        for link in wrong_links
     ]
-    rows.append((_text(wrong.expected), _text((*seen, None)[wrong.at])))
-    table = [f"  {expected:<{COLUMN}}{yours}" for expected, yours in rows]
+    if step := first_wrong_step(
+        steps, puzzle.start, puzzle.goal, graph.neighbours, watched.saw_goal
+    ):
+        among_moves = step.at - (len(steps) - len(moves))
+        at = moves[among_moves].at if 0 <= among_moves < len(moves) else len(recording.events) - 1
+        # A search that crashed or was stopped did not choose to end there.
+        if step.at < len(steps) or not recording.problem:
+            wrong.append(WrongMove(at, _table(steps, step.at, step.expected, puzzle)))
+    remark = _after_the_right_steps(puzzle, watched)
+    return replace(search, wrong=min(wrong, default=None), remark=remark)
+
+
+def _queue_moves(recording: Recording) -> Iterator[Move]:
+    """Each add, get_front and remove. What remove drops is what get_front gave, if it was asked."""
+    front: Move | None = None  # not yet told, since a remove at once would make it a take
+    looked, has_worked = UNKNOWN, True
+    for call, ended, _ in drivers_calls(recording):
+        if call.function == "remove" and front:
+            yield front._replace(action="take")
+            front, looked, has_worked = None, UNKNOWN, True
+            continue
+        if call.function == "get_front" and not has_worked:
+            continue
+        yield from [front] if front else []
+        front, has_worked = None, True
+        item = [*call.variables.values(), None][1]
+        if call.function == "add" and item is not None:  # None may mark the end of a level
+            yield Move(call.at, "add", _word_in(item))
+        elif call.function == "get_front" and ended and ended.value is not None:
+            looked, has_worked = _word_in(ended.value), False
+            front = Move(ended.at, "look", looked)
+        elif call.function == "remove" and looked != UNKNOWN:
+            yield Move(call.at, "drop", looked)
+            looked = UNKNOWN
+    yield from [front] if front else []
+
+
+def _word_in(item: Thing | str | float) -> str:
+    """The word of a queued item: a Location, a word, a tuple that begins with one, or a path."""
+    words = searches.words_in(item) or [UNKNOWN]
+    return words[-1] if isinstance(item, Thing) and item.kind == "list" else words[0]
+
+
+def _watched(moves: Sequence[Move], puzzle: Puzzle, recording: Recording) -> Watched:
+    steps, parents, current = [], dict[str, str](), puzzle.start
+    for _, action, word, _ in moves[:MOST_MOVES]:
+        if action == "add":
+            parents.setdefault(word, current)
+            steps.append(Step(action, word, current))
+        elif action != "link":
+            current = current if action == "drop" else word
+            steps.append(Step(action, word, parents.get(word, word)))
+    return Watched(tuple(steps), recording.output, recording.problem)
+
+
+def _table(steps: Sequence[Step], wrong: int, expected: Step | None, puzzle: Puzzle) -> str:
+    rows = [("expected", "yours"), *((_text(s), _text(s)) for s in steps[2:wrong][-ROWS_BEFORE:])]
+    rows.append((_text(expected), _text((*steps, None)[wrong])))
+    table = [f"  {due:<{COLUMN}}{yours}" for due, yours in rows]
     title = f"The first wrong step, searching from {puzzle.start}:"
     return "\n".join([title, *table]) + "   <-- here"
 
@@ -84,8 +116,9 @@ def _text(step: Step | None) -> str:
     return f"{action} {visible(step.word, COLUMN // 2)}" if step else "(stop)"
 
 
-def _after_the_right_steps(right: Trace, watched: Watched) -> str:
+def _after_the_right_steps(puzzle: Puzzle, watched: Watched) -> str:
     """No step was out of order, so say no more than is known."""
+    right = trace_search(puzzle.start, puzzle.goal, MeltGraph(puzzle.words).neighbours)
     is_queued = any(step.word == right.goal for step in watched.steps)
     if not right.path() or not (is_queued or (watched.has_answer and not watched.problem)):
         return ""

@@ -4,19 +4,20 @@ from string import ascii_lowercase
 
 from ladderkit.rules import (
     Case,
+    FollowedSearch,
     Group,
     MeltGraph,
     Puzzle,
-    Sighting,
+    Recording,
     StableRandom,
     Trial,
-    Workbench,
     distances,
     melt_answer,
     melt_path,
 )
 
-from .steps import first_wrong_table, watch
+from .protocol import FOLLOWED as FOLLOWED
+from .steps import follow_search
 
 MOST_WORDS = 22
 _WORDS = """
@@ -85,10 +86,5 @@ def command(group: Group) -> str:
     return f"python check.py --case {group.name}/counterexample"
 
 
-def steps(trial: Trial, bench: Workbench) -> str:
-    return first_wrong_table(Puzzle(trial.words, *trial.pairs[0]), bench)
-
-
-def sighting(trial: Trial, bench: Workbench) -> Sighting:
-    puzzle = Puzzle(trial.words, *trial.pairs[0])
-    return Sighting(MeltGraph(puzzle.words), puzzle.start, puzzle.goal, watch(puzzle, bench))
+def follow(trial: Trial, recording: Recording) -> FollowedSearch:
+    return follow_search(Puzzle(trial.words, *trial.pairs[0]), recording)

@@ -1,13 +1,18 @@
-"""Lines that are valid Python but seldom what was meant. They are shown only beside a failure."""
+"""Lines that are valid Python but seldom what was meant.
+
+Such a line is only a suspicion. It is shown, as a slip, when the program does better on the failing
+input with the line mended, or when the recording shows it giving None where a value is needed.
+"""
 
 import ast
-from collections.abc import Collection, Iterable
+import copy
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from ladderkit.diagnosis.code import OwnCode
 from ladderkit.diagnosis.slips import expressions, functions
-from ladderkit.diagnosis.slips.facts import Facts
-from ladderkit.text import visible
+from ladderkit.diagnosis.slips.facts import Facts, Mend, Suspicion
+from ladderkit.recording.events import Recording
 
 MOST_NODES = 10_000  # five times a long solution; nested code is walked once for each level
 
@@ -18,20 +23,30 @@ class Slip:
     line: int
     source: str
     message: str
-    is_sure: bool  # otherwise a right program may well have it
+    is_sure: bool = True  # results of 1.1.0 also hold slips that were only suspected
 
 
-def find_slips(code: OwnCode, stubs: Iterable[ast.Module], suspects: Collection[str]) -> list[Slip]:
-    """In the suspected files, the surest first."""
+def suspicions(
+    code: OwnCode, stubs: Iterable[ast.Module], recording: Recording
+) -> Iterator[tuple[str, Suspicion]]:
+    """What looks odd in the lines that the recorded run went through, each with its file."""
     if sum(1 for _ in code.nodes()) > MOST_NODES:
-        return []
-    facts = Facts(code, stubs)
-    slips = [
-        Slip(file, line, code.text(file, line), visible(message, 300), is_sure)
-        for file, tree in code.trees.items()
-        if file in suspects
-        for rules in (expressions, functions)
-        for line, message, is_sure in rules.slips_in(tree, facts)
-    ]
-    by_line = {(slip.file, slip.line): slip for slip in sorted(slips, key=lambda s: s.is_sure)}
-    return sorted(by_line.values(), key=lambda slip: (not slip.is_sure, slip.file, slip.line))
+        return
+    facts = Facts(code, stubs, recording)
+    for file, tree in code.trees.items():
+        if any(event.file == file for event in recording.events):
+            found = [*expressions.suspicions(file, tree, facts)]
+            found += functions.suspicions(file, tree, facts)
+            yield from ((file, one) for one in sorted(found, key=lambda one: one.line))
+
+
+def mended(tree: ast.Module, mend: Mend) -> bytes:
+    """A file with each node of the mend replaced. This is only ever run, and never shown."""
+    memo = {id(node): _parsed(text, node) for node, text in mend.items()}
+    return ast.unparse(copy.deepcopy(tree, memo)).encode()
+
+
+def _parsed(text: str, old: ast.AST) -> ast.AST:
+    if isinstance(old, ast.expr):
+        return ast.parse(f"({text})", mode="eval").body
+    return ast.If(ast.Constant(True), ast.parse(text).body, [])  # one node for several statements

@@ -1,45 +1,68 @@
-"""What the rules need to know of the whole program."""
+"""What the rules need to know of the whole program, and of its recorded run."""
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from ladderkit.diagnosis.code import Function, OwnCode, nodes_of
+from ladderkit.recording.events import Event, Recording
 
-Found = Iterator[tuple[int, str, bool]]  # a line, what is odd about it, and whether that is sure
+Mend = Mapping[ast.AST, str]  # nodes, and the source of what takes the place of each
 
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 
 
+class Suspicion(NamedTuple):
+    line: int
+    message: str
+    mends: Sequence[Mend] = ()  # what may have been meant; none if the recording is proof enough
+
+
 class Facts:
-    def __init__(self, code: OwnCode, stubs: Iterable[ast.Module]) -> None:
+    def __init__(self, code: OwnCode, stubs: Iterable[ast.Module], recording: Recording) -> None:
         nodes = [node for _, node in code.nodes()]
+        self.recording = recording
         self.parents = {child: node for node in nodes for child in ast.iter_child_nodes(node)}
-        self.classes = {node.name for node in nodes if isinstance(node, ast.ClassDef)}
         self.functions = [node for node in nodes if isinstance(node, Function)]
-        self.calls = [node for node in nodes if isinstance(node, ast.Call)]
-        self.called = {last_name(call.func) for call in self.calls}
-        self.called_for_a_value = {last_name(c.func) for c in self.calls if self.is_used(c)}
-        attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
-        self.stored = {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
-        self.read = {node.attr for node in attributes if isinstance(node.ctx, ast.Load)}
-        self.first_read = sorted(self.read)[:100]  # each is compared with every unread name
-        names = [node for node in nodes if isinstance(node, ast.Name)]
-        self.names_read = {node.id for node in names if isinstance(node.ctx, ast.Load)}
-        self.variables = {node.id for node in names if isinstance(node.ctx, ast.Store)}
-        self.variables |= {node.arg for node in nodes if isinstance(node, ast.arg)}
-        plain = [function for function in self.functions if not function.decorator_list]
-        self.methods = {f.name for f in plain if isinstance(self.parents[f], ast.ClassDef)}
-        self.members = self.stored | self.methods
-        # For each function of the starter, whether its stub promises a value.
-        self.promises = {
-            node.name: getattr(node.returns, "value", True) is not None
-            for tree in stubs
-            for node in nodes_of(tree)
-            if isinstance(node, Function) and node.returns
-        }
+        self.classes = {node.name for node in nodes if isinstance(node, ast.ClassDef)}
+        self.methods = {f.name for f in self.functions if isinstance(self.parents[f], ast.ClassDef)}
+        self.attributes_set = _names(nodes, ast.Attribute, ast.Store)
+        self.attributes_read = _names(nodes, ast.Attribute, ast.Load)
+        self.names_read = _names(nodes, ast.Name, ast.Load)
+        self.promises = _promises(stubs)
+        self._runs: dict[tuple[str, int], list[Event]] = defaultdict(list)
+        for event in recording.events:
+            if event.kind == "line":
+                self._runs[event.file, event.line].append(event)
+
+    def runs_of(self, file: str, node: ast.stmt | ast.expr) -> list[Event]:
+        """The moments at which a node's first line was about to run."""
+        return self._runs.get((file, node.lineno), [])
+
+    def has_run(self, file: str, node: ast.stmt | ast.expr) -> bool:
+        lines = range(node.lineno + isinstance(node, Function), (node.end_lineno or 0) + 1)
+        return any((file, line) in self._runs for line in lines)
 
     def is_used(self, call: ast.AST) -> bool:
-        return not isinstance(self.parents[call], ast.Expr | ast.Return | ast.Lambda)
+        """Does the program do anything with the value of this call?"""
+        match self.parents[call]:
+            case ast.Expr() | ast.Return() | ast.Lambda():
+                return False
+            case ast.Assign(targets=[ast.Name(id=name)]):
+                return name in self.names_read
+        return True
+
+
+def _names(nodes: Iterable[ast.AST], kind: type, context: type) -> set[str]:
+    chosen = (node for node in nodes if isinstance(node, kind))
+    return {last_name(node) for node in chosen if isinstance(vars(node)["ctx"], context)}
+
+
+def _promises(stubs: Iterable[ast.Module]) -> dict[str, bool]:
+    """For each annotated function of the starter, whether its stub promises a value."""
+    functions = (node for tree in stubs for node in nodes_of(tree) if isinstance(node, Function))
+    return {f.name: getattr(f.returns, "value", True) is not None for f in functions if f.returns}
 
 
 def last_name(node: ast.AST) -> str:

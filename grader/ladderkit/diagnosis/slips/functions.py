@@ -1,213 +1,179 @@
-"""Slips that take a whole function, class or file to see."""
+"""Suspicions that take a whole function, class or file to see."""
 
 import ast
 import difflib
-import itertools
+from ast import unparse
+from collections.abc import Iterator
 
 from ladderkit.diagnosis.code import Function, dotted, nodes_of
-from ladderkit.diagnosis.slips.facts import Facts, Found, inside, last_name
+from ladderkit.diagnosis.slips.facts import Facts, Mend, Suspicion, inside, last_name
+from ladderkit.recording.recorder import FILE as RECORDER
 
-_CHANGERS = {"append", "add", "extend", "insert", "update", "setdefault", "pop", "remove"}
-_MAKERS = {"list", "set", "dict", "deque", "defaultdict", "FixedArray"}
+MOST_COMPARED = 100  # names, when looking for a misspelling
 
 
-def slips_in(tree: ast.Module, facts: Facts) -> Found:
-    yield from _runs_on_import(tree, facts)
+def suspicions(file: str, tree: ast.Module, facts: Facts) -> Iterator[Suspicion]:
+    yield from _runs_on_import(file, tree, facts)
+    yield from _main_never_called(tree, facts)
     for node in nodes_of(tree):
-        if isinstance(node, Function):
-            for rule in (_mutable_default, _no_return, _never_called):
-                yield from rule(node, facts)
-        elif isinstance(node, ast.ClassDef):
+        if isinstance(node, ast.ClassDef):
             yield from _shared(node)
-            own = {dotted(part) for part in ast.walk(node) if isinstance(part, ast.Attribute)}
-            for method in (member for member in node.body if isinstance(member, Function)):
-                yield from _lost_local(method, own, facts)
+            yield from _defined_twice(file, node, facts)
+        elif not isinstance(node, ast.stmt | ast.Attribute) or not facts.has_run(file, node):
+            continue
+        elif isinstance(node, Function):
+            yield from _mutable_default(node)
+            yield from _lost_local(node, facts)
+            yield from _lost_recursion(node)
+            yield from _gives_none(file, node, facts)
         elif isinstance(node, ast.For | ast.While):
-            yield from _odd_loop(node)
-        elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+            yield from _ends_at_once(node)
+            yield from _shrinks_its_list(node)
+        elif isinstance(node, ast.Attribute):
             yield from _misspelt(node, facts)
-        body = getattr(node, "body", None)
-        for before, after in itertools.pairwise(body if isinstance(body, list) else ()):
-            if isinstance(before, ast.Return | ast.Break | ast.Continue) and not isinstance(
-                after, ast.Raise
-            ):
-                yield after.lineno, "This is never reached, because of the line before it.", True
 
 
-def _is_mutable(node: ast.AST | None) -> bool:
-    made = last_name(node.func) if isinstance(node, ast.Call) else ""
-    return isinstance(node, ast.List | ast.Dict | ast.Set) or made in _MAKERS
+def _is_mutable(node: ast.AST) -> bool:
+    return isinstance(node, ast.List | ast.Dict | ast.Set | ast.Call | ast.BinOp)
 
 
-def _changed_in(scope: ast.AST) -> set[str]:
-    """The collections that are changed in place."""
-    return {
-        dotted(node.value)
-        for node in ast.walk(scope)
-        if (isinstance(node, ast.Attribute) and node.attr in _CHANGERS)
-        or (isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Store))
-    }
-
-
-def _mutable_default(function: Function, facts: Facts) -> Found:
-    kept = {dotted(node.value) for node in inside(function) if isinstance(node, ast.Assign)}
-    kept |= _changed_in(function)
+def _mutable_default(function: Function) -> Iterator[Suspicion]:
+    first = function.body[0]
     for arg, default in zip(function.args.args[::-1], function.args.defaults[::-1], strict=False):
-        if _is_mutable(default) and arg.arg in kept:
-            shared = f"The default value of {arg.arg} is made once, and shared by every call."
-            yield function.lineno, shared, True
+        if _is_mutable(default):
+            said = f"The default value of {arg.arg} is made once, and shared by every call."
+            fresh = f"{arg.arg} = {arg.arg} or {unparse(default)}\n{unparse(first)}"
+            yield Suspicion(function.lineno, said, [{first: fresh}])
 
 
-def _shared(owner: ast.ClassDef) -> Found:
-    changed = {name.rpartition(".")[2] for name in _changed_in(owner) if "." in name}
-    rebound = {
-        dotted(node)
-        for node in ast.walk(owner)
-        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
-    }
+def _shared(owner: ast.ClassDef) -> Iterator[Suspicion]:
     for node in owner.body:
-        if isinstance(node, ast.Assign | ast.AnnAssign) and _is_mutable(node.value):
+        if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
             name = dotted(node.targets[0] if isinstance(node, ast.Assign) else node.target)
-            if name in changed:
-                shared = f"{name} is made in the class body, so every {owner.name} shares this one."
-                yield node.lineno, shared, f"self.{name}" not in rebound
+            if _is_mutable(node.value) and not name.isupper():
+                said = f"{name} is made in the class body, so every {owner.name} shares this one."
+                own_copy = (
+                    f"{unparse(node)}\ndef __new__(cls, *given, **named):\n"
+                    f" made = object.__new__(cls); made.{name} = {unparse(node.value)}; return made"
+                )
+                yield Suspicion(node.lineno, said, [{node: own_copy}])
 
 
-def _lost_local(method: Function, own: set[str], facts: Facts) -> Found:
-    """A local variable that has an attribute's name, and that the method does nothing with."""
-    names = [node for node in ast.walk(method) if isinstance(node, ast.Name)]
-    # Setting a part of it is no use of it.
-    used = {
-        n.id
-        for n in names
-        if isinstance(n.ctx, ast.Load)
-        and not isinstance(getattr(facts.parents[n], "ctx", None), ast.Store)
-    }
-    set_here = {
-        dotted(n)
-        for n in ast.walk(method)
-        if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)
-    }
-    for node in names:
-        meant = next((name for name in (f"self.{node.id}", f"self._{node.id}") if name in own), "")
-        is_assigned = isinstance(node.ctx, ast.Store) and isinstance(
-            facts.parents[node], ast.Assign | ast.AugAssign | ast.AnnAssign
-        )
-        never_set = meant.removeprefix("self.") not in facts.members
-        if is_assigned and meant and (node.id not in used or never_set):
-            local = f"{node.id} here is a local variable, lost when {method.name} ends."
-            yield (
-                node.lineno,
-                f"{local} It is not {meant}.",
-                meant not in set_here or node.id not in used,
-            )
+def _defined_twice(file: str, owner: ast.ClassDef, facts: Facts) -> Iterator[Suspicion]:
+    seen: dict[str, Function] = {}
+    for method in (node for node in owner.body if isinstance(node, Function)):
+        earlier, seen[method.name] = seen.get(method.name), method
+        if earlier and facts.has_run(file, method):
+            again = f"{owner.name}.{method.name} is defined twice, and this def replaces"
+            said = f"{again} the one at line {earlier.lineno}."
+            yield Suspicion(method.lineno, said, [{method: "pass"}])
 
 
-def _no_return(function: Function, facts: Facts) -> Found:
-    nodes = list(inside(function))
-    if any(isinstance(node, ast.Yield | ast.YieldFrom) for node in nodes) or isinstance(
-        function.body[-1], ast.Raise
+def _lost_local(method: Function, facts: Facts) -> Iterator[Suspicion]:
+    """A local variable that has the name of an attribute."""
+    if not isinstance(owner := facts.parents[method], ast.ClassDef):
+        return
+    own = {dotted(node) for node in ast.walk(owner) if isinstance(node, ast.Attribute)}
+    for node in inside(method):
+        match node:
+            case (
+                ast.Assign(targets=[ast.Name(id=name)], value=value)
+                | ast.AnnAssign(target=ast.Name(id=name), value=ast.expr() as value)
+            ):
+                for meant in own & {f"self.{name}", f"self._{name}"}:
+                    said = f"{name} here is a local variable, lost when {method.name} ends."
+                    kept = f"{name} = {meant} = {unparse(value)}"
+                    yield Suspicion(node.lineno, f"{said} It is not {meant}.", [{node: kept}])
+
+
+def _lost_recursion(function: Function) -> Iterator[Suspicion]:
+    for node in inside(function):
+        match node:
+            case ast.Expr(value=ast.Call(func=called)) if last_name(called) == function.name:
+                said = f"What this call of {function.name} returns is thrown away."
+                yield Suspicion(node.lineno, said, [{node: f"return {unparse(node)}"}])
+
+
+def _gives_none(file: str, function: Function, facts: Facts) -> Iterator[Suspicion]:
+    """A function that has no `return` with a value, whose None was seen to be used."""
+    if any(
+        isinstance(node, ast.Yield | ast.YieldFrom) or (isinstance(node, ast.Return) and node.value)
+        for node in inside(function)
     ):
         return
-    values = [node.value for node in nodes if isinstance(node, ast.Return) and node.value]
-    is_wanted = facts.promises.get(function.name)
-    if is_wanted is None:
-        is_wanted = function.name in facts.called_for_a_value
-    says_true = any(isinstance(value, ast.Constant) and value.value is True for value in values)
-    if is_wanted and not values:
-        yield function.lineno, f"{function.name} never returns a value, so it gives None.", True
-    elif is_wanted and _can_end(function.body) and not says_true:
-        is_sure = all(isinstance(value, ast.Constant) for value in values)
-        yield (
-            function.lineno,
-            f"{function.name} can reach its end without a return, and then gives None.",
-            is_sure,
-        )
-    for call in (node for node in nodes if isinstance(node, ast.Call) and values):
-        if (
-            last_name(call.func) == function.name
-            and dotted(call.func) in (function.name, f"self.{function.name}")
-            and isinstance(facts.parents[call], ast.Expr)
-        ):
-            yield call.lineno, f"What this call of {function.name} returns is thrown away.", False
+    events = facts.recording.events
+    ended = {e.call for e in events if e.kind == "return"}
+    ended -= {e.call for e in events if e.kind == "exception"}
+    calls = [e for e in facts.recording.calls.values() if e.call in ended and e.file == file]
+    from_lines = {call.from_line for call in calls if call.function == function.name}
+    uses = [
+        node
+        for node in facts.parents
+        if isinstance(node, ast.Call)
+        and last_name(node.func) == function.name
+        and node.lineno in from_lines
+        and facts.is_used(node)
+    ]
+    if uses or (from_lines and facts.promises.get(function.name)):
+        said = f"{function.name} never returns a value, so it gives None."
+        yield Suspicion(function.lineno, said)
 
 
-def _can_end(body: list[ast.stmt]) -> bool:
-    while body and isinstance(last := body[-1], ast.If):  # an elif chain can be very long
-        if _can_end(last.body):
-            return True
-        body = last.orelse
-    match body[-1:]:
-        case [
-            ast.Return()
-            | ast.Raise()
-            | ast.Try()
-            | ast.With()
-            | ast.Match()
-            | ast.While(test=ast.Constant())
-        ]:
-            return False
-    return True
+def _main_never_called(tree: ast.Module, facts: Facts) -> Iterator[Suspicion]:
+    for node in tree.body:
+        if isinstance(node, Function) and node.name == "main" and "main" not in facts.names_read:
+            last = tree.body[-1]
+            said = "main is defined, but nothing calls it."
+            yield Suspicion(node.lineno, said, [{last: f"{unparse(last)}\nmain()"}])
 
 
-def _never_called(function: Function, facts: Facts) -> Found:
-    name = function.name
-    is_called_by_others = name.startswith("__") or (
-        name.lower() in facts.promises and name != "main"
+def _ends_at_once(loop: ast.For | ast.While) -> Iterator[Suspicion]:
+    """A return or break that every turn of a loop reaches, unless it has left already."""
+    last = loop.body[-1]
+    if isinstance(last, ast.If) and isinstance(last.body[-1], ast.Return | ast.Break):
+        last = (last.orelse or [last])[-1]
+    is_skipped = any(isinstance(node, ast.Continue) for node in inside(loop))
+    if isinstance(last, ast.Return | ast.Break) and not is_skipped:
+        lines = unparse(loop).split("\n")
+        at = max(n for n, line in enumerate(lines) if line.strip() == unparse(last))
+        lines[at] = lines[at].replace(unparse(last), "pass")
+        after = unparse(last) if isinstance(last, ast.Return) else ""
+        said = f"This ends the loop of line {loop.lineno} on its first turn."
+        yield Suspicion(last.lineno, said, [{loop: "\n".join([*lines, after])}])
+
+
+def _shrinks_its_list(loop: ast.For | ast.While) -> Iterator[Suspicion]:
+    methods = (node for node in inside(loop) if isinstance(node, ast.Attribute))
+    shrunk = {dotted(node.value) for node in methods if node.attr in ("remove", "pop")}
+    if isinstance(loop, ast.For) and dotted(loop.iter) in shrunk - {""}:
+        said = "This loop takes items out of what it goes over, and so skips some."
+        yield Suspicion(loop.lineno, said, [{loop.iter: f"list({unparse(loop.iter)})"}])
+
+
+def _misspelt(target: ast.Attribute, facts: Facts) -> Iterator[Suspicion]:
+    if isinstance(target.ctx, ast.Store) and target.attr not in facts.attributes_read:
+        read = sorted(facts.attributes_read - facts.methods)[:MOST_COMPARED]
+        for close in difflib.get_close_matches(target.attr[:60], read, 1):
+            said = f"{target.attr} is set but never read. Elsewhere it is {close}."
+            yield Suspicion(target.lineno, said, [{target: f"{unparse(target.value)}.{close}"}])
+
+
+def _runs_on_import(file: str, tree: ast.Module, facts: Facts) -> Iterator[Suspicion]:
+    """Trial code at the top level of a file that grading imports."""
+    loads = (
+        e for e in facts.recording.calls.values() if (e.file, e.function) == (file, "<module>")
     )
-    if not is_called_by_others and name not in facts.read and name not in facts.names_read:
-        yield function.lineno, f"{name} is defined, but nothing calls it.", name == "main"
-
-
-def _odd_loop(loop: ast.For | ast.While) -> Found:
-    has_continue = any(isinstance(node, ast.Continue) for node in inside(loop))
-    if (
-        not has_continue
-        and (not _can_end(loop.body) or isinstance(loop.body[-1], ast.Break))
-        and isinstance(loop.body[-1], ast.Return | ast.If | ast.Break)
-    ):
-        yield (
-            loop.body[-1].lineno,
-            f"This ends the loop of line {loop.lineno} on its first turn.",
-            True,
-        )
-    removed = {
-        dotted(n.value)
-        for n in inside(loop)
-        if isinstance(n, ast.Attribute) and n.attr in ("remove", "pop")
-    }
-    if isinstance(loop, ast.For) and dotted(loop.iter) in removed - {""}:
-        yield (
-            loop.lineno,
-            "This loop takes items out of what it goes over, and so skips some.",
-            True,
-        )
-
-
-def _misspelt(target: ast.Attribute, facts: Facts) -> Found:
-    if target.attr not in facts.read and not isinstance(facts.parents[target], ast.AugAssign):
-        for close in difflib.get_close_matches(target.attr[:60], facts.first_read, 1, 0.8):
-            if close not in facts.methods:
-                yield (
-                    target.lineno,
-                    f"{target.attr} is set but never read. Elsewhere it is {close}.",
-                    True,
-                )
-
-
-def _runs_on_import(tree: ast.Module, facts: Facts) -> Found:
-    members = {
-        getattr(m, "name", "") for c in tree.body if isinstance(c, ast.ClassDef) for m in c.body
-    }
-    if facts.promises.keys() & members - {"__init__"}:  # so it is a file that is imported
-        own = facts.classes | facts.methods | {function.name for function in facts.functions}
-        for statement in (s for s in tree.body if isinstance(s, ast.Expr | ast.Assign | ast.For)):
-            calls = {last_name(n.func) for n in ast.walk(statement) if isinstance(n, ast.Call)}
-            if calls & {"print", "input", "open"} or (
-                calls & own and isinstance(statement, ast.Expr)
-            ):
-                yield (
-                    statement.lineno,
-                    "This is outside any function, so it runs when grading imports the file.",
-                    True,
-                )
+    if all(event.from_file == RECORDER for event in loads):
+        return
+    trial = [
+        node
+        for node in tree.body
+        if isinstance(node, ast.Expr | ast.For | ast.While)
+        and any(isinstance(part, ast.Call) for part in ast.walk(node))
+        and facts.has_run(file, node)
+    ]
+    if trial:
+        later = (n for n in tree.body if n.lineno >= trial[0].lineno and isinstance(n, ast.Assign))
+        said = "This is outside any function, so it runs when grading imports the file."
+        mends: list[Mend] = [dict.fromkeys(nodes, "pass") for nodes in (trial, [*trial, *later])]
+        yield Suspicion(trial[0].lineno, said, mends)

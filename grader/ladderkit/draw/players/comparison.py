@@ -99,6 +99,11 @@ def _wrong_step(steps: Sequence[Step], puzzle: Puzzle, saw_goal: bool) -> WrongS
     return first_wrong_step(steps, puzzle.start, puzzle.goal, near, saw_goal) if steps else None
 
 
+def _oldest(steps: Sequence[Step]) -> str:
+    """The word that has waited longest after these steps; "" if none waits."""
+    return next((m.frontier[0] for m in list(replay(steps))[-1:] if m.frontier), "")
+
+
 def first_parting(steps: Sequence[Step], puzzle: Puzzle, saw_goal: bool = True) -> str:
     """The first wrong step in words; empty if there is none."""
     if not (wrong := _wrong_step(steps, puzzle, saw_goal)):
@@ -111,6 +116,11 @@ def first_parting(steps: Sequence[Step], puzzle: Puzzle, saw_goal: bool = True) 
         return f"adds “{word[:_MAX_WORD]}” a second time: no word is queued twice"
     if word not in puzzle.words:
         return f"{action}s “{word[:_MAX_WORD]}”, which is not a word of the puzzle"
+    if action != "add" and (oldest := _oldest(steps[: wrong.at])) not in (word, ""):
+        return (
+            f"is given “{word}” by ArrayQueue.get_front, though “{oldest}” was added earlier and is "
+            "still waiting. So the queue is at fault, and not the driver"
+        )
     if action == "look":
         return f"gets “{word}” from the front where the right search {right}"
     return f"{action}s “{word}” where the right search {right}"

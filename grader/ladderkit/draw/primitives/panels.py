@@ -81,7 +81,7 @@ def draw_frontier(
         shown = word if len(word) <= layout.letters + 1 else word[: layout.letters] + "…"
         canvas.chip((x, y), shown, layout.chip, "waiting")
         if labelled:
-            canvas.text((x, y + CHIP_HEIGHT - 2), str(moment.labelled()[word]), "bold")
+            canvas.text((x, y + CHIP_HEIGHT - 2), str(moment.label_at(at)), "bold")
 
 
 def link_width(layout: Layout) -> int:

@@ -1,28 +1,37 @@
-"""Run a reader's own search function, and record its variables as they change.
+"""Run a reader's own search function under the recorder, and make a replay of what it did.
 
-The function is called as `search(start, goal, neighbors)`. It keeps its back-links in a dict named
-`links`, and its waiting words in `frontier`. A recursive one has no `frontier`: there, the frontier
-is the parameter `here` of each call that has not yet returned.
+The function is called as `search(start, goal, neighbors)`. Its frontier is the deque or list that
+it takes places from, and its back-links are its dict from places to places, whatever their names.
+A recursive search has no such frontier: there, it is the place of each call that has not returned.
 """
 
+import dis
+import functools
 import linecache
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+import time
+import traceback
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice, pairwise
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 from ladderkit.draw.primitives.replays import TITLES, Moment, Replay, describe, finished
 from ladderkit.errors import KitError
+from ladderkit.recording.events import Recording
+from ladderkit.recording.recorder import Objects, Recorder
+from ladderkit.recording.searches import WAYS_TO_READ, find_queue, link_moves
 from ladderkit.text import counted
 from ladderkit.words.trace import Order, Step
 
 Near = Callable[[Any], Iterable[Any]]
 SearchFunction = Callable[[Any, Any, Near], Any]
 
-MAX_LINES = 400_000  # five times what a search of all of Knuth's list takes
-MAX_WAITING = 100_000
+SMALL_SECONDS = 1  # of CPU time, for a graph that can be drawn
+LARGE_SECONDS = 4  # twenty times what a search of all of Knuth's list takes under the recorder
+MAX_WAITING = 1_000_000
 MAX_MOMENTS = 200
 MAX_PLACES = 64
 _SHOWN_IF_STOPPED = 40
@@ -52,124 +61,171 @@ class _Drawn(NamedTuple):
         return self.words.get(word, ())
 
 
-class _Guard:
-    """Follows the lines of the reader's own code, and stops it if they never end."""
+class _Watch:
+    """Runs work under the recorder, which follows the code in the search's own cells."""
 
-    def __init__(self, search: SearchFunction) -> None:
-        self.title = getattr(search, "__name__", "search")
+    def __init__(self, search: SearchFunction, seconds: float, each_line: int = 24) -> None:
+        self._title = getattr(search, "__name__", "search")
         self._own = getattr(getattr(search, "func", search), "__globals__", None)
-        self._lines = self._instruction = 0
-        self._place = ("", 0)
+        self._deadline, self._each_line = time.process_time() + seconds, each_line
+        self.recording = Recording()
 
-    def run(self, work: Callable[[], Any]) -> Any:
+    def run(self, work: Callable[[], Any], objects: Objects | None = None) -> Any:
+        """What the work returns. Raises SearchStopped if it fails or seems endless."""
+        limits = {"each_line": self._each_line, "most_lines": 60_000, "most_events": 10_000}
+        recorder = Recorder(self._file_of, self._keep, self._when_full, objects=objects, **limits)
         before = sys.gettrace()
-        sys.settrace(self._enter)
+        sys.settrace(recorder.trace)
         try:
             return work()
-        except _Endless:
-            reason = "seems to loop for ever. It was stopped at {}."
-        except Exception as error:
-            said = f"{type(error).__name__}: {str(error)[:200]}".replace("{}", "{ }")
-            reason = f"failed at {{}}, with {said}."
+        except (_Endless, Exception) as error:
+            sys.settrace(before)
+            raise SearchStopped(self._reason(error)) from None
         finally:
             sys.settrace(before)
-        line = f"line {self._place[1]} of its cell, “{linecache.getline(*self._place).strip()}”"
-        raise SearchStopped(f"{self.title} {reason.replace('{}', line)}")
 
-    def _enter(self, frame: FrameType, *_: object) -> Any:
+    def _file_of(self, frame: FrameType) -> str:
         if frame.f_globals is not self._own:
-            return None
-        frame.f_trace_opcodes = True  # `while True: pass` jumps to itself, and begins no new line
-        return self._follow
+            return ""
+        frame.f_trace_opcodes = _jumps_to_itself(frame.f_code)
+        return frame.f_code.co_filename
 
-    def _follow(self, frame: FrameType, event: str, _: object) -> Any:
-        if event == "opcode":
-            self._lines += frame.f_lasti == self._instruction
-            self._instruction = frame.f_lasti
-            if self._lines > MAX_LINES:
-                raise _Endless
-        elif event == "line":
-            self._lines += 1
-            self._place = frame.f_code.co_filename, frame.f_lineno
-            frontier = frame.f_locals.get("frontier")
-            is_flooded = isinstance(frontier, Sized) and len(frontier) > MAX_WAITING
-            if self._lines > MAX_LINES or is_flooded:
-                raise _Endless
-            self.before_line(frame)
-        return self._follow
-
-    def before_line(self, frame: FrameType) -> None:
-        pass
-
-
-class _Recorder(_Guard):
-    def __init__(self, search: SearchFunction) -> None:
-        super().__init__(search)
-        self.seen: list[_Seen] = []
-        self.has_frontier = False
-        self.is_recursive = False
-
-    def before_line(self, frame: FrameType) -> None:
-        if "links" not in frame.f_locals:
-            return
-        links, frontier, path = frame.f_locals["links"], None, []
-        caller: FrameType | None = frame
-        while caller and caller.f_globals is self._own:
-            variables = caller.f_locals
-            frontier = variables.get("frontier") if frontier is None else frontier
-            path += [variables["here"]] if "here" in variables else []
-            caller = caller.f_back
-        if not isinstance(links, Mapping):
-            return
-        self.has_frontier |= frontier is not None
-        self.is_recursive |= "here" in frame.f_code.co_varnames[: frame.f_code.co_argcount]
-        waiting = path[::-1] if frontier is None else islice(frontier, MAX_MOMENTS)
-        named = {str(k): str(k if v is None else v) for k, v in links.items()}
-        now = _Seen(tuple(map(_name, waiting)), named)
-        if not self.seen or now != self.seen[-1]:
-            self.seen.append(now)
-        if len(self.seen) > 2 * MAX_MOMENTS:
+    def _keep(self, event: dict[str, Any]) -> None:
+        self.recording.add(event)
+        if any(length > MAX_WAITING for *_, length in event["objects"].values()):
             raise _Endless
 
+    def _when_full(self) -> None:
+        self.recording.is_cut = True
+        if time.process_time() > self._deadline:
+            raise _Endless
 
-def _name(item: object) -> str:
-    """A frontier may hold a word with something beside it, such as its cost."""
-    parts = item if isinstance(item, tuple) else ()
-    return next((part for part in parts if isinstance(part, str)), str(item))
+    def _reason(self, error: BaseException) -> str:
+        frames = traceback.walk_tb(error.__traceback__)
+        own = [(f.f_code.co_filename, line) for f, line in frames if f.f_globals is self._own]
+        file, number = own[-1] if own else ("", 0)
+        line = f"line {number} of its cell, “{linecache.getline(file, number).strip()}”"
+        if isinstance(error, _Endless):
+            return f"{self._title} seems to loop for ever. It was stopped at {line}."
+        return f"{self._title} failed at {line}, with {type(error).__name__}: {str(error)[:200]}."
+
+
+@functools.lru_cache(maxsize=64)
+def _jumps_to_itself(code: CodeType) -> bool:
+    """As `while True: pass` does, which begins no new line and so would never be stopped."""
+    return any(
+        i.opcode in dis.hasjrel + dis.hasjabs and i.argval == i.offset
+        for i in dis.get_instructions(code)
+    )
 
 
 def answer(search: SearchFunction, start: object, goal: object, neighbors: Near) -> Any:
     """What `search(start, goal, neighbors)` returns, on a graph of any size, if it ever does."""
-    return _Guard(search).run(lambda: search(start, goal, neighbors))
+    return _Watch(search, LARGE_SECONDS).run(lambda: search(start, goal, neighbors))
 
 
 def record(
     search: SearchFunction, start: object, goal: object, neighbors: Near, title: str = ""
 ) -> Replay:
     """The steps of `search(start, goal, neighbors)`. If it does not end well, the first few."""
-    graph = _Guard(search).run(lambda: _explore(start, neighbors))
+    graph = _Watch(search, SMALL_SECONDS, each_line=0).run(lambda: _explore(start, neighbors))
     if graph is None:
         raise SearchStopped(f"A search can be recorded on at most {MAX_PLACES} places.")
     first, last = str(start), None if goal is None else str(goal)
     if last is not None:
         graph.words.setdefault(last, [])
-    recorder, path, problem = _Recorder(search), None, ""
+    watch, path, problem = _Watch(search, SMALL_SECONDS, MAX_MOMENTS), None, ""
+    places = Objects(lambda v: str(v) if type(v) is type(start) and str(v) in graph.words else None)
     try:
-        path = recorder.run(lambda: search(start, goal, neighbors))
+        path = watch.run(lambda: search(start, goal, neighbors), places)
     except SearchStopped as stopped:
         problem = str(stopped)
-    if not (recorder.has_frontier or recorder.is_recursive):
-        recorder.seen.clear()
-    if not (recorder.seen or problem):
-        problem = "Nothing can be drawn: keep the names “frontier” and “links”, which is a dict."
-    order: Order = "dfs" if recorder.seen and not recorder.has_frontier else _order(recorder.seen)
-    moments = list(_moments(recorder.seen, order, last)) or [Moment()]
+    seen, order, is_whole = _states(watch.recording, graph.words, first)
+    moments = _labelled(list(_moments(seen, order, last))) or [Moment()]
     if problem:
         moments = moments[:_SHOWN_IF_STOPPED]
         ending = replace(moments[-1], action="stopped", note="The picture goes no further.")
     else:
         ending = _ending(moments[-1], last, path)
+        if not seen:
+            problem = "No frontier was seen: take places from one deque or list, or recurse."
+        elif not is_whole:
+            problem = f"The search ended, but only its first {len(moments)} steps are drawn."
     return Replay(title or TITLES[order], graph, first, last, order, (*moments, ending), problem)
+
+
+def _states(
+    recording: Recording, words: Mapping[str, Sequence[str]], start: str
+) -> tuple[list[_Seen], Order, bool]:
+    """The frontier and the links after each change, the kind of search, and if that is all."""
+    span = range(len(recording.events))
+    frontiers = _queue_contents(recording, span, start)
+    is_recursive = not frontiers
+    frontiers = frontiers or _open_calls(recording, words)
+    written = defaultdict(list)
+    for move in link_moves(recording, span, words):
+        written[move.at].append((move.word, move.target))
+    seen = [_Seen((), {})]
+    for at in sorted({*frontiers, *written}) if frontiers else ():
+        frontier = frontiers.get(at, seen[-1].frontier)
+        if len(seen) > MAX_MOMENTS or len(frontier) >= MAX_PLACES:
+            return seen[1:], "dfs" if is_recursive else _order(seen), False
+        if (now := _Seen(frontier, seen[-1].links | dict(written[at]))) != seen[-1]:
+            seen.append(now)
+    return seen[1:], "dfs" if is_recursive and frontiers else _order(seen), not recording.is_cut
+
+
+def _queue_contents(recording: Recording, span: range, start: str) -> dict[int, tuple[str, ...]]:
+    """What the frontier holds at each event at which it changed."""
+    versions = find_queue(recording, span, [start])
+    deques = [n for n, history in recording.histories.items() if history[0][1].kind == "deque"]
+    if not versions and len(deques) == 1:  # nothing was ever taken from it
+        versions = list(recording.versions(deques[0], span))
+    readings = (
+        {v.at: tuple(filter(None, map(word_in, v.items))) for v in versions}
+        for word_in in WAYS_TO_READ
+    )
+    return max(readings, key=lambda held: len(set().union(*held.values())))
+
+
+def _open_calls(
+    recording: Recording, words: Mapping[str, Sequence[str]]
+) -> dict[int, tuple[str, ...]]:
+    """The places that the calls of a recursive function are at, whenever one begins or ends."""
+    places: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)
+    for call in list(recording.calls.values())[1:]:
+        for name, value in call.variables.items():
+            if isinstance(value, str) and value in words:
+                places[call.function, name][call.call] = value
+
+    def recursions(calls: dict[int, str]) -> int:
+        return len({word for call, word in calls.items() if recording.calls[call].caller in calls})
+
+    chosen = max(places.values(), key=recursions, default={})
+    if not recursions(chosen) and any(words.values()):  # with no edges, there is no need to recurse
+        return {}
+    path: list[str] = []
+    changes = {}
+    for event in recording.events:
+        if event.call in chosen and event.kind in ("call", "return"):
+            path = [*path, chosen[event.call]] if event.kind == "call" else path[:-1]
+            changes[event.at] = tuple(path)
+    return changes
+
+
+def _labelled(moments: list[Moment]) -> list[Moment]:
+    """Where waiting words have no links of their own, label each by the word that it came from."""
+    if all(word in moment.links for moment in moments[1:] for word in moment.frontier):
+        return moments
+    labels: list[int] = []
+    label, before, taken = -1, Moment(), set[str]()
+    for at, moment in enumerate(moments):
+        if (place := _taken(before.frontier, moment.frontier)) is not None:
+            label = labels.pop(place)
+            taken.add(before.frontier[place])
+        labels = (labels + [label + 1] * len(moment.frontier))[: len(moment.frontier)]
+        moments[at], before = replace(moment, labels=tuple(labels), taken=frozenset(taken)), moment
+    return moments
 
 
 def _explore(start: object, neighbors: Near) -> _Drawn | None:
@@ -185,20 +241,22 @@ def _explore(start: object, neighbors: Near) -> _Drawn | None:
     return _Drawn(names)
 
 
-def _taken(before: _Seen, after: _Seen) -> int | None:
-    """The place in the frontier of the word that has just left it."""
-    if len(after.frontier) >= len(before.frontier):
+def _taken(before: Sequence[str], after: Sequence[str]) -> int | None:
+    """The place in the frontier of the word that has just left it; the front, if it may be that."""
+    if len(after) >= len(before):
         return None
-    pairs = enumerate(zip(before.frontier, after.frontier, strict=False))
-    return next((at for at, (old, new) in pairs if old != new), len(after.frontier))
+    if before[1:] == after:
+        return 0
+    pairs = enumerate(zip(before, after, strict=False))
+    return next((at for at, (old, new) in pairs if old != new), len(after))
 
 
 def _order(seen: Sequence[_Seen]) -> Order:
     """A stack, if there was ever a choice and the newest word was always taken."""
     choices = [
-        at == len(after.frontier)
+        before.frontier[:-1] == after.frontier
         for before, after in pairwise(seen)
-        if (at := _taken(before, after)) is not None and after.frontier
+        if len(after.frontier) < len(before.frontier) and len(set(before.frontier)) > 1
     ]
     return "stack" if choices and all(choices) else "queue"
 
@@ -212,7 +270,7 @@ def _moments(seen: Sequence[_Seen], order: Order, goal: str | None) -> Iterator[
             next_linked, next_added = _changes(now, seen[at + 1])
             if (linked, added) == (next_added, next_linked):
                 continue
-        if (place := _taken(before, now)) is not None:
+        if (place := _taken(before.frontier, now.frontier)) is not None:
             if order == "dfs" and goal in now.links:
                 return  # the calls are only unwinding
             current = before.frontier[place]
@@ -246,13 +304,15 @@ def _growth(added: str, linked: str, before: _Seen, now: _Seen, order: Order) ->
     if added == linked:
         return describe(Step("add", word, parent), order)
     if added:
-        return f"add {word}", f"Add {word}, without giving it a new link."
+        return f"add {word}", f"Add {word}{', without giving it a new link' * bool(now.links)}."
     return f"link {word}", f"Link {word} back to {parent}, without adding it."
 
 
 def _ending(last: Moment, goal: str | None, returned: object) -> Moment:
     """The answer is what the function returned, whatever its links say."""
     end = finished([last], goal)[-1]
+    if not last.links:
+        end = replace(end, note="The search returned no path.")
     if isinstance(returned, list | tuple) and returned:
         path = tuple(map(str, returned))
         steps = counted(len(path) - 1, "step")

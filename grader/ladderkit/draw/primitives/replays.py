@@ -1,11 +1,11 @@
 """A search's trace, replayed into the state of things after each step."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import Protocol
 
 from ladderkit.errors import KitError
+from ladderkit.recording.searches import Drawable as Drawable
 from ladderkit.text import counted
 from ladderkit.words.graph import Graph
 from ladderkit.words.trace import Order, Step, Trace, trace_search
@@ -13,13 +13,6 @@ from ladderkit.words.trace import Order, Step, Trace, trace_search
 Tolls = Mapping[tuple[str, str], int]
 
 TITLES: dict[Order, str] = {"queue": "Queue", "stack": "Stack", "dfs": "Depth-first"}
-
-
-class Drawable(Protocol):
-    @property
-    def words(self) -> Collection[str]: ...
-
-    def neighbours(self, word: str, /) -> Sequence[str]: ...
 
 
 @dataclass(frozen=True)
@@ -31,6 +24,10 @@ class Moment:
     path: tuple[str, ...] = ()  # as much of the answer as has been read back
     action: str = ""  # a few words, for the top of a panel
     note: str = ""  # a sentence, for a caption
+    taken: frozenset[str] | None = (
+        None  # the words seen to leave the frontier, in a recorded search
+    )
+    labels: tuple[int, ...] = ()  # of the frontier's words, if their back-links do not give them
 
     def route_to(self, word: str) -> list[str]:
         """The words from the start to this one, by the back-links."""
@@ -45,11 +42,15 @@ class Moment:
             return "current"
         if word in self.frontier:
             return "waiting"
-        return "done" if word in self.links else "unseen"
+        return "done" if word in (self.links if self.taken is None else self.taken) else "unseen"
 
     def labelled(self) -> dict[str, int]:
-        """Each word of the frontier, with how many back-links lead from it to the start."""
-        return {word: len(self.route_to(word)) - 1 for word in self.frontier}
+        """Each word of the frontier, with its label. One that waits twice has its first."""
+        return {word: self.label_at(self.frontier.index(word)) for word in self.frontier}
+
+    def label_at(self, place: int) -> int:
+        """How many steps from the start the search has a word of the frontier to be."""
+        return self.labels[place] if self.labels else len(self.route_to(self.frontier[place])) - 1
 
 
 @dataclass(frozen=True)

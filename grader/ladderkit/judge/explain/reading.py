@@ -2,8 +2,7 @@
 
 import ast
 import functools
-import itertools
-from collections.abc import Collection
+from collections.abc import Iterable
 from functools import cached_property
 
 from ladderkit.assignment.kit import Assignment, read_part
@@ -11,13 +10,11 @@ from ladderkit.assignment.settings import Group
 from ladderkit.diagnosis import causes
 from ladderkit.diagnosis.causes import Finding
 from ladderkit.diagnosis.code import OwnCode
-from ladderkit.diagnosis.interface import interface_problems
-from ladderkit.diagnosis.slips import Slip, find_slips
+from ladderkit.diagnosis.interface import interface_problems, problems_behind
+from ladderkit.diagnosis.stderr import StackFrame, last_traceback
 from ladderkit.submission.select import Submission
 from ladderkit.submission.sources import Source, Unparsed, parse, used_sources
 from ladderkit.text import visible
-
-SLIPS_SHOWN = 3
 
 
 class Reading:
@@ -37,35 +34,47 @@ class Reading:
         return OwnCode(self._files, {s.name: s.tree for s in self.sources if isinstance(s, Source)})
 
     @cached_property
-    def _stubs(self) -> dict[str, ast.Module]:
+    def stubs(self) -> dict[str, ast.Module]:
+        """The starter's version of each file that the assignment asks for."""
         paths = (self._assignment.starter / name for name in self._asked_for)
         sources = (parse(path.name, read_part(path)) for path in paths if path.exists())
         return {source.name: source.tree for source in sources if isinstance(source, Source)}
 
     @cached_property
-    def _interface(self) -> dict[str, Finding]:
+    def _interface(self) -> dict[str, Finding | None]:
         """For each file, the first way in which its classes differ from the starter's."""
-        findings: dict[str, Finding] = {}
-        for file in self.code.trees.keys() & self._stubs.keys():
-            for place, problem in itertools.islice(
-                interface_problems(file, self._stubs[file], self.code), 1
-            ):
-                message = visible(problem, 300) + self.code.quoted(place)
-                findings[file] = causes.INTERFACE.found(message, diff="", safe=message)
-        return findings
+        files = self.code.trees.keys() & self.stubs.keys()
+        return {f: self._first(interface_problems(f, self.stubs[f], self.code)) for f in files}
+
+    def source_finding(self, group: Group, stderr: str) -> Finding | None:
+        """What the source shows to be behind a failure in this group, if anything."""
+        if group.extra_credit and group.needs and all(map(self._is_untouched, group.needs)):
+            message = f"{', '.join(group.needs)} is as it was handed out."
+            return causes.NOT_WRITTEN.found(message, diff="", safe=message)
+        return self.interface_finding(group) or self._behind_a_crash(stderr)
 
     def interface_finding(self, group: Group) -> Finding | None:
-        return next(filter(None, map(self._interface.get, self._files_behind(group))), None)
-
-    def slips(self, group: Group, failed: Collection[str]) -> tuple[Slip, ...]:
-        """In the files that a failed group runs, less those whose own groups all pass."""
-        own = set(self._files_behind(group))
-        narrower = [g for g in self._assignment.settings.groups if set(self._files_behind(g)) < own]
-        cleared = {name for g in narrower for name in self._files_behind(g)}
-        cleared -= {name for g in narrower if g.name in failed for name in self._files_behind(g)}
-        slips = find_slips(self.code, self._stubs.values(), (own - cleared) or own)
-        return tuple([slip for slip in slips if slip.is_sure] or slips)[:SLIPS_SHOWN]
-
-    def _files_behind(self, group: Group) -> list[str]:
+        """How the classes that a group uses differ from the starter's, if they do."""
         needs = group.needs or self._assignment.settings.files.required
-        return [source.name for source in self._closure(needs)]
+        found = (self._interface.get(source.name) for source in self._closure(needs))
+        return next(filter(None, found), None)
+
+    def _behind_a_crash(self, stderr: str) -> Finding | None:
+        frames, error = last_traceback(stderr)
+        if not frames:
+            return None
+        source = f"{frames[-1].source} {frames[-1].function}()"
+        return self._first(problems_behind(error, source, self.code))
+
+    def _first(self, problems: Iterable[tuple[StackFrame, str]]) -> Finding | None:
+        for place, problem in problems:
+            message = visible(problem, 300) + (self.code.quoted(place) if place.line else "")
+            return causes.INTERFACE.found(message, diff="", safe=message)
+        return None
+
+    def _is_untouched(self, name: str) -> bool:
+        own, stub = self.code.trees.get(name), self.stubs.get(name)
+        if own is None or stub is None:
+            return False
+        kinds = [[type(node) for node in ast.walk(tree)] for tree in (own, stub)]
+        return kinds[0] == kinds[1] and ast.dump(own) == ast.dump(stub)  # dump cannot go deep

@@ -1,4 +1,4 @@
-"""Show a failure as a few lines of Python, which have been run and do fail."""
+"""Show a failure as a few lines of Python, which have been run and do fail in that way."""
 
 import itertools
 from collections.abc import Iterable
@@ -9,31 +9,45 @@ from ladderkit.assignment.cases import Case
 from ladderkit.diagnosis.stderr import last_traceback
 from ladderkit.judge.counterexample import QUICK_SECONDS
 from ladderkit.judge.hooks import Calls
+from ladderkit.judge.results import CaseResult
 from ladderkit.judge.workbench import Workbench
+from ladderkit.running.runner import Job
 from ladderkit.text import output_lines, visible
 
 MOST_LINES = 18
 MOST_TRIED = 70
-_FILE = "_repeat.py"
+CALLS_FILE = "_repeat.py"
+EXPECTED, YOURS = "# expected: ", "# yours:    "
 
 
-def shown_as_python(case: Case, candidates: Iterable[Calls], bench: Workbench) -> str:
-    """The first candidate that goes wrong, with what it gives; "" if none does."""
+def shown_as_python(
+    case: Case, told: CaseResult, candidates: Iterable[Calls], bench: Workbench
+) -> str:
+    """The first candidate that goes wrong as the case did, with what it gives; "" if none does."""
     for calls in itertools.islice(candidates, MOST_TRIED):
         code = "\n".join([*calls.before, calls.last])
         if code.count("\n") >= MOST_LINES or max(map(len, code.split("\n"))) > 100:
             continue
-        # The case's files are where the student's zip has them.
-        files = {f"cases/{case.name}{Path(name).suffix}": data for name, data in case.files.items()}
-        job = replace(bench.job(case, QUICK_SECONDS), program=_FILE, args=(), stdin=b"")
-        run = bench.run(replace(job, files=files | {_FILE: code.encode()}))
+        run = bench.run(calls_job(case, code, bench))
         if run.stop:
             return ""
-        error = last_traceback(bench.stderr(run))[1].partition(":")[0]
-        got = error if run.status else " / ".join(output_lines(run.stdout))
-        if got != calls.expected:
+        frames, error = last_traceback(bench.stderr(run))
+        name = error.partition(":")[0]
+        if run.status:
+            places = bench.reading.code.own(frames)[-1:]
+            is_alike = name in told.message and all(str(p) in told.message for p in places)
+        else:
+            is_alike = told.verdict != "crash"
+        got = name if run.status else " / ".join(output_lines(run.stdout))
+        if got != calls.expected and is_alike:
             expected, got = (visible(text, 70) or "nothing" for text in (calls.expected, got))
             expected = f"raises {expected}" if expected.endswith("Error") else expected
-            got = f"raises {got}" if run.status else got
-            return f"{code}\n# expected: {expected}\n# yours:    {got}"
+            return f"{code}\n{EXPECTED}{expected}\n{YOURS}{'raises ' * bool(run.status)}{got}"
     return ""
+
+
+def calls_job(case: Case, code: str, bench: Workbench) -> Job:
+    """A run of some Python, with the case's files where the student's zip has them."""
+    files = {f"cases/{case.name}{Path(name).suffix}": data for name, data in case.files.items()}
+    job = replace(bench.job(case, QUICK_SECONDS), program=CALLS_FILE, args=(), stdin=b"")
+    return replace(job, files=files | {CALLS_FILE: code.encode()})

@@ -1,0 +1,204 @@
+"""Find the first wrong step of a recorded ladder search.
+
+The handout allows any scan order and either direction, so no one sequence of steps is the right
+one. A step is wrong if it breaks what every right search keeps to, in a way that can give the
+failure that was seen. Where the search cannot be followed, nothing is said.
+"""
+
+import itertools
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from ladderkit.rules import (
+    Event,
+    FollowedSearch,
+    Recording,
+    WrongMove,
+    describe,
+    distances,
+    searches,
+    word_of,
+)
+
+OFTEN = 4  # a search that marks words late may queue one of a small puzzle two or three times
+
+
+def judged(
+    search: FollowedSearch, recording: Recording, span: range, printed: Sequence[str] | None
+) -> FollowedSearch:
+    """The search with its moves and the first wrong one. `printed` is None if it did not end."""
+    links = searches.link_moves(recording, span, search.graph.words, "ancestor")
+    queue = searches.find_queue(recording, span, (search.start, search.goal))
+    readings = []
+    for word_in, looks_first in itertools.product(searches.WAYS_TO_READ, (False, True)):
+        moves = searches.queue_moves(queue, word_in)
+        if moves and {move.word for move in moves} <= set(search.graph.words):
+            followed = replace(search, moves=searches.in_order(moves, links))
+            readings.append(_Reading(followed, recording, span, looks_first))
+    if not readings:
+        return replace(search, moves=links)
+    # The fairest reading is the one under which the search keeps to the rules for longest.
+    best = max(readings, key=lambda reading: reading.keeps_to_rules_until())
+    wrong = min(best.causes_of(printed), default=None)
+    if wrong:
+        wrong = wrong._replace(text=f"The first wrong step: {wrong.text}")
+    return replace(best.search, wrong=wrong)
+
+
+class _Reading:
+    """One way to read the moves. With `looks_first`, a word is scanned from before it is taken."""
+
+    def __init__(
+        self, search: FollowedSearch, recording: Recording, span: range, looks_first: bool
+    ) -> None:
+        self.search, self._recording, self._span = search, recording, span
+        self._neighbours = search.graph.neighbours
+        self._queued = [move for move in search.moves if move.action != "link"]
+        self._origin = self._queued[0].word
+        self._target = search.start if self._origin != search.start else search.goal
+        self._depth = distances(self._origin, self._neighbours)
+        self._added = {m.word: m.at for m in reversed(self._queued) if m.action == "add"}
+        takes = [move for move in self._queued if move.action == "take"]
+        bounds = [self._queued[0].at, *(move.at for move in takes), span.stop - 1]
+        times = itertools.pairwise(bounds if looks_first else bounds[1:])
+        # Each word that was taken, and the events during which its neighbours were sought.
+        self._turns = [(m.word, range(a, b + 1)) for m, (a, b) in zip(takes, times, strict=False)]
+        self._is_whole = not recording.is_cut and self._waiting(span.stop) == []
+
+    def keeps_to_rules_until(self) -> tuple[float, int]:
+        """The event of the first broken rule, and, to settle ties, how few are broken."""
+        broken = [*self._strangers(), *self._skipped(self._turns[:-1]), *self._out_of_turn()]
+        return min((wrong.at for wrong in broken), default=float("inf")), -len(broken)
+
+    def causes_of(self, printed: Sequence[str] | None) -> list[WrongMove]:
+        """The wrong steps that can explain this answer."""
+        shortest = self._depth.get(self._target)
+        if printed is None:
+            return [*self._cycle(), *self._queued_for_ever(), *self._wrong_links()]
+        if not printed:
+            return [] if shortest is None else list(self._why_not_found())
+        steps = itertools.pairwise(printed)
+        is_a_walk = all(a in self._depth and b in self._neighbours(a) for a, b in steps)
+        if not is_a_walk or shortest is None:
+            return [*self._strangers(), *self._wrong_links()]
+        if len(printed) > shortest + 1:
+            return [*self._skipped(self._turns[:-1]), *self._out_of_turn(), *self._wrong_links()]
+        return list(self._wrong_links()) if len(printed) <= shortest else []
+
+    def _waiting(self, at: int) -> list[str]:
+        waiting: list[str] = []
+        for move in (move for move in self._queued if move.at < at):
+            waiting.append(move.word) if move.action == "add" else waiting.remove(move.word)
+        return waiting
+
+    def _at_its_line(self, at: int, text: str) -> WrongMove:
+        return WrongMove(at, text).on_its_line(self._recording)
+
+    def _strangers(self) -> Iterator[WrongMove]:
+        for word, turn in self._turns:
+            for other, at in self._added.items():
+                if at in turn[1:] and other not in self._neighbours(word):
+                    text = f"after taking {word}, {other} is queued, but it is not one letter away."
+                    yield self._at_its_line(at, text)
+
+    def _skipped(
+        self, turns: Sequence[tuple[str, range]], ignored: Collection[str] = ()
+    ) -> Iterator[WrongMove]:
+        """Neighbours that were not queued in time. The goal need not be, as a search may stop."""
+        for word, turn in turns:
+            for other in self._neighbours(word):
+                is_late = self._added.get(other, turn.stop) >= turn.stop
+                if is_late and other != self._target and other not in ignored:
+                    yield self._passed_over(word, other, turn)
+
+    def _passed_over(self, word: str, other: str, turn: range) -> WrongMove:
+        how = "was not queued" if other in self._added else "was never queued"
+        text = f"after taking {word}, {other} {how}, though it is one letter away."
+        events = self._recording.events[turn.start : turn.stop]
+        if turning := _turned_away(events, word, other):
+            return WrongMove(turning[0].at, f"{text} {turning[1]}", has_line=True)
+        return WrongMove(turn[-1], text)
+
+    def _out_of_turn(self) -> Iterator[WrongMove]:
+        queued_at = {self._origin: 0}  # how many steps from the origin, by this search's own way
+        for word, turn in self._turns:
+            for other, at in self._added.items():
+                if at in turn[1:]:
+                    queued_at.setdefault(other, queued_at.get(word, 0) + 1)
+        for move in (move for move in self._queued if move.action == "take"):
+            waiting = self._waiting(move.at)
+            nearest = min(waiting, key=lambda word: queued_at.get(word, 0), default=move.word)
+            is_new = not any(m[1:3] == ("take", nearest) for m in self._queued if m.at < move.at)
+            if is_new and queued_at.get(nearest, 0) < queued_at.get(move.word, 0):
+                text = f"{move.word} is taken while {nearest}, which is nearer to {self._origin}"
+                yield self._at_its_line(move.at, f"{text}, is still waiting.")
+
+    def _wrong_links(self) -> Iterator[WrongMove]:
+        for wrong in searches.wrong_links(self.search.moves, self.search.graph, any_tie=True):
+            yield wrong.on_its_line(self._recording)
+
+    def _cycle(self) -> Iterator[WrongMove]:
+        if wrong := searches.first_cycle(self.search.moves):
+            yield wrong.on_its_line(self._recording)
+
+    def _queued_for_ever(self) -> Iterator[WrongMove]:
+        adds = [move for move in self._queued if move.action == "add"]
+        for word in self._added if self._recording.is_cut else ():
+            if len(times := [move.at for move in adds if move.word == word]) > OFTEN:
+                text = f"{word} is queued a second time, and then again and again."
+                yield self._at_its_line(times[1], text)
+
+    def _why_not_found(self) -> Iterator[WrongMove]:
+        target, end = self._target, self._span[-1]
+        missed = [(word, turn) for word, turn in self._turns if target in self._neighbours(word)]
+        if target in self._added:
+            taken = [turn for word, turn in self._turns if word == target]
+            if taken and self._is_whole:
+                text = f"{target} is queued and taken, but the answer is that there is no path."
+                yield WrongMove(taken[0].start, text)
+        elif missed:
+            yield self._passed_over(missed[0][0], target, missed[0][1])
+        elif self._is_whole:
+            yield from self._skipped(self._turns, ignored=self._added)
+        elif waiting := self._waiting(end + 1):
+            text = f"the search stops while {waiting[0]} is still waiting in the queue."
+            yield WrongMove(end, text, has_line=self._recording.events[end].kind == "return")
+
+
+def _turned_away(events: Sequence[Event], word: str, other: str) -> tuple[Event, str] | None:
+    """Where a scan from one word decided against another, and a sentence to introduce that line."""
+    if any(event.follows_gap for event in events[1:]):
+        return None
+    calls = {e.call for e in events if e.kind == "call" and {word, other} <= _words(e)}
+    for event in events:
+        if event.kind == "return" and event.call in calls and event.value in (False, None):
+            said = f"Asked about the two, {event.function} returned {describe(event.value)}:"
+            return (event, said) if re.fullmatch(r"\w+", event.function) else None
+    lines = [event for event in events if event.kind == "line"]
+    for before, event in _successive(lines):
+        names = [name for name in event.variables if _holds(event, name) == other]
+        if name := next((name for name in names if _holds(before, name) != other), ""):
+            later = (e for e in lines if e.call == event.call and e.at >= event.at)
+            turn = list(itertools.takewhile(lambda e: _holds(e, name) == other, later))  # noqa: B023
+            # The last line of a loop's turn is its head, about to fetch the next item.
+            if tried := [e for e in turn if e.line != before.line]:
+                return tried[-1], f"This is the last line that ran for {other}:"
+    return None
+
+
+def _successive(lines: Sequence[Event]) -> Iterator[tuple[Event, Event]]:
+    """Each line, after the one before it in the same call."""
+    latest: dict[int, Event] = {}
+    for event in lines:
+        if event.call in latest:
+            yield latest[event.call], event
+        latest[event.call] = event
+
+
+def _holds(event: Event, name: str) -> str | None:
+    return word_of(event.variables.get(name))
+
+
+def _words(event: Event) -> set[str | None]:
+    return set(map(word_of, event.variables.values()))

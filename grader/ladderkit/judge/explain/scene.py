@@ -1,0 +1,196 @@
+"""Record the smallest run that shows a failure, and find the moment at which it goes wrong."""
+
+import ast
+import contextlib
+import re
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from ladderkit.assignment.cases import Case
+from ladderkit.diagnosis import causes
+from ladderkit.diagnosis.code import OwnCode
+from ladderkit.diagnosis.stderr import StackFrame
+from ladderkit.judge.counterexample import LOOP_SECONDS, QUICK_SECONDS
+from ladderkit.judge.explain.repeat import EXPECTED, YOURS, calls_job
+from ladderkit.judge.hooks import Trial, load_rules
+from ladderkit.judge.results import CaseResult, Counterexample
+from ladderkit.judge.workbench import MOST_LINES, Workbench
+from ladderkit.recording.events import Event, Recording, Thing
+from ladderkit.recording.values import WIDTH, describe, state_of, values_on_line
+from ladderkit.text import first_difference, output_lines, visible
+
+if TYPE_CHECKING:
+    from ladderkit.recording.searches import FollowedSearch
+
+ENDLESS_LINES = 40_000  # enough to see a loop go round, even in melt
+_AN_OBJECT = re.compile(r"<[\w.]+ object at 0x[0-9a-fA-F]+>")
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A recorded run on an input that is no secret."""
+
+    case: Case
+    recording: Recording
+    calls: str = ""  # the Python that was run, if not the case's own program
+    search: "FollowedSearch | None" = None
+    wrong_at: int | None = None  # the event at which it first goes wrong, if that can be told
+    seen: str = ""  # what the recording shows at a crash, a wrong answer or a stray line
+    step: str = ""  # the first wrong step of a search, with its line
+
+    def completed(self, message: str) -> str:
+        """A message on this run, with a word for an object's address, and with what was seen."""
+        last = self.recording.events[-1:]
+        if last and last[0].kind == "crash" and last[0].error == "KeyError":
+            message = _AN_OBJECT.sub(lambda _: describe(last[0].value), message, 1)
+        return "\n".join(filter(None, [message, self.seen]))
+
+
+def watch_case(case: Case, bench: Workbench) -> Scene:
+    """Record a case that is not known to fail."""
+    return Scene(case, bench.record(bench.job(case)))
+
+
+def watch_failure(
+    case: Case | None, told: CaseResult | None, example: Counterexample | None, bench: Workbench
+) -> Scene | None:
+    """Record a failure's small puzzle, or else the calls that repeat it, or else the case itself.
+
+    A hidden case is never recorded, so there is no scene if only that shows the failure.
+    """
+    rules, code = load_rules(bench.assignment), bench.reading.code
+    trial = Trial(example.listed, example.pairs) if example and example.pairs else None
+    if trial and (case := _as_case(trial, case, bench)):
+        told = bench.try_case(case, LOOP_SECONDS if told and told.has("endless") else None).told
+    if case is None or told is None or case.hidden:
+        return None
+    is_endless = told.has("endless")
+    job = bench.job(case, QUICK_SECONDS if trial or is_endless else None)
+    recording = bench.record(
+        calls_job(case, told.calls, bench) if told.calls else job,
+        rules.followed if trial else (),
+        to_the_end=told.verdict in ("crash", "wrong"),
+        most_lines=ENDLESS_LINES if is_endless else MOST_LINES,
+    )
+    scene = Scene(case, recording, told.calls)
+    if found := _crash(recording, code) or _wrong_output(scene, told, code):
+        scene = replace(scene, wrong_at=found[0].at, seen=found[1])
+    elif is_endless and recording.events:
+        scene = replace(scene, wrong_at=_loop_start(recording, told))
+    if trial and rules.follow:
+        return _with_search(scene, rules.follow(trial, recording), code)
+    return replace(scene, step=rules.steps(trial, bench)) if trial else scene
+
+
+def _as_case(trial: Trial, lead: Case | None, bench: Workbench) -> Case | None:
+    """A counterexample's puzzle as a case of the group in which it was found."""
+    trials = load_rules(bench.assignment).trials
+    groups = [*([lead.group] if lead else []), *bench.assignment.settings.groups]
+    return trials.as_case(trial, next(g for g in groups if g.search)) if trials else None
+
+
+def _with_search(scene: Scene, search: "FollowedSearch", code: OwnCode) -> Scene:
+    if search.wrong is None:
+        return replace(scene, search=search, step=search.remark)
+    events = scene.recording.events
+    at = min(search.wrong.at, len(events) - 1)
+    text = search.wrong.text + (_quoted(events[at], code) if search.wrong.has_line else "")
+    return replace(scene, search=search, wrong_at=at, step=text)
+
+
+def _quoted(event: Event, code: OwnCode) -> str:
+    """An event's line, and the values on it."""
+    values = values_on_line(code.trees.get(event.file), event)
+    return code.quoted(code.place(event.file, event.line)) + _indented(values)
+
+
+def _indented(lines: str) -> str:
+    return "".join(f"\n    {line}" for line in lines.splitlines())
+
+
+def _crash(recording: Recording, code: OwnCode) -> tuple[Event, str] | None:
+    """The innermost line of a crash, and the values on it and on the line that called it."""
+    crashes = [event for event in recording.events if event.kind == "crash"]
+    if not crashes:
+        return None
+    places = {(event.file, event.line): event for event in crashes[-2:]}
+    values = {place: values_on_line(code.trees.get(e.file), e) for place, e in places.items()}
+    said = (f"At {StackFrame(*at)}:{_indented(text)}" for at, text in values.items() if text)
+    return crashes[-1], "\n".join(said)
+
+
+def _wrong_output(scene: Scene, told: CaseResult, code: OwnCode) -> tuple[Event, str] | None:
+    """The line that printed what is wrong, or else the line that returned it."""
+    recording = scene.recording
+    if told.verdict != "wrong":
+        return None
+    if scene.calls and not told.quoted:
+        expected, yours = scene.calls.split("\n")[-2:]
+        answer = _wrong_answer(recording, expected[len(EXPECTED) :], yours[len(YOURS) :])
+        return (answer, _returned(answer, recording, code)) if answer else None
+    lines = output_lines(recording.output.encode())
+    at = first_difference(output_lines(scene.case.expected), lines)
+    if told.cause == causes.STRAY_OUTPUT.name and told.quoted in lines:
+        at = lines.index(told.quoted)
+    before = len("".join(recording.output.splitlines(keepends=True)[:at]))
+    later = next((e for e in recording.events if e.printed > before), None)
+    if later and (line := recording.line_before(later.at)) and line.printed <= before:
+        is_named = told.has("plain")
+        return line, f"It is printed by:{_quoted(line, code)}" if is_named else ""
+    # The student's code did not print it, so a probe printed what that code returned.
+    returns = [e for e in recording.outermost("return") if e.printed == before]
+    is_probed = scene.case.group.program not in code.trees and not scene.case.group.search
+    if returns and is_probed and not recording.is_cut and told.diff:
+        return returns[-1], _returned(returns[-1], recording, code)
+    return None
+
+
+def _wrong_answer(recording: Recording, expected: str, yours: str) -> Event | None:
+    """The return of the call that gave the wrong answer, which is the last unless it is listed."""
+    returns = recording.outermost("return")
+    with contextlib.suppress(ValueError, SyntaxError, IndexError):
+        due, got = ast.literal_eval(expected), ast.literal_eval(yours)
+        if isinstance(due, list) and isinstance(got, list) and len(due) == len(got):
+            asked = [e for e in returns if e.function == returns[-2].function][-len(got) :]
+            return asked[first_difference(list(map(repr, due)), list(map(repr, got)))]
+    if yours.startswith("["):
+        return None
+    # print itself calls __str__ on a wrong answer, and that is not what made it.
+    asked = [event for event in returns if event.function not in ("__str__", "__repr__")]
+    return next(reversed(asked if asked[-1:] and asked[-1].value else returns), None)
+
+
+def _returned(event: Event, recording: Recording, code: OwnCode) -> str:
+    """The line of a return, the state of its object, and any call that left that unchanged."""
+    if event.value is None and "return" not in code.text(event.file, event.line):
+        said = f"{visible(event.function)} ended, with no return, after this line:"
+    else:
+        said = visible(f"{event.function} returned {describe(event.value)}", WIDTH) + ", here:"
+    said += _quoted(event, code)
+    owner = event.variables.get("self")
+    if not isinstance(owner, Thing) or not owner.fields:
+        return said
+    state = visible(state_of(owner, most=16), 2 * WIDTH)
+    return f"{said}\nThat {visible(owner.kind)} then held: {state}" + _idle_call(owner, recording)
+
+
+def _idle_call(owner: Thing, recording: Recording) -> str:
+    """A sentence on an earlier call that was given something, but kept nothing."""
+    for call in recording.outermost("call"):
+        end = recording.events[recording.span(call)[-1]]
+        before, after = call.variables.get("self"), end.variables.get("self")
+        is_owners = isinstance(before, Thing) and before.number == owner.number
+        is_a_question = isinstance(end.value, str | int)
+        if is_owners and len(call.variables) > 1 and not is_a_question and end.at < owner.at:
+            states = [state_of(t, 4, 64) for t in (before, after) if isinstance(t, Thing)]
+            if len(states) == 2 and states[0] == states[1] and "..." not in states[0]:
+                return f"\nThe call of {visible(call.function)} changed nothing in it."
+    return ""
+
+
+def _loop_start(recording: Recording, told: CaseResult) -> int:
+    """The third turn of the loop that never ends; or the last event, if no turn was recorded."""
+    lines = (event for event in recording.events if event.kind == "line")
+    turns = [e for e in lines if re.search(rf"{re.escape(e.file)} line {e.line}\b", told.where)]
+    last_call = [event for event in turns if event.call == turns[-1].call]
+    return last_call[:3][-1].at if last_call else len(recording.events) - 1

@@ -1,0 +1,93 @@
+"""Run the cases for a student's own check, which is no grade and must answer soon."""
+
+import functools
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+
+from ladderkit.assignment.cases import Case
+from ladderkit.assignment.settings import Settings
+from ladderkit.diagnosis import causes
+from ladderkit.judge.explain.first_failure import FirstFailure, lead_order, look_closer, spot_check
+from ladderkit.judge.lanes import Lanes
+from ladderkit.judge.results import CaseResult
+from ladderkit.judge.workbench import Workbench, case_result
+
+GLIMPSE_SECONDS = 0.25
+TINY_BYTES = 200  # on so little input, a right program is never in one loop for a whole glimpse
+
+
+class QuickCheck:
+    """Tries small cases first, and explains the first failure before it runs anything else."""
+
+    def __init__(self, lanes: Lanes, on_case: Callable[[Case], None]) -> None:
+        self._lanes, self._on_case = lanes, on_case
+        self._results: dict[str, CaseResult] = {}
+        self._endless_loops: set[str] = set()  # their places
+        self._first_failed = float("inf")  # its place in the order
+        self._begun: list[Future[CaseResult | None]] = []
+
+    def first_failure(
+        self, cases: Sequence[Case], settings: Settings, spot_checks: int
+    ) -> FirstFailure:
+        """The first case to fail; or a fresh puzzle, once the required cases have all passed."""
+        ordered = sorted(cases, key=lambda case: lead_order(case, settings))
+        required = sum(not case.group.extra_credit for case in ordered)
+        tries, fresh = self._begun, None
+        for at, case in enumerate(ordered):
+            tries.append(self._lanes.submit(functools.partial(self._try_in_turn, at, case)))
+            if spot_checks and at + 1 == required:
+                fresh = self._lanes.submit(functools.partial(self._spot_check, at, spot_checks))
+        first = FirstFailure()
+        for case, attempt in zip(ordered, tries, strict=True):
+            if (result := attempt.result()) and result.is_to_fix:
+                first = self._lanes.submit(
+                    functools.partial(look_closer, case, result, True)
+                ).result()
+                break
+        if fresh and (first.case is None or first.case.extra_credit) and fresh.result().example:
+            return fresh.result()
+        if first.case:
+            self._results[first.case.name] = first.case
+        return first
+
+    def wait(self) -> None:
+        """Let the cases end that were under way when the first failure was found."""
+        for attempt in self._begun:
+            attempt.result()
+
+    def result(self, case: Case, bench: Workbench) -> CaseResult:
+        """The result of a case, which is run only if it has not been."""
+        if case.name not in self._results:
+            self._on_case(case)
+            self._results[case.name] = self._try(case, bench)
+        return self._results[case.name]
+
+    def _try_in_turn(self, at: int, case: Case, bench: Workbench) -> CaseResult | None:
+        if at > self._first_failed or self._lanes.is_enough:
+            return None
+        if (result := self.result(case, bench)).is_to_fix:
+            self._first_failed = min(at, self._first_failed)
+        return result
+
+    def _spot_check(self, after: int, count: int, bench: Workbench) -> FirstFailure:
+        return spot_check(count, bench) if self._first_failed > after else FirstFailure()
+
+    def _try(self, case: Case, bench: Workbench) -> CaseResult:
+        """Give a case only a glimpse where that is enough to see an endless loop."""
+        is_tiny = len(case.input) + sum(map(len, case.files.values())) <= TINY_BYTES
+        if is_tiny or self._endless_loops:
+            glimpse = bench.try_case(case, GLIMPSE_SECONDS)
+            if glimpse.verdict != "timeout":
+                return glimpse
+            if is_tiny and glimpse.has("endless"):
+                self._endless_loops.add(glimpse.where)
+                return glimpse
+            if glimpse.where in self._endless_loops:
+                reason = "Not run to its end: it met a loop that held up another case."
+                return case_result(
+                    case, "skipped", causes.SKIPPED.found(f"{reason} {glimpse.where}")
+                )
+        result = bench.try_case(case)
+        if result.verdict == "timeout" and result.has("endless"):
+            self._endless_loops.add(result.where)
+        return result

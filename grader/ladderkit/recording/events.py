@@ -1,0 +1,201 @@
+"""A recording of one run: its events, and each object as it was at each of them."""
+
+import bisect
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple, TypeAlias
+
+from ladderkit.recording.recorder import BEGIN, END
+
+Value: TypeAlias = "Thing | str | int | float | bool | None"
+
+_RECORD = re.compile(f"{BEGIN}([^{BEGIN}{END}]*)(?:{END}|\\Z)")
+_KINDS = ("call", "line", "return", "exception", "crash")
+
+
+class Contents(NamedTuple):
+    """An object as the recorder saw it once."""
+
+    kind: str  # its class's name
+    shape: str  # items, pairs, fields, or closed if it was not looked into
+    parts: list[Any]  # the first few
+    length: int
+
+
+_UNSEEN = Contents("object", "closed", [], 0)
+
+
+@dataclass(frozen=True)
+class Thing:
+    """An object of the recorded program, as it was last seen at the event `at`."""
+
+    number: int  # the same for one object all through a recording
+    at: int
+    recording: "Recording" = field(repr=False, compare=False)
+
+    @cached_property
+    def contents(self) -> Contents:
+        history = self.recording.histories.get(self.number, [])
+        latest = bisect.bisect_right(history, self.at, key=lambda version: version[0])
+        return history[latest - 1][1] if latest else _UNSEEN
+
+    @property
+    def kind(self) -> str:
+        return self.contents.kind
+
+    @property
+    def is_whole(self) -> bool:
+        """Were all of its parts recorded?"""
+        return len(self.contents.parts) == self.contents.length
+
+    @property
+    def items(self) -> list[Value]:
+        """What a list, tuple, deque or set holds."""
+        return [self._value(part) for part in self._parts("items")]
+
+    @property
+    def pairs(self) -> list[tuple[Value, Value]]:
+        """What a dict holds."""
+        return [(self._value(key), self._value(value)) for key, value in self._parts("pairs")]
+
+    @property
+    def fields(self) -> dict[str, Value]:
+        """The attributes of an object of the program's own classes."""
+        return {str(name): self._value(value) for name, value in self._parts("fields")}
+
+    def _parts(self, shape: str) -> list[Any]:
+        return self.contents.parts if self.contents.shape == shape else []
+
+    def _value(self, raw: Any) -> Value:
+        return self.recording.value(raw, self.at)
+
+
+@dataclass(frozen=True)
+class Event:
+    """One moment of a run. At a `line` event, that line is about to run."""
+
+    at: int  # its index in the recording
+    kind: str  # call, line, return, exception; or crash, for a call that the last error ended
+    file: str
+    line: int
+    function: str
+    call: int  # the same for all events of one call
+    variables: dict[str, Value]
+    value: Value  # what is returned, or the first argument of an exception
+    printed: int  # how many characters the program had printed
+    error: str = ""  # the name of the exception
+    caller: int = 0  # at a call: the watched call that led to it, or 0 if there is none
+    from_file: str = ""  # at a call: the place that made it
+    from_line: int = 0
+    follows_gap: bool = False  # lines ran just before it that were not recorded
+    is_brief: bool = False  # only the parameters were looked at
+
+
+class Recording:
+    """The events of a run, in order, and what it printed."""
+
+    def __init__(self) -> None:
+        self.events: list[Event] = []
+        self.histories: dict[int, list[tuple[int, Contents]]] = defaultdict(list)
+        self.output = ""
+        self.is_cut = False  # the recorder was full before the program ended
+        self.lines_run = 0  # recorded or not
+        self.problem = ""  # why the program did not end well, if it did not
+
+    @staticmethod
+    def parse(stdout: bytes) -> "Recording":
+        """Read what a run of the recorder printed. A program can forge that, so it is checked."""
+        recording = Recording()
+        text = stdout.decode("utf-8", "backslashreplace").replace("\r\n", "\n")
+        pieces = _RECORD.split(text)
+        for printed, record in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
+            recording.output += printed
+            try:
+                recording.add(json.loads(record))
+            except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+                continue
+        return recording
+
+    def add(self, raw: dict[str, Any]) -> None:
+        """Take in one of the recorder's events."""
+        if raw["kind"] not in _KINDS:
+            self.is_cut |= raw["kind"] == "full"
+            self.lines_run = int(raw["lines_run"])
+            return
+        at = len(self.events)
+        changed = {int(number): _contents(*seen) for number, seen in raw["objects"].items()}
+        event = Event(
+            at,
+            raw["kind"],
+            str(raw["file"]),
+            int(raw["line"]),
+            str(raw["function"]),
+            int(raw["call"]),
+            {name: self.value(value, at) for name, value in raw["variables"].items()},
+            self.value(raw["value"], at),
+            len(self.output),
+            str(raw.get("error", "")),
+            int(raw.get("caller", 0)),
+            str(raw.get("from_file", "")),
+            int(raw.get("from_line", 0)),
+            bool(raw["follows_gap"]),
+            "is_brief" in raw,
+        )
+        self.events.append(event)
+        for number, contents in changed.items():
+            self.histories[number].append((at, contents))
+
+    def value(self, raw: Any, at: int) -> Value:
+        """The value that the recorder wrote down in this way at an event."""
+        if isinstance(raw, list) and raw and isinstance(raw[0], int):
+            return Thing(raw[0], at, self)
+        return raw if isinstance(raw, str | int | float) else None
+
+    def versions(self, number: int, span: range) -> Iterator[Thing]:
+        """An object at each event of the span at which it was seen to have changed."""
+        return (Thing(number, at, self) for at, _ in self.histories[number] if at in span)
+
+    @cached_property
+    def calls(self) -> dict[int, Event]:
+        """The first event of each call whose beginning was recorded."""
+        return {event.call: event for event in self.events if event.kind == "call"}
+
+    @cached_property
+    def word_fields(self) -> dict[str, str]:
+        """For each class whose objects are made from a string, the attribute that keeps it."""
+        found: dict[str, str] = {}
+        for event in self.events:
+            if (event.kind, event.function) != ("return", "__init__"):
+                continue
+            match list(event.variables.values()):
+                case [Thing() as made, str(word), *_] if word:
+                    for name in (name for name, kept in made.fields.items() if kept == word):
+                        found.setdefault(made.kind, name)
+        return found
+
+    def outermost(self, kind: str) -> list[Event]:
+        """The calls of the student's functions that came from outside, or their returns."""
+        calls = {n for n, e in self.calls.items() if not e.caller and e.function != "<module>"}
+        return [event for event in self.events if event.kind == kind and event.call in calls]
+
+    def span(self, call: Event) -> range:
+        """The indexes of the events from a call to its return, or to the end if it has none."""
+        later = self.events[call.at :]
+        end = next((e for e in later if e.kind == "return" and e.call == call.call), later[-1])
+        return range(call.at, end.at + 1)
+
+    def line_before(self, at: int) -> Event | None:
+        """The line whose effect is first seen at an event, unless that line was not recorded."""
+        if not 0 < at < len(self.events) or self.events[at].follows_gap:
+            return None
+        earlier = (event for event in reversed(self.events[:at]) if event.kind == "line")
+        return next((event for event in earlier if event.call == self.events[at].call), None)
+
+
+def _contents(kind: str, shape: str, parts: Iterable[Sequence[Any]], length: int) -> Contents:
+    checked = list(parts) if shape == "items" else [(key, value) for key, value in parts]
+    return Contents(str(kind), str(shape), checked, int(length))

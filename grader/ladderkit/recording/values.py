@@ -1,0 +1,130 @@
+"""Put recorded values into words."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from ladderkit.recording.events import Event, Thing, Value
+from ladderkit.text import visible
+
+ITEMS_SHOWN = 8
+VALUES_SHOWN = 6
+WIDTH = 200
+_BRACKETS = {"list": "[{}]", "tuple": "({})", "set": "{{{}}}", "dict": "{{{}}}"}
+_MISSING = object()
+
+
+def describe(value: Value, depth: int = 2, most: int = ITEMS_SHOWN) -> str:
+    """A value much as Python shows it, but an object as `Location('cat')` or by its attributes."""
+    if not isinstance(value, Thing):
+        return ascii(value)
+    contents, inner = value.contents, depth - 1
+    if contents.shape == "closed":
+        return f"<{visible(value.kind, 40)}>"
+    if contents.shape == "fields":
+        return _describe_object(value, depth, most)
+    if not contents.length:
+        return "set()" if value.kind == "set" else _bracketed(value, [])
+    if depth <= 0:
+        return _bracketed(value, ["..."])
+    parts = [describe(item, inner, most) for item in value.items]
+    parts = sorted(parts) if value.kind.endswith("set") else parts
+    parts += [f"{describe(k, inner, most)}: {describe(v, inner, most)}" for k, v in value.pairs]
+    hidden = contents.length - len(parts[:most])
+    return _bracketed(value, parts[:most] + [f"... {hidden:,} more"] * (hidden > 0))
+
+
+def _bracketed(thing: Thing, parts: list[str]) -> str:
+    inside = "{{{}}}" if thing.contents.shape == "pairs" else "[{}]"
+    text = ", ".join(parts) + "," * (thing.kind == "tuple" and len(parts) == 1)
+    if thing.kind in _BRACKETS:
+        return _BRACKETS[thing.kind].format(text)
+    return f"{visible(thing.kind, 40)}({inside.format(text)})"
+
+
+def _describe_object(thing: Thing, depth: int, most: int) -> str:
+    kind = visible(thing.kind, 40)
+    if (word := own_word(thing)) is not None:
+        return f"{kind}({word!a})"
+    if (array := as_array(thing)) is not None:
+        return f"{kind}({describe(array, depth, most)})"
+    return f"{kind}({state_of(thing, depth - 1, most) if depth > 0 else '...'})"
+
+
+def state_of(thing: Thing, depth: int = 1, most: int = ITEMS_SHOWN) -> str:
+    """An object's attributes, as `name=value`."""
+    fields = thing.fields.items()
+    return ", ".join(f"{visible(name, 40)}={describe(v, depth, most)}" for name, v in fields)
+
+
+def as_array(thing: Thing) -> Thing | None:
+    """The list inside an object that is only a private list, as a fixed array is."""
+    match list(thing.fields.items()):
+        case [(name, Thing(kind="list") as array)] if name.startswith(f"_{thing.kind}__"):
+            return array
+    return None
+
+
+def own_word(thing: Thing) -> str | None:
+    """The string that an object stands for: what its class keeps of the string that makes one."""
+    name = thing.recording.word_fields.get(thing.kind)
+    fields = thing.fields
+    word = fields.get(name) if name else fields.get("word", fields.get("_word"))
+    return word if isinstance(word, str) else None
+
+
+def word_of(value: Value) -> str | None:
+    """A string itself, or the string that an object stands for."""
+    return own_word(value) if isinstance(value, Thing) else value if type(value) is str else None
+
+
+def value_of(node: ast.expr, event: Event) -> object:
+    """The recorded value of a name, an attribute or an item; `is_known` tells if there is one."""
+    match node:
+        case ast.Name(id=name):
+            return event.variables.get(name, _MISSING)
+        case ast.Constant(value=str() | int() as constant):
+            return constant
+        case ast.Attribute(value=owner, attr=name):
+            thing = value_of(owner, event)
+            return thing.fields.get(name, _MISSING) if isinstance(thing, Thing) else _MISSING
+        case ast.Subscript(value=owner, slice=index):
+            thing, at = value_of(owner, event), value_of(index, event)
+            items = thing.items if isinstance(thing, Thing) else []
+            return items[at] if type(at) is int and 0 <= at < len(items) else _MISSING
+    return _MISSING
+
+
+def is_known(value: object) -> bool:
+    return value is not _MISSING
+
+
+def values_on_line(tree: ast.Module | None, event: Event) -> str:
+    """The names and attributes on an event's line, as `name = value`, one a line."""
+    found: dict[str, str] = {}
+    for node in sorted(_reads(tree, event.line), key=lambda node: node.col_offset):
+        value = value_of(node, event)
+        if is_known(value) and not (
+            isinstance(value, Thing) and value.kind in ("type", "function")
+        ):
+            found[ast.unparse(node)] = describe(value)  # type: ignore[arg-type]
+    # `node.word` says more than `node` does, and all of `self` is too much.
+    found.pop("self", None)
+    shown = [name for name in found if not any(other.startswith(f"{name}.") for other in found)]
+    return "\n".join(visible(f"{name} = {found[name]}", WIDTH) for name in shown[:VALUES_SHOWN])
+
+
+def _reads(tree: ast.Module | None, line: int) -> Iterator[ast.Name | ast.Attribute]:
+    """The names and dotted names that a line reads, or changes in place."""
+    nodes = [node for node in ast.walk(tree or ast.Pass()) if getattr(node, "lineno", 0) == line]
+    updated = {node.target for node in nodes if isinstance(node, ast.AugAssign)}
+    for node in nodes:
+        if isinstance(node, ast.Name | ast.Attribute):
+            is_read = isinstance(node.ctx, ast.Load) or node in updated
+            if is_read and re.fullmatch(r"[\w.\[\]]{1,60}", _text(node)):
+                yield node
+
+
+def _text(node: ast.expr) -> str:
+    is_short = (node.end_col_offset or 0) - node.col_offset <= 60 and node.end_lineno == node.lineno
+    return ast.unparse(node) if is_short else ""
