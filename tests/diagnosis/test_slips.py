@@ -1,61 +1,82 @@
-"""Slips and the interface are read from the source, and must not cry wolf."""
+"""A slip in the source is shown only when it is behind the failure."""
 
-import ast
+import copy
+from dataclasses import replace
 
 import pytest
 
+from ladderkit.assignment.cases import Case
 from ladderkit.authoring.faults import load_variants
-from ladderkit.diagnosis.code import OwnCode
-from ladderkit.diagnosis.slips import find_slips
 from ladderkit.judge.explain.reading import Reading
+from ladderkit.judge.grader import Grader
+from ladderkit.submission.select import Submission
 from support import KIT, reference
 
+LADDER = KIT.assignment("ladder")
+GROUP = replace(LADDER.settings.groups[0], program="main.py", check="", needs=("main.py",))
 
-def slips(text):
-    return find_slips(OwnCode({"a.py": text.encode()}, {"a.py": ast.parse(text)}), [], ["a.py"])
+
+def slips(runner, text, expected="True"):
+    """The slips shown for a script, which should print what is expected."""
+    settings = LADDER.settings
+    files = replace(settings.files, required=("main.py",), optional=())
+    script = copy.copy(LADDER)
+    script.settings = replace(settings, files=files, groups=(GROUP,))
+    case = Case("find/script", GROUP, b"", expected.encode())
+    return Grader(script, [case], runner).grade(Submission({"main.py": text.encode()})).slips
+
+
+NODE = "class A:\n def __init__(self, word): self.word = word\n"
 
 
 @pytest.mark.parametrize(
     ("text", "line", "words"),
     [
-        ("class A:\n def done(self): return 1\nwhile not A().done: pass", 3, "not called"),
-        ("word = line.strip", 1, "not called"),
-        ("node.seen == True", 1, "compares"),
-        ("count + 1", 1, "throws it away"),
-        ("line.strip()", 1, "new value"),
-        ("count =+ 1", 1, "not +="),
-        ("IndexError('empty')", 1, "does not raise"),
-        ("same = a.word is b.word", 1, "one object"),
-        ("if kind == 1 or 2: pass", 1, "always true"),
-        ("path = path.reverse()", 1, "returns nothing"),
-        ("def f(seen=set()): seen.add(1)\nf()", 1, "shared by every call"),
-        ("class A:\n words = []\n def __init__(self): self.words.append(1)", 2, "shares"),
+        ("class A:\n def done(self): return True\nprint(A().done)", 3, "not called"),
+        ("word = ' a'.strip\nprint(word == 'a')", 1, "not called"),
+        ("seen = False\nseen == True\nprint(seen)", 2, "compares"),
+        ("n = 1\nn + 1\nprint(n == 2)", 2, "throws it away"),
+        ("w = ' a'\nw.strip()\nprint(w == 'a')", 2, "new value"),
+        ("n = 1\nn =+ 1\nprint(n == 2)", 2, "not +="),
+        ("try:\n IndexError('empty')\nexcept IndexError:\n print(True)", 2, "does not raise"),
+        ("a, b = [1], [1]\nprint(a is b)", 2, "one object"),
+        ("k = 3\nprint(not (k == 1 or 2))", 2, "always true"),
+        ("p = [1]\np = p.reverse()\nprint(p == [1])", 2, "returns nothing"),
+        ("def f(s=[]): s.append(1); return s\nf()\nprint(f() == [1])", 1, "shared by every call"),
         (
-            "class A:\n def __init__(self): size = 0\n def __len__(self): return self.size",
+            "class A:\n w = []\n def __init__(self): self.w.append(1)\nA()\nprint(A().w == [1])",
+            2,
+            "shares",
+        ),
+        (
+            "class A:\n def __init__(self): on = True\n def f(self): return self.on"
+            "\nprint(A().f())",
             2,
             "local",
         ),
-        ("def f(): pass\nx = f()", 1, "never returns"),
-        ("def main(): pass", 1, "nothing calls it"),
-        ("for word in words: words.remove(word)", 1, "skips"),
-        ("while queue:\n break", 2, "first turn"),
-        ("a.visted = True\nprint(a.visited)", 1, "never read"),
+        ("def f(): pass\nprint(f())", 1, "never returns"),
+        ("def main(): print(True)", 1, "nothing calls it"),
+        ("w = [1, 2]\nfor n in w: w.remove(n)\nprint(not w)", 2, "skips"),
+        ("for n in (1, 2):\n break\nprint(n == 2)", 2, "first turn"),
+        (f"{NODE}a = A('x')\na.wrod = True\nprint(a.word)", 4, "never read"),
+        (f"{NODE}a = A('x')\nprint(a == 'x')", 4, "with a str"),
+        ("class A:\n def f(s): return True\n def f(s):\n  return 0\nprint(A().f())", 3, "twice"),
     ],
 )
-def test_a_slip_is_found_at_its_line(text, line, words):
-    (slip,) = slips(text)
-    assert (slip.line, slip.is_sure) == (line, True) and words in slip.message
+def test_a_slip_is_shown_only_if_mending_it_helps(runner, text, line, words):
+    (slip,) = slips(runner, text)
+    assert slip.line == line and words in slip.message
+    # These two are behind a None or a crash, whatever should have been printed.
+    if words not in ("never returns", "local"):
+        assert slips(runner, text, expected="something else") == ()
 
 
 @pytest.mark.parametrize("name", KIT.names())
-def test_correct_programs_have_no_sure_slip_and_no_fault_of_interface(name):
+def test_correct_programs_have_no_fault_of_interface(name):
     assignment = KIT.assignment(name)
     for work in [reference(name), *(variant.submission for variant in load_variants(assignment))]:
         reading = Reading(assignment, work)
-        for group in assignment.settings.groups:
-            assert reading.interface_finding(group) is None
-            everything = [g.name for g in assignment.settings.groups]
-            assert not [slip for slip in reading.slips(group, everything) if slip.is_sure]
+        assert not any(map(reading.interface_finding, assignment.settings.groups))
 
 
 def test_a_slip_in_a_program_that_passes_is_not_shown_and_costs_nothing(grade):

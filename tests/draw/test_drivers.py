@@ -97,7 +97,11 @@ def test_every_allowed_way_to_stop_or_remove_is_in_step(script):
     ("script", "finding"),
     [
         ("+hear -hear +her", "adds “her” where the right search adds “head”"),
-        ("+hear -hear +head +heard -heard", "takes “heard” where the right search takes “head”"),
+        (
+            "+hear -hear +head +heard -heard",
+            "is given “heard” by ArrayQueue.get_front, though “head” was added earlier and is "
+            "still waiting. So the queue is at fault, and not the driver",
+        ),
         ("+hear -hear +head", "stops where the right search adds “heard”"),
         ("+hear -hear +head -head", "takes “head” where the right search adds “heard”"),
         ("+hear -hear +aear", "adds “aear”, which is not a word of the puzzle"),

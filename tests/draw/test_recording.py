@@ -157,7 +157,7 @@ def test_a_right_search_that_marks_on_removal_keeps_the_invariant(source):
     said = repr(draw.play(run, check=in_order))
     assert "✓ in_order holds" in said and "not at the front" not in said
     assert (len(run.path), run.problem, run.title) == (5, "", "Queue")
-    assert max(m.labelled().get("warm", 0) for m in run.moments) == 4
+    assert next(m.labelled()["warm"] for m in run.moments if "warm" in m.frontier) == 4
     assert len(draw.answer(search, "tears", "smile", draw.knuth().neighbors)) == 7
 
 

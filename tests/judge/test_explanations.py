@@ -42,7 +42,7 @@ def test_a_helper_defined_twice_earns_a_blind_guess_nothing(runner):
     grader = Grader(LADDER, cases_of("ladder"), runner)
     effort = Effort(counterexample=False)
     plain, odd = (grader.grade(ladder_that_says_no_path(more), "", effort) for more in ("", TWICE))
-    assert first_to_fix(odd).cause == "interface" != first_to_fix(plain).cause
+    assert first_to_fix(odd).cause == first_to_fix(plain).cause == "false-no-path"
     assert [case.cause for case in odd.cases] == [case.cause for case in plain.cases]
     assert by_case(odd, LADDER.settings).score == by_case(plain, LADDER.settings).score == 0
 

@@ -12,7 +12,16 @@ import pytest
 from browser import open_page
 from ladderkit.authoring.faults import load_faults
 from ladderkit.submission.select import Submission
-from support import KIT, other_pythons, reference, student, unzipped, write_files
+from support import (
+    ISOLATION_FLAGS,
+    KIT,
+    ladderkit,
+    other_pythons,
+    reference,
+    student,
+    unzipped,
+    write_files,
+)
 
 FAULTS = {
     f"{a}/{f.name}": f.submission for a in KIT.names() for f in load_faults(KIT.assignment(a))
@@ -68,10 +77,24 @@ def test_a_counterexample_is_english_and_its_command_fails_as_the_lead_does(tmp_
     assert "melt" in fault or typed.count("\n") <= 3
 
 
-def test_a_plain_crash_gets_no_counterexample_and_no_picture(tmp_path):
-    home, said = checked(tmp_path, "melt/search-reads-empty-queue", "--show")
-    assert "empty queue" in said and "There is no search.html" in said
-    assert not list(home.glob("counterexample*")) and not (home / "search.html").exists()
+def test_a_milestone_can_be_checked_alone(tmp_path):
+    home = unzipped(tmp_path, "melt", FAULTS["melt/queue-is-a-stack"])
+    first, second = (student(home, "check.py", "--milestone", number) for number in "12")
+    assert (first.returncode, second.returncode) == (0, 1)
+    assert "Only milestone 1 was checked" in first.stdout and "Milestone 2" not in first.stdout
+    assert "invalid choice" in student(home, "check.py", "--milestone", "4").stderr
+
+
+def test_the_first_message_is_printed_before_the_later_cases_run(tmp_path):
+    work = reference("melt", [("maze.py", "== self._goal", "!= self._goal")])
+    command, home = [sys.executable, "check.py"], unzipped(tmp_path, "melt", work)
+    terminal, screen = pty.openpty()
+    with subprocess.Popen(command, cwd=home, stdout=subprocess.PIPE, stderr=screen) as check:
+        assert any(line.startswith(b"Fix this first: Maze") for line in check.stdout)
+        assert b"Milestone 3" in check.stdout.read()
+    progress = os.read(terminal, 9999).decode()
+    before, _, after = progress.partition("Running the other cases")
+    assert "Case 1 of" in before and "puzzles/" not in before and "puzzles/" in after
 
 
 @pytest.mark.parametrize("python", [sys.executable, *other_pythons()])
@@ -82,26 +105,50 @@ def test_an_endless_loop_is_named_on_every_python(tmp_path, python):
 
 
 @pytest.mark.parametrize(
-    ("fault", "opens_at"),
+    ("fault", "line", "beside"),
     [
-        (
-            "melt/search-sorts-neighbours",
-            r"The right search: add (\w+)\. Your driver: add (?!\1\.)",
-        ),
-        (
-            "melt/search-never-removes",
-            r"The right search: (take|no path).* Your driver: get_front: ",
-        ),
-        ("melt/search-never-starts", r"The right search: add .* Your driver: finished"),
-        ("ladder/searches-with-a-stack", r"A shortest ladder: .* Yours: "),
+        ("melt/search-sorts-neighbours", "def add(", "img"),
+        ("melt/search-never-removes", "", "img"),
+        ("melt/search-reads-empty-queue", "raise IndexError", "img"),
+        ("melt/queue-is-a-stack", "return self._array[", ".array"),
+        ("melt/location-right-to-left", "return neighbor", ""),
+        ("ladder/searches-with-a-stack", "frontier.pop()", "img"),
+        ("ladder/compares-for-assigning", "", "img"),
     ],
 )
-def test_the_picture_opens_offline_at_the_first_wrong_step(tmp_path, fault, opens_at):
+def test_the_page_opens_offline_at_the_first_wrong_step(tmp_path, fault, line, beside):
     home, said = checked(tmp_path, fault, "--show", python=[sys.executable, *other_pythons()][-1])
     assert "Wrote search.html" in said
-    with open_page(home / "search.html") as page:
-        assert re.search(opens_at, page.locator(".ladderkit-frame:visible").inner_text())
+    with open_page(home / "search.html", viewport={"width": 360, "height": 640}) as page:
+        assert page.locator("h1").inner_text() in said
+        assert "It goes wrong here" in page.locator("#said").inner_text()
+        assert line in page.locator("#source .current").inner_text()
+        assert not beside or page.locator(f"#picture {beside}").count()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        counter = page.locator("#counter").inner_text()
+        page.click("#back")
+        assert page.locator("#counter").inner_text() != counter
     assert "search.html" not in student(home, "submit.py", "--anyway").stdout
+
+
+def test_a_students_text_stays_text_on_the_page_of_a_zip_without_the_solver(tmp_path):
+    text = "</script><img src=x onerror=fail()>"
+    work = reference(
+        "ladder", [("ladder.py", "        words = []\n", f"        words = {text!r}\n")]
+    )
+    home = unzipped(tmp_path, "ladder", work, sample=False)
+    assert "Wrote search.html" in student(home, "check.py", "--milestone", "2", "--show").stdout
+    with open_page(home / "search.html") as page:
+        assert text in page.locator("#variables").inner_text() and not page.locator("img").count()
+
+
+def test_office_hours_get_the_same_page_and_the_puzzles_files(tmp_path):
+    home, _ = checked(tmp_path, "ladder/prints-backward", "--show")
+    work = write_files(tmp_path / "work", FAULTS["ladder/prints-backward"].files)
+    flags = ["--public", "--show", "--kit", KIT.root, *ISOLATION_FLAGS]
+    assert "counterexample.in" in ladderkit("check", "ladder", work, *flags, cwd=tmp_path).stdout
+    for name in ("search.html", "counterexample.in"):
+        assert (tmp_path / name).read_text() == (home / name).read_text()
 
 
 PUZZLE = "2\r\nab\r\nac\r\nab\r\nac\r\n"

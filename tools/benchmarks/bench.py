@@ -17,7 +17,14 @@ from pathlib import Path
 
 from peers import query_pairs
 from similarity import similarity
-from waiting import first_release, waits
+from waiting import (
+    SECOND_RELEASE,
+    faulty_work,
+    first_message_seconds,
+    first_release,
+    unzipped,
+    waits,
+)
 from workloads import (
     KIT,
     ROOT,
@@ -209,6 +216,24 @@ class Bench:
             result = graded(name, write_submission(self.scratch / f"hang-{name}", loops))
             seconds = (time.perf_counter() - began) / result["time_scale"]
             row(f"a {name} that always hangs, unscaled, against a minute", seconds, 60, 1)
+
+    def first(self):
+        roots = {"now": ROOT, "then": first_release(self.scratch / "second", SECOND_RELEASE)}
+        totals, count = dict.fromkeys(roots, 0), 0
+        for name in KIT.names():
+            homes = {s: unzipped(r, name, self.scratch / f"{name}-{s}") for s, r in roots.items()}
+            for files in faulty_work(name):
+                count += 1
+                for side, home in homes.items():
+                    totals[side] += first_message_seconds(home, files)
+            work = (waits(r, name, False, self.scratch / f"{name}-{s}-0") for s, r in roots.items())
+            checks = medians(5, *(check for check, _ in work))
+            row(f"check.py on a correct {name}, against 193612c", *checks, 1)
+        row(
+            f"the first messages of {count} faulty programs, against 193612c",
+            *totals.values(),
+            0.25,
+        )
 
     def waits(self):
         roots = ROOT, first_release(self.scratch / "first")

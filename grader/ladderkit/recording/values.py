@@ -36,7 +36,7 @@ def describe(value: Value, depth: int = 2, most: int = ITEMS_SHOWN) -> str:
 
 def _bracketed(thing: Thing, parts: list[str]) -> str:
     inside = "{{{}}}" if thing.contents.shape == "pairs" else "[{}]"
-    text = ", ".join(parts) + "," * (thing.kind == "tuple" and len(parts) == 1)
+    text = ", ".join(parts) + "," * (thing.kind == "tuple" and thing.contents.length == 1)
     if thing.kind in _BRACKETS:
         return _BRACKETS[thing.kind].format(text)
     return f"{visible(thing.kind, 40)}({inside.format(text)})"

@@ -181,9 +181,10 @@ def _turned_away(events: Sequence[Event], word: str, other: str) -> tuple[Event,
         if name := next((name for name in names if _holds(before, name) != other), ""):
             later = (e for e in lines if e.call == event.call and e.at >= event.at)
             turn = list(itertools.takewhile(lambda e: _holds(e, name) == other, later))  # noqa: B023
-            # The last line of a loop's turn is its head, about to fetch the next item.
+            # A turn ends at the loop's head, which is about to fetch the next item.
             if tried := [e for e in turn if e.line != before.line]:
-                return tried[-1], f"This is the last line that ran for {other}:"
+                furthest = max(tried, key=lambda e: e.line)
+                return furthest, f"For {other}, the loop got no further than this line:"
     return None
 
 

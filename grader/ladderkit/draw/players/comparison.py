@@ -118,8 +118,8 @@ def first_parting(steps: Sequence[Step], puzzle: Puzzle, saw_goal: bool = True) 
         return f"{action}s “{word[:_MAX_WORD]}”, which is not a word of the puzzle"
     if action != "add" and (oldest := _oldest(steps[: wrong.at])) not in (word, ""):
         return (
-            f"is given “{word}” by ArrayQueue.get_front, though “{oldest}” was added earlier and is "
-            "still waiting. So the queue is at fault, and not the driver"
+            f"is given “{word}” by ArrayQueue.get_front, though “{oldest}” was added earlier "
+            "and is still waiting. So the queue is at fault, and not the driver"
         )
     if action == "look":
         return f"gets “{word}” from the front where the right search {right}"

@@ -31,6 +31,8 @@ SearchFunction = Callable[[Any, Any, Near], Any]
 
 SMALL_SECONDS = 1  # of CPU time, for a graph that can be drawn
 LARGE_SECONDS = 4  # twenty times what a search of all of Knuth's list takes under the recorder
+MAX_LINES = 60_000  # after so many, only the clock is watched
+MAX_EVENTS = 10_000
 MAX_WAITING = 1_000_000
 MAX_MOMENTS = 200
 MAX_PLACES = 64
@@ -72,8 +74,15 @@ class _Watch:
 
     def run(self, work: Callable[[], Any], objects: Objects | None = None) -> Any:
         """What the work returns. Raises SearchStopped if it fails or seems endless."""
-        limits = {"each_line": self._each_line, "most_lines": 60_000, "most_events": 10_000}
-        recorder = Recorder(self._file_of, self._keep, self._when_full, objects=objects, **limits)
+        recorder = Recorder(
+            self._file_of,
+            self._keep,
+            self._when_full,
+            objects=objects,
+            each_line=self._each_line,
+            most_lines=MAX_LINES,
+            most_events=MAX_EVENTS,
+        )
         before = sys.gettrace()
         sys.settrace(recorder.trace)
         try:

@@ -177,13 +177,11 @@ def _returned(event: Event, recording: Recording, code: OwnCode) -> str:
 def _idle_call(owner: Thing, recording: Recording) -> str:
     """A sentence on an earlier call that was given something, but kept nothing."""
     for call in recording.outermost("call"):
-        end = recording.events[recording.span(call)[-1]]
-        before, after = call.variables.get("self"), end.variables.get("self")
-        is_owners = isinstance(before, Thing) and before.number == owner.number
-        is_a_question = isinstance(end.value, str | int)
-        if is_owners and len(call.variables) > 1 and not is_a_question and end.at < owner.at:
-            states = [state_of(t, 4, 64) for t in (before, after) if isinstance(t, Thing)]
-            if len(states) == 2 and states[0] == states[1] and "..." not in states[0]:
+        end, before = recording.events[recording.span(call)[-1]], call.variables.get("self")
+        is_a_question = len(call.variables) < 2 or isinstance(end.value, str | int)
+        if isinstance(before, Thing) and before.number == owner.number and not is_a_question:
+            state, after = (state_of(t, 4, 64) for t in (before, replace(before, at=end.at)))
+            if end.at < owner.at and state == after and "..." not in state:
                 return f"\nThe call of {visible(call.function)} changed nothing in it."
     return ""
 
