@@ -27,7 +27,8 @@ _DECLARATIONS = ("def ", "class ", "import ", "from ", "@", '"', "'")
 @dataclass(frozen=True)
 class Stepper:
     title: str
-    message: str  # what is wrong
+    message: str  # the first message, whole
+    gist: str  # what is wrong, in a few lines
     code: OwnCode
     scene: Scene | None
     older_picture: str = ""  # HTML
@@ -41,6 +42,7 @@ class Stepper:
             element("title", f"{self.title}: step by step"),
             f"<style>{asset('site.css')}{asset('stepper.css')}</style><main>",
             element("h1", opening or self.title),
+            element("pre", printable(self.gist), class_="wrong") if self.gist else "",
             *self._stepper(),
             element("h2", "The whole message") + element("pre", details) if details else "",
             *self._inputs(),
@@ -63,8 +65,6 @@ class Stepper:
         if not scene or not events:
             yield element("p", "None of your lines ran, so there is nothing to step through.")
             return
-        if said := printable(scene.step or scene.seen):
-            yield element("pre", said, class_="wrong")
         yield asset("stepper.html")
         data = json.dumps(self._data(scene, events), separators=(",", ":"))
         data = data.replace("<", r"\u003c")  # or a student's "</script>" would end the script
@@ -93,6 +93,7 @@ class Stepper:
             step = {
                 "file": stored(event.file),
                 "line": event.line,
+                "call": event.call,
                 "said": stored(_caption(event)),
                 "variables": [stored(row) for row in _variables(event)],
                 "picture": stored(pictures.at(event.at) if pictures else "".join(_arrays(event))),
@@ -103,6 +104,7 @@ class Stepper:
             steps.append(step)
         wrong = next((n for n, event in enumerate(events) if event.at == scene.wrong_at), None)
         files = {event.file for event in events}
+        problem = scene.recording.problem.partition("\n")[0]
         return {
             "steps": steps,
             "texts": list(texts),
@@ -111,7 +113,7 @@ class Stepper:
             "output": printable(scene.recording.output[:OUTPUT_LETTERS]),
             "wrong": wrong,
             "opening": wrong if wrong is not None else _usual_opening(scene, len(events)),
-            "ending": printable(scene.recording.problem.partition("\n")[0]),
+            "ending": "" if events[-1].kind == "crash" else printable(problem),
         }
 
 

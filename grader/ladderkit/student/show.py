@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ladderkit.assignment.cases import Case
+from ladderkit.diagnosis.slips import Slip
 from ladderkit.draw.stepper import Stepper
 from ladderkit.errors import KitError, PlatformGap
 from ladderkit.judge.explain.first_failure import lead_order
@@ -32,24 +33,44 @@ def show(bench: Workbench, result: Result, cases: Sequence[Case], page: Path) ->
     public.sort(key=lambda case: lead_order(case, bench.assignment.settings))
     safe = result.for_student()
     message = first_message(first_to_fix(safe), safe.counterexample, safe.slips)
+    gist = _gist(safe)
     try:
         scene = _failure(bench, result, cases)
+        scene = scene and _at_a_slip(scene, result.slips)
         if scene is None and public:
             passed = {case.name for case in result.cases if case.verdict == "pass"}
             case = min(public, key=lambda case: (case.name not in passed, not case.group.search))
             scene = watch_case(case, bench)
-            message += (
-                "\n\nNo public case shows that." if message else "No case that was run fails."
-            )
-            message += f" Below is your program on the case {case.name}."
+            gist += "\nNo public case shows that. " * bool(message)
+            gist += f"This is your program on the case {case.name}."
+            message = message or "No case that was run fails"
     except PlatformGap:
         scene = None
-    stepper = Stepper(bench.assignment.settings.title, message, bench.reading.code, scene)
+    stepper = Stepper(bench.assignment.settings.title, message, gist, bench.reading.code, scene)
     stepper = replace(stepper, older_picture=_older_picture(bench, result.counterexample))
     page.write_text(stepper.html(), encoding="utf-8", errors="backslashreplace")
     if sys.stdout.isatty():
         webbrowser.open(page.resolve().as_uri())
     return f"Wrote {page.name}. Open it in a browser to step through the program."
+
+
+def _gist(result: Result) -> str:
+    """What is wrong, without the input, the diff or the hint."""
+    lead, example = first_to_fix(result), result.counterexample
+    said = [example.message, example.steps] if example else [lead.message] if lead else []
+    said += [f"{slip.file} line {slip.line}: {slip.message}" for slip in result.slips]
+    return "\n".join(filter(None, said))
+
+
+def _at_a_slip(scene: Scene, slips: Sequence[Slip]) -> Scene:
+    """Open at a slip's line, if the wrong step has no line of its own."""
+    wrong = scene.search and scene.search.wrong
+    if scene.wrong_at is not None and (not wrong or wrong.has_line):
+        return scene
+    places = {(slip.file, slip.line) for slip in slips}
+    runs = [e.at for e in scene.recording.events if e.kind == "line" and (e.file, e.line) in places]
+    later = [at for at in runs if at >= (scene.wrong_at or 0)]
+    return replace(scene, wrong_at=next(iter(later or runs[::-1]), scene.wrong_at))
 
 
 def _failure(bench: Workbench, result: Result, cases: Sequence[Case]) -> Scene | None:

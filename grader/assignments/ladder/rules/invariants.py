@@ -37,13 +37,25 @@ def judged(
             followed = replace(search, moves=searches.in_order(moves, links))
             readings.append(_Reading(followed, recording, span, looks_first))
     if not readings:
-        return replace(search, moves=links)
+        return replace(search, moves=links, wrong=_begins_with_letters(search, recording, span))
     # The fairest reading is the one under which the search keeps to the rules for longest.
     best = max(readings, key=lambda reading: reading.keeps_to_rules_until())
     wrong = min(best.causes_of(printed), default=None)
     if wrong:
         wrong = wrong._replace(text=f"The first wrong step: {wrong.text}")
     return replace(best.search, wrong=wrong)
+
+
+def _begins_with_letters(
+    search: FollowedSearch, recording: Recording, span: range
+) -> WrongMove | None:
+    """A queue cannot be followed if it was filled with the letters of an end, but that is plain."""
+    for number in list(recording.histories):
+        for first in itertools.islice(recording.versions(number, span), 1):
+            if first.kind == "deque" and first.items in (list(search.start), list(search.goal)):
+                text = f"The first wrong step: the queue begins as {describe(first)}, with no word."
+                return WrongMove(first.at, text).on_its_line(recording)
+    return None
 
 
 class _Reading:

@@ -41,7 +41,9 @@ class Facts:
         return self._runs.get((file, node.lineno), [])
 
     def has_run(self, file: str, node: ast.stmt | ast.expr) -> bool:
-        lines = range(node.lineno + isinstance(node, Function), (node.end_lineno or 0) + 1)
+        """Did any line of a node run? Of a function, only the body counts."""
+        first = node.body[0] if isinstance(node, Function) else node
+        lines = range(first.lineno, (node.end_lineno or 0) + 1)
         return any((file, line) in self._runs for line in lines)
 
     def is_used(self, call: ast.AST) -> bool:

@@ -35,7 +35,8 @@ function go(to) {
   part("said").textContent = caption(at);
   part("said").className = at === run.wrong ? "wrong" : "";
   // These texts are HTML in which every value has been escaped.
-  const isNew = (row) => at > 0 && !run.steps[at - 1].variables.includes(row);
+  const before = run.steps.slice(0, at).findLast((earlier) => step.call && earlier.call === step.call);
+  const isNew = (row) => before && !before.variables.includes(row);
   part("variables").innerHTML = step.variables.map((row) => `<tr class="${isNew(row) ? "changed" : ""}">${run.texts[row]}</tr>`).join("");
   part("picture").innerHTML = run.texts[step.picture];
   const printed = at === run.steps.length - 1 ? run.output : run.output.slice(0, step.printed);
