@@ -139,8 +139,8 @@ TOO_SLOW = Cause(
 ENDLESS_LOOP = Cause(
     "too-slow",
     "a loop never ends",
-    "What must change for that loop to end, and which line changes it? Print those values to "
-    "standard error on each turn.",
+    "What must change for that loop to end, and which line changes it? Follow those values "
+    "through a few turns.",
     traits=("endless",),
 )
 INTERFACE = Cause(

@@ -18,6 +18,11 @@ def explain_timeout(stderr: str, limit: str, case_text: bytes, code: OwnCode) ->
         message = "On a small input, it was still going round this loop when its time ran out:"
         return causes.ENDLESS_LOOP.found(message + code.quoted(loop), safe=f"It is at {loop}.")
     message = f"It needed more than {limit} of CPU time, its limit on this computer."
+    return where_time_went(message, stderr, code)
+
+
+def where_time_went(message: str, stderr: str, code: OwnCode) -> Finding:
+    """The finding that a program is too slow, with the calls that were taking its time."""
     busy = _noted("busy", stderr, code)
     if function := next((place.function for place in busy if place.function), ""):
         message += f" When it was stopped, most of its time was going in {visible(function, 60)}."
@@ -49,7 +54,7 @@ def _with_calls(cause: Cause, message: str, stack: list[StackFrame], code: OwnCo
 
 def _noted(kind: str, stderr: str, code: OwnCode) -> list[StackFrame]:
     places = (place for note in notes_of(kind, stderr) for place in code.own(note.places))
-    return [code.place(place.file, place.line) for place in places]
+    return list(dict.fromkeys(code.place(place.file, place.line) for place in places))
 
 
 def _stack(stderr: str, code: OwnCode) -> list[StackFrame]:

@@ -87,7 +87,7 @@ class CounterexampleSearch:
     def _confirmed(self, trial: Trial) -> Counterexample | None:
         """Run it once more with far more time, so that slow is not mistaken for wrong."""
         case = self._trials.as_case(trial, self._group)
-        seconds = QUICK_SECONDS if self._is_endless else None
+        seconds = 3 * LOOP_SECONDS if self._is_endless else None
         if case is None or not self._shows_it(result := self._bench.try_case(case, seconds).told):
             return None
         files = {".in": case.input, **{Path(n).suffix: data for n, data in case.files.items()}}

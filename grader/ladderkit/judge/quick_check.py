@@ -7,13 +7,15 @@ from concurrent.futures import Future
 from ladderkit.assignment.cases import Case
 from ladderkit.assignment.settings import Settings
 from ladderkit.diagnosis import causes
+from ladderkit.diagnosis.loops import SMALL_BYTES
 from ladderkit.judge.explain.first_failure import FirstFailure, lead_order, look_closer, spot_check
 from ladderkit.judge.lanes import Lanes
 from ladderkit.judge.results import CaseResult
 from ladderkit.judge.workbench import Workbench, case_result
 
-GLIMPSE_SECONDS = 0.25
-TINY_BYTES = 200  # on so little input, a right program is never in one loop for a whole glimpse
+# A right program is not in one loop for so long, on so little input.
+GLIMPSE_SECONDS = 0.15
+GLIMPSE_SECONDS_A_BYTE = 0.001
 
 
 class QuickCheck:
@@ -74,12 +76,13 @@ class QuickCheck:
 
     def _try(self, case: Case, bench: Workbench) -> CaseResult:
         """Give a case only a glimpse where that is enough to see an endless loop."""
-        is_tiny = len(case.input) + sum(map(len, case.files.values())) <= TINY_BYTES
-        if is_tiny or self._endless_loops:
-            glimpse = bench.try_case(case, GLIMPSE_SECONDS)
+        size = len(case.input) + sum(map(len, case.files.values()))
+        if size < SMALL_BYTES or self._endless_loops:
+            seconds = GLIMPSE_SECONDS + GLIMPSE_SECONDS_A_BYTE * size * (size < SMALL_BYTES)
+            glimpse = bench.try_case(case, min(seconds, case.seconds(bench.assignment.settings)))
             if glimpse.verdict != "timeout":
                 return glimpse
-            if is_tiny and glimpse.has("endless"):
+            if glimpse.has("endless"):
                 self._endless_loops.add(glimpse.where)
                 return glimpse
             if glimpse.where in self._endless_loops:

@@ -165,6 +165,11 @@ class Recording:
         return {event.call: event for event in self.events if event.kind == "call"}
 
     @cached_property
+    def returns(self) -> dict[int, Event]:
+        """The last event of each call whose end was recorded."""
+        return {event.call: event for event in self.events if event.kind == "return"}
+
+    @cached_property
     def word_fields(self) -> dict[str, str]:
         """For each class whose objects are made from a string, the attribute that keeps it."""
         found: dict[str, str] = {}
@@ -184,9 +189,7 @@ class Recording:
 
     def span(self, call: Event) -> range:
         """The indexes of the events from a call to its return, or to the end if it has none."""
-        later = self.events[call.at :]
-        end = next((e for e in later if e.kind == "return" and e.call == call.call), later[-1])
-        return range(call.at, end.at + 1)
+        return range(call.at, self.returns.get(call.call, self.events[-1]).at + 1)
 
     def line_before(self, at: int) -> Event | None:
         """The line whose effect is first seen at an event, unless that line was not recorded."""

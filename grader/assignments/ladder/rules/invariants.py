@@ -14,6 +14,7 @@ from ladderkit.rules import (
     Event,
     FollowedSearch,
     Recording,
+    Thing,
     WrongMove,
     describe,
     distances,
@@ -40,10 +41,26 @@ def judged(
         return replace(search, moves=links, wrong=_begins_with_letters(search, recording, span))
     # The fairest reading is the one under which the search keeps to the rules for longest.
     best = max(readings, key=lambda reading: reading.keeps_to_rules_until())
-    wrong = min(best.causes_of(printed), default=None)
+    causes = best.causes_of(printed)
+    if printed is None or list(printed[:1]) not in ([], [search.start]):
+        causes += _stale_ancestor(next(version for version in queue if version.items), recording)
+    wrong = min(causes, default=None)
     if wrong:
         wrong = wrong._replace(text=f"The first wrong step: {wrong.text}")
     return replace(best.search, wrong=wrong)
+
+
+def _stale_ancestor(queue: Thing, recording: Recording) -> Iterator[WrongMove]:
+    """The first node is queued with an ancestor that an earlier search gave it."""
+    node = queue.items[0]
+    if not isinstance(node, Thing):
+        return
+    ancestor = word_of(node.fields.get("ancestor"))
+    later = recording.versions(node.number, range(queue.at + 1, len(recording.events)))
+    is_reset = any(version.fields.get("ancestor") is None for version in later)
+    if ancestor and ancestor != word_of(node) and not is_reset:
+        text = f"the search begins at {word_of(node)}, which still has the ancestor {ancestor}"
+        yield WrongMove(queue.at, f"{text} from an earlier find.")
 
 
 def _begins_with_letters(

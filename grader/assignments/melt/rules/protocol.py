@@ -43,13 +43,12 @@ class MethodCall(NamedTuple):
 
 def drivers_calls(recording: Recording) -> Iterator[MethodCall]:
     """Each call of ArrayQueue's and Location's followed methods from outside those classes."""
-    ends = {event.call: event for event in recording.events if event.kind == "return"}
     for call in recording.calls.values():
         owner = next(iter(call.variables.values()), None)
         if isinstance(owner, Thing) and call.from_file not in _CLASS_FILES:
             methods = {"ArrayQueue": QUEUE_CALLS, "Location": CURSOR_CALLS}.get(owner.kind, ())
             if call.function in methods:
-                yield MethodCall(call, ends.get(call.call), owner)
+                yield MethodCall(call, recording.returns.get(call.call), owner)
 
 
 def record(puzzle: Puzzle, bench: Workbench, **limits: int) -> Recording:

@@ -74,6 +74,8 @@ def _location(script: Script, answers: list[tuple[str, str]], at: int) -> Iterat
     else:
         endings = [(taking, f"print({name}.is_done())", str(due == "(done)"))]
         endings += [(taking, f"print({name}.next_neighbor())", due)] * due.isalpha()
+        twice = [*taking, *(f"{kept} = {name}.next_neighbor()" for kept in ("earlier", "later"))]
+        endings += [(twice, "print(earlier)", due)] * due.isalpha()
     own = [line for owner, line in done if owner in (name, *args)]
     made = [line for line in own if " = Location(" in line]
     is_stepped = any(line.endswith("next_neighbor()") for _, line in done)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from ladderkit.assignment.cases import Case
 from ladderkit.assignment.settings import Group, Settings
+from ladderkit.diagnosis.loops import where_time_went
 from ladderkit.diagnosis.slips import Slip
 from ladderkit.errors import PlatformGap
 from ladderkit.judge.counterexample import MAX_TRIALS, CounterexampleSearch
@@ -52,6 +53,8 @@ def look_closer(
         first = FirstFailure(result if example else _with_calls(case, result, bench), example)
         if result.verdict not in ("timeout", "memory") or result.told.has("endless"):
             first = _with_recording(case, first.case or result, example, bench)
+        elif result.verdict == "timeout" and not (result.where or result.has("waiting")):
+            first = replace(first, case=_with_timing(case, result, bench))
         first = _with_breach(case, first, bench)
     return first
 
@@ -106,6 +109,13 @@ def _with_recording(
     elif (message := scene.completed(result.told.message)) != result.told.message:
         result = result.telling(message)
     return FirstFailure(result, example, slips)
+
+
+def _with_timing(case: Case, result: CaseResult, bench: Workbench) -> CaseResult:
+    """Time a program again, and sooner, that ended before it could be seen where its time went."""
+    run = bench.run(bench.job(case, case.seconds(bench.assignment.settings) / 4))
+    finding = where_time_went(result.told.message, bench.stderr(run), bench.reading.code)
+    return result.explained_by(finding)
 
 
 def _with_breach(case: Case, first: FirstFailure, bench: Workbench) -> FirstFailure:

@@ -140,7 +140,8 @@ def _wrong_output(scene: Scene, told: CaseResult, code: OwnCode) -> tuple[Event,
     # The student's code did not print it, so a probe printed what that code returned.
     returns = [e for e in recording.outermost("return") if e.printed == before]
     is_probed = scene.case.group.program not in code.trees and not scene.case.group.search
-    if returns and is_probed and not recording.is_cut and told.diff:
+    is_direct = len({e.function for e in returns} - {"__init__"}) == 1 or len(returns) < 4
+    if returns and is_probed and is_direct and not recording.is_cut and told.diff:
         return returns[-1], _returned(returns[-1], recording, code)
     return None
 
@@ -175,15 +176,17 @@ def _returned(event: Event, recording: Recording, code: OwnCode) -> str:
 
 
 def _idle_call(owner: Thing, recording: Recording) -> str:
-    """A sentence on an earlier call that was given something, but kept nothing."""
+    """A sentence on a method that was given something, but never changed the object."""
+    is_idle: dict[str, bool] = {}
     for call in recording.outermost("call"):
         end, before = recording.events[recording.span(call)[-1]], call.variables.get("self")
         is_a_question = len(call.variables) < 2 or isinstance(end.value, str | int)
-        if isinstance(before, Thing) and before.number == owner.number and not is_a_question:
+        if isinstance(before, Thing) and before.number == owner.number and end.at < owner.at:
             state, after = (state_of(t, 4, 64) for t in (before, replace(before, at=end.at)))
-            if end.at < owner.at and state == after and "..." not in state:
-                return f"\nThe call of {visible(call.function)} changed nothing in it."
-    return ""
+            is_same = state == after and "..." not in state and not is_a_question
+            is_idle[call.function] = is_same and is_idle.get(call.function, True)
+    idle = [name for name in is_idle if is_idle[name]][:1]
+    return "".join(f"\nThe call of {visible(name)} changed nothing in it." for name in idle)
 
 
 def _loop_start(recording: Recording, told: CaseResult) -> int:
