@@ -25,6 +25,7 @@ SETTINGS = """format = 1
 title = "Exercise"
 milestones = ["The functions"]
 files.required = ["work.py"]
+scoring.rule = "by-group"
 limits.seconds = 0.5
 
 [[groups]]
