@@ -10,7 +10,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 KNUTH_SHA256 = "2e6e1251cad0936c7b50fc8fee00b315db84b346f0289b628ca6437aed3a81fb"
 LINES_ADDED_BY_NETWORKX = 6
-KIT_FOLDERS = ("starter", "solution", "grader/assignments", "data", "notebooks")
+KIT_FOLDERS = ("starter", "solution", "grader/assignments", "data", "notebooks", "docs")
 
 
 def knuth_words() -> bytes:

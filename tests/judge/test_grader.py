@@ -54,7 +54,10 @@ def test_a_longer_ladder_gets_both_lengths(grade):
 
 def test_a_wrong_neighbour_is_named(grade):
     lead = first_to_fix(grade("melt", FAULTS["melt", "location-insertions-first"], "location/and"))
-    assert lead.message == "Neighbor 1 of and is aand, but bnd was expected: a change at index 0."
+    assert lead.message.splitlines()[:2] == [
+        "Neighbor 1 of and is aand, but bnd was expected: a change at index 0.",
+        "next_neighbor returned Location('aand'), here:",
+    ]
 
 
 def test_a_crash_shows_only_the_students_frames(grade):

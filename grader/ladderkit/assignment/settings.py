@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import keyword
 import re
 import sys
 from collections.abc import Collection, Iterable, Iterator
@@ -115,6 +116,12 @@ class FunctionRule:
 
 
 @dataclass(frozen=True)
+class BannedRule:
+    names: tuple[str, ...]  # modules, built-ins and methods
+    penalty: float = 0
+
+
+@dataclass(frozen=True)
 class Style:
     """A rule that is absent is not checked."""
 
@@ -123,9 +130,10 @@ class Style:
     line_length: LineRule | None = None
     function_length: FunctionRule | None = None
     max_penalty: float | None = None
+    banned: BannedRule | None = None
 
     @property
-    def rules(self) -> dict[str, StyleRule | LineRule | FunctionRule]:
+    def rules(self) -> dict[str, StyleRule | LineRule | FunctionRule | BannedRule]:
         """Those that are checked, by the name that their findings have."""
         named = {name.replace("_", "-"): rule for name, rule in vars(self).items()}
         return {name: rule for name, rule in named.items() if is_dataclass(type(rule))}
@@ -265,13 +273,24 @@ def _problems(settings: Settings) -> Iterator[str]:
     yield from _late_problems(settings.late)
     yield from _writeup_problems(settings.writeup) if settings.writeup else ()
     yield from (f"limits.{k} must be above 0" for k, v in vars(settings.limits).items() if v <= 0)
-    if (settings.style.max_penalty or 0) < 0:
-        yield "style.max_penalty cannot be negative"
-    for name, rule in settings.style.rules.items():
-        for key, value in vars(rule).items():
-            if value < 0 or (value == 0 and key != "penalty"):
-                yield f"style.{name.replace('-', '_')}.{key} cannot be {value}"
+    yield from _style_problems(settings.style)
     yield from (f"void {v.case!r} needs a reason" for v in settings.void if not v.reason.strip())
+
+
+def _style_problems(style: Style) -> Iterator[str]:
+    if (style.max_penalty or 0) < 0:
+        yield "style.max_penalty cannot be negative"
+    for name, rule in style.rules.items():
+        for key, value in vars(rule).items():
+            if key != "names" and (value < 0 or (value == 0 and key != "penalty")):
+                yield f"style.{name.replace('-', '_')}.{key} cannot be {value}"
+    if style.banned and not style.banned.names:
+        yield "style.banned.names is empty, so it would do nothing"
+    for name in style.banned.names if style.banned else ():
+        if keyword.iskeyword(name) or not all(
+            map(str.isidentifier, name.removeprefix(".").split("."))
+        ):
+            yield f"style.banned.names has {name!r}, but takes names such as heapq or list.sort"
 
 
 def _late_problems(late: Late) -> Iterator[str]:

@@ -1,6 +1,8 @@
 """The stock files that a course's kit began from, by which its own edits can be told."""
 
+import contextlib
 import json
+import re
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,7 +18,7 @@ from ladderkit.export.manifest import files_under
 from ladderkit.export.zips import zipped
 from ladderkit.submission.unpack import BROKEN_ZIP
 
-FOLDERS = ("starter", "solution", ASSIGNMENTS, "data", "notebooks")
+FOLDERS = ("starter", "solution", ASSIGNMENTS, "data", "notebooks", "docs")
 VERSION, ORIGIN = "VERSION", ".origin.zip"
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -87,3 +89,27 @@ def origin_of(kit: Kit) -> Origin:
             f"{path} is missing or damaged, so your edits cannot be told from the stock. Copy it "
             "from any kit whose VERSION is the same"
         ) from None
+
+
+def stock_text(kit: Kit, name: str) -> str:
+    """The text of a kit's file before the course edited it, followed by today's stock text."""
+    if kit.root == STOCK_KIT:
+        return ""
+    texts = [read_part(STOCK_KIT / name)] if (STOCK_KIT / name).is_file() else []
+    with contextlib.suppress(KitError):
+        texts.append(origin_of(kit).texts.get(name, b""))
+    return b"\n".join(texts).decode() + "\n"
+
+
+def is_from_before(kit: Kit, version: str) -> bool:
+    """Did a release earlier than this version make the kit, with no upgrade since?"""
+    if not (kit.root / VERSION).is_file():  # the first release wrote none, and had these modules
+        return any(kit.root.glob(f"{ASSIGNMENTS}/*/rules/draw.py"))
+    return version_numbers((kit.root / VERSION).read_text(errors="replace")) < version_numbers(
+        version
+    )
+
+
+def version_numbers(text: str) -> list[int]:
+    """The numbers of a version, by which it sorts."""
+    return [int(number) for number in re.findall(r"[0-9]+", text)]

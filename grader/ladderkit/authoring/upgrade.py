@@ -13,7 +13,14 @@ from ladderkit.assignment.settings import parse_settings
 from ladderkit.authoring.goldens import read_record, write_cases
 from ladderkit.authoring.journal import change_files
 from ladderkit.authoring.merge import merge
-from ladderkit.authoring.origin import Origin, content_digest, kit_files, origin_from, origin_of
+from ladderkit.authoring.origin import (
+    Origin,
+    content_digest,
+    kit_files,
+    origin_from,
+    origin_of,
+    version_numbers,
+)
 from ladderkit.errors import KitError
 from ladderkit.export.zips import write_files, zipped
 
@@ -35,7 +42,7 @@ def upgrade_kit(kit: Kit, say: Callable[[str], None] = lambda _: None) -> Upgrad
         raise KitError(f"{kit.root} is ladderkit's own kit. Run this in one that `init` made")
     stock = kit_files(Kit(STOCK_KIT))
     old, new = origin_of(kit), origin_from(stock)
-    if _numbers(old.version) > _numbers(__version__):
+    if version_numbers(old.version) > version_numbers(__version__):
         raise KitError(f"the kit is from ladderkit {old.version}, and this is only {__version__}")
     if old.digests == new.digests:
         return Upgraded(old.version)
@@ -67,10 +74,6 @@ def _unused_folder(kit: Kit, name: str) -> str:
     """An earlier upgrade's backup is never written over."""
     names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
     return next(name for name in names if not (kit.root / name / "replaced.zip").exists())
-
-
-def _numbers(version: str) -> list[int]:
-    return [int(part) for part in version.split(".") if part.isdecimal()]
 
 
 def _merged(

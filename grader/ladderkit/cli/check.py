@@ -13,7 +13,7 @@ import click
 
 from ladderkit.assignment.cases import find_case, load_cases
 from ladderkit.assignment.locate import describe, find_kit
-from ladderkit.cli.options import assignment_argument, isolation_option, kit_option
+from ladderkit.cli.options import assignment_argument, isolation_option, kit_option, open_assignment
 from ladderkit.course.encoding import guessed_text
 from ladderkit.course.replay import as_graded
 from ladderkit.judge.fairness.timing import try_fairly
@@ -60,7 +60,7 @@ def check(
         if isolation == "auto" and graded.result.confinement == "wasm":
             isolation = "wasm"
     else:
-        assignment = find_kit(kit, [path]).assignment(name)
+        assignment = open_assignment(find_kit(kit, [path]), name)
         submission = read_submission(path, assignment.settings)
     cases = [case for case in load_cases(assignment) if not (public and case.hidden)]
     chosen = choose(isolation)

@@ -1,9 +1,10 @@
 """`ladderkit grade`."""
 
+import functools
 import shlex
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,16 @@ import click
 
 from ladderkit.assignment.locate import describe, find_kit
 from ladderkit.assignment.settings import Settings
-from ladderkit.cli.options import assignment_argument, isolation_option, kit_option
+from ladderkit.cli.options import (
+    assignment_argument,
+    isolation_option,
+    jobs_option,
+    kit_option,
+    open_assignment,
+    say,
+    say_waiting,
+    with_bar,
+)
 from ladderkit.course.names import listed
 from ladderkit.course.reports.outcome import Outcome
 from ladderkit.course.request import Request, Typed
@@ -72,7 +82,7 @@ NAMES_SHOWN = 5
     metavar="OPTION",
     help="Clear an option that DIR remembers, such as due.",
 )
-@click.option("--jobs", type=click.IntRange(min=1), metavar="N", help="By default, one a core.")
+@jobs_option
 @isolation_option
 @kit_option
 def grade(
@@ -101,7 +111,7 @@ def grade(
         given["isolation"] = isolation.removeprefix("auto")
     options = Typed(given, forget)
     prior = list(map(Path, options.over(OutFolder(out)).prior))
-    assignment = find_kit(kit, [*filter(None, [path]), *prior]).assignment(name)
+    assignment = open_assignment(find_kit(kit, [*filter(None, [path]), *prior]), name)
     click.echo(printable(describe(assignment.kit)))
     request = Request(
         assignment,
@@ -122,27 +132,14 @@ def grade(
             click.echo(printable(f"Options, which {out} remembers: {shlex.join(flags)}"))
 
     try:
-        outcome = grade_class(request, _with_bar, _say_waiting, _say, announce)
+        progress = functools.partial(with_bar, "Grading")
+        outcome = grade_class(request, progress, say_waiting, say, announce)
     except KeyboardInterrupt:
         click.echo("Stopped. The same command will carry on from here.", err=True)
         raise
     for line in _summary(assignment.settings, outcome):
         click.echo(printable(line.replace("\n", " ")))
     sys.exit(1 if any(grade.needs_a_person for grade in outcome.grades) else 0)
-
-
-def _with_bar(done: Iterable[list[Grade]], total: int) -> Iterator[list[Grade]]:
-    hidden = not sys.stderr.isatty()
-    with click.progressbar(done, total, "Grading", hidden=hidden, file=sys.stderr) as bar:
-        yield from bar
-
-
-def _say(text: str) -> None:
-    click.echo(text, err=True)
-
-
-def _say_waiting() -> None:
-    click.echo("Another run is using this folder. Waiting for it to end.", err=True)
 
 
 def _summary(settings: Settings, outcome: Outcome) -> Iterator[str]:

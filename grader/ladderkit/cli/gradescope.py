@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from ladderkit.assignment.locate import find_kit
-from ladderkit.cli.options import assignment_argument, kit_option
+from ladderkit.cli.options import assignment_argument, kit_option, open_assignment
 from ladderkit.course.roster.times import read_span
 from ladderkit.export.gradescope_zip import (
     autograder_points,
@@ -36,7 +36,7 @@ _WHEN: dict[str, Visibility] = {
 @kit_option
 def gradescope(name: str, out: Path, hidden_results: str, grace: str, kit: Path | None) -> None:
     """Write a Gradescope autograder. It holds the hidden cases, so it is not for students."""
-    assignment = find_kit(kit).assignment(name)
+    assignment = open_assignment(find_kit(kit), name)
     chosen = GradescopeOptions(1, name, _WHEN[hidden_results], read_span(grace).total_seconds())
     write_autograder(assignment, chosen, out)
     click.echo(f"Wrote {out}. Set the autograder's points to {autograder_points(assignment):g}.")

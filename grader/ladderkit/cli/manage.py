@@ -1,4 +1,4 @@
-"""The commands that look after a kit: `release`, `cases`, `audit`, `init` and `upgrade`."""
+"""The commands that look after a kit: `cases`, `audit`, `init` and `upgrade`."""
 
 import contextlib
 import functools
@@ -17,40 +17,14 @@ from ladderkit.authoring.audit.remembered_runs import RunMemory
 from ladderkit.authoring.goldens import write_cases
 from ladderkit.authoring.init import init_kit
 from ladderkit.authoring.upgrade import upgrade_kit
-from ladderkit.cli.options import assignment_argument, isolation_option, kit_option
+from ladderkit.cli.options import assignment_argument, isolation_option, kit_option, open_assignment
 from ladderkit.errors import KitError
-from ladderkit.export.handout import still_named
-from ladderkit.export.manifest import HANDOUT, left_out
-from ladderkit.export.student_zip import release_files
-from ladderkit.export.trial import try_the_zip
-from ladderkit.export.zips import write_zip
 from ladderkit.running.user_cache import user_cache
 from ladderkit.sandbox import Isolation, Unavailable, choose, prepare
 from ladderkit.text import counted, printable
 
 _COLOURS = {"ok  ": "green", "skip": "yellow", "FAIL": "red"}
 _progress = functools.partial(click.echo, err=True)
-
-
-@click.command()
-@assignment_argument
-@click.option("--out", type=Path, required=True, metavar="FILE.zip")
-@click.option("--no-sample", is_flag=True, help="Leave out the solver, and what needs it.")
-@kit_option
-def release(name: str, out: Path, no_sample: bool, kit: Path | None) -> None:
-    """Write the zip that students get."""
-    assignment = find_kit(kit).assignment(name)
-    files = release_files(assignment, sample=not no_sample)
-    warnings = try_the_zip(assignment, files)
-    write_zip(files, out)
-    click.echo(f"Wrote {out}: {counted(len(files), 'file')}.")
-    for warning in warnings:
-        click.echo(printable(warning))
-    if strays := left_out(assignment):
-        click.echo(printable("\n  ".join(["Left out:", *strays])))
-        click.echo("To hand out a file of the starter, list it under files.extra.")
-    for file in still_named(files[HANDOUT], assignment):
-        click.echo(f"{HANDOUT} still names {file}. Put that text in a <!-- group NAME --> block.")
 
 
 @click.command()
@@ -62,7 +36,7 @@ def cases(name: str, seed: int | None, kit: Path | None) -> None:
     found = find_kit(kit)
     if journal.is_unfinished(found):
         _settle(found)
-    assignment = found.assignment(name)
+    assignment = open_assignment(found, name)
     written = write_cases(assignment, seed, _progress)
     if seed is not None:
         click.echo(f"Drew {counted(written.drawn, 'hidden case')} from seed {seed}.")
@@ -81,7 +55,7 @@ def cases(name: str, seed: int | None, kit: Path | None) -> None:
 def audit(names: tuple[str, ...], fresh: bool, isolation: Isolation, kit: Path | None) -> None:
     """Prove the kit sound: reference, starter, goldens, known faults."""
     found = find_kit(kit)
-    assignments = [found.assignment(name) for name in names or found.names()]
+    assignments = [open_assignment(found, name) for name in names or found.names()]
     chosen: Isolation = "none"  # the kit's own code needs no confinement, where there is none
     with contextlib.suppress(*[Unavailable] if isolation == "auto" else []):
         chosen = choose(isolation)

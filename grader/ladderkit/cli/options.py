@@ -1,13 +1,21 @@
-"""Options that several commands share."""
+"""Options and reports of progress that several commands share."""
 
 import functools
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 import click
 
+from ladderkit.assignment.kit import Assignment, Kit
+from ladderkit.authoring.idle_settings import idle_settings
+from ladderkit.authoring.origin import is_from_before
+from ladderkit.errors import KitError
 from ladderkit.sandbox import Isolation
+from ladderkit.text import printable
+
+T = TypeVar("T")
 
 
 def _named_kit(ctx: click.Context, _: click.Parameter, named: Path | None) -> Path | None:
@@ -22,6 +30,9 @@ kit_option = click.option(
     help="The kit to use. By default, the one around this folder, else the package's own.",
 )
 assignment_argument = click.argument("name", metavar="ASSIGNMENT")
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(min=1), metavar="N", help="By default, one a core."
+)
 
 
 def isolation_option(command: Callable[..., None]) -> Callable[..., None]:
@@ -44,3 +55,33 @@ def isolation_option(command: Callable[..., None]) -> Callable[..., None]:
         command(isolation="none" if no_isolation else isolation or "auto", **others)
 
     return with_isolation
+
+
+def say(text: str) -> None:
+    """Report progress, on standard error."""
+    click.echo(text, err=True)
+
+
+def say_waiting() -> None:
+    say("Another run is using this folder. Waiting for it to end.")
+
+
+def with_bar(label: str, done: Iterable[T], total: int) -> Iterator[T]:
+    """Pass the items on, and show a progress bar if there is a terminal."""
+    hidden = not sys.stderr.isatty()
+    with click.progressbar(done, total, label, hidden=hidden, file=sys.stderr) as bar:
+        yield from bar
+
+
+def open_assignment(kit: Kit, name: str) -> Assignment:
+    """The assignment, unless one of its settings would do nothing.
+
+    A kit from a release that allowed such settings keeps working, with a warning.
+    """
+    assignment = kit.assignment(name)
+    for problem in idle_settings(assignment):
+        text = f"{assignment.folder / 'assignment.toml'}: {problem}"
+        if not is_from_before(kit, "1.2.0"):
+            raise KitError(text)
+        say(printable(f"Warning: {text}"))
+    return assignment

@@ -238,11 +238,11 @@ def _write_pages(
     version: KitVersion,
     out: OutFolder,
 ) -> None:
-    """The report, the marking pages and the zips to hand back, unless they are up to date."""
+    """Write the staff's pages and the zips to hand back, unless they are up to date."""
 
     def seal() -> str:
         made = (*out.root.glob("marking/*.html"), *out.root.glob("return/*.zip"))
-        return out.seal(out.report, out.root / "similar.csv", *sorted(made))
+        return out.seal(out.report, out.lecture, out.root / "similar.csv", *sorted(made))
 
     shown = replace(outcome, redone=0, history=[], roster=Path(), report=Path())
     compared = [(program.name, program.checksum) for program in programs]
@@ -251,10 +251,12 @@ def _write_pages(
     if not stamp.is_file() or stamp.read_bytes() != (key + seal()).encode():
         from ladderkit.course.reports.class_report import write_report
         from ladderkit.course.reports.hand_back import write_hand_back
+        from ladderkit.course.reports.lecture import write_lecture
         from ladderkit.course.reports.marking_pages import write_marking_pages
 
         write_hand_back(outcome.grades, version.settings, out)
         write_report(outcome, programs, version, out)
+        write_lecture(outcome.grades, version, out)
         write_marking_pages(outcome.grades, outcome.markers, class_name, version, out)
         out.write(stamp, key + seal())
 

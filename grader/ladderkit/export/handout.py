@@ -6,12 +6,14 @@ a `group NAME ...` block, once none of its groups is enabled.
 """
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import jinja2
 
 from ladderkit.assignment.kit import Assignment, read_part
 from ladderkit.export.manifest import HANDOUT
+from ladderkit.text import unicode_text
 
 _BLOCK = re.compile(r"(<!-- (worth|scoring|style|limits|sample) -->\n)(.*?)(<!-- /\2 -->\n)", re.S)
 _GROUPS = re.compile(rb"<!-- group ([^>]+) -->\r?\n(.*?)<!-- /group \1 -->(?:\r?\n|\Z)", re.S)
@@ -24,17 +26,48 @@ _TEMPLATES = jinja2.Environment(
 )
 
 
+def written_handout(assignment: Assignment) -> str:
+    """The starter's handout, as the course wrote it."""
+    text = unicode_text(read_part(assignment.starter / HANDOUT))
+    return text.replace("\r\n", "\n")
+
+
 def current_handout(assignment: Assignment, sample: bool = True) -> str:
+    """The handout with its generated blocks written afresh."""
+
     def rewritten(block: re.Match[str]) -> str:
         opening, name, _, closing = block.groups()
         if name == "sample":
             return block[0] if sample else ""
-        return (
-            opening + _TEMPLATES.get_template(f"{name}.md").render(s=assignment.settings) + closing
-        )
+        return opening + _generated(name, assignment) + closing
 
-    text = read_part(assignment.starter / HANDOUT).decode("utf-8-sig", "replace")
-    return _BLOCK.sub(rewritten, text.replace("\r\n", "\n"))
+    return _BLOCK.sub(rewritten, written_handout(assignment))
+
+
+def released_handout(assignment: Assignment, sample: bool = True) -> str:
+    """The handout as students get it, without the text on what they do not get."""
+    text = current_handout(assignment, sample and assignment.has_rules("sample"))
+    return for_enabled_groups(text.encode(), assignment).decode()
+
+
+def lost_lines(assignment: Assignment, stock: str) -> Iterator[tuple[str, str]]:
+    """Each line of the course's own that a generated block replaces, with that block's name.
+
+    A line is not the course's if `stock` has it, or if only its figures differ from the new text.
+    """
+    for _, name, text, _ in _BLOCK.findall(written_handout(assignment)):
+        if name != "sample":
+            known = set(map(_without_figures, (stock + _generated(name, assignment)).splitlines()))
+            lines = filter(str.strip, text.splitlines())
+            yield from ((name, line) for line in lines if _without_figures(line) not in known)
+
+
+def _without_figures(line: str) -> str:
+    return re.sub(r"\d+(\.\d+)?", "0", line.strip())
+
+
+def _generated(name: str, assignment: Assignment) -> str:
+    return _TEMPLATES.get_template(f"{name}.md").render(s=assignment.settings)
 
 
 def for_enabled_groups(text: bytes, assignment: Assignment) -> bytes:

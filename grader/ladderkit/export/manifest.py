@@ -13,7 +13,7 @@ from ladderkit.errors import KitError
 from ladderkit.judge.grader import check_groups
 from ladderkit.submission.sources import used_sources
 
-HANDOUT = "HANDOUT.md"
+HANDOUT, HANDOUT_PAGE = "HANDOUT.md", "HANDOUT.html"
 
 # Parts of the package. ENGINE is all that decides a verdict: a change in it reruns every case.
 ENGINE = (
@@ -139,8 +139,9 @@ def students_code(assignment: Assignment, cases: Sequence[Case]) -> list[Path]:
     paths = [assignment.folder / source.name for source in used]
     if private := next(filter(_is_private, paths), None):
         raise KitError(
-            f"rules that go to students import {private}, but a file whose name begins with "
-            f"{', '.join(_PRIVATE_RULES)} stays with you. Rename it, if students may read it"
+            f"rules that go to students import {private}, but quiz.py, and a file whose name "
+            f"begins with {', '.join(_PRIVATE_RULES)}, stays with you. Rename it, if students may "
+            "read it"
         )
     return paths
 
@@ -172,4 +173,5 @@ def left_out(assignment: Assignment) -> list[str]:
 
 
 def _is_private(path: Path) -> bool:
-    return path.match("rules/*.py") and path.stem.startswith(_PRIVATE_RULES)
+    is_named_so = path.stem.startswith(_PRIVATE_RULES) or path.stem == "quiz"
+    return path.match("rules/*.py") and is_named_so

@@ -2,14 +2,19 @@
 
 import ast
 import string
+from collections.abc import Mapping
+from fnmatch import fnmatchcase
 from pathlib import Path
 
+from ladderkit.assignment import release as releases
 from ladderkit.assignment.kit import ASSIGNMENTS, Assignment, read_part
 from ladderkit.diagnosis.code import Function
 from ladderkit.errors import KitError
-from ladderkit.export.handout import current_handout, for_enabled_groups
+from ladderkit.export.handout import for_enabled_groups, released_handout
+from ladderkit.export.handout_page import handout_page
 from ladderkit.export.manifest import (
     HANDOUT,
+    HANDOUT_PAGE,
     SOLVER,
     SOLVERS_RULES,
     STUDENT,
@@ -21,6 +26,7 @@ from ladderkit.student.packed import PACK, pack
 from ladderkit.submission.sources import Unparsed, is_stub, parse
 from ladderkit.submission.unpack import GRADER_FOLDER
 
+RELEASE_RECORD = f"{GRADER_FOLDER}/{releases.FILE}"
 _COMMANDS = {
     "check": "Runs the public cases and the style check: python check.py",
     "sample": "Prints the right output for any input: python sample.py --help",
@@ -33,7 +39,8 @@ def release_files(assignment: Assignment, sample: bool = True) -> dict[str, byte
     _refuse_a_solved_starter(assignment)
     files = {name: read_part(path) for name, path in starter_files(assignment).items()}
     has_sample = sample and assignment.has_rules("sample")
-    files[HANDOUT] = current_handout(assignment, has_sample).encode()
+    files[HANDOUT] = released_handout(assignment, sample).encode()
+    files[HANDOUT_PAGE] = handout_page(assignment, sample)
     for name in filter(lambda name: name.endswith(".md"), list(files)):
         files[name] = for_enabled_groups(files[name], assignment)
     for name in assignment.settings.files.data:
@@ -42,13 +49,25 @@ def release_files(assignment: Assignment, sample: bool = True) -> dict[str, byte
     for command, purpose in _COMMANDS.items():
         if has_sample or command != "sample":
             files[f"{command}.py"] = script.substitute(command=command, purpose=purpose).encode()
-    for name, content in _grader_files(assignment, sample).items():
+    for name, content in (own := _grader_files(assignment, sample)).items():
         files[f"{GRADER_FOLDER}/{name}"] = content
         # A second copy to look at and play with, so that an edit cannot change the check.
         _, is_case, inner = name.partition(f"{ASSIGNMENTS}/{assignment.name}/cases/public/")
         if is_case:
             files[f"cases/{inner}"] = content
-    return files
+    return files | {RELEASE_RECORD: releases.Release.of(assignment, files, own).to_json()}
+
+
+def update_files(assignment: Assignment, release: Mapping[str, bytes]) -> dict[str, bytes]:
+    """A release without the files that students edit, or may: theirs, and the course's extras."""
+    settings = assignment.settings
+    extras = {
+        name
+        for name in starter_files(assignment)
+        if any(fnmatchcase(name, pattern) for pattern in settings.files.extra)
+    }
+    edited = {*settings.student_files, *extras} - {*settings.files.provided, HANDOUT}
+    return {name: content for name, content in release.items() if name not in edited}
 
 
 def _grader_files(assignment: Assignment, sample: bool) -> dict[str, bytes]:

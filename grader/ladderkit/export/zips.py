@@ -3,20 +3,28 @@
 import io
 import os
 import zipfile
+import zlib
 from collections.abc import Mapping
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from ladderkit.errors import KitError
 from ladderkit.running.file_names import can_be_written
 
-_ZIP_DATE = (2020, 1, 1, 0, 0, 0)  # fixed, so that the same kit gives the same zip
+_ZIP_DATE = datetime(2020, 1, 1)  # fixed, so that the same kit gives the same zip
+_MINUTES = 500_000  # nearly a year
 
 
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    """A file that begins with #! is made executable."""
+def zipped(files: Mapping[str, bytes], dated_by_content: bool = False) -> bytes:
+    """A zip of the files. One that begins with #! is made executable.
+
+    Python takes a file of the same size and date to be unchanged, and runs its stale bytecode. So a
+    zip that may be unpacked over another is `dated_by_content`.
+    """
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         for name, content in sorted(files.items()):
-            entry = zipfile.ZipInfo(name, _ZIP_DATE)
+            date = _ZIP_DATE + timedelta(minutes=zlib.crc32(content) % _MINUTES * dated_by_content)
+            entry = zipfile.ZipInfo(name, date.timetuple()[:6])
             entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return packed.getvalue()

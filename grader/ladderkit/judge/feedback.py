@@ -25,8 +25,9 @@ def feedback(
     return "\n\n".join(filter(None, parts))
 
 
-def heading(settings: Settings, student: str = "") -> str:
-    title = printable(settings.title + (f": {student}" if student else ""))
+def heading(settings: Settings, subtitle: str = "") -> str:
+    """The assignment's title, underlined."""
+    title = printable(settings.title + (f": {subtitle}" if subtitle else ""))
     return f"{title}\n{'=' * len(title)}"
 
 

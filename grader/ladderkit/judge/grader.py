@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from ladderkit import __version__
 from ladderkit.assignment.cases import Case
 from ladderkit.assignment.kit import Assignment, read_part
+from ladderkit.assignment.release import note_on_release
 from ladderkit.diagnosis import causes
 from ladderkit.errors import GraderError
 from ladderkit.judge.explain.first_failure import FirstFailure, lead_order, look_closer
@@ -220,6 +221,8 @@ def inspect(
     used = used_sources(submission.files, settings.files.required + settings.files.optional)
     sources = [source for source in used if isinstance(source, Source)]
     notes, flags, writeup = list(submission.notes), list(submission.flags), None
+    if submission.own_check:
+        notes += note_on_release(submission.own_check.release, assignment)
     if rule := settings.writeup:
         writeup = read_writeup(submission, read_part(assignment.starter / rule.file), rule, decode)
         flags += writeup_flags(writeup, rule)

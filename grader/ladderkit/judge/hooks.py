@@ -11,6 +11,7 @@ from ladderkit.assignment.kit import Assignment
 from ladderkit.assignment.settings import Group
 from ladderkit.diagnosis.causes import Check, Finding, Remark
 from ladderkit.errors import GraderError
+from ladderkit.recording.events import Recording
 from ladderkit.stable_random import StableRandom
 from ladderkit.submission.sources import Source
 from ladderkit.text import counted
@@ -18,8 +19,7 @@ from ladderkit.text import counted
 if TYPE_CHECKING:
     from ladderkit.assignment.word_lists import WordLists
     from ladderkit.judge.workbench import Workbench
-    from ladderkit.recording.events import Recording
-    from ladderkit.recording.searches import FollowedSearch
+    from ladderkit.recording.searches import Drawable, FollowedSearch
     from ladderkit.words.puzzle import Puzzle
     from ladderkit.words.watched import Sighting, Watched
 
@@ -35,6 +35,7 @@ _HOOKS: dict[str, dict[str, int | None]] = {
     "steps": {"watch": 2},
     "expected": {"expected_output": 1},
     "recipes": {"RECIPES": None},
+    "quiz": {"STACK_FILES": None},
 }
 
 
@@ -134,6 +135,17 @@ class Rules:
         if not self._assignment.has_rules("expected"):
             return None
         return cast(str, self._module("expected").expected_output(case))
+
+    def graph_of(self, trial: Trial) -> "Drawable":
+        """The graph of a trial's words. It takes rules that can follow a search."""
+        assert self.follow
+        return self.follow(trial, Recording()).graph
+
+    def stack_files(self) -> Mapping[str, bytes]:
+        """Files that make a student's queue a stack, if the rules have any."""
+        if not self._assignment.has_rules("quiz"):
+            return {}
+        return {name: text.encode() for name, text in self._module("quiz").STACK_FILES.items()}
 
     def watch(self, puzzle: "Puzzle", bench: "Workbench") -> "Watched":
         return cast("Watched", self._module("steps").watch(puzzle, bench))

@@ -119,6 +119,17 @@ class CaseResult:
 
 
 @dataclass(frozen=True)
+class SeenSearch:
+    """What a program did on a small puzzle, in that puzzle's words alone. It shows no code."""
+
+    start: str
+    goal: str
+    moves: tuple[tuple[str, ...], ...]  # each an action, its word, and the target of a link
+    printed: tuple[str, ...]
+    has_ended: bool  # normally
+
+
+@dataclass(frozen=True)
 class Counterexample:
     """A small puzzle that the submission fails. It is freshly drawn, so it is no secret."""
 
@@ -131,6 +142,7 @@ class Counterexample:
     steps: str = ""  # where the search first left the right order
     listed: tuple[str, ...] = ()
     pairs: tuple[tuple[str, str], ...] = ()
+    search: SeenSearch | None = None
 
 
 @dataclass(frozen=True)

@@ -70,9 +70,9 @@ class Workbench:
             raise GraderError(f"could not set the submission up: {error}") from error
 
     @contextlib.contextmanager
-    def with_file(self, name: str, content: bytes) -> Iterator[None]:
-        """Run the submission for a while with another version of one of its files."""
-        self._stage({**self._files, name: content})
+    def with_files(self, changed: Mapping[str, bytes]) -> Iterator[None]:
+        """Run the submission for a while with other versions of some of its files."""
+        self._stage({**self._files, **changed})
         try:
             yield
         finally:

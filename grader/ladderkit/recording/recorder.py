@@ -42,7 +42,7 @@ class Objects:
         self._as_word = as_word
         self._numbers: dict[int, int] = {}
         self._kept: list[object] = []  # so that no id is used again
-        self._unread: deque[object] = deque()
+        self._unread: list[object] = []
         self._met: set[int] = set()
         self.last_seen: dict[int, list[Any]] = {}
 
@@ -65,8 +65,7 @@ class Objects:
     def changes(self, most: int) -> dict[int, list[Any]]:
         """The changed ones among the objects just given to `value`, and those that they hold."""
         changed = {}
-        while self._unread and (most := most - 1) >= 0:
-            item = self._unread.popleft()
+        for item in islice(self._unread, most):  # which grows as objects are looked into
             number, contents = self._numbers[id(item)], self._contents(item)
             if contents != self.last_seen.get(number):
                 changed[number] = contents

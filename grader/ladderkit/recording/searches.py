@@ -54,6 +54,7 @@ class FollowedSearch:
     wrong: WrongMove | None = None
     path: Sequence[str] = ()  # what the program gave as its answer
     remark: str = ""  # what can be said if no move is wrong
+    has_one_queue: bool = True  # if not, the moves are those of several, as if they were one
 
 
 def words_in(item: Value, depth: int = 3) -> list[str]:

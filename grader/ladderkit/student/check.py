@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ladderkit.assignment.cases import WORDS, Case, find_case, load_cases
 from ladderkit.assignment.kit import Assignment
+from ladderkit.assignment.release import read_release
 from ladderkit.judge.counterexample import NAME
 from ladderkit.judge.explain.first_failure import FirstFailure
 from ladderkit.judge.feedback import (
@@ -41,7 +42,12 @@ def run(assignment: Assignment, home: Path, arguments: list[str]) -> int:
     if given.json:
         print((result := check(assignment, submission)).to_json())
         return 0 if is_clear(result) else 1
-    print(heading(assignment.settings), end="\n\n", flush=True)
+    release = read_release(assignment.kit.root)
+    print(
+        heading(assignment.settings, f"release {release.name}" if release else ""),
+        end="\n\n",
+        flush=True,
+    )
     result = check(assignment, submission, given.milestone, shows_first=True)
     asides = [f"Note: {surprise}" for surprise in surprises(assignment, submission, home)]
     if given.milestone:
@@ -64,7 +70,9 @@ def _parse(arguments: list[str], milestones: int) -> argparse.Namespace:
     parser.add_argument("--json", action="store_true", help=argparse.SUPPRESS)  # for `release`
     parser.add_argument("--show", action="store_true", help=f"step through your program, in {PAGE}")
     numbers = range(1, milestones + 1)
-    parser.add_argument("--milestone", type=int, choices=numbers, help="check only this milestone")
+    parser.add_argument(
+        "--milestone", type=int, choices=numbers, default=0, help="check only this milestone"
+    )
     return parser.parse_args(arguments)
 
 

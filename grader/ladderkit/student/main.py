@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from ladderkit.assignment.kit import Kit
+from ladderkit.assignment.release import remove_leftovers
 from ladderkit.errors import KitError
 from ladderkit.student import packed
 from ladderkit.submission.unpack import GRADER_FOLDER
@@ -24,6 +25,7 @@ def main(command: str, home: str) -> int:
                 f"this folder holds both {' and '.join(kit.names())}, which get in each other's "
                 "way. Unzip each into a new folder of its own, and copy your files there"
             )
+        remove_leftovers(kit.root)
         packed.install(kit.root)
         run = importlib.import_module(f"ladderkit.student.{command}").run
         return int(run(kit.assignment("".join(kit.names())), Path(home), sys.argv[1:]))

@@ -25,6 +25,7 @@ class OwnCheck:
     code: str  # the digest of the Python files that this is about
     parsed: tuple[str, ...] = ()  # the files that this Python could read
     passed: tuple[str, ...] = ()  # the keys of the public cases that passed
+    release: str = ""  # the name of the zip that the student had
 
     def to_json(self) -> bytes:
         return json.dumps(self, default=vars).encode()
@@ -45,5 +46,5 @@ def read_own_check(content: bytes, files: Mapping[str, bytes]) -> OwnCheck | Non
         record = build(OwnCheck, json.loads(content))
     except (KitError, ValueError, RecursionError):
         return None
-    is_current = record.code == code_digest(files)
-    return record if is_current and re.fullmatch(r"3\.[0-9]{1,3}", record.python) else None
+    is_plain = re.fullmatch(r"3\.[0-9]{1,3} [-0-9a-f]{0,20}", f"{record.python} {record.release}")
+    return record if is_plain and record.code == code_digest(files) else None

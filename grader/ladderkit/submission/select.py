@@ -24,7 +24,8 @@ NAMES_LISTED = 8
 
 # What the student's zip holds or its commands write; none of it is the student's work.
 _KIT_PARTS = re.compile(
-    r"(check|sample|submit)\.py|pytest\.ini|search\.html|HANDOUT\.md|RUBRIC\.md|.*\.(in|out|words2?)"
+    r"(check|sample|submit)\.py|pytest\.ini|search\.html|HANDOUT\.(md|html)|RUBRIC\.md"
+    r"|.*\.(in|out|words2?)"
     r"|(cases|data|pictures|probes|tests|(?i:case\.words2?))(/.*)?"
 )
 _IMPORTABLE = re.compile(r"(^|/)\w+\.py$")

@@ -7,11 +7,12 @@ import itertools
 import math
 import tokenize
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ladderkit.assignment.settings import FunctionRule, Style
 from ladderkit.diagnosis.code import Function, nodes_of
+from ladderkit.submission.banned import BannedNames
 from ladderkit.submission.sources import Source, statements
 
 PLAIN_NUMBERS = (-1, 0, 1, 2)
@@ -28,8 +29,10 @@ class StyleFinding:
     count: int = 1  # how many times the rule's penalty applies
 
 
-def check_style(sources: Iterable[Source], style: Style) -> tuple[StyleFinding, ...]:
+def check_style(sources: Sequence[Source], style: Style) -> tuple[StyleFinding, ...]:
+    """Every breach of the rules that the course has set, by file and line."""
     findings: list[StyleFinding] = []
+    banned = BannedNames(style.banned.names, sources) if style.banned else None
     for source in sources:
         if style.docstring:
             findings += _at_most(_missing_docstrings(source))
@@ -39,6 +42,8 @@ def check_style(sources: Iterable[Source], style: Style) -> tuple[StyleFinding, 
             findings += _at_most(_long_lines(source, style.line_length.limit))
         if style.function_length:
             findings += _long_functions(source, style.function_length)
+        if banned:
+            findings += _at_most(_banned_uses(source, banned))
     return tuple(sorted(findings, key=lambda finding: (finding.file, finding.line)))
 
 
@@ -48,6 +53,13 @@ def _at_most(found: Iterator[StyleFinding]) -> Iterator[StyleFinding]:
     if first := next(found, None):
         count = 1 + sum(1 for _ in found)
         yield replace(first, message=f"{first.message} ({count:,} more like this)", count=count)
+
+
+def _banned_uses(source: Source, banned: BannedNames) -> Iterator[StyleFinding]:
+    for line, name in banned.uses_in(source):
+        yield StyleFinding(
+            "banned", source.name, line, f"{name} may not be used in this assignment"
+        )
 
 
 def _long_lines(source: Source, limit: int) -> Iterator[StyleFinding]:

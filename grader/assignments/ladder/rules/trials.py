@@ -1,5 +1,6 @@
 """Small random ladder puzzles, for finding a counterexample."""
 
+from dataclasses import replace
 from string import ascii_lowercase
 
 from ladderkit.rules import (
@@ -74,4 +75,5 @@ def follow(trial: Trial, recording: Recording) -> FollowedSearch:
     queries = [e for e in exchanges(output_lines(recording.output.encode())) if e.is_query]
     answers = [[] if query.answer == [query.no_path] else query.answer for query in queries]
     printed = None if recording.problem or number >= len(answers) else answers[number]
+    search = replace(search, path=printed or ())
     return judged(search, recording, recording.span(finds[-1]), printed)

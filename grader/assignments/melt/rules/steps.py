@@ -39,6 +39,11 @@ def follow_search(puzzle: Puzzle, recording: Recording) -> FollowedSearch:
     graph, moves = MeltGraph(puzzle.words), list(_queue_moves(recording))
     links = searches.link_moves(recording, range(len(recording.events)), graph.words)
     search = FollowedSearch(graph, puzzle.start, puzzle.goal, searches.in_order(moves, links))
+    queues = {
+        call.owner.number for call in drivers_calls(recording) if call.begun.function == "add"
+    }
+    printed = [line for line in map(str.strip, recording.output.split("\n")) if line in graph.words]
+    search = replace(search, has_one_queue=len(queues) < 2, path=printed)
     moves = moves[:MOST_MOVES]
     watched = _watched(moves, puzzle, recording)
     if not (steps := watched.steps_from(puzzle.start)):

@@ -11,27 +11,34 @@ import time
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
-from ladderkit.course.derive.plans import Plan
-from ladderkit.course.grading.worker import Worker
-from ladderkit.course.similarity.compare import Program
-from ladderkit.course.store.grade import Grade
 from ladderkit.running.calibrate import cores
 from ladderkit.running.runner import remove_scratch_folders
 
-# A team to grade, or other code to fingerprint. One worker takes a whole team, so that its
-# members share one run of their work.
-Task = list[Plan] | Program
-
 MOST_ON_WINDOWS = 61  # it can wait for no more at once
 
-_worker: Worker  # in a worker
+Task = TypeVar("Task", contravariant=True)
+Done = TypeVar("Done", covariant=True)
+
+
+class Doer(Protocol[Task, Done]):
+    """Carries out tasks. Each process gets its own copy."""
+
+    def do(self, task: Task, /) -> Done: ...
+
+    def after_dying(self, task: Task, /) -> Done:
+        """What stands in for the result of a task that killed its process."""
+
+    def close(self) -> None: ...
+
+
+_worker: Doer[Any, Any]  # in a worker
 
 
 def run_tasks(
-    worker: Worker, tasks: Sequence[Task], jobs: int | None
-) -> Generator[list[Grade], None, None]:
+    worker: Doer[Task, Done], tasks: Sequence[Task], jobs: int | None
+) -> Generator[Done, None, None]:
     """Yields once for each task, as it ends. A task that kills its worker fails alone."""
     waiting = dict(enumerate(tasks))
     while waiting:
@@ -42,18 +49,12 @@ def run_tasks(
             try:
                 yield from _drain(worker, waiting, [first], 1)
             except BrokenProcessPool:
-                task = waiting.pop(first)
-                reason = "the process that was grading it died"
-                yield (
-                    [worker.give_up(plan, reason) for plan in task]
-                    if isinstance(task, list)
-                    else []
-                )
+                yield worker.after_dying(waiting.pop(first))
 
 
 def _drain(
-    worker: Worker, waiting: dict[int, Task], chosen: list[int], jobs: int
-) -> Iterator[list[Grade]]:
+    worker: Doer[Task, Done], waiting: dict[int, Task], chosen: list[int], jobs: int
+) -> Iterator[Done]:
     """Do the chosen tasks, taking each from `waiting` as it ends."""
     can_fork = sys.platform == "linux" and hasattr(os, "fork")
     context = multiprocessing.get_context("fork" if can_fork else "spawn")
@@ -64,15 +65,15 @@ def _drain(
         try:
             futures = {pool.submit(_do, waiting[number]): number for number in chosen}
             for future in as_completed(futures):
-                grades = future.result()
+                done = future.result()
                 del waiting[futures[future]]
-                yield grades
+                yield done
         except BaseException:
             tell.send("stop")
             raise
 
 
-def _start(worker: Worker, told: Any) -> None:
+def _start(worker: Doer[Any, Any], told: Any) -> None:
     global _worker
     _worker = worker
     # Inherited by unconfined programs too, so Ctrl-C is never recorded as a student's crash.
@@ -97,8 +98,5 @@ def _follow_parent(told: Any) -> None:
         _stop()
 
 
-def _do(task: Task) -> list[Grade]:
-    if isinstance(task, list):
-        return [_worker.grade(plan) for plan in task]
-    task.prints(_worker.version.settings, _worker.out)
-    return []
+def _do(task: object) -> Any:
+    return _worker.do(task)

@@ -12,6 +12,7 @@ from ladderkit.course.encoding import guessed_text
 from ladderkit.course.grading.grades import Scorer, no_grade
 from ladderkit.course.intake.attempts import Attempt
 from ladderkit.course.reports.pages import feedback_page, result_file
+from ladderkit.course.similarity.compare import Program
 from ladderkit.course.similarity.fingerprints import fingerprints
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.grade import CachedGrade, Grade, Status
@@ -36,6 +37,18 @@ class Worker:
     secrets: Sequence[Path]
     time_scale: float
     _grader: Grader | None = None
+
+    def do(self, task: list[Plan] | Program) -> list[Grade]:
+        """Grade a whole team, whose members share one run; or fingerprint other code."""
+        if isinstance(task, list):
+            return [self.grade(plan) for plan in task]
+        task.prints(self.version.settings, self.out)
+        return []
+
+    def after_dying(self, task: list[Plan] | Program) -> list[Grade]:
+        """Give `error` to each member of a team whose grading killed its process."""
+        plans = task if isinstance(task, list) else []
+        return [self.give_up(plan, "the process that was grading it died") for plan in plans]
 
     def grade(self, plan: Plan, tries: int = TRIES) -> Grade:
         """A fault of the grader's costs this student's result for now, and nobody else's."""

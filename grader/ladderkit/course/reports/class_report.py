@@ -80,7 +80,7 @@ def write_report(
         bars=_distribution(scores, version.settings.max_score),
         groups=list(_group_rates(version, scored)),
         hard_cases=_hard_cases(version, scored),
-        causes=_causes(scored),
+        causes=commonest_causes(scored),
         similar=[(_members(links), links) for links in groups],
         shown={(pair.student.name, pair.other.name) for pair in _leading(pairs)},
         side_by_side=comparison.side_by_side,
@@ -175,7 +175,8 @@ def _hard_cases(version: KitVersion, grades: Sequence[Grade]) -> list[Tally]:
     return sorted(hard, key=lambda tally: -tally.percent)
 
 
-def _causes(grades: Sequence[Grade]) -> list[Tally]:
+def commonest_causes(grades: Sequence[Grade]) -> list[Tally]:
+    """How many students have each cause among their failures, with its hint."""
     counts = Counter(cause for grade in grades for cause in grade.failures.causes)
     hints = {cause: hint for grade in grades for cause, hint in grade.failures.causes.items()}
     return [Tally(c, n, len(grades), hints[c]) for c, n in counts.most_common(CAUSES_SHOWN)]

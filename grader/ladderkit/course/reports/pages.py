@@ -33,11 +33,17 @@ def template(name: str, script_name: str = "sort.js") -> jinja2.Template:
         finalize=_shown,
         auto_reload=False,
     )
-    environment.filters |= {"number": number, "counted": counted}
+    environment.filters |= {"number": number, "counted": counted, "with_code": _with_code}
     script = (_TEMPLATES / script_name).read_text("utf-8")
     # The page's policy names this one script, so no other could run even if it got in.
     checksum = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return environment.get_template(name, globals={"script": Markup(script), "checksum": checksum})
+
+
+def _with_code(text: str) -> Markup:
+    """The text, with whatever stands between backticks set as code."""
+    parts = enumerate(printable(text).split("`"))
+    return Markup().join(Markup("<code>%s</code>") % part if n % 2 else part for n, part in parts)
 
 
 def _shown(value: object) -> object:

@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 _WRITTEN = (
     "grades.csv canvas.csv moodle.csv changes.csv history.csv similar.csv report.html "
-    "results feedback kits brightspace.csv marking return"
+    "results feedback kits brightspace.csv marking return lecture.html"
 )
 
 
@@ -36,6 +36,7 @@ class OutFolder:
         self.root = root
         self.roster = root / "roster.csv"
         self.report = root / "report.html"
+        self.lecture = root / "lecture.html"
         self.state = root / ".ladderkit"
         self.cache = self.state / "cache"  # can be deleted at the cost of time alone
         self.ledger = self.state / "ledger.json"

@@ -9,7 +9,16 @@ from ladderkit.draw.primitives.canvas import MARGIN, Canvas
 from ladderkit.draw.primitives.layout import Layout
 from ladderkit.draw.primitives.outputs import Frame, Output, Player, plainly
 from ladderkit.draw.primitives.panels import FRONTIER_GAP, HEADING, LINK_PITCH
-from ladderkit.draw.primitives.replays import Moment, Replay, Tolls, cost
+from ladderkit.draw.primitives.replays import (
+    Drawable,
+    Moment,
+    Replay,
+    Tolls,
+    cost,
+    finished,
+    replay,
+)
+from ladderkit.words.trace import trace_search
 
 Invariant = Callable[[dict[str, int]], bool]  # of the frontier's words, in order, with labels
 
@@ -33,10 +42,10 @@ _MAX_FRONTIER_ROWS = 2
 @plainly
 def play(*runs: Replay, check: Invariant | None = None) -> Output:
     """Step through runs on one graph. `check` is asked about one run's frontier labels."""
-    layout = Layout(runs[0].graph, runs[0].start)
     if len(runs) > 1:
-        return in_step(runs, lambda run, moment: _compact(layout, runs, run, moment))
+        return side_by_side(*runs)
     (run,) = runs
+    layout = Layout(run.graph, run.start)
     frames = [_detail(layout, run, moment, check) for moment in run.moments]
     player = Player(frames, legend=LEGEND, warning=run.problem)
     if check is None:
@@ -48,6 +57,12 @@ def play(*runs: Replay, check: Invariant | None = None) -> Output:
         return replace(player, note=f"✓ {check.__name__} holds at all {len(frames)} steps.")
     note = f"✗ {check.__name__} FAILS, first at step {failed[0] + 1}."
     return replace(player, note=note, opening=failed[0])
+
+
+def side_by_side(*runs: Replay) -> Player:
+    """Step through several runs on one graph at once."""
+    layout = Layout(runs[0].graph, runs[0].start)
+    return in_step(runs, lambda run, moment: _compact(layout, runs, run, moment))
 
 
 @plainly
@@ -62,6 +77,19 @@ def outcome(*runs: Replay, tolls: Tolls | None = None) -> Output:
         ends.append(replace(run, moments=(end,)))
     player = in_step(ends, lambda run, moment: _compact(layout, ends, run, moment, tolls))
     return replace(player, legend=_OUTCOME_LEGEND)
+
+
+def still_picture(graph: Drawable, start: str, goal: str, with_links: bool) -> Canvas:
+    """A graph in rows by distance: plain, or with the back-links that a right search leaves."""
+    layout, moment = Layout(graph, start), Moment(taken=frozenset(graph.words))
+    if with_links:
+        steps = trace_search(start, goal, graph.neighbours).steps
+        moment = replace(finished(replay(steps), goal)[-1], frontier=())
+    canvas = Canvas(_ROW_NAMES + layout.width + _EDGE, HEADING + layout.height + _EDGE)
+    panels.draw_row_names(canvas, (_ROW_NAMES / 2, HEADING), layout)
+    run = Replay("", graph, start, goal, "queue", (moment,))
+    panels.draw_graph(canvas, (_ROW_NAMES, HEADING), layout, run, moment)
+    return canvas
 
 
 def in_step(runs: Sequence[Replay], panel: Callable[[Replay, Moment], Canvas]) -> Player:

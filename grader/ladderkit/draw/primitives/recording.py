@@ -144,7 +144,7 @@ def record(
     if last is not None:
         graph.words.setdefault(last, [])
     watch, path, problem = _Watch(search, SMALL_SECONDS, MAX_MOMENTS), None, ""
-    places = Objects(lambda v: str(v) if type(v) is type(start) and str(v) in graph.words else None)
+    places = Objects(functools.partial(_name_of_place, type(start), graph))
     try:
         path = watch.run(lambda: search(start, goal, neighbors), places)
     except SearchStopped as stopped:
@@ -161,6 +161,14 @@ def record(
         elif not is_whole:
             problem = f"The search ended, but only its first {len(moments)} steps are drawn."
     return Replay(title or TITLES[order], graph, first, last, order, (*moments, ending), problem)
+
+
+def _name_of_place(kind: type, graph: _Drawn, value: object) -> str | None:
+    """What a place of the graph prints as; None for any other value."""
+    try:
+        return name if type(value) is kind and (name := str(value)) in graph.words else None
+    except Exception:  # the recorder also sees a place while its __init__ is still running
+        return None
 
 
 def _states(

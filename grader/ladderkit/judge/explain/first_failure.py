@@ -105,7 +105,8 @@ def _with_recording(
         return FirstFailure(result, example)
     slips = proven_slips(scene, result.told, bench)
     if example:
-        example = replace(example, message=scene.completed(example.message), steps=scene.step)
+        message = scene.completed(example.message)
+        example = replace(example, message=message, steps=scene.step, search=scene.seen_search())
     elif (message := scene.completed(result.told.message)) != result.told.message:
         result = result.telling(message)
     return FirstFailure(result, example, slips)

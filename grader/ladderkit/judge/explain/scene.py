@@ -13,7 +13,7 @@ from ladderkit.diagnosis.stderr import StackFrame
 from ladderkit.judge.counterexample import LOOP_SECONDS, QUICK_SECONDS
 from ladderkit.judge.explain.repeat import EXPECTED, YOURS, calls_job
 from ladderkit.judge.hooks import Trial, load_rules
-from ladderkit.judge.results import CaseResult, Counterexample
+from ladderkit.judge.results import CaseResult, Counterexample, SeenSearch
 from ladderkit.judge.workbench import MOST_LINES, Workbench
 from ladderkit.recording.events import Event, Recording, Thing
 from ladderkit.recording.values import WIDTH, describe, state_of, values_on_line
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ladderkit.recording.searches import FollowedSearch
 
 ENDLESS_LINES = 40_000  # enough to see a loop go round, even in melt
+MOVES_KEPT = 60
 _AN_OBJECT = re.compile(r"<[\w.]+ object at 0x[0-9a-fA-F]+>")
 
 
@@ -44,6 +45,16 @@ class Scene:
         if last and last[0].kind == "crash" and last[0].error == "KeyError":
             message = _AN_OBJECT.sub(lambda _: describe(last[0].value), message, 1)
         return "\n".join(filter(None, [message, self.seen]))
+
+    def seen_search(self) -> SeenSearch | None:
+        """The search as it can be shown to a class: with nothing that is not the puzzle's."""
+        if not (search := self.search):
+            return None
+        words = {*search.graph.words}
+        moves = [m[1:] for m in search.moves if {m.word, m.target or m.word} <= words]
+        printed = [word for word in search.path if word in words]
+        kept = tuple(moves[:MOVES_KEPT]), tuple(printed[:MOVES_KEPT])
+        return SeenSearch(search.start, search.goal, *kept, not self.recording.problem)
 
 
 def watch_case(case: Case, bench: Workbench) -> Scene:

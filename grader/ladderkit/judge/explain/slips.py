@@ -28,7 +28,7 @@ def proven_slips(scene: Scene, told: CaseResult, bench: Workbench) -> tuple[Slip
             compile(content := mended(code.trees[file], mend), file, "exec")
             if next(tries) < MOST_MENDS:
                 as_it_is = as_it_is or bench.progress(scene.case, seconds)
-                with bench.with_file(file, content):
+                with bench.with_files({file: content}):
                     if bench.progress(scene.case, seconds) > as_it_is:
                         return True
                     # On the very line of a crash, it is enough that this crash goes.

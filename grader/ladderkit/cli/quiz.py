@@ -1,0 +1,47 @@
+"""`ladderkit quiz`."""
+
+import functools
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from ladderkit.assignment.locate import describe, find_kit
+from ladderkit.cli.options import (
+    assignment_argument,
+    isolation_option,
+    jobs_option,
+    kit_option,
+    say,
+    say_waiting,
+    with_bar,
+)
+from ladderkit.course.quiz.run import write_quiz
+from ladderkit.course.store.folder import OutFolder
+from ladderkit.sandbox import Isolation, choose, prepare
+from ladderkit.text import counted, printable
+
+
+@click.command()
+@assignment_argument
+@click.argument("out", type=Path)
+@jobs_option
+@isolation_option
+@kit_option
+def quiz(name: str, out: Path, jobs: int | None, isolation: Isolation, kit: Path | None) -> None:
+    """Write a printed quiz on each student's own program, and its key.
+
+    OUT is a folder that `ladderkit grade` wrote. No score is changed.
+    """
+    assignment = find_kit(kit, [out]).assignment(name)
+    click.echo(printable(describe(assignment.kit)))
+    prepare(chosen := choose(isolation), say)
+    progress = functools.partial(with_bar, "Running")
+    sheets = write_quiz(assignment, OutFolder(out), chosen, jobs, progress, say_waiting)
+    plain = Counter(sheet.why_plain for sheet in sheets if sheet.why_plain)
+    own = len(sheets) - plain.total()
+    click.echo(f"{counted(len(sheets), 'sheet')}: {own} about the student's own program.")
+    for why, count in plain.most_common():
+        click.echo(printable(f"  {count} with a plain tracing exercise, because {why}"))
+    click.echo(printable(f"Print {out / 'quiz/sheets.html'}, one-sided."))
+    click.echo(printable(f"The markers' key is {out / 'quiz/key.html'}."))

@@ -1,0 +1,219 @@
+"""Run a student's program on their puzzle, and see all that the quiz can ask about."""
+
+import ast
+import contextlib
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from ladderkit.course.quiz.heart import heart_of
+from ladderkit.course.quiz.puzzles import QuizPuzzle, Table, path_by, usual_orders
+from ladderkit.course.quiz.questions import QUESTIONS, Observed, Sheet, ask
+from ladderkit.diagnosis.code import nodes_of
+from ladderkit.diagnosis.slips import mended
+from ladderkit.diagnosis.stderr import StackFrame
+from ladderkit.judge.counterexample import QUICK_SECONDS
+from ladderkit.judge.hooks import load_rules
+from ladderkit.judge.workbench import Workbench
+from ladderkit.recording.events import Recording
+from ladderkit.recording.searches import Move
+from ladderkit.text import output_lines
+from ladderkit.words.trace import Order
+
+MOST_TESTS_TRIED = 6
+
+
+class CannotAsk(Exception):
+    """Why no fair questions can be asked about a program, in words for the key."""
+
+
+def own_sheet(student: str, name: str, puzzle: QuizPuzzle, bench: Workbench) -> Sheet:
+    """A sheet about the program on the bench. Raises CannotAsk if there can be none."""
+    run = _Run(puzzle, bench, is_backward=False)
+    if run.first_word == puzzle.target:
+        run = _Run(puzzle, bench, is_backward=True)
+    seen = run.observe()
+    needed = [*seen.add_lines.values(), *run.take_lines(), *([seen.guard[0]] if seen.guard else [])]
+    listing = heart_of(bench.reading.code, run.recording, needed)
+    if listing is None:
+        raise CannotAsk("their search is too long for one page")
+    questions = ask(seen, names_files=len(listing) > 1)
+    if len(questions) < QUESTIONS:
+        raise CannotAsk("too little of their search could be followed")
+    return Sheet(student, name, listing, seen.puzzle, run.is_backward, questions)
+
+
+class _Run:
+    """A recorded run that gave a right answer, with one queue that could be followed."""
+
+    def __init__(self, puzzle: QuizPuzzle, bench: Workbench, is_backward: bool) -> None:
+        self._puzzle, self._bench, self.is_backward = puzzle, bench, is_backward
+        self._rules = rules = load_rules(bench.assignment)
+        self._trial = puzzle.trial(is_backward)
+        group = next(group for group in bench.assignment.settings.groups if group.search)
+        assert rules.trials and rules.follow
+        case = rules.trials.as_case(self._trial, group)
+        if case is None or bench.try_case(case, QUICK_SECONDS).failed:
+            raise CannotAsk("their program does not solve the quiz's puzzle")
+        self._follow, self._job = rules.follow, bench.job(case, QUICK_SECONDS)
+        self.recording = bench.record(self._job, rules.followed)
+        search = self._follow(self._trial, self.recording)
+        self._moves = search.moves
+        self._queued = [move for move in search.moves if move.action != "link"]
+        if self.recording.problem or search.wrong or not search.has_one_queue or not self._queued:
+            raise CannotAsk("their search could not be followed as one queue of words")
+        self.first_word = self._queued[0].word
+
+    def observe(self) -> Observed:
+        """Gather what this run shows, and run the program again with one thing changed."""
+        if not _is_first_in_first_out(self._queued) or self.first_word == self._puzzle.target:
+            raise CannotAsk("their search could not be followed as one queue of words")
+        adds = [move for move in self._queued if move.action == "add"]
+        add_lines = {move.at: self._line_of(move) for move in adds}
+        lines = (event for event in self.recording.events if event.kind == "line")
+        runs = Counter(StackFrame(event.file, event.line) for event in lines)
+        words_added = Counter(add_lines[move.at] for move in adds)
+        is_one_at_a_time = len(add_lines) == len(adds)
+        path = self._path_in(self.recording.output.encode())
+        puzzle = replace(self._puzzle, table=self._table_in_its_order(path))
+        change, stack_path = self._with_a_stack(puzzle)
+        return Observed(
+            puzzle,
+            self._moves,
+            add_lines,
+            frozenset(p for p in words_added if runs[p] == words_added[p] and is_one_at_a_time),
+            path,
+            self._guard({place.file for place in add_lines.values()}),
+            change,
+            stack_path,
+        )
+
+    def take_lines(self) -> set[StackFrame]:
+        """The lines at which words left the queue or were looked at."""
+        return {self._line_of(move) for move in self._queued if move.action != "add"}
+
+    def _line_of(self, move: Move) -> StackFrame:
+        """The student's line that made a move: the one that called the queue's own method."""
+        event = self.recording.events[move.at]
+        if event.function in self._rules.followed and event.call in self.recording.calls:
+            call = self.recording.calls[event.call]
+            place = StackFrame(call.from_file, call.from_line)
+        elif line := self.recording.line_before(move.at):
+            place = StackFrame(line.file, line.line)
+        else:
+            raise CannotAsk("not every line of their search was recorded")
+        if place.file not in self._bench.reading.code.trees:
+            raise CannotAsk("their queue is used outside their own files")
+        return place
+
+    def _path_in(self, output: bytes) -> list[str]:
+        return [line for line in output_lines(output) if line in self._puzzle.table]
+
+    def _as_printed(self, table: Table, order: Order) -> list[str]:
+        path = path_by(table, self._puzzle.origin, self._puzzle.target, order)
+        return path[::-1] if self.is_backward else path
+
+    def _table_in_its_order(self, path: Sequence[str]) -> Table:
+        """The neighbours in an order that gives this run: a usual one, or else the one seen."""
+        queued: dict[str, list[str]] = defaultdict(list)
+        current = self._puzzle.origin
+        for move in self._queued:
+            if move.action in ("take", "look"):
+                current = move.word
+            elif move.action == "add" and move.word not in (current, self._puzzle.target):
+                queued[current].append(move.word)
+        table = self._puzzle.table
+        as_seen = {w: list(dict.fromkeys([*queued.get(w, ()), *table[w]])) for w in table}
+        for each in (*usual_orders(table), as_seen):
+            in_order = all([n for n in each[w] if n in seen] == seen for w, seen in queued.items())
+            if in_order and self._as_printed(each, "queue") == path:
+                return each
+        raise CannotAsk("the order in which their search tries words could not be told")
+
+    def _with_a_stack(self, puzzle: QuizPuzzle) -> tuple[str, list[str]]:
+        """How to make the queue a stack, and what is printed then, if the sheet can tell that."""
+        looks_first = any(move.action == "look" for move in self._queued)
+        for change, files in () if looks_first else self._ways_to_a_stack():
+            with self._bench.with_files(files):
+                run = self._bench.run(self._job)
+            path = self._path_in(run.stdout)
+            is_telling = path != self._as_printed(puzzle.table, "queue")
+            if is_telling and path == self._as_printed(puzzle.table, "stack") and not run.status:
+                return change, path
+        return "", []
+
+    def _ways_to_a_stack(self) -> Iterator[tuple[str, Mapping[str, bytes]]]:
+        if files := self._rules.stack_files():
+            yield "the queue were a stack, and so gave its newest word first", files
+        for place in self.take_lines() if len(self.take_lines()) == 1 else ():
+            tree = self._bench.reading.code.trees[place.file]
+            for node in (n for n in nodes_of(tree) if getattr(n, "lineno", 0) == place.line):
+                match node:
+                    case ast.Call(ast.Attribute(queue, "popleft"), []) | ast.Call(
+                        ast.Attribute(queue, "pop"), [ast.Constant(0)]
+                    ):
+                        change = f"line {place.line} called `pop()`, and so took the newest word"
+                        text = mended(tree, {node: f"{ast.unparse(queue)}.pop()"})
+                        yield change, {place.file: text}
+
+    def _guard(self, files: set[str]) -> tuple[StackFrame, range] | None:
+        """The one test without which the tie is queued twice, found by switching each test off."""
+        trees = self._bench.reading.code.trees
+        ran = {(event.file, event.line) for event in self.recording.events}
+        tests = [
+            (file, test, whole, passes)
+            for file in sorted(files)
+            for test, whole, passes in _tests_of_marks(trees[file])
+            if (file, test.lineno) in ran
+        ]
+        if self._times_queued(self._moves) != 1 or len(tests) > MOST_TESTS_TRIED:
+            return None
+        guards = []
+        for file, test, whole, passes in tests:
+            with self._bench.with_files({file: mended(trees[file], {test: str(passes)})}):
+                recording = self._record_briefly()
+            with contextlib.suppress(
+                LookupError, ValueError
+            ):  # a broken search may baffle the rules
+                if self._times_queued(self._follow(self._trial, recording).moves) > 1:
+                    span = range(whole.lineno, (whole.end_lineno or 0) + 1)
+                    guards.append((StackFrame(file, test.lineno), span))
+        return guards[0] if len(guards) == 1 else None
+
+    def _record_briefly(self) -> Recording:
+        most_lines = 2 * self.recording.lines_run  # without its test, a search may never end
+        return self._bench.record(self._job, self._rules.followed, most_lines=most_lines)
+
+    def _times_queued(self, moves: Sequence[Move]) -> int:
+        return sum((move.action, move.word) == ("add", self._puzzle.tie) for move in moves)
+
+
+def _is_first_in_first_out(moves: Sequence[Move]) -> bool:
+    added = [move.word for move in moves if move.action == "add"]
+    taken = [move.word for move in moves if move.action in ("take", "drop")]
+    return added[: len(taken)] == taken
+
+
+def _tests_of_marks(tree: ast.Module) -> Iterator[tuple[ast.expr, ast.expr, bool]]:
+    """Each test that may read a mark, the condition that it is part of, and what lets a word by."""
+    for node in nodes_of(tree):
+        if isinstance(node, ast.If):
+            conditions, passes = [node.test], not isinstance(node.body[-1], ast.Continue)
+        elif isinstance(node, ast.comprehension):
+            conditions, passes = node.ifs, True
+        else:
+            continue
+        for whole in conditions:
+            tests = whole.values if isinstance(whole, ast.BoolOp) else [whole]
+            yield from ((test, whole, passes) for test in tests if _may_read_a_mark(test))
+
+
+def _may_read_a_mark(test: ast.expr) -> bool:
+    match test:
+        case ast.UnaryOp(ast.Not(), operand):
+            return _may_read_a_mark(operand)
+        case ast.Compare(ops=[ast.In() | ast.NotIn()]) | ast.Attribute() | ast.Subscript():
+            return True
+        case ast.Compare(ast.Attribute() | ast.Subscript(), _, [ast.Constant()]):
+            return True
+    return False

@@ -1,0 +1,111 @@
+"""Draw the quiz's puzzles: small, in English, and such that a misunderstanding shows."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from ladderkit.errors import KitError
+from ladderkit.judge.hooks import Rules, Trial
+from ladderkit.stable_random import StableRandom
+from ladderkit.words.shortest import distances
+from ladderkit.words.trace import Order, trace_search
+
+WORDS = 7
+FEWEST_STEPS = 3
+TRIAL_NUMBERS = (12, 20)  # a trial of such a number has two or three times the words needed
+MOST_DRAWS = 400  # for one student
+CUTS_A_DRAW = 12
+
+Table = Mapping[str, Sequence[str]]  # each word's neighbours, in the order that they are tried
+
+
+@dataclass(frozen=True)
+class QuizPuzzle:
+    """A puzzle for a search that begins at `origin`, whichever end of the path that is."""
+
+    table: Table
+    origin: str
+    target: str
+    tie: str  # a word with two neighbours that are nearer to the origin than it is
+
+    def trial(self, is_backward: bool = False) -> Trial:
+        """The puzzle to run. A program that searches from the goal gets it the other way round."""
+        ends = (self.target, self.origin) if is_backward else (self.origin, self.target)
+        return Trial(tuple(self.table), (ends,))
+
+
+def path_by(table: Table, origin: str, target: str, order: Order) -> list[str]:
+    """The path that a right search finds with a queue or a stack."""
+    return trace_search(origin, target, table.__getitem__, order).path() or []
+
+
+def draw_puzzles(rules: Rules, seed: str, students: Iterable[str]) -> dict[str, QuizPuzzle]:
+    """A puzzle for each student. No two are alike, and the same class gets the same ones."""
+    puzzles: dict[str, QuizPuzzle] = {}
+    used: set[tuple[frozenset[str], str]] = set()
+    for student in sorted(students):
+        puzzles[student] = puzzle = _draw(rules, StableRandom(f"{seed} {student}"), used)
+        used.add((frozenset(puzzle.table), puzzle.origin))
+    return puzzles
+
+
+def _draw(rules: Rules, rng: StableRandom, used: set[tuple[frozenset[str], str]]) -> QuizPuzzle:
+    """Cut small puzzles out of the assignment's larger trials, until one is telling and new."""
+    assert rules.trials  # or there would be no quiz
+    repeat = None
+    for _ in range(MOST_DRAWS):
+        trial = rules.trials.random_trial(rng, rng.between(*TRIAL_NUMBERS))
+        if not trial.is_english:
+            continue
+        graph = rules.graph_of(trial)
+        whole = {w: [n for n in graph.neighbours(w) if n in trial.words] for w in trial.words}
+        for _ in range(CUTS_A_DRAW):
+            words = _connected_words(whole, rng)
+            table = {
+                word: [n for n in whole[word] if n in words] for word in whole if word in words
+            }
+            puzzles = (_if_telling(table, origin) for origin in rng.shuffled(table))
+            for puzzle in filter(None, puzzles):
+                if (frozenset(table), puzzle.origin) not in used:
+                    return puzzle
+                repeat = puzzle
+    if repeat is None:
+        raise KitError(f"rules/trials.py gives no {WORDS} English words that make a quiz's puzzle")
+    return repeat  # a huge class has used them up; its words still come in an order of its own
+
+
+def _connected_words(table: Table, rng: StableRandom) -> set[str]:
+    """Some words that are joined to each other; none if too few are."""
+    words = [rng.pick(list(table))]
+    while len(words) < WORDS:
+        beside = [other for word in words for other in table[word] if other not in words]
+        if not beside:
+            return set()
+        words.append(rng.pick(beside))
+    return set(words)
+
+
+def _if_telling(table: Table, origin: str) -> QuizPuzzle | None:
+    """The puzzle from this word to the farthest, if the usual misunderstandings show in it.
+
+    The tie is queued twice by someone who forgets the marks, and gets another link from someone who
+    lets the last link win. A stack must find another path, in whichever order a program scans.
+    """
+    steps = distances(origin, table.__getitem__)
+    target = list(steps)[-1]
+    ties = [
+        word
+        for word in steps
+        if steps[word] < steps[target] and sum(steps[n] < steps[word] for n in table[word]) > 1
+    ]
+    if steps[target] < FEWEST_STEPS or not ties or list(steps.values()).count(2) < 2:
+        return None
+    for scanned in usual_orders(table):
+        if path_by(scanned, origin, target, "queue") == path_by(scanned, origin, target, "stack"):
+            return None
+    return QuizPuzzle(table, origin, target, ties[0])
+
+
+def usual_orders(table: Table) -> list[Table]:
+    """The table in the assignment's own order, in the reverse of that, and alphabetically."""
+    backward = {word: neighbours[::-1] for word, neighbours in table.items()}
+    return [table, backward, {word: sorted(neighbours) for word, neighbours in table.items()}]

@@ -1,0 +1,126 @@
+"""Find the uses of the modules, built-ins and methods that a course has banned."""
+
+import ast
+import builtins
+import sys
+from collections.abc import Collection, Iterator, Sequence
+
+from ladderkit.diagnosis.code import Function, dotted, nodes_of
+from ladderkit.submission.sources import Source
+
+_IMPORTERS = ("__import__", "importlib.import_module", "import_module")
+_LITERALS = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp)
+_CONTAINERS = ("list", "dict", "set", "str", "tuple")
+
+
+class BannedNames:
+    """A name that the student defines is theirs, and is no use of the banned one."""
+
+    def __init__(self, names: Sequence[str], sources: Sequence[Source]) -> None:
+        self._names = names
+        self._own_modules = {source.name.removesuffix(".py").split("/")[0] for source in sources}
+        nodes = [node for source in sources for node in nodes_of(source.tree)]
+        self._own_members = {n.name for n in nodes if isinstance(n, Function | ast.ClassDef)}
+        self._own_members |= {
+            n.attr for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)
+        }
+
+    def uses_in(self, source: Source) -> list[tuple[int, str]]:
+        """The line and the banned name of each use. A module counts where it is imported."""
+        nodes = _outside_annotations(source.tree)
+        found = {*self._imports(nodes), *self._built_ins(nodes), *self._members(nodes)}
+        return sorted(found)
+
+    def _imports(self, nodes: Sequence[ast.AST]) -> Iterator[tuple[int, str]]:
+        for line, path in _imported_paths(nodes):
+            parts = path.lstrip("_").split(".")  # _heapq is what heapq is made of
+            if parts[0] not in self._own_modules:
+                known_as = {".".join(parts[:n]) for n in range(1, len(parts) + 1)} | {parts[-1]}
+                yield from ((line, name) for name in self._names if name in known_as)
+
+    def _built_ins(self, nodes: Sequence[ast.AST]) -> Iterator[tuple[int, str]]:
+        """Bare names that the file does not bind: built-ins, and what `import *` brought."""
+        bound = set(_bound_names(nodes))
+        is_open = "*" in bound
+        for node in nodes:
+            if isinstance(node, ast.Name) and node.id not in bound:
+                for name in self._names:
+                    is_brought = is_open and name.endswith(f".{node.id}")
+                    is_its_own = is_open and node.id in self._own_members
+                    if (name == node.id or is_brought) and not is_its_own:
+                        yield node.lineno, name
+
+    def _members(self, nodes: Sequence[ast.AST]) -> Iterator[tuple[int, str]]:
+        """Methods, and members of modules."""
+        modules = {
+            alias.asname or alias.name: alias.name
+            for node in nodes
+            if isinstance(node, ast.Import)
+            for alias in node.names
+            if alias.name.split(".")[0] not in self._own_modules
+        }
+        containers = _container_names(nodes)
+        for node in (node for node in nodes if isinstance(node, ast.Attribute)):
+            owner = dotted(node.value)
+            is_own = node.attr in self._own_members and owner not in containers
+            for name in (name for name in self._names if name.rpartition(".")[2] == node.attr):
+                if owner in modules:
+                    is_used = name in (node.attr, f"{modules[owner]}.{node.attr}")
+                else:
+                    is_used = _may_be_a_method(name) and not is_own
+                if is_used:
+                    yield node.lineno, name
+
+
+def _may_be_a_method(name: str) -> bool:
+    """`list.sort` and `sort` may be, but not `heapq.merge`, `queue` or `sorted`."""
+    first, dot, _ = name.partition(".")
+    if dot:
+        return first not in sys.stdlib_module_names or name.count(".") > 1
+    return name not in sys.stdlib_module_names and not hasattr(builtins, name)
+
+
+def _outside_annotations(tree: ast.Module) -> list[ast.AST]:
+    nodes = nodes_of(tree)
+    hints = (getattr(node, field, None) for node in nodes for field in ("annotation", "returns"))
+    inside = {inner for hint in hints if hint for inner in ast.walk(hint)}
+    return [node for node in nodes if node not in inside]
+
+
+def _imported_paths(nodes: Sequence[ast.AST]) -> Iterator[tuple[int, str]]:
+    for node in nodes:
+        match node:
+            case ast.Import(names):
+                yield from ((node.lineno, alias.name) for alias in names)
+            case ast.ImportFrom(str(module), names, 0):
+                yield from ((node.lineno, f"{module}.{alias.name}") for alias in names)
+            case ast.Call(function, [ast.Constant(str(module)), *_]):
+                if dotted(function) in _IMPORTERS:
+                    yield node.lineno, module[:200]
+
+
+def _bound_names(nodes: Sequence[ast.AST]) -> Iterator[str]:
+    """The names that a file binds. A method does not hide a built-in, so it is not among them."""
+    methods = {part for node in nodes if isinstance(node, ast.ClassDef) for part in node.body}
+    for node in nodes:
+        match node:
+            case ast.Name(name, ast.Store()) | ast.arg(name):
+                yield name
+            case ast.alias(name, other):
+                yield other or name.split(".")[0]
+            case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
+                if node not in methods:
+                    yield name
+
+
+def _container_names(nodes: Sequence[ast.AST]) -> Collection[str]:
+    """The names, such as `self.items`, that are given one of Python's own containers."""
+    found = set(_CONTAINERS)
+    for node in nodes:
+        if isinstance(node, ast.Assign | ast.AnnAssign):
+            is_made = isinstance(node.value, ast.Call) and dotted(node.value.func) in _CONTAINERS
+            if is_made or isinstance(node.value, _LITERALS):
+                found.update(
+                    map(dotted, node.targets if isinstance(node, ast.Assign) else [node.target])
+                )
+    return found - {""}
