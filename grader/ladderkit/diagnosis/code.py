@@ -61,6 +61,12 @@ class OwnCode:
         around = [f.name for f in functions if f.lineno <= line <= (f.end_lineno or 0)]
         return StackFrame(file, line, around[-1] if around else "")
 
+    def is_in_a_return(self, file: str, line: int) -> bool:
+        """Is the line part of a return statement?"""
+        nodes = nodes_of(self.trees[file]) if file in self.trees else ()
+        returns = (node for node in nodes if isinstance(node, ast.Return))
+        return any(node.lineno <= line <= (node.end_lineno or 0) for node in returns)
+
     def loop_around(self, file: str, first: int, last: int) -> StackFrame | None:
         """The innermost loop that holds these lines, if it is of a kind that can be endless."""
         around = [

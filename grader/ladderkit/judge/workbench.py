@@ -33,6 +33,8 @@ MOST_LINES = 300_000  # that a recorded run may take; a melt of eight words take
 MOST_EVENTS = 15_000
 WHOLE_LINES = 5000  # a run of so few is recorded whole
 EACH_LINE = 24  # in a longer one, each line is recorded this many times
+OUTLINE_TIMES = 10  # and in an outline, this many
+OUTLINE_CALLS = 12  # of each function, in an outline
 RECORDING_SECONDS = 2  # added to the limit of a recorded run
 _RECORDER = Path(recorder.__file__)
 
@@ -107,20 +109,23 @@ class Workbench:
         In a long run each line is recorded only a few times, but every call of a function named in
         `follow` is. A run is stopped after `most_lines`, unless it is wanted `to_the_end`.
         """
-        options = {
-            "files": sorted(self._own_files - self.assignment.support_files.keys()),
-            "follow": follow,
-            "goes_on": to_the_end,
-            "most_lines": most_lines,
-            "most_events": MOST_EVENTS,
-        }
+        options = {"follow": follow, "goes_on": to_the_end, "most_lines": most_lines}
         recording = self._record(job, options | {"each_line": EACH_LINE})
         is_short = 0 < recording.lines_run <= WHOLE_LINES and not recording.is_cut
         if is_short and any(event.follows_gap for event in recording.events):
             return self._record(job, options | {"each_line": WHOLE_LINES})
         return recording
 
+    def record_outline(
+        self, job: Job, follow: Sequence[str], most_lines: int = MOST_LINES
+    ) -> Recording:
+        """Record only what runs a few times, as the steps of a small search do. This is quick."""
+        options = {"follow": follow, "goes_on": False, "most_lines": most_lines}
+        return self._record(job, options | {"each_line": OUTLINE_TIMES, "each_call": OUTLINE_CALLS})
+
     def _record(self, job: Job, options: Mapping[str, object]) -> Recording:
+        watched = sorted(self._own_files - self.assignment.support_files.keys())
+        options = {**options, "files": watched, "most_events": MOST_EVENTS}
         watching = replace(
             job,
             program=recorder.FILE,

@@ -195,8 +195,11 @@ class Recording:
         """The line whose effect is first seen at an event, unless that line was not recorded."""
         if not 0 < at < len(self.events) or self.events[at].follows_gap:
             return None
+        now = self.events[at]
+        # At the start of a call, it is the caller's line, as in `expand(queue.popleft())`.
+        call = now.caller if now.kind == "call" else now.call
         earlier = (event for event in reversed(self.events[:at]) if event.kind == "line")
-        return next((event for event in earlier if event.call == self.events[at].call), None)
+        return next((event for event in earlier if event.call == call), None)
 
 
 def _contents(kind: str, shape: str, parts: Iterable[Sequence[Any]], length: int) -> Contents:

@@ -89,6 +89,8 @@ class Objects:
         if (module in sys.stdlib_module_names and module not in _PLAIN_CLASSES) or callable(item):
             return [kind.__name__, "closed", [], 0]
         fields = _fields(item)
+        if issubclass(kind, str):  # such as a `class Location(str)`
+            fields = {"word": str.__str__(item)} | fields
         parts = [[name, self.value(value)] for name, value in islice(fields.items(), MOST_ITEMS)]
         return [kind.__name__, "fields", parts, len(fields)]
 
@@ -133,7 +135,8 @@ class Recorder:
 
     `file_of` names a frame's file, or gives "" if it is not watched. Each line is recorded
     `each_line` times; after that, only calls of the functions in `follow` are, briefly. `when_full`
-    is called once `most_lines` have run or `most_events` have been recorded.
+    is called once `most_lines` have run or `most_events` have been recorded. With `each_call`, any
+    other function is watched for only that many calls, and then runs as if it were a library's.
     """
 
     def __init__(
@@ -146,10 +149,13 @@ class Recorder:
         most_lines: int,
         most_events: int,
         follow: Collection[str] = (),
+        each_call: int | None = None,
         objects: Objects | None = None,
     ) -> None:
         self._file_of, self._emit, self._when_full = file_of, emit, when_full
         self._each_line, self._follow = each_line, frozenset(follow)
+        self._each_call = each_call
+        self._times_called: Counter[CodeType] = Counter()
         self._most_lines, self._events_left = most_lines, most_events
         self._objects = objects or Objects()
         self._times: Counter[tuple[CodeType, int, str]] = Counter()
@@ -162,6 +168,10 @@ class Recorder:
     def trace(self, frame: FrameType, kind: str, _: object) -> Any:
         """The function to give to `sys.settrace`."""
         code = frame.f_code
+        if self._each_call and code.co_name not in self._follow:
+            self._times_called[code] += 1
+            if self._times_called[code] > self._each_call:
+                return None
         is_class_body = not code.co_flags & _IS_A_FUNCTION and code.co_name != "<module>"
         if is_class_body or not (file := self._file_of(frame)):
             return None

@@ -164,7 +164,9 @@ def in_order(*kinds: Iterable[Move]) -> list[Move]:
     return sorted((move for moves in kinds for move in moves), key=lambda move: move.at)
 
 
-def wrong_links(moves: Sequence[Move], graph: Drawable, any_tie: bool) -> Iterator[WrongMove]:
+def wrong_links(
+    moves: Sequence[Move], graph: Drawable, origin: str, any_tie: bool
+) -> Iterator[WrongMove]:
     """Links that join no neighbours, point away from the search's origin, or replace a better one.
 
     With `any_tie`, a link may be replaced by another that is as good. So may any link once the
@@ -173,7 +175,7 @@ def wrong_links(moves: Sequence[Move], graph: Drawable, any_tie: bool) -> Iterat
     queued = [move for move in moves if move.action != "link"]
     if not queued:
         return
-    depth = distances(queued[0].word, graph.neighbours)
+    depth = distances(origin, graph.neighbours)
     links: dict[str, str] = {}
     for at, action, word, target in moves:
         if action != "link" or word == target or not {word, target} <= depth.keys():

@@ -164,7 +164,8 @@ class _Reading:
                 yield self._at_its_line(move.at, f"{text}, is still waiting.")
 
     def _wrong_links(self) -> Iterator[WrongMove]:
-        for wrong in searches.wrong_links(self.search.moves, self.search.graph, any_tie=True):
+        moves, graph = self.search.moves, self.search.graph
+        for wrong in searches.wrong_links(moves, graph, self._origin, any_tie=True):
             yield wrong.on_its_line(self._recording)
 
     def _cycle(self) -> Iterator[WrongMove]:

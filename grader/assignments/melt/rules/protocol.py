@@ -25,7 +25,6 @@ PROTOCOL = Cause(
 )
 QUEUE_CALLS = ("add", "get_front", "remove")
 CURSOR_CALLS = ("start", "is_done", "next_neighbor")
-FOLLOWED = QUEUE_CALLS + CURSOR_CALLS
 
 EXAMPLE = Puzzle(["at", "it", "an", "in", "on"], "at", "on")
 ENOUGH_LINES = 20_000  # for the neighbours of three words
@@ -55,7 +54,7 @@ def record(puzzle: Puzzle, bench: Workbench, **limits: int) -> Recording:
     """Record driver.py on a puzzle."""
     case = Case("driver/watched", bench.assignment.settings.groups[0], puzzle.text().encode(), b"")
     job = replace(bench.job(case, QUICK_SECONDS), program="driver.py", args=())
-    return bench.record(job, FOLLOWED, to_the_end=False, **limits)
+    return bench.record(job, QUEUE_CALLS + CURSOR_CALLS, to_the_end=False, **limits)
 
 
 def observe(bench: Workbench) -> Finding | None:

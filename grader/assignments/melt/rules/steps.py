@@ -1,5 +1,6 @@
 """Read a driver's search from its recording, and show where it first leaves the right order."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -20,7 +21,7 @@ from ladderkit.rules import (
     visible,
 )
 
-from .protocol import drivers_calls, record
+from .protocol import QUEUE_CALLS, drivers_calls, record
 
 ROWS_BEFORE = 5
 COLUMN = 24
@@ -31,12 +32,22 @@ UNKNOWN = "?"
 def watch(puzzle: Puzzle, bench: Workbench) -> Watched:
     """What a driver does on a puzzle, for the notebooks."""
     recording = record(puzzle, bench)
-    return _watched(list(_queue_moves(recording)), puzzle, recording)
+    moves = [move for move in follow_search(puzzle, recording).moves if move.action != "link"]
+    return _watched(moves, puzzle, recording)
 
 
 def follow_search(puzzle: Puzzle, recording: Recording) -> FollowedSearch:
-    """The moves of a recorded driver, and the first that a right one would not make."""
-    graph, moves = MeltGraph(puzzle.words), list(_queue_moves(recording))
+    """The moves of a recorded driver, and the first that a right one would not make.
+
+    A queued pair or path can be read from either end. The reading that stays right longest counts.
+    """
+    all_moves = (_queue_moves(recording, puzzle, word_in) for word_in in searches.WAYS_TO_READ)
+    readings = [_judged(moves, puzzle, recording) for moves in dict.fromkeys(map(tuple, all_moves))]
+    return max(readings, key=lambda search: search.wrong.at if search.wrong else math.inf)
+
+
+def _judged(moves: Sequence[Move], puzzle: Puzzle, recording: Recording) -> FollowedSearch:
+    graph = MeltGraph(puzzle.words)
     links = searches.link_moves(recording, range(len(recording.events)), graph.words)
     search = FollowedSearch(graph, puzzle.start, puzzle.goal, searches.in_order(moves, links))
     queues = {
@@ -48,7 +59,7 @@ def follow_search(puzzle: Puzzle, recording: Recording) -> FollowedSearch:
     watched = _watched(moves, puzzle, recording)
     if not (steps := watched.steps_from(puzzle.start)):
         return replace(search, moves=links)
-    wrong_links = searches.wrong_links(search.moves, graph, any_tie=False)
+    wrong_links = searches.wrong_links(search.moves, graph, puzzle.start, any_tie=False)
     wrong = [
         link._replace(text=f"The first wrong step: {link.text}").on_its_line(recording)
         for link in wrong_links
@@ -65,35 +76,39 @@ def follow_search(puzzle: Puzzle, recording: Recording) -> FollowedSearch:
     return replace(search, wrong=min(wrong, default=None), remark=remark)
 
 
-def _queue_moves(recording: Recording) -> Iterator[Move]:
+def _queue_moves(recording: Recording, puzzle: Puzzle, word_in: searches.WordIn) -> Iterator[Move]:
     """Each add, get_front and remove. What remove drops is what get_front gave, if it was asked."""
+
+    def word_of(item: Thing | str | float) -> str:
+        word = word_in(item)
+        # A pair or a path may hold other text too, so only a word of the puzzle is sure.
+        is_sure = not (isinstance(item, Thing) and item.items) or word in puzzle.words
+        return word if word is not None and is_sure else UNKNOWN
+
+    calls = [call for call in drivers_calls(recording) if call.begun.function in QUEUE_CALLS]
+    ever_removes = any(call.begun.function == "remove" for call in calls)
     front: Move | None = None  # not yet told, since a remove at once would make it a take
-    looked, has_worked = UNKNOWN, True
-    for call, ended, _ in drivers_calls(recording):
+    looked = UNKNOWN
+    for call, ended, _ in calls:
         if call.function == "remove" and front:
             yield front._replace(action="take")
-            front, looked, has_worked = None, UNKNOWN, True
+            front, looked = None, UNKNOWN
             continue
-        if call.function == "get_front" and not has_worked:
+        # Asking for the same front again is no step, unless the search never moves on from it.
+        if call.function == "get_front" and looked != UNKNOWN and (ever_removes or front):
             continue
         yield from [front] if front else []
-        front, has_worked = None, True
+        front = None
         item = [*call.variables.values(), None][1]
         if call.function == "add" and item is not None:  # None may mark the end of a level
-            yield Move(call.at, "add", _word_in(item))
+            yield Move(call.at, "add", word_of(item))
         elif call.function == "get_front" and ended and ended.value is not None:
-            looked, has_worked = _word_in(ended.value), False
+            looked = word_of(ended.value)
             front = Move(ended.at, "look", looked)
         elif call.function == "remove" and looked != UNKNOWN:
             yield Move(call.at, "drop", looked)
             looked = UNKNOWN
     yield from [front] if front else []
-
-
-def _word_in(item: Thing | str | float) -> str:
-    """The word of a queued item: a Location, a word, a tuple that begins with one, or a path."""
-    words = searches.words_in(item) or [UNKNOWN]
-    return words[-1] if isinstance(item, Thing) and item.kind == "list" else words[0]
 
 
 def _watched(moves: Sequence[Move], puzzle: Puzzle, recording: Recording) -> Watched:

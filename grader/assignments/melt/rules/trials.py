@@ -16,9 +16,10 @@ from ladderkit.rules import (
     melt_path,
 )
 
-from .protocol import FOLLOWED as FOLLOWED
+from .protocol import QUEUE_CALLS
 from .steps import follow_search
 
+FOLLOWED = QUEUE_CALLS
 MOST_WORDS = 22
 _WORDS = """
     am an as at ad ant and any art arm are ate bad bag ban bar bat bed beg bet big bit bog but buzz

@@ -56,8 +56,11 @@ class _Run:
         if case is None or bench.try_case(case, QUICK_SECONDS).failed:
             raise CannotAsk("their program does not solve the quiz's puzzle")
         self._follow, self._job = rules.follow, bench.job(case, QUICK_SECONDS)
-        self.recording = bench.record(self._job, rules.followed)
+        self.recording = bench.record_outline(self._job, rules.followed)
         search = self._follow(self._trial, self.recording)
+        if any(map(self._is_after_a_gap, search.moves)):
+            self.recording = bench.record(self._job, rules.followed)
+            search = self._follow(self._trial, self.recording)
         self._moves = search.moves
         self._queued = [move for move in search.moves if move.action != "link"]
         if self.recording.problem or search.wrong or not search.has_one_queue or not self._queued:
@@ -91,6 +94,12 @@ class _Run:
     def take_lines(self) -> set[StackFrame]:
         """The lines at which words left the queue or were looked at."""
         return {self._line_of(move) for move in self._queued if move.action != "add"}
+
+    def _is_after_a_gap(self, move: Move) -> bool:
+        """Was a move of the queue seen only after lines that the recording leaves out?"""
+        event = self.recording.events[move.at]
+        needs_its_line = move.action != "link" and event.function not in self._rules.followed
+        return needs_its_line and event.follows_gap
 
     def _line_of(self, move: Move) -> StackFrame:
         """The student's line that made a move: the one that called the queue's own method."""
@@ -172,9 +181,8 @@ class _Run:
         for file, test, whole, passes in tests:
             with self._bench.with_files({file: mended(trees[file], {test: str(passes)})}):
                 recording = self._record_briefly()
-            with contextlib.suppress(
-                LookupError, ValueError
-            ):  # a broken search may baffle the rules
+            # A search that is broken in this way may baffle the rules.
+            with contextlib.suppress(LookupError, ValueError):
                 if self._times_queued(self._follow(self._trial, recording).moves) > 1:
                     span = range(whole.lineno, (whole.end_lineno or 0) + 1)
                     guards.append((StackFrame(file, test.lineno), span))
@@ -182,7 +190,7 @@ class _Run:
 
     def _record_briefly(self) -> Recording:
         most_lines = 2 * self.recording.lines_run  # without its test, a search may never end
-        return self._bench.record(self._job, self._rules.followed, most_lines=most_lines)
+        return self._bench.record_outline(self._job, self._rules.followed, most_lines)
 
     def _times_queued(self, moves: Sequence[Move]) -> int:
         return sum((move.action, move.word) == ("add", self._puzzle.tie) for move in moves)

@@ -112,7 +112,10 @@ def _with_search(scene: Scene, search: "FollowedSearch", code: OwnCode) -> Scene
 def _quoted(event: Event, code: OwnCode) -> str:
     """An event's line, and the values on it."""
     values = values_on_line(code.trees.get(event.file), event)
-    return code.quoted(code.place(event.file, event.line)) + _indented(values)
+    place = code.place(event.file, event.line)
+    if event.function.isidentifier():  # the line of an inner def is run by the function around it
+        place = replace(place, function=event.function)
+    return code.quoted(place) + _indented(values)
 
 
 def _indented(lines: str) -> str:
@@ -174,7 +177,7 @@ def _wrong_answer(recording: Recording, expected: str, yours: str) -> Event | No
 
 def _returned(event: Event, recording: Recording, code: OwnCode) -> str:
     """The line of a return, the state of its object, and any call that left that unchanged."""
-    if event.value is None and "return" not in code.text(event.file, event.line):
+    if event.value is None and not code.is_in_a_return(event.file, event.line):
         said = f"{visible(event.function)} ended, with no return, after this line:"
     else:
         said = visible(f"{event.function} returned {describe(event.value)}", WIDTH) + ", here:"
