@@ -2,6 +2,7 @@
 
 import ast
 import doctest
+import pydoc
 
 import pytest
 
@@ -41,3 +42,8 @@ def test_a_broken_hook_is_named_before_anything_is_run(tmp_path, module, added, 
         source.write(added)
     done = ladderkit("check", "melt", melt.solution, "--kit", tmp_path, *ISOLATION_FLAGS)
     assert done.returncode == 2 and message in done.stderr and done.stderr.count("\n") == 1
+
+
+def test_help_shows_the_classes():
+    text = pydoc.render_doc(rules, renderer=pydoc.plaintext)
+    assert all(f"class {name}" in text for name in ("Cause", "Trial", "Workbench", "Recording"))

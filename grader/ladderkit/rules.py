@@ -80,8 +80,16 @@ if importlib.util.find_spec("ladderkit.words.graph"):
 
 
 def numbered(name: str, count: int, recipe: Recipe) -> dict[str, Recipe]:
+    """Return one recipe under several names: NAME-01, NAME-02 and so on."""
     return {f"{name}-{number:02}": recipe for number in range(1, count + 1)}
 
 
 def as_lines(lines: Iterable[object]) -> str:
+    """Return the items as text, one a line."""
     return "".join(f"{line}\n" for line in lines)
+
+
+# Without this list, help() would leave out every class and function that is only imported here.
+__all__ = sorted(
+    name for name in globals() if name[0] != "_" and name not in ("importlib", "Iterable")
+)

@@ -1,4 +1,4 @@
-"""The worked example of docs/rules.md, built from the page itself."""
+"""The worked examples of docs/rules.md, built from the page itself."""
 
 import re
 import zipfile
@@ -9,14 +9,15 @@ from support import ISOLATION_FLAGS, ROOT, copy_kit, ladderkit, student, write_f
 
 PAGE = (ROOT / "docs/rules.md").read_text()
 FILES = dict(re.findall(r"^`([\w/.-]+)`:\n\n```\w*\n(.*?)```", PAGE, re.MULTILINE | re.DOTALL))
-COMMANDS = re.findall(r"^ladderkit (.*)", PAGE, re.MULTILINE)
 SOLUTION = FILES["solution/maze/maze.py"]
 
 
-def built(folder, without=()):
+def built(folder, without=(), name="maze"):
     write_files(copy_kit(folder).root, {k: v for k, v in FILES.items() if not k.endswith(without)})
-    said = [ladderkit(*command.split(), cwd=folder) for command in COMMANDS]
-    assert [done.returncode for done in said] == [0] * 4, [done.stderr for done in said]
+    commands = re.findall(rf"^ladderkit (\w+ {name}.*)", PAGE, re.MULTILINE)
+    said = [ladderkit(*command.split(), cwd=folder) for command in commands]
+    statuses = [done.returncode for done in said]
+    assert statuses == [0] * {"maze": 4, "heap": 2}[name], [done.stderr for done in said]
     return "".join(done.stdout for done in said)
 
 
@@ -48,3 +49,24 @@ def test_its_zip_has_no_sample_and_its_check_judges_students(tmp_path):
     grades = (tmp_path / "out/grades.csv").read_text()
     assert "other-way,10,10" in grades and "through-walls,0,10" in grades
     assert ladderkit("gradescope", "maze", "--out", "a.zip", cwd=kit).returncode == 0
+
+
+def test_the_heap_is_probed_and_a_wrapper_around_heapq_earns_nothing(tmp_path):
+    built(kit := tmp_path / "kit", name="heap")
+    with zipfile.ZipFile(kit / "heap.zip") as archive:
+        archive.extractall(home := tmp_path / "home")
+    assert "heapq" in (home / "HANDOUT.md").read_text()
+    right = FILES["solution/heap/heap.py"]
+    assert student(write_files(home, {"heap.py": right}), "check.py").returncode == 0
+    wrong = right.replace("item < items", "item > items")
+    assert (
+        "That Heap then held" in student(write_files(home, {"heap.py": wrong}), "check.py").stdout
+    )
+    wrapper = (
+        "import heapq\nclass Heap(list):\n"
+        "    def push(self, item): heapq.heappush(self, item)\n"
+        "    def pop(self): return heapq.heappop(self)\n"
+    )
+    said = student(write_files(home, {"heap.py": wrapper}), "check.py").stdout
+    assert "heapq may not be used" in said
+    assert "Score: 0 / 10" in ladderkit("check", "heap", home / "heap.py", cwd=kit).stdout

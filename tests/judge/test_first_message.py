@@ -234,7 +234,7 @@ def right_searches():
     yield from (Submission({"ladder.py": SEARCH.format(w).encode()}) for w in OTHER_WAYS.values())
 
 
-@pytest.mark.parametrize("work", right_searches())
+@pytest.mark.parametrize("work", list(right_searches()))
 def test_no_step_of_a_right_search_is_called_wrong_even_if_its_answer_is(runner, work):
     bench, rules, rng = Workbench(LADDER, runner, work, 1), load_rules(LADDER), StableRandom("x")
     for number in range(2, 9):
@@ -264,3 +264,44 @@ def test_nothing_is_recorded_on_a_hidden_case(runner, monkeypatch):
         inputs.clear()
         result = Grader(KIT.assignment("melt"), cases, runner).grade(work)
         assert first_to_fix(result) and bool(inputs) != hidden
+
+
+@pytest.mark.parametrize("variant", load_variants(KIT.assignment("melt")), ids=lambda v: v.name)
+def test_no_step_of_a_right_melt_is_called_wrong(runner, variant):
+    assert wrong_steps_of_a_melt(runner, variant.submission) == []
+
+
+def test_a_queued_pair_is_read_from_the_end_that_fits(runner):
+    pairs = [
+        ("driver.py", "frontier.add(start)", "frontier.add((start, start))"),
+        ("driver.py", "frontier.add(neighbor)", "frontier.add((here, neighbor))"),
+        ("driver.py", "here = frontier.get_front()", "_, here = frontier.get_front()"),
+    ]
+    assert wrong_steps_of_a_melt(runner, reference("melt", pairs)) == []
+
+
+def wrong_steps_of_a_melt(runner, work):
+    melt = KIT.assignment("melt")
+    bench, rules = Workbench(melt, runner, work, 1), load_rules(melt)
+    trial = Trial(("at", "it", "an", "in", "on"), (("at", "on"),))
+    case = rules.trials.as_case(trial, melt.settings.group("puzzles"))
+    search = rules.follow(trial, bench.record(bench.job(case), rules.followed))
+    assert search.moves
+    return [search.wrong] if search.wrong else []
+
+
+@pytest.mark.parametrize(
+    ("body", "says"),
+    [
+        ('"""Should return the length."""', "get_length ended, with no return"),
+        ("def helper(): pass", "in get_length: def helper"),
+    ],
+)
+def test_a_method_that_returns_nothing_is_quoted_truly(runner, body, says):
+    queue = reference("melt").files["array_queue.py"].decode() + (
+        f"    def get_length(self):\n        {body}\n"
+    )
+    work = reference(
+        "melt", extra={"array_queue.py": queue.replace("def get_length", "def old", 1)}
+    )
+    assert says in told(runner, "melt", work, "queue/")

@@ -147,6 +147,9 @@ class Bench:
         own = sum(case["seconds"] for result in results for case in result["cases"])
         work = f"300 students, 100 faulty and {endless} of those endless"
         print(f"| {work} | {wall / 60:.1f} minutes | their cases' CPU, {own / 60:.1f} minutes |")
+        quiz, said = timed(LADDERKIT, "quiz", "melt", out, "--kit", ROOT, "--jobs", CORES)
+        row("their quiz, against grading them", quiz, wall, 0.2)
+        print(said)
 
     def similarity(self):
         similarity()
@@ -309,6 +312,7 @@ ROWS = (
     "melts",
     "hang",
     "waits",
+    "first",
     "seeds",
     "audits",
     "steady",

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -64,7 +65,10 @@ class Example:
 def write_lecture(grades: Sequence[Grade], version: KitVersion, out: OutFolder) -> None:
     """Write the page. Its counts are those of the report."""
     scored = [grade for grade in grades if grade.score is not None]
-    causes = commonest_causes(scored)[:CAUSES_SHOWN]
+    # Of two causes that are equally common, the one that leads more students' feedback is shown.
+    leads = Counter(next(iter(grade.failures.causes), "") for grade in scored)
+    ranked = sorted(commonest_causes(scored), key=lambda c: (-c.count, -leads[c.label]))
+    causes = ranked[:CAUSES_SHOWN]
     page = template("lecture.html").generate(
         title=version.settings.title,
         causes=[(cause, _example(cause, scored, version, out)) for cause in causes],
