@@ -60,8 +60,17 @@ def heart_of(code: OwnCode, recording: Recording, needed: Collection[StackFrame]
     for other in parts:
         if other.name != "__init__" and other not in chosen:
             chosen += [other] if _rows([*chosen, other]) <= MOST_ROWS else []
-    files = sorted({part.file for part in chosen})
-    return {f: sorted({line for p in chosen if p.file == f for line in p.lines}) for f in files}
+    return {file: _listing(file, chosen, code) for file in sorted({part.file for part in chosen})}
+
+
+def _listing(file: str, parts: Sequence[_Part], code: OwnCode) -> list[tuple[int, str]]:
+    """The parts' lines in a file. A method gets its class's line, or it would look nested."""
+    lines = {number: text for part in parts if part.file == file for number, text in part.lines}
+    for node in code.trees[file].body:
+        inside = range(node.lineno, (node.end_lineno or 0) + 1)
+        if isinstance(node, ast.ClassDef) and any(number in inside for number in lines):
+            lines.setdefault(node.lineno, f"class {node.name[:ROW_WIDTH // 2]}:")
+    return sorted(lines.items())
 
 
 def _rows(parts: Sequence[_Part]) -> int:

@@ -55,7 +55,7 @@ def ask(seen: Observed, names_files: bool) -> list[Question]:
         *_about_the_link(seen),
         *_about_the_guard(seen, names_files),
         *_about_a_stack(seen),
-        Question("Which path is printed? Give its words in order.", "path", " ".join(seen.path)),
+        Question("With the program unchanged, which path is printed?", "path", " ".join(seen.path)),
         *_about_the_takes(seen),
     ]
     return questions[:QUESTIONS]

@@ -179,7 +179,10 @@ def commonest_causes(grades: Sequence[Grade]) -> list[Tally]:
     """How many students have each cause among their failures, with its hint."""
     counts = Counter(cause for grade in grades for cause in grade.failures.causes)
     hints = {cause: hint for grade in grades for cause, hint in grade.failures.causes.items()}
-    return [Tally(c, n, len(grades), hints[c]) for c, n in counts.most_common(CAUSES_SHOWN)]
+    # Of two causes that are equally common, the one that leads more students' feedback is first.
+    leads = Counter(next(iter(grade.failures.causes), "") for grade in grades)
+    ranked = sorted(counts, key=lambda cause: (-counts[cause], -leads[cause]))
+    return [Tally(c, counts[c], len(grades), hints[c]) for c in ranked[:CAUSES_SHOWN]]
 
 
 def _leading(pairs: Sequence[SimilarPair]) -> Iterator[SimilarPair]:

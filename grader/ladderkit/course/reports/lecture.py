@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -23,7 +22,6 @@ from ladderkit.judge.hooks import Trial, load_rules
 from ladderkit.judge.results import CaseResult, Counterexample, Result
 from ladderkit.text import output_lines, visible
 
-CAUSES_SHOWN = 6
 RESULTS_READ = 12  # for each cause, in search of its best example
 LINES_SHOWN = 12
 LINE_WIDTH = 80
@@ -65,10 +63,7 @@ class Example:
 def write_lecture(grades: Sequence[Grade], version: KitVersion, out: OutFolder) -> None:
     """Write the page. Its counts are those of the report."""
     scored = [grade for grade in grades if grade.score is not None]
-    # Of two causes that are equally common, the one that leads more students' feedback is shown.
-    leads = Counter(next(iter(grade.failures.causes), "") for grade in scored)
-    ranked = sorted(commonest_causes(scored), key=lambda c: (-c.count, -leads[c.label]))
-    causes = ranked[:CAUSES_SHOWN]
+    causes = commonest_causes(scored)
     page = template("lecture.html").generate(
         title=version.settings.title,
         causes=[(cause, _example(cause, scored, version, out)) for cause in causes],
