@@ -1,10 +1,12 @@
-"""Build dataclasses from parsed TOML or JSON, naming any key that is wrong."""
+"""Read stored JSON, and build dataclasses from it or from TOML, naming any key that is wrong."""
 
 import dataclasses
 import difflib
 import functools
+import json
 import math
 import types
+from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from ladderkit.errors import KitError
@@ -28,6 +30,23 @@ def build(cls: type[T], data: Any, where: str = "") -> T:
         if key not in data:
             raise KitError(f"the key {prefix + key!r} is missing")
     return cls(**{key: _convert(hints[key], value, prefix + key) for key, value in data.items()})
+
+
+def read_table(path: Path) -> dict[str, Any] | None:
+    """Return the JSON object in a file, or None if the file is absent or damaged."""
+    try:
+        data = json.loads(path.read_bytes())
+    except (OSError, ValueError):
+        return None
+    return data if isinstance(data, dict) else None
+
+
+def read_record(cls: type[T], path: Path) -> T | None:
+    """Return the dataclass that a JSON file holds, or None if the file is absent or damaged."""
+    try:
+        return build(cls, read_table(path))
+    except KitError:
+        return None
 
 
 @functools.cache

@@ -44,6 +44,7 @@ from ladderkit.diagnosis.causes import (
     WrongOutput,
     stray_line,
 )
+from ladderkit.diagnosis.crash_kinds import ErrorKind
 from ladderkit.diagnosis.path_faults import Question
 from ladderkit.diagnosis.probe_lines import Mismatch
 from ladderkit.diagnosis.stderr import last_traceback, notes_of
@@ -76,7 +77,9 @@ if importlib.util.find_spec("ladderkit.words.graph"):
     from ladderkit.words.shortest import distances, shortest_path
     from ladderkit.words.solve import ladder_answer, ladder_path, melt_answer, melt_path
     from ladderkit.words.trace import Order, Step, Trace, trace_search
-    from ladderkit.words.watched import Sighting, Watched, first_wrong_step
+    from ladderkit.words.watched import Watched, WatchedFailure, first_wrong_step
+
+    Sighting = WatchedFailure  # its name in release 1.1.0
 
 
 def numbered(name: str, count: int, recipe: Recipe) -> dict[str, Recipe]:

@@ -92,7 +92,11 @@ class Ladder(EitherSpelling):
 
 
 def one_letter_apart(first: str, second: str) -> bool:
-    """Do two words of the same length differ in exactly one position?"""
+    """Return whether two words of the same length differ in exactly one position.
+
+    Cost: one step a letter.
+    Example: "stone" and "shone" do; "stone" and "shore" do not, nor equal words.
+    """
     differences = 0
     for position, letter in enumerate(first):
         if letter != second[position]:

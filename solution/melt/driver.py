@@ -1,10 +1,7 @@
 """Solves the word-melt puzzle on standard input: cat FILE | python driver.py"""
 
-import io
-import json
 import sys
 from collections.abc import Iterator
-from typing import cast
 
 from array_queue import ArrayQueue
 from location import Location
@@ -12,7 +9,7 @@ from maze import Maze
 
 BackLinks = dict[Location, Location]  # a word -> the word it was first reached from
 
-SHOW_STEPS = len(sys.argv) > 1
+SHOW_STEPS = len(sys.argv) > 1  # any argument asks for the steps
 
 
 def main() -> None:
@@ -28,42 +25,39 @@ def main() -> None:
     Example: with the words but and bat, from but to bat, it prints three lines.
     """
     maze = read_maze()
-    path = search(maze)
-    if path:
-        print("Solution found:", *path, sep="\n")
+    links = search(maze)
+    last = list(links)[-1]  # a search stops as soon as it reaches the goal
+    if SHOW_STEPS:
+        print_steps(links, maze.is_end_location(last))
+    if maze.is_end_location(last):
+        print("Solution found:", *path_back_from(last, links), sep="\n")
     else:
         print("No solution found")
 
 
-def search(maze: Maze) -> list[Location]:
-    """Return a shortest path from the start to the goal, or [] if there is none."""
+def search(maze: Maze) -> BackLinks:
+    """Search until the goal is reached or no word is left, and return the links."""
     start = maze.get_start_location()
     links: BackLinks = {start: start}
     frontier: ArrayQueue[Location] = ArrayQueue()
     frontier.add(start)
-    note_step(f"  add {start} (from {start})")
     if maze.is_end_location(start):
-        return path_back_from(start, links)
+        return links
     while frontier.get_length() > 0:
         here = frontier.get_front()
         frontier.remove()
-        note_step(f"take {here}")
         for neighbor in listed_neighbors(here, maze):
             if neighbor not in links:
                 links[neighbor] = here
                 frontier.add(neighbor)
-                note_step(f"  add {neighbor} (from {here})")
                 if maze.is_end_location(neighbor):
-                    return path_back_from(neighbor, links)
-    return []
+                    return links
+    return links
 
 
 def read_maze() -> Maze:
     """Return the puzzle on standard input, or exit with the reason it is bad."""
     maze = Maze()
-    if isinstance(sys.stdin, io.TextIOWrapper):  # PowerShell may send UTF-16
-        head = cast(io.BufferedReader, sys.stdin.buffer).peek()
-        sys.stdin.reconfigure(encoding=json.detect_encoding(head))
     try:
         maze.read(sys.stdin)
         if sys.stdin.read().strip():
@@ -91,10 +85,22 @@ def path_back_from(goal: Location, links: BackLinks) -> list[Location]:
     return path[::-1]
 
 
-def note_step(step: str) -> None:
-    """Print a step of the search, if the program was given any argument."""
-    if SHOW_STEPS:
-        print(step)
+def print_steps(links: BackLinks, is_solved: bool) -> None:
+    """Print each add and take of a search, which its links tell.
+
+    A dict keeps its keys in the order that they were added, which is the order in
+    which the words joined the queue, and so the order in which they left it.
+    """
+    leaving = iter(links)
+    here = None
+    for word, came_from in links.items():
+        while word != came_from and (here is None or here != came_from):
+            here = next(leaving)
+            print(f"take {here}")
+        print(f"  add {word} (from {came_from})")
+    if not is_solved:
+        for word in leaving:
+            print(f"take {word}")
 
 
 if __name__ == "__main__":

@@ -50,3 +50,12 @@ class Ladder(EitherSpelling):
         Example: after find("stone", "shone") it prints stone, then shone.
         """
         raise NotImplementedError("Ladder.print")
+
+
+def one_letter_apart(first: str, second: str) -> bool:
+    """Return whether two words of the same length differ in exactly one position.
+
+    Cost: one step a letter.
+    Example: "stone" and "shone" do; "stone" and "shore" do not, nor equal words.
+    """
+    raise NotImplementedError("one_letter_apart")

@@ -6,8 +6,7 @@ import pytest
 
 from ladderkit.assignment.cases import load_cases
 from ladderkit.authoring import goldens
-from ladderkit.authoring.generators import generate_cases
-from ladderkit.authoring.goldens import solver_objection, write_cases
+from ladderkit.authoring.goldens import generate_cases, solver_objection, write_cases
 from ladderkit.errors import KitError
 from support import KIT, ROOT, cases_of, copy_kit, other_pythons, write_files
 

@@ -7,7 +7,7 @@ import pytest
 
 from ladderkit.assignment.cases import Case
 from ladderkit.authoring.faults import load_variants
-from ladderkit.judge.explain.reading import Reading
+from ladderkit.judge.explain.source_review import SourceReview
 from ladderkit.judge.grader import Grader
 from ladderkit.submission.select import Submission
 from support import KIT, reference
@@ -75,7 +75,7 @@ def test_a_slip_is_shown_only_if_mending_it_helps(runner, text, line, words):
 def test_correct_programs_have_no_fault_of_interface(name):
     assignment = KIT.assignment(name)
     for work in [reference(name), *(variant.submission for variant in load_variants(assignment))]:
-        reading = Reading(assignment, work)
+        reading = SourceReview(assignment, work)
         assert not any(map(reading.interface_finding, assignment.settings.groups))
 
 

@@ -24,8 +24,8 @@ def modules_in(parts):
         (manifest.STUDENT, ["student", "rules"]),
         (manifest.NOTEBOOKS, ["draw.players", "draw.experiments", "draw.called", "rules"]),
         (manifest.GRADESCOPE, ["gradescope", "rules"]),
-        (manifest.ENGINE, ["judge", "sandbox", "rules"]),
-        (f"{manifest.ENGINE} {manifest.COURSE} student gradescope", ["course"]),
+        (manifest.DECIDES_RUNS, ["judge", "sandbox", "rules"]),
+        (f"{manifest.DECIDES_RUNS} {manifest.DECIDES_SCORES} student gradescope", ["course"]),
     ],
 )
 def test_each_list_holds_all_that_its_commands_import(parts, starts):
@@ -55,3 +55,28 @@ def test_a_change_in_the_package_runs_again_only_if_it_could_change_a_verdict(co
     with (package / f"{module}.py").open("a") as source:
         source.write("# changed\n")
     assert "1 graded or rescored now" in grade() and len(course.runs()) == runs
+
+
+def test_students_get_no_sandbox():
+    assert not [name for name in modules_in(manifest.STUDENT) if "sandbox" in name]
+
+
+def test_rewording_a_hint_changes_the_feedback_and_runs_nothing_again(course):
+    course.edit_settings("title", "title")  # for a kit of this test's own
+    checks = course.kit.assignment("melt").folder / "rules/checks.py"
+    own = """
+MINE = Cause("mine", "an old summary", "An old hint.")
+CHECKS = dict.fromkeys(CHECKS, lambda output: MINE.found("No."))
+"""
+    checks.write_text(checks.read_text() + own)
+    course.hand_in(ann=course.wrong())
+    course.command()
+    runs = course.runs()
+    assert "An old hint." in course.page("ann")
+    checks.write_text(checks.read_text().replace("n old", " new"))
+    course.command()
+    assert "A new hint." in course.page("ann") and "a new summary" in course.page("ann")
+    assert course.runs() == runs
+    checks.write_text(checks.read_text().replace('Cause("mine"', 'Cause("yours"'))
+    course.command()
+    assert course.runs() != runs

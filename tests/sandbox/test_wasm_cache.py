@@ -51,23 +51,25 @@ def test_two_runs_that_start_together_share_one_build(builds):
     assert len(builds) == 1 and sum("Waiting" in line for line in said) == 1
 
 
-@pytest.mark.parametrize("harm", ["a changed byte", "cut short", "no seal", "another processor's"])
+@pytest.mark.parametrize(
+    "harm", ["a changed byte", "cut short", "no checksum", "another processor's"]
+)
 def test_a_damaged_one_is_built_again(builds, harm):
     path = in_a_new_run()
-    whole = cache._seal(path)
+    whole = cache._checksum(path)
     with path.open("r+b") as file:
         if harm == "a changed byte":
             file.seek(10**6)
             byte = file.read(1)[0]
             file.seek(10**6)
             file.write(bytes([byte ^ 1]))
-        elif harm != "no seal":
+        elif harm != "no checksum":
             file.truncate(10**6)
-    if harm == "no seal":
+    if harm == "no checksum":
         path.with_suffix(".crc").unlink()
-    if harm == "another processor's":  # whole by its seal, and yet wasmtime will not have it
-        path.with_suffix(".crc").write_bytes(cache._seal(path))
-    assert cache._seal(in_a_new_run()) == whole and len(builds) == 2
+    if harm == "another processor's":  # whole by its checksum, and yet wasmtime will not have it
+        path.with_suffix(".crc").write_bytes(cache._checksum(path))
+    assert cache._checksum(in_a_new_run()) == whole and len(builds) == 2
 
 
 def test_a_change_in_the_guest_gives_another_and_the_unused_one_goes(builds, monkeypatch):

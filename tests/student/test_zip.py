@@ -92,7 +92,7 @@ def test_the_stubs_are_told_where_to_begin_without_the_solver(tmp_path):
 
 
 def test_a_wrong_search_leaves_a_counterexample_that_runs_without_unix(tmp_path):
-    edit = ("driver.py", "return path_back_from(start, links)", "print('é', file=sys.stderr)")
+    edit = ("driver.py", "        return links\n", "        print('é', file=sys.stderr)\n")
     home = unzipped(tmp_path, "melt", reference("melt", [edit]))
     for case in home.glob("_grader/**/sample-same-*"):  # the public cases that would show it
         case.unlink()

@@ -1,6 +1,5 @@
 """A kit on disk, and the assignments in it."""
 
-import hashlib
 import importlib
 import sys
 import traceback
@@ -9,6 +8,7 @@ from pathlib import Path
 from types import ModuleType
 
 from ladderkit.assignment.settings import read_settings
+from ladderkit.digests import sha256_prefix
 from ladderkit.errors import GraderError, KitError
 
 ASSIGNMENTS = "grader/assignments"
@@ -67,7 +67,7 @@ class Assignment:
         if not self.has_rules(module):
             raise GraderError(f"{self.folder / 'rules' / module}.py is missing")
         # Named for its folder, so that two kits can be open at once.
-        package = "_rules_" + hashlib.sha256(bytes(self.folder)).hexdigest()[:12]
+        package = "_rules_" + sha256_prefix(bytes(self.folder), 12)
         if package not in sys.modules:
             sys.modules[package] = ModuleType(package)
             sys.modules[package].__path__ = [str(self.folder / "rules")]

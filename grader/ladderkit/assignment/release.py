@@ -10,8 +10,7 @@ from pathlib import Path
 from ladderkit.assignment.cases import load_cases
 from ladderkit.assignment.kit import Assignment, read_part
 from ladderkit.digests import digest, files_digest
-from ladderkit.errors import KitError
-from ladderkit.records import build
+from ladderkit.records import read_record
 
 FILE = "release.json"
 _LETTERS = 6
@@ -57,9 +56,7 @@ def check_name(assignment: Assignment) -> str:
 
 def read_release(folder: Path) -> Release | None:
     """The release that a student's grader folder is from, unless its record is lost."""
-    with contextlib.suppress(OSError, ValueError, KitError):
-        return build(Release, json.loads((folder / FILE).read_bytes()))
-    return None
+    return read_record(Release, folder / FILE)
 
 
 def remove_leftovers(folder: Path) -> None:

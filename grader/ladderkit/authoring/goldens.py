@@ -2,32 +2,39 @@
 
 import contextlib
 import functools
-import hashlib
 import json
+import re
+import time
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ladderkit.assignment.cases import ATTACHMENTS, Case, case_path, load_cases
+from ladderkit import records
+from ladderkit.assignment.cases import ATTACHMENTS, WORDS, Case, case_path, load_cases
 from ladderkit.assignment.kit import Assignment, read_part, with_plain_line_ends
-from ladderkit.authoring.generators import generate_cases
+from ladderkit.assignment.word_lists import WordLists
 from ladderkit.authoring.journal import change_files
 from ladderkit.diagnosis.causes import ACCEPTED, WrongOutput
-from ladderkit.errors import KitError
+from ladderkit.digests import sha256_prefix
+from ladderkit.errors import GraderError, KitError
 from ladderkit.export.zips import write_whole
 from ladderkit.judge.grader import check_groups
-from ladderkit.judge.hooks import load_rules
-from ladderkit.judge.lanes import Lanes
+from ladderkit.judge.hooks import CaseFiles, Recipe, load_rules
+from ladderkit.judge.verdicts import check_for
 from ladderkit.judge.workbench import Workbench
-from ladderkit.records import build
+from ladderkit.judge.workbench_pool import WorkbenchPool
 from ladderkit.running.calibrate import time_scale
 from ladderkit.running.runner import Runner
 from ladderkit.sandbox import trusted_runner
+from ladderkit.stable_random import StableRandom
 from ladderkit.submission.select import read_submission
 from ladderkit.text import counted, output_lines
 
 SEED_RECORD = "cases/drawn.json"
 _INPUTS = (".in", *ATTACHMENTS)
+
+MAX_ATTEMPTS = 20_000
+MAX_SECONDS = 300
 
 
 @dataclass(frozen=True)
@@ -116,10 +123,10 @@ def write_inputs(assignment: Assignment, case: Case) -> None:
 
 def read_record(assignment: Assignment) -> SeedRecord:
     path = assignment.folder / SEED_RECORD
-    try:
-        return build(SeedRecord, json.loads(path.read_bytes()) if path.exists() else {})
-    except (ValueError, KitError):
-        raise KitError(f"{path} is damaged, so drawn cases cannot be told from yours") from None
+    record = records.read_record(SeedRecord, path) if path.exists() else SeedRecord()
+    if record is None:
+        raise KitError(f"{path} is damaged, so drawn cases cannot be told from yours")
+    return record
 
 
 def _stored_hash(assignment: Assignment, case: Case) -> str:
@@ -128,7 +135,7 @@ def _stored_hash(assignment: Assignment, case: Case) -> str:
 
 
 def _hash(contents: Iterable[bytes]) -> str:
-    return hashlib.sha256(b"\0".join(map(with_plain_line_ends, contents))).hexdigest()[:16]
+    return sha256_prefix(b"\0".join(map(with_plain_line_ends, contents)), 16)
 
 
 def _reference_outputs(assignment: Assignment, cases: list[Case]) -> dict[str, bytes]:
@@ -145,8 +152,11 @@ def _reference_outputs(assignment: Assignment, cases: list[Case]) -> dict[str, b
 
     outputs = {}
     new_runner = functools.partial(trusted_runner, [assignment.kit.root])
-    with new_runner() as first, contextlib.closing(Lanes(bench_in, first, new_runner)) as lanes:
-        running = [lanes.submit(functools.partial(output, case)) for case in cases]
+    with (
+        new_runner() as first,
+        contextlib.closing(WorkbenchPool(bench_in, first, new_runner)) as pool,
+    ):
+        running = [pool.submit(functools.partial(output, case)) for case in cases]
         for case, ran in zip(cases, running, strict=True):
             outputs[case.name] = ran.result()
             if problem := solver_objection(assignment, case, outputs[case.name]):
@@ -159,10 +169,48 @@ def solver_objection(assignment: Assignment, case: Case, golden: bytes) -> str:
     try:
         if (due := load_rules(assignment).expected_output(case)) is None:
             return ""
-        lines, check = output_lines(golden), load_rules(assignment).check_for(case.group)
+        lines, check = output_lines(golden), check_for(assignment, case.group)
         attempt = WrongOutput(replace(case, expected=due.encode()), lines, lambda _: None)
         if lines == attempt.expected or (check and check(attempt) is ACCEPTED):
             return ""
     except (KitError, LookupError, ValueError) as error:
         return f"the independent solver cannot answer {case.name}: {error}"
     return f"the golden of {case.name} differs from the independent solver's answer"
+
+
+def generate_cases(assignment: Assignment, seed: str) -> list[Case]:
+    """A hidden case from each of the assignment's recipes, without its golden."""
+    recipes = load_rules(assignment).recipes
+    groups = {group.name for group in assignment.settings.groups}
+    lists = WordLists(assignment.kit)
+    return [
+        _generate(assignment, name, recipe, seed, lists)
+        for name, recipe in recipes.items()
+        if name.partition("/")[0] in groups
+    ]
+
+
+def _generate(
+    assignment: Assignment, name: str, recipe: Recipe, seed: str, lists: WordLists
+) -> Case:
+    give_up = time.process_time() + MAX_SECONDS * time_scale()
+    for attempt in range(MAX_ATTEMPTS):
+        if files := recipe(StableRandom(f"{seed}/{name}/{attempt}"), lists):
+            case = _as_case(assignment, name, files)
+            text = " ".join([*files.values(), load_rules(assignment).expected_output(case) or ""])
+            if lists.blocked.isdisjoint(re.findall("[a-z]+", text)):
+                return case
+        if time.process_time() > give_up:
+            break
+    raise GraderError(
+        f"the recipe for {name} made no case in {attempt + 1:,} tries. Was a word list changed?"
+    )
+
+
+def _as_case(assignment: Assignment, name: str, files: CaseFiles) -> Case:
+    group_name, _, own_name = name.partition("/")
+    group = assignment.settings.group(group_name).for_case(own_name)
+    beside = {f"case{end}": text.encode() for end, text in files.items() if end != ".in"}
+    if group.words and WORDS not in beside:
+        beside[WORDS] = read_part(assignment.kit.data / group.words)
+    return Case(name, group, files[".in"].encode(), b"", beside, hidden=True)

@@ -4,9 +4,10 @@ import functools
 import shlex
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
@@ -37,43 +38,33 @@ LINES_SHOWN = 12
 NAMES_SHOWN = 5
 
 
+def _remembered_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command an option for each field of Options that has words for --help."""
+    for option in reversed(fields(Options)):
+        if not option.metadata:
+            continue
+        traits = dict(option.metadata)
+        if option.default is False:
+            traits["is_flag"] = True
+        elif option.default == ():
+            traits |= {"multiple": True, "help": f"{traits['help']} May be repeated."}
+        elif choices := get_args(option.type):
+            traits["type"] = click.Choice(list(filter(None, choices)))
+        command = click.option(f"--{option.name.replace('_', '-')}", **traits)(command)
+    return command
+
+
 @click.command()
 @assignment_argument
 @click.argument("path", type=Path, required=False)
 @click.option("--out", type=Path, required=True, metavar="DIR", help="Where the grades go.")
-@click.option(
-    "--roster", multiple=True, metavar="CSV", help="Read beside DIR/roster.csv. May be repeated."
-)
-@click.option("--due", metavar="TIME", help="The deadline, such as '2026-03-14 23:59'.")
-@click.option("--timezone", metavar="ZONE", help="Of times that name none: America/Chicago.")
-@click.option("--grace", metavar="SPAN", help="Added to every deadline: 15m, 2h.")
-@click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read 03/04/2026.")
-@click.option(
-    "--attempt",
-    type=click.Choice(["latest", "best"]),
-    help="Which of a student's attempts counts. By default, the latest.",
-)
-@click.option(
-    "--prior",
-    multiple=True,
-    metavar="DIR",
-    help="An earlier term's submissions, to compare with. May be repeated.",
-)
-@click.option("--canvas-column", metavar="TITLE", help="Its title in Canvas or Brightspace.")
-@click.option("--markers", metavar="A,B,C", help="Deal out the write-ups that have no marker.")
+@_remembered_options
 @click.option("--drop", multiple=True, metavar="STUDENT", help="Remove a student from DIR.")
 @click.option(
     "--accept",
     multiple=True,
     metavar="STUDENT",
     help="Release a held grade, as the report shows it. May be repeated.",
-)
-@click.option("--zero-missing", is_flag=True, help="Export 0 for those who handed in nothing.")
-@click.option(
-    "--earlier",
-    multiple=True,
-    metavar="OUT",
-    help="Another assignment's output folder, for slip days. May be repeated.",
 )
 @click.option(
     "--forget",

@@ -22,11 +22,12 @@ from ladderkit.course.store.evidence import (
     SpentDays,
     keep_download,
 )
-from ladderkit.course.store.folder import OutFolder, json_in
+from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.ledger import Standing
 from ladderkit.course.store.options import place_of
 from ladderkit.course.systems.reading import OneSubmission, read_class, read_one
 from ladderkit.errors import KitError
+from ladderkit.records import read_table
 
 _NOBODYS_NAME = re.compile(
     r"(hw|homework|assignment|lab|project|submissions?|downloads?|archive|class|src|code|work|files?"
@@ -195,7 +196,7 @@ class Gatherer:
 
 def _spent_in(folder: Path) -> Iterator[SpentDays]:
     for path in sorted(folder.glob("results/*.json")):
-        if (result := json_in(path)) is None:
+        if (result := read_table(path)) is None:
             raise KitError(f"{path} is damaged: grade that folder again")
         if result.get("slip_days") and result["status"] != "excused":
             yield SpentDays(path.stem, result["name"], result.get("ids", {}), result["slip_days"])

@@ -1,9 +1,10 @@
 """Students' names and ids: making them safe, and comparing them as a person would."""
 
-import hashlib
 import re
 import unicodedata
 from collections.abc import Iterable
+
+from ladderkit.digests import sha256_prefix
 
 MAX_ID_BYTES = 120
 GROUP_WORDS = "group|team|pair|gruppe|groupe|grupo|gruppo|groep|equipe|equipo"
@@ -23,7 +24,7 @@ def student_id(name: str) -> str:
 
 def told_apart(name: str, identity: object) -> str:
     """An id with an ending that depends on whose it is, and so never shifts as a count would."""
-    return f"{name}~{hashlib.sha256(ascii(identity).encode()).hexdigest()[:6]}"
+    return f"{name}~{sha256_prefix(ascii(identity).encode(), 6)}"
 
 
 def folded(name: str) -> str:

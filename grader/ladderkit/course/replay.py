@@ -1,6 +1,5 @@
 """What an output folder graded for one student, for an appeal."""
 
-import json
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,7 +39,7 @@ def as_graded(folder: Path, name: str, student: str, scratch: Path, kit: Kit | N
         path = out.result(found.id) if found else None
     if not path or not path.is_file():
         raise KitError(f"{folder} has no result for {student!r}: grades.csv lists its students")
-    result, facts = Result.from_json(text := path.read_text("utf-8")), json.loads(text)
+    result, facts = out.read_result(path.stem), out.result_table(path.stem)
     if result.assignment != name:
         raise KitError(f"{folder} holds the grades of {result.assignment}, not of {name}")
     if not facts.get("kept", "").endswith(".zip"):

@@ -31,6 +31,7 @@ from ladderkit.course.store.options import Options, remember
 from ladderkit.course.store.time_scale import class_time_scale
 from ladderkit.digests import digest
 from ladderkit.errors import KitError
+from ladderkit.records import read_record
 from ladderkit.sandbox import prepare
 from ladderkit.text import counted
 
@@ -97,10 +98,10 @@ def _grade(
     stale = [
         found for team in derived.teams if (found := [p for p in team if p.who.id not in done])
     ]
-    unprinted = [p for p in others if not cache_path(p.checksum, out).exists()]
+    not_fingerprinted = [p for p in others if not cache_path(p.checksum, out).exists()]
     if stale:
         prepare(version.isolation, say)
-    done |= _work_through([*stale, *unprinted], request, version, progress)
+    done |= _work_through([*stale, *not_fingerprinted], request, version, progress)
     grades = [done[person.id] for person in people.all if person.id in done]
     _note_what_is_shown(grades, gatherer.evidence, out)
 
@@ -177,9 +178,9 @@ def _note_what_is_shown(grades: Sequence[Grade], evidence: Evidence, out: OutFol
 
 def _cached(plan: Plan, version: KitVersion, out: OutFolder) -> Grade | None:
     student = plan.who.id
-    kept = out.load(out.cached_grade(student), CachedGrade)
-    seal = out.seal(out.result(student), out.feedback(student))
-    return kept.grade if kept and (kept.key, kept.seal) == (version.key_of(plan), seal) else None
+    kept = read_record(CachedGrade, out.cached_grade(student))
+    stamp = out.stamp(version.key_of(plan), out.result(student), out.feedback(student))
+    return kept.grade if kept and kept.stamp == stamp else None
 
 
 def _work_through(
@@ -240,15 +241,17 @@ def _write_pages(
 ) -> None:
     """Write the staff's pages and the zips to hand back, unless they are up to date."""
 
-    def seal() -> str:
+    def stamp() -> bytes:
         made = (*out.root.glob("marking/*.html"), *out.root.glob("return/*.zip"))
-        return out.seal(out.report, out.lecture, out.root / "similar.csv", *sorted(made))
+        return out.stamp(
+            key, out.report, out.lecture, out.root / "similar.csv", *sorted(made)
+        ).encode()
 
     shown = replace(outcome, redone=0, history=[], roster=Path(), report=Path())
     compared = [(program.name, program.checksum) for program in programs]
     key = digest(shown, compared, class_name, version.key, version.course_key, version.guidance())
-    stamp = out.cache / "report.txt"
-    if not stamp.is_file() or stamp.read_bytes() != (key + seal()).encode():
+    stored = out.cache / "report.txt"
+    if not stored.is_file() or stored.read_bytes() != stamp():
         from ladderkit.course.reports.class_report import write_report
         from ladderkit.course.reports.hand_back import write_hand_back
         from ladderkit.course.reports.lecture import write_lecture
@@ -258,7 +261,7 @@ def _write_pages(
         write_report(outcome, programs, version, out)
         write_lecture(outcome.grades, version, out)
         write_marking_pages(outcome.grades, outcome.markers, class_name, version, out)
-        out.write(stamp, key + seal())
+        out.write(stored, stamp())
 
 
 def _facts(derived: DerivedClass) -> Iterator[str]:

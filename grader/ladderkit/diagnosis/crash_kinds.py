@@ -1,94 +1,180 @@
 """What each of Python's errors means, in a beginner's words."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from ladderkit.diagnosis import causes
 from ladderkit.diagnosis.causes import Cause
 
-# A pattern for the error's line, a summary and a hint. The first that matches is used.
+
+class ErrorKind(NamedTuple):
+    """A kind of error, known by a regular expression for its line, and what to say of it."""
+
+    pattern: str
+    summary: str
+    hint: str
+
+
+# The first that matches is used.
 _KINDS = (
-    (r"__\w+__ (method )?(should return|returned)", "a special method returns the wrong type",
-     "__str__ must return a str, and __hash__ an int. A function with no return gives None."),
-    ("'NoneType'|not NoneType|type NoneType", "a value is None where something else is needed",
-     "Where did that value come from? None is what a function with no return gives, what an "
-     "unused slot or unset link holds, and what methods such as append and reverse return."),
-    ("'(builtin_function_or_)?method'|'function'", "a method is used without being called",
-     "Without its (), a method's name is the method itself, not its answer."),
-    ("^UnboundLocalError", "a variable is read before it is given a value",
-     "A name that a function assigns to is that call's own. Does every way to this line assign "
-     "it first, or was an attribute of self meant?"),
-    ("^NameError", "a name is not defined",
-     "Check its spelling, and that it is imported or assigned first. Attributes and methods "
-     "need self. in front."),
-    ("^AttributeError: '(str|int|list|tuple|set|dict|bool|collections.deque)' object",
-     "a value is not of the type that the line treats it as",
-     "The error names the type that it really is. Follow the value back to where it was made or "
-     "passed in, and check which methods that type has."),
-    ("^AttributeError: type object", "a class is used where an object of it is needed",
-     "A class's name with () after it makes an object. Attributes set on self belong to that."),
-    ("^AttributeError", "an object has no such attribute",
-     "An attribute exists only once self.name = ... has run for that very object. Check the "
-     "spelling, and that the method which sets it has been called by then."),
-    ("missing 1 required positional argument: 'self'", "a method is called on a class",
-     "Call it on an object, such as self. A class's name with () after it makes one."),
-    ("positional argument|keyword argument|takes no arguments|expected .* argument|takes exactly",
-     "a call's arguments do not match the parameters",
-     "Compare the call with the def. A method's first parameter is self, which the call does "
-     "not pass; and a method called on its class, not on an object, gets no self."),
-    ("object is not callable", "something that is not a function is called",
-     "A variable or attribute with the same name as a function hides it. Indexing takes [ ]."),
-    ("unhashable type", "an object cannot be a dict key or a member of a set",
-     "Keys need a hash. Lists have none, and a class that defines __eq__ must define __hash__."),
-    ("'FixedArray'|FixedArray index", "a FixedArray is used as if it were a list",
-     "It offers a[i], a[i] = x and len(a), with a whole number i, and nothing else. / gives a "
-     "float, where // and % give whole numbers."),
-    ("does not support item", "a string or tuple cannot be changed in place",
-     "Build a new one instead. Slices and + do that for a string."),
-    ("^TypeError", "a value has the wrong type for what is done with it",
-     "The error names the types. Follow the unexpected value back to where it was made."),
-    ("^IndexError: no slot", "an index is outside the FixedArray",
-     "Slots run from 0 to len(a) - 1. Work out how that index came about, and what should happen "
-     "at the array's end."),
-    ("^IndexError.*(?i:empty)", "something is taken from an empty queue or list",
-     "What ends the loop, or guards this line, when nothing is left?"),
-    ("^IndexError", "an index is out of range",
-     "Indexes run from 0 to len - 1. Work out how that index came about."),
-    ("^KeyError", "a key is not in the dict or set",
-     "Compare that key with the keys that are there. Which line should have put it in, and did "
-     "it put in just that key?"),
-    ("^ValueError: invalid literal", "text that is not a number is given to int",
-     "The error shows the text. Which line of the input was being read?"),
-    ("^ValueError", "a value is not one that the call can take",
-     "The error says what is wrong with it. Follow it back to where it was made."),
-    ("^RecursionError", "a function calls itself without end",
-     "Which call should be the last, and is each one a step nearer to it? Calls that follow links "
-     "never end if the links go round in a circle."),
-    ("(changed size|mutated) during iteration", "a collection is changed while a loop goes over it",
-     "A for loop cannot go on over a set, dict or deque that its own body adds to or takes from."),
-    ("^ZeroDivisionError", "a number is divided by zero",
-     "Where does the number after the / or % come from?"),
-    ("^StopIteration", "next is called on an iterator that has run out",
-     "Each iterator gives its items once. How can the code know that the last has been given?"),
-)  # fmt: skip
+    ErrorKind(
+        r"__\w+__ (method )?(should return|returned)",
+        "a special method returns the wrong type",
+        "__str__ must return a str, and __hash__ an int. A function with no return gives None.",
+    ),
+    ErrorKind(
+        "'NoneType'|not NoneType|type NoneType",
+        "a value is None where something else is needed",
+        "Where did that value come from? None is what a function with no return gives, what an "
+        "unused slot or unset link holds, and what methods such as append and reverse return.",
+    ),
+    ErrorKind(
+        "'(builtin_function_or_)?method'|'function'",
+        "a method is used without being called",
+        "Without its (), a method's name is the method itself, not its answer.",
+    ),
+    ErrorKind(
+        "^UnboundLocalError",
+        "a variable is read before it is given a value",
+        "A name that a function assigns to is that call's own. Does every way to this line assign "
+        "it first, or was an attribute of self meant?",
+    ),
+    ErrorKind(
+        "^NameError",
+        "a name is not defined",
+        "Check its spelling, and that it is imported or assigned first. Attributes and methods "
+        "need self. in front.",
+    ),
+    ErrorKind(
+        "^AttributeError: '(str|int|list|tuple|set|dict|bool|collections.deque)' object",
+        "a value is not of the type that the line treats it as",
+        "The error names the type that it really is. Follow the value back to where it was made or "
+        "passed in, and check which methods that type has.",
+    ),
+    ErrorKind(
+        "^AttributeError: type object",
+        "a class is used where an object of it is needed",
+        "A class's name with () after it makes an object. Attributes set on self belong to that.",
+    ),
+    ErrorKind(
+        "^AttributeError",
+        "an object has no such attribute",
+        "An attribute exists only once self.name = ... has run for that very object. Check the "
+        "spelling, and that the method which sets it has been called by then.",
+    ),
+    ErrorKind(
+        "missing 1 required positional argument: 'self'",
+        "a method is called on a class",
+        "Call it on an object, such as self. A class's name with () after it makes one.",
+    ),
+    ErrorKind(
+        "(positional|keyword|expected .*) argument|takes no arguments|takes exactly",
+        "a call's arguments do not match the parameters",
+        "Compare the call with the def. A method's first parameter is self, which the call does "
+        "not pass; and a method called on its class, not on an object, gets no self.",
+    ),
+    ErrorKind(
+        "object is not callable",
+        "something that is not a function is called",
+        "A variable or attribute with the same name as a function hides it. Indexing takes [ ].",
+    ),
+    ErrorKind(
+        "unhashable type",
+        "an object cannot be a dict key or a member of a set",
+        "Keys need a hash. Lists have none, and a class that defines __eq__ must define __hash__.",
+    ),
+    ErrorKind(
+        "does not support item",
+        "a string or tuple cannot be changed in place",
+        "Build a new one instead. Slices and + do that for a string.",
+    ),
+    ErrorKind(
+        "^TypeError",
+        "a value has the wrong type for what is done with it",
+        "The error names the types. Follow the unexpected value back to where it was made.",
+    ),
+    ErrorKind(
+        "^IndexError.*(?i:empty)",
+        "something is taken from an empty queue or list",
+        "What ends the loop, or guards this line, when nothing is left?",
+    ),
+    ErrorKind(
+        "^IndexError",
+        "an index is out of range",
+        "Indexes run from 0 to len - 1. Work out how that index came about.",
+    ),
+    ErrorKind(
+        "^KeyError",
+        "a key is not in the dict or set",
+        "Compare that key with the keys that are there. Which line should have put it in, and did "
+        "it put in just that key?",
+    ),
+    ErrorKind(
+        "^ValueError: invalid literal",
+        "text that is not a number is given to int",
+        "The error shows the text. Which line of the input was being read?",
+    ),
+    ErrorKind(
+        "^ValueError",
+        "a value is not one that the call can take",
+        "The error says what is wrong with it. Follow it back to where it was made.",
+    ),
+    ErrorKind(
+        "^RecursionError",
+        "a function calls itself without end",
+        "Which call should be the last, and is each one a step nearer to it? Calls that follow "
+        "links never end if the links go round in a circle.",
+    ),
+    ErrorKind(
+        "(changed size|mutated) during iteration",
+        "a collection is changed while a loop goes over it",
+        "A for loop cannot go on over a set, dict or deque that its own body adds to or takes "
+        "from.",
+    ),
+    ErrorKind(
+        "^ZeroDivisionError",
+        "a number is divided by zero",
+        "Where does the number after the / or % come from?",
+    ),
+    ErrorKind(
+        "^StopIteration",
+        "next is called on an iterator that has run out",
+        "Each iterator gives its items once. How can the code know that the last has been given?",
+    ),
+)
 _IMPORT_KINDS = (
-    ("(?i)unicode error|non-utf-8|codec can't", "a file is not saved as UTF-8",
-     "It holds a letter such as an accented one in an older encoding. Save it as UTF-8 (Save As, "
-     "then Encoding), or retype that letter."),
-    ("^(Indentation|Tab)Error", "a line is not indented as Python expects",
-     "Lines of one block begin with the same spaces, with no tabs among them. A line that ends "
-     "in a colon needs an indented line after it."),
-    ("^SyntaxError", "a file is not valid Python",
-     "Look at that line and the one before it, for a missing colon, bracket or quote."),
-    ("No module named|cannot import name", "something that is imported cannot be found",
-     "Only the standard library and your own files can be imported, by their exact names. Two "
-     "files cannot import from each other."),
-)  # fmt: skip
+    ErrorKind(
+        "(?i)unicode error|non-utf-8|codec can't",
+        "a file is not saved as UTF-8",
+        "It holds a letter such as an accented one in an older encoding. Save it as UTF-8 (Save "
+        "As, then Encoding), or retype that letter.",
+    ),
+    ErrorKind(
+        "^(Indentation|Tab)Error",
+        "a line is not indented as Python expects",
+        "Lines of one block begin with the same spaces, with no tabs among them. A line that ends "
+        "in a colon needs an indented line after it.",
+    ),
+    ErrorKind(
+        "^SyntaxError",
+        "a file is not valid Python",
+        "Look at that line and the one before it, for a missing colon, bracket or quote.",
+    ),
+    ErrorKind(
+        "No module named|cannot import name",
+        "something that is imported cannot be found",
+        "Only the standard library and your own files can be imported, by their exact names. Two "
+        "files cannot import from each other.",
+    ),
+)
 
 
-def kind_of(error: str, general: Cause) -> Cause:
-    """The general cause, in words that fit this error."""
-    for pattern, summary, hint in _IMPORT_KINDS if general is causes.IMPORT_ERROR else _KINDS:
+def kind_of(error: str, general: Cause, own: Sequence[ErrorKind] = ()) -> Cause:
+    """Return the general cause in words that fit this error. An assignment's `own` come first."""
+    kinds = _IMPORT_KINDS if general is causes.IMPORT_ERROR else (*own, *_KINDS)
+    for pattern, summary, hint in kinds:
         if re.search(pattern, error):
             return replace(general, summary=summary, hint=hint)
     return general

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from ladderkit.diagnosis import causes
 from ladderkit.diagnosis.causes import Finding
 from ladderkit.diagnosis.code import OwnCode
-from ladderkit.diagnosis.crash_kinds import kind_of
+from ladderkit.diagnosis.crash_kinds import ErrorKind, kind_of
 from ladderkit.diagnosis.stderr import StackFrame, last_traceback, notes_of, without_notes
 from ladderkit.text import visible
 
@@ -28,7 +28,9 @@ _TELLING_ERRORS = {
 _SPECIAL = {"hash": "__hash__", "str": "__str__", "<": "__lt__", "==": "__eq__", "bool": "__eq__"}
 
 
-def explain_crash(stderr: str, status: int, code: OwnCode) -> Finding:
+def explain_crash(
+    stderr: str, status: int, code: OwnCode, kinds: Sequence[ErrorKind] = ()
+) -> Finding:
     frames, error = last_traceback(stderr)
     if not frames:
         return _explain_status(stderr, status, code)
@@ -50,7 +52,7 @@ def explain_crash(stderr: str, status: int, code: OwnCode) -> Finding:
         return kind_of(error, causes.IMPORT_ERROR).found(said, safe=safe)
     if error.startswith(("ImportError", "ModuleNotFoundError")) or not frames[-1].function:
         return kind_of(error, causes.IMPORT_ERROR).found(said, safe=safe)
-    return kind_of(error, causes.CRASH).found(said, safe=safe)
+    return kind_of(error, causes.CRASH, kinds).found(said, safe=safe)
 
 
 def _failed_import(frames: Sequence[StackFrame], code: OwnCode) -> str:

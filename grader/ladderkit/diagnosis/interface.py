@@ -11,7 +11,8 @@ from ladderkit.diagnosis.slips.facts import inside
 from ladderkit.diagnosis.stderr import StackFrame
 
 _ALSO_SERVES = {"__str__": "__repr__", "__lt__": "__gt__"}
-_HARMLESS_BASES = ("object", "Generic", "EitherSpelling")
+_HARMLESS_BASES = ("object", "Generic")
+MOST_BASES = 10
 MOST_COMPARED = 200  # names, when looking for a near miss
 
 
@@ -49,14 +50,8 @@ def problems_behind(error: str, source: str, code: OwnCode) -> Iterator[tuple[St
 def _class_problems(
     own: ast.ClassDef, wanted: ast.ClassDef, classes: Mapping[str, ast.ClassDef], tree: ast.Module
 ) -> Iterator[tuple[int, str]]:
-    family = [own]
-    for member in family:
-        for base in (dotted(b.value if isinstance(b, ast.Subscript) else b) for b in member.bases):
-            if base in classes and classes[base] not in family and len(family) < 10:
-                family.append(classes[base])
-            elif base.rpartition(".")[2] not in _HARMLESS_BASES:
-                return  # it may inherit anything
-    if own not in tree.body or any(member.decorator_list for member in family):
+    family = _with_its_bases(own, wanted, classes)
+    if not family or own not in tree.body or any(member.decorator_list for member in family):
         return
     # A starter whose class has a base of the kit's lets `Find` stand for `find`.
     either_case = any(isinstance(base, ast.Name) for base in wanted.bases)
@@ -67,21 +62,46 @@ def _class_problems(
     expected = _methods(wanted)
     for name, stub in expected.items():
         if method := have.get(name):
-            if method in own.body and not method.decorator_list and not _takes(method, stub):
-                shown = ", ".join(arg.arg for arg in stub.args.args)
-                yield (
-                    method.lineno,
-                    f"{own.name}.{name} must take the stub's parameters: ({shown}).",
-                )
-            elif method in own.body and _is_generator(method) and not _may_generate(stub):
-                yield (
-                    method.lineno,
-                    f"{own.name}.{name} has a yield, so calling it runs none of its lines and "
-                    "gives a generator. Its stub says what it must return.",
-                )
+            if method in own.body and (misfit := _misfit(method, stub)):
+                yield method.lineno, f"{own.name}.{name} {misfit}"
         elif _ALSO_SERVES.get(name) not in have and not any(_binds(m, name) for m in family):
             others = {other: m for other, m in _methods(own).items() if other not in expected}
             yield from _why_missing(name, own, others, tree)
+
+
+def _with_its_bases(
+    own: ast.ClassDef, wanted: ast.ClassDef, classes: Mapping[str, ast.ClassDef]
+) -> list[ast.ClassDef]:
+    """Return a class and the student's classes that it inherits from.
+
+    The list is empty if it has some other base, from which it may inherit anything. The bases of
+    the starter's own class are harmless.
+    """
+    harmless = {*_HARMLESS_BASES, *_base_names(wanted)}
+    family = [own]
+    for member in family:
+        for base in sorted(_base_names(member)):
+            if base in classes and classes[base] not in family and len(family) < MOST_BASES:
+                family.append(classes[base])
+            elif base.rpartition(".")[2] not in harmless:
+                return []
+    return family
+
+
+def _base_names(owner: ast.ClassDef) -> set[str]:
+    return {dotted(b.value if isinstance(b, ast.Subscript) else b) for b in owner.bases}
+
+
+def _misfit(method: Function, stub: Function) -> str:
+    """Return how a method cannot be called as its stub is, or "" if it can."""
+    if not method.decorator_list and not _takes(method, stub):
+        return f"must take the stub's parameters: ({', '.join(a.arg for a in stub.args.args)})."
+    if _is_generator(method) and not _may_generate(stub):
+        return (
+            "has a yield, so calling it runs none of its lines and gives a generator. "
+            "Its stub says what it must return."
+        )
+    return ""
 
 
 def _why_missing(

@@ -9,12 +9,19 @@ from typing import Any
 
 import mistune
 import pygments
+from jinja2 import Environment, PackageLoader, StrictUndefined
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from ladderkit.draw.templating import render
-
 INDEX = "index.html"
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("ladderkit.draw"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
 
 
 @dataclass(frozen=True)
@@ -43,3 +50,7 @@ def site_pages(notebooks: Mapping[str, Any]) -> dict[str, str]:
     for page, following in zip(pages, [*pages[1:], None], strict=True):
         texts[page.name] = render("page.html", page=page, following=following, **filters)
     return texts
+
+
+def render(template: str, **values: object) -> str:
+    return _TEMPLATES.get_template(template).render(values)

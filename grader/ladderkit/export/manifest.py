@@ -15,11 +15,18 @@ from ladderkit.submission.sources import used_sources
 
 HANDOUT, HANDOUT_PAGE = "HANDOUT.md", "HANDOUT.html"
 
-# Parts of the package. ENGINE is all that decides a verdict: a change in it reruns every case.
-ENGINE = (
+# Each list below names files and folders of the package, with spaces between.
+_JUDGE = (
     "__init__.py compat.py digests.py errors.py records.py rules.py stable_random.py text.py "
-    "assignment diagnosis judge pythons recording running sandbox submission words"
+    "assignment diagnosis judge pythons recording running submission words"
 )
+
+# What a stored grade depends on. A change in the first runs every case again, unless it only
+# rewords a cause. A change in the second only scores again.
+DECIDES_RUNS = f"{_JUDGE} sandbox"
+DECIDES_SCORES = "course export"
+
+# What is shipped.
 _PICTURES = (
     "draw/primitives/canvas.py draw/primitives/layout.py "
     "draw/primitives/outputs.py draw/primitives/panels.py draw/primitives/replays.py "
@@ -29,16 +36,15 @@ _STYLES = " ".join(
     f"draw/templates/{n}" for n in ("picture.css", "player.css", "player.js", "site.css")
 )
 STUDENT = (
-    f"{ENGINE} student {_PICTURES} {_STYLES} draw/primitives/__init__.py draw/players/__init__.py "
+    f"{_JUDGE} student {_PICTURES} {_STYLES} draw/primitives/__init__.py draw/players/__init__.py "
     "draw/primitives/markup.py draw/stepper.py draw/templates/stepper.css "
     "draw/templates/stepper.js draw/templates/stepper.html"
 )
-GRADESCOPE = f"{ENGINE} gradescope"
+GRADESCOPE = f"{_JUDGE} sandbox gradescope"
 NOTEBOOKS = (
-    f"{ENGINE} student/__init__.py student/packed.py draw/__init__.py draw/called.py "
+    f"{_JUDGE} sandbox student/__init__.py student/packed.py draw/__init__.py draw/called.py "
     f"draw/wordlists.py draw/experiments draw/players draw/primitives {_STYLES}"
 )
-COURSE = "course export"  # a change in these only scores again
 
 # Students get these packed, or with --no-sample not at all.
 SOLVER = [f"ladderkit/words/{n}.py" for n in ("graph", "shortest", "solve", "trace", "watched")]

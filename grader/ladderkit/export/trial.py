@@ -12,8 +12,8 @@ from ladderkit.diagnosis.causes import ACCEPTED, WrongOutput
 from ladderkit.errors import KitError
 from ladderkit.export.zips import write_files
 from ladderkit.judge.feedback import first_to_fix
-from ladderkit.judge.hooks import load_rules
 from ladderkit.judge.results import Result
+from ladderkit.judge.verdicts import check_for
 from ladderkit.submission.select import read_submission
 from ladderkit.text import output_lines
 
@@ -86,6 +86,6 @@ def _sample_problem(assignment: Assignment, case: Case, home: Path) -> str:
     if done.returncode:
         return f"sample.py fails on {case.name} ({_last_words(done)})"
     output = WrongOutput(case, output_lines(done.stdout), lambda _: None)
-    check = load_rules(assignment).check_for(case.group)
+    check = check_for(assignment, case.group)
     is_right = output.lines == output.expected or (check and check(output) is ACCEPTED)
     return "" if is_right else f"sample.py contradicts the golden of {case.name}"

@@ -2,26 +2,23 @@
 
 import contextlib
 import functools
-import itertools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ladderkit import __version__
 from ladderkit.assignment.cases import Case
 from ladderkit.assignment.kit import Assignment, read_part
 from ladderkit.assignment.release import note_on_release
-from ladderkit.diagnosis import causes
 from ladderkit.errors import GraderError
-from ladderkit.judge.explain.first_failure import FirstFailure, lead_order, look_closer
-from ladderkit.judge.explain.reading import Reading
+from ladderkit.judge.explain.source_review import SourceReview
 from ladderkit.judge.fairness.other_computers import require_own_failures
-from ladderkit.judge.fairness.timing import try_fairly
 from ladderkit.judge.hooks import load_rules
-from ladderkit.judge.lanes import Lanes
-from ladderkit.judge.quick_check import QuickCheck
-from ladderkit.judge.results import CaseResult, Result
+from ladderkit.judge.results import Result
+from ladderkit.judge.schedule import Effort, Listener, Schedule
 from ladderkit.judge.scoring import score
-from ladderkit.judge.workbench import Workbench, case_result
+from ladderkit.judge.verdicts import check_for
+from ladderkit.judge.workbench import Workbench
+from ladderkit.judge.workbench_pool import WorkbenchPool
 from ladderkit.pythons.mismatch import require_known_syntax
 from ladderkit.running import calibrate
 from ladderkit.running.runner import Runner
@@ -31,32 +28,7 @@ from ladderkit.submission.style import check_style
 from ladderkit.submission.writeup import Decode, read_writeup, writeup_flags
 from ladderkit.text import unicode_text
 
-
-@dataclass(frozen=True)
-class Effort:
-    """How much to run, beyond what the score needs."""
-
-    counterexample: bool = True
-    spot_checks: int = 0  # with `stop_at_timeout`: fresh puzzles to try when every case passes
-    # These skip the rest of a group sooner, which changes no score but one by case.
-    stop_at_timeout: bool = False  # as a student's own check does; see QuickCheck
-    stop_at_failure: bool = False
-    stop_at_group: bool = False  # skip all groups after the first to fix; the score means nothing
-    is_own_python: bool = False  # the student's own, so that its errors are theirs to mend
-    explain: bool = True  # look for a better explanation of each failure than its cause
-
-
 USUAL = Effort()
-
-
-class Listener:
-    """Hears how a student's own check is getting on. This one does nothing."""
-
-    def on_case(self, case: Case) -> None:
-        """A case is about to run."""
-
-    def on_first(self, first: FirstFailure) -> None:
-        """What the feedback will lead with is known."""
 
 
 class Grader:
@@ -90,15 +62,16 @@ class Grader:
         listener: Listener | None = None,
     ) -> Result:
         """Raises GraderError, and gives no result, if the grader itself fails."""
-        reading, runner = Reading(self.assignment, submission), self.runner
+        review, runner = SourceReview(self.assignment, submission), self.runner
         if not effort.is_own_python:
-            require_known_syntax(reading.sources, runner.python, submission.own_check)
+            require_known_syntax(review.sources, runner.python, submission.own_check)
         bench_in = functools.partial(self.workbench, submission, explains=effort.explain)
-        with contextlib.closing(Lanes(bench_in, self.runner, self._open_another)) as lanes:
-            results, first = self._run_cases(lanes, effort, listener or Listener())
+        with contextlib.closing(WorkbenchPool(bench_in, self.runner, self._open_another)) as pool:
+            schedule = Schedule(self.cases, self.assignment.settings, effort, pool)
+            results, first = schedule.run(listener or Listener())
         if not effort.is_own_python:
             tried = list(zip(self.cases, results, strict=True))
-            require_own_failures(tried, submission, reading.code, runner)
+            require_own_failures(tried, submission, review.code, runner)
         result = Result(
             version=__version__,
             assignment=self.assignment.name,
@@ -121,94 +94,14 @@ class Grader:
         runner = runner or self.runner
         return Workbench(self.assignment, runner, submission, self.time_scale, explains)
 
-    def _run_cases(
-        self, lanes: Lanes, effort: Effort, listener: Listener
-    ) -> tuple[tuple[CaseResult, ...], FirstFailure]:
-        settings = self.assignment.settings
-        voided = {void.case for void in settings.void}
-        counted = [case for case in self.cases if case.name not in voided]
-        if effort.stop_at_timeout:
-            quick = QuickCheck(lanes, listener.on_case)
-            first = quick.first_failure(counted, settings, effort.spot_checks)
-            listener.on_first(first)
-            quick.wait()
-            results = self._run_groups(lanes, effort, quick)
-        else:
-            results, first = self._run_groups(lanes, effort), FirstFailure()
-            failed = [case for case in counted if results[case.name].is_to_fix]
-            lead = min(failed, key=lambda case: lead_order(case, settings), default=None)
-            if lead and effort.explain:
-                wanted = lead, results[lead.name], effort.counterexample
-                first = lanes.submit(functools.partial(look_closer, *wanted)).result()
-        if first.case:
-            results[first.case.name] = first.case
-        return tuple(results[case.name] for case in self.cases), first
-
-    def _run_groups(
-        self, lanes: Lanes, effort: Effort, quick: QuickCheck | None = None
-    ) -> dict[str, CaseResult]:
-        settings = self.assignment.settings
-        groups = [list(g) for _, g in itertools.groupby(self.cases, lambda c: c.group.name)]
-        groups.sort(key=lambda cases: (cases[0].group.extra_credit, cases[0].group.milestone))
-        if not (effort.stop_at_group or quick):
-            # The groups that may take longest start first, so that the lanes end together.
-            groups.sort(key=lambda cases: -max(case.seconds(settings) for case in cases))
-        running = [
-            lanes.submit(functools.partial(self._run_group, cases, effort, lanes, quick))
-            for cases in groups
-        ]
-        return {result.name: result for group in running for result in group.result()}
-
-    def _run_group(
-        self,
-        cases: Sequence[Case],
-        effort: Effort,
-        lanes: Lanes,
-        quick: QuickCheck | None,
-        bench: Workbench,
-    ) -> list[CaseResult]:
-        settings = self.assignment.settings
-        voided = {void.case: void.reason for void in settings.void}
-        patience = 1 if quick else settings.limits.timeouts_before_skip
-        timeouts, skipping = 0, ""
-        results: list[CaseResult] = []
-        # By case, a skipped case would cost points, and which are skipped depends on the machine.
-        runs_all = settings.scoring.rule == "by-case" and not quick
-        # Quick cases go first, so that an endless loop uses up short limits and not long ones.
-        for case in sorted(
-            cases, key=lambda c: (effort.stop_at_failure and c.hidden, c.seconds(settings))
-        ):
-            if case.name in voided:
-                finding = causes.VOIDED.found(f"Voided: {voided[case.name]}")
-                results.append(replace(case_result(case, "skipped", finding), voided=True))
-            elif skipping or lanes.is_enough:
-                results.append(case_result(case, "skipped", causes.SKIPPED.found(skipping)))
-            else:
-                has_failed = any(earlier.failed for earlier in results)
-                if quick:
-                    result = quick.result(case, bench)
-                elif effort.stop_at_failure or (has_failed and not runs_all):
-                    result = bench.try_case(case)  # no points rest on it
-                else:
-                    result = try_fairly(case, bench)
-                results.append(result)
-                timeouts += result.verdict in ("timeout", "memory", "skipped")
-                if timeouts >= patience and not runs_all:
-                    skipping = "Not run: other cases of this group ran out of time or memory."
-                elif result.failed and effort.stop_at_failure:
-                    skipping = "Not run: another case of this group failed."
-        if effort.stop_at_group and any(result.is_to_fix for result in results):
-            lanes.is_enough = True
-        return results
-
 
 def check_groups(assignment: Assignment, cases: Sequence[Case]) -> None:
     """Fail now on a broken kit, rather than later as some student's crash."""
     files = assignment.settings.files
-    rules = load_rules(assignment)
+    load_rules(assignment)  # which checks the hooks
     programs = {*assignment.support_files, *files.required, *files.optional}
     for case in cases:
-        rules.check_for(case.group)
+        check_for(assignment, case.group)
         if case.group.program not in programs:
             raise GraderError(f"group {case.group.name!r} runs {case.group.program}: no such file")
 

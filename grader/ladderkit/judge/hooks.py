@@ -4,13 +4,14 @@ import functools
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar, cast
 
 from ladderkit.assignment.cases import Case
 from ladderkit.assignment.kit import Assignment
 from ladderkit.assignment.settings import Group
 from ladderkit.diagnosis.causes import Check, Finding, Remark
 from ladderkit.errors import GraderError
+from ladderkit.judge.workbench import Workbench
 from ladderkit.recording.events import Recording
 from ladderkit.stable_random import StableRandom
 from ladderkit.submission.sources import Source
@@ -18,25 +19,13 @@ from ladderkit.text import counted
 
 if TYPE_CHECKING:
     from ladderkit.assignment.word_lists import WordLists
-    from ladderkit.judge.workbench import Workbench
     from ladderkit.recording.searches import Drawable, FollowedSearch
     from ladderkit.words.puzzle import Puzzle
-    from ladderkit.words.watched import Sighting, Watched
+    from ladderkit.words.watched import Watched, WatchedFailure
 
 CaseFiles = dict[str, str]  # ".in", and any attachments such as ".words"
 # Makes one hidden case, or gives None if these random choices did not make the kind wanted.
 Recipe = Callable[[StableRandom, "WordLists"], CaseFiles | None]
-
-# Each module's hooks, and how many arguments each is called with; None is for a value.
-_HOOKS: dict[str, dict[str, int | None]] = {
-    "checks": {"CHECKS": None},
-    "trials": {"random_trial": 2, "as_case": 2, "command": 1},
-    "sample": {"main": 2},
-    "steps": {"watch": 2},
-    "expected": {"expected_output": 1},
-    "recipes": {"RECIPES": None},
-    "quiz": {"STACK_FILES": None},
-}
 
 
 @dataclass(frozen=True)
@@ -60,38 +49,66 @@ class Calls(NamedTuple):
     expected: str  # what that prints, with / for a line break; or the exception that it raises
 
 
-class Trials(Protocol):
-    """What an assignment's rules/trials.py provides."""
+# Each of these protocols says what one module of rules/ must define, and `Rules` checks it by that.
 
+
+class Checks(Protocol):
+    CHECKS: Mapping[str, Check]
+
+
+class Trials(Protocol):
     def random_trial(self, rng: StableRandom, number: int) -> Trial:
-        """A random trial. Early ones are smallest."""
+        """Return a random trial. Those with the lowest numbers are smallest."""
 
     def as_case(self, trial: Trial, group: Group) -> Case | None:
-        """The trial as a case of the group, or None if it breaks the assignment's rules."""
+        """Return the trial as a case of the group, or None if it breaks the assignment's rules."""
 
     def command(self, group: Group) -> str:
-        """What the student types to run the counterexample's files."""
+        """Return what the student types to run the counterexample's files."""
 
 
 class Sample(Protocol):
-    """What rules/sample.py provides."""
+    def main(self, arguments: list[str], write: Callable[[str], None]) -> None:
+        """Be the student's sample.py: write the right output for the input."""
 
-    def main(self, arguments: list[str], write: Callable[[str], None]) -> None: ...
+
+class Steps(Protocol):
+    def watch(self, puzzle: "Puzzle", bench: Workbench) -> "Watched":
+        """Run the search on the bench, and return its steps."""
+
+
+class Expected(Protocol):
+    def expected_output(self, case: Case) -> str:
+        """Return a case's right output, worked out without the reference."""
+
+
+class Recipes(Protocol):
+    RECIPES: Mapping[str, Recipe]
+
+
+class Quiz(Protocol):
+    STACK_FILES: Mapping[str, str]
+
+
+Hooks = TypeVar("Hooks")
 
 
 class Rules:
-    """Raises GraderError, naming the file, for a hook that is missing or cannot be called."""
+    """An assignment's hooks. Raises GraderError, naming the file, for one that cannot be called."""
 
     def __init__(self, assignment: Assignment) -> None:
         self._assignment = assignment
-        self._module = functools.cache(self._checked)
-        checks, trials, _ = (
-            self._module(name) if assignment.has_rules(name) else None
-            for name in ("checks", "trials", "sample")
-        )
-        self.trials = cast(Trials | None, trials)
-        self._checks: Mapping[str, Check] = checks.CHECKS if checks else {}
-        # The hooks that an assignment may do without.
+        self._checked: set[str] = set()
+        has = assignment.has_rules
+        checks = self._module("checks", Checks) if has("checks") else None
+        self.trials = trials = self._module("trials", Trials) if has("trials") else None
+        if has("sample"):
+            self._module("sample", Sample)
+        for name, check in checks.CHECKS.items() if checks else ():
+            self._must_take(check, 1, "checks", f"the check {name!r}")
+        if refuse_edit := getattr(checks, "refuse_edit", None):
+            refuse_edit(assignment.support_files)
+        # The hooks that a module may do without.
         self.remarks: Callable[[Sequence[Source]], Iterable[Remark]]
         self.remarks = getattr(checks, "remarks", lambda _: ())
         self.repeat: Callable[[Case, list[str]], Iterable[Calls]]
@@ -103,38 +120,26 @@ class Rules:
         self.follow = getattr(trials, "follow", None)
         # A kit from before the recorder has these two in place of `follow`.
         self.steps: Callable[[Trial, Workbench], str] = getattr(trials, "steps", lambda *_: "")
-        self.sighting: Callable[[Trial, Workbench], Sighting] | None
+        self.sighting: Callable[[Trial, Workbench], WatchedFailure] | None
         self.sighting = getattr(trials, "sighting", None)
-        for name, check in self._checks.items():
-            self._must_take(check, 1, "checks", f"the check {name!r}")
-        if checks and hasattr(checks, "refuse_edit"):
-            checks.refuse_edit(assignment.support_files)
-
-    def check_for(self, group: Group) -> Check | None:
-        if group.check and group.check not in self._checks:
-            raise GraderError(
-                f"group {group.name!r} names the check {group.check!r}, "
-                f"but rules/checks.py has only {', '.join(self._checks) or 'none'}"
-            )
-        return self._checks.get(group.check)
 
     @property
     def sample(self) -> Sample:
-        return cast(Sample, self._module("sample"))
+        """The module that the student's sample.py runs."""
+        return self._module("sample", Sample)
 
     @property
     def recipes(self) -> Mapping[str, Recipe]:
+        """The recipes for hidden cases, by the name of the case that each makes."""
         # In a kit from the first release, this module and `random_trial` are both `draw`.
         name = "draw" if self._assignment.has_rules("draw") else "recipes"
-        if not self._assignment.has_rules(name):
-            return {}
-        return cast(Mapping[str, Recipe], self._checked(name, "recipes").RECIPES)
+        return self._module(name, Recipes).RECIPES if self._assignment.has_rules(name) else {}
 
     def expected_output(self, case: Case) -> str | None:
-        """None where there is no second solver."""
+        """Return the second solver's output for a case, or None if there is no such solver."""
         if not self._assignment.has_rules("expected"):
             return None
-        return cast(str, self._module("expected").expected_output(case))
+        return self._module("expected", Expected).expected_output(case)
 
     def graph_of(self, trial: Trial) -> "Drawable":
         """The graph of a trial's words. It takes rules that can follow a search."""
@@ -145,23 +150,35 @@ class Rules:
         """Files that make a student's queue a stack, if the rules have any."""
         if not self._assignment.has_rules("quiz"):
             return {}
-        return {name: text.encode() for name, text in self._module("quiz").STACK_FILES.items()}
+        files = self._module("quiz", Quiz).STACK_FILES
+        return {name: text.encode() for name, text in files.items()}
 
-    def watch(self, puzzle: "Puzzle", bench: "Workbench") -> "Watched":
-        return cast("Watched", self._module("steps").watch(puzzle, bench))
+    def watch(self, puzzle: "Puzzle", bench: Workbench) -> "Watched":
+        """Return the steps of the search on the bench, for a notebook to draw."""
+        return self._module("steps", Steps).watch(puzzle, bench)
 
-    def _checked(self, name: str, role: str = "") -> Any:
+    def _module(self, name: str, protocol: Callable[[], Hooks]) -> Hooks:
+        """Return a module of rules/, once it is known to define all that the protocol has."""
         module = self._assignment.rules(name)
         if name == "trials" and hasattr(module, "draw"):
             vars(module).setdefault("random_trial", module.draw)
-        for hook, arguments in _HOOKS[role or name].items():
+        if name not in self._checked:
+            self._check_against(protocol, module, name)
+            self._checked.add(name)
+        return cast(Hooks, module)
+
+    def _check_against(self, protocol: Any, module: Any, name: str) -> None:
+        tables = inspect.get_annotations(protocol)
+        methods = {hook: method for hook, method in vars(protocol).items() if hook[0] != "_"}
+        for hook in (*tables, *methods):
             if not hasattr(module, hook):
                 raise GraderError(f"{module.__file__} must define {hook}")
-            if arguments is not None:
-                self._must_take(getattr(module, hook), arguments, name, hook)
-            elif not isinstance(getattr(module, hook), Mapping):
+        for hook in tables:
+            if not isinstance(getattr(module, hook), Mapping):
                 raise GraderError(f"{module.__file__}: {hook} must be a dict")
-        return module
+        for hook, method in methods.items():
+            arguments = len(inspect.signature(method).parameters) - 1  # less self
+            self._must_take(getattr(module, hook), arguments, name, hook)
 
     def _must_take(self, hook: Any, count: int, module: str, name: str) -> None:
         try:

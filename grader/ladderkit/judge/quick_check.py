@@ -9,9 +9,9 @@ from ladderkit.assignment.settings import Settings
 from ladderkit.diagnosis import causes
 from ladderkit.diagnosis.loops import SMALL_BYTES
 from ladderkit.judge.explain.first_failure import FirstFailure, lead_order, look_closer, spot_check
-from ladderkit.judge.lanes import Lanes
 from ladderkit.judge.results import CaseResult
 from ladderkit.judge.workbench import Workbench, case_result
+from ladderkit.judge.workbench_pool import WorkbenchPool
 
 # A right program is not in one loop for so long, on so little input.
 GLIMPSE_SECONDS = 0.15
@@ -21,8 +21,8 @@ GLIMPSE_SECONDS_A_BYTE = 0.001
 class QuickCheck:
     """Tries small cases first, and explains the first failure before it runs anything else."""
 
-    def __init__(self, lanes: Lanes, on_case: Callable[[Case], None]) -> None:
-        self._lanes, self._on_case = lanes, on_case
+    def __init__(self, pool: WorkbenchPool, on_case: Callable[[Case], None]) -> None:
+        self._pool, self._on_case = pool, on_case
         self._results: dict[str, CaseResult] = {}
         self._endless_loops: set[str] = set()  # their places
         self._first_failed = float("inf")  # its place in the order
@@ -36,13 +36,13 @@ class QuickCheck:
         required = sum(not case.group.extra_credit for case in ordered)
         tries, fresh = self._begun, None
         for at, case in enumerate(ordered):
-            tries.append(self._lanes.submit(functools.partial(self._try_in_turn, at, case)))
+            tries.append(self._pool.submit(functools.partial(self._try_in_turn, at, case)))
             if spot_checks and at + 1 == required:
-                fresh = self._lanes.submit(functools.partial(self._spot_check, at, spot_checks))
+                fresh = self._pool.submit(functools.partial(self._spot_check, at, spot_checks))
         first = FirstFailure()
         for case, attempt in zip(ordered, tries, strict=True):
             if (result := attempt.result()) and result.is_to_fix:
-                first = self._lanes.submit(
+                first = self._pool.submit(
                     functools.partial(look_closer, case, result, True)
                 ).result()
                 break
@@ -65,7 +65,7 @@ class QuickCheck:
         return self._results[case.name]
 
     def _try_in_turn(self, at: int, case: Case, bench: Workbench) -> CaseResult | None:
-        if at > self._first_failed or self._lanes.is_enough:
+        if at > self._first_failed or self._pool.is_stopped:
             return None
         if (result := self.result(case, bench)).is_to_fix:
             self._first_failed = min(at, self._first_failed)

@@ -1,11 +1,11 @@
 """Turn verdicts into a score. Nothing here runs a program, so rescoring is free."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, timezone
 from decimal import ROUND_HALF_UP, Decimal
 
-from ladderkit.assignment.settings import Settings
+from ladderkit.assignment.settings import Late, Settings
 from ladderkit.errors import KitError
 from ladderkit.judge.results import Adjustment, GroupScore, Result
 from ladderkit.text import counted
@@ -31,50 +31,83 @@ def days_late(submitted: datetime, due: datetime, grace: timedelta) -> int:
     return max(0, -(-over // timedelta(days=1)))
 
 
+class _Total:
+    """A score as it is built up, with each adjustment that was made to it."""
+
+    def __init__(self, earned: float) -> None:
+        self.points = _rounded(earned)
+        self.adjustments: list[Adjustment] = []
+
+    def add(self, reason: str, points: float, detail: str) -> None:
+        self.adjustments.append(Adjustment(reason, _rounded(points), detail))
+        self.points = _rounded(self.points + self.adjustments[-1].points)
+
+    def lift_to_zero(self) -> None:
+        if self.points < 0:
+            self.add("floor", -self.points, "a score never falls below zero")
+
+
 def score(result: Result, settings: Settings, marks: Marks = NO_MARKS) -> Result:
-    """The result with its score, which is what its groups earned plus its adjustments."""
+    """Return the result with its score, which is what its groups earned plus its adjustments."""
     groups = tuple(_group_scores(result, settings))
-    total = _rounded(sum(group.earned for group in groups))
-    adjustments = []
-
-    def apply(reason: str, points: float, detail: str) -> None:
-        nonlocal total
-        adjustments.append(Adjustment(reason, _rounded(points), detail))
-        total = _rounded(total + adjustments[-1].points)
-
-    def lift_to_zero() -> None:
-        if total < 0:
-            apply("floor", -total, "a score never falls below zero")
-
-    if settings.scoring.rule == "all-or-nothing":
-        if total and not result.passed:
-            apply("all-or-nothing", -total, "every case and the style check must pass")
-    elif result.style:
-        apply("style", *_style_penalty(result, settings))
-    if marks.writeup is not None:
-        apply("writeup", _checked_mark(marks.writeup, settings), "marked by the instructor")
-    for group in (g for g in groups if g.name in marks.undiscussed and g.earned):
-        topic = settings.group(group.name).discuss
-        apply("undiscussed", -group.earned, f"the write-up does not discuss {topic}")
-    lift_to_zero()
-    late = settings.late
-    if is_cut_off := late.max_days is not None and marks.days_late > late.max_days:
-        apply("late", -total, f"past the cut-off of {counted(late.max_days or 0, 'day')}")
-    elif marks.days_late > 0:
-        percent = min(late.max_percent, late.percent * (marks.days_late if late.per_day else 1))
-        apply("late", -_rounded(total * percent / 100), f"{percent:g}% off")
+    total = _Total(sum(group.earned for group in groups))
+    _charge_for_style(total, result, settings)
+    _add_the_writeup(total, groups, settings, marks)
+    total.lift_to_zero()
+    _charge_for_lateness(total, settings.late, marks.days_late)
     if marks.adjust:
-        apply("adjust", marks.adjust, "by the instructor")
-    lift_to_zero()
-    awaited = marks.writeup is None and result.writeup is not None and result.writeup.present
+        total.add("adjust", marks.adjust, "by the instructor")
+    total.lift_to_zero()
     return replace(
         result,
-        score=_rounded(total),
+        score=total.points,
         max_score=_rounded(settings.max_score),
-        pending=settings.writeup.points if settings.writeup and awaited and not is_cut_off else 0,
+        pending=_pending_points(result, settings, marks),
         groups=groups,
-        adjustments=tuple(adjustments),
+        adjustments=tuple(total.adjustments),
     )
+
+
+def _charge_for_style(total: _Total, result: Result, settings: Settings) -> None:
+    """Take off the style penalties; or under all-or-nothing, everything for any failure."""
+    if settings.scoring.rule == "all-or-nothing":
+        if total.points and not result.passed:
+            total.add("all-or-nothing", -total.points, "every case and the style check must pass")
+    elif result.style:
+        total.add("style", *_style_penalty(result, settings))
+
+
+def _add_the_writeup(
+    total: _Total, groups: Iterable[GroupScore], settings: Settings, marks: Marks
+) -> None:
+    if marks.writeup is not None:
+        total.add("writeup", _checked_mark(marks.writeup, settings), "marked by the instructor")
+    for group in groups:
+        if group.name in marks.undiscussed and group.earned:
+            topic = settings.group(group.name).discuss
+            total.add("undiscussed", -group.earned, f"the write-up does not discuss {topic}")
+
+
+def _charge_for_lateness(total: _Total, late: Late, days: int) -> None:
+    if _is_past_the_cut_off(late, days):
+        total.add(
+            "late", -total.points, f"past the cut-off of {counted(late.max_days or 0, 'day')}"
+        )
+    elif days > 0:
+        percent = min(late.max_percent, late.percent * (days if late.per_day else 1))
+        total.add("late", -_rounded(total.points * percent / 100), f"{percent:g}% off")
+
+
+def _is_past_the_cut_off(late: Late, days: int) -> bool:
+    return late.max_days is not None and days > late.max_days
+
+
+def _pending_points(result: Result, settings: Settings, marks: Marks) -> float:
+    """Return what the write-up is worth, if it is still to be marked and can count."""
+    is_awaited = marks.writeup is None and result.writeup is not None and result.writeup.present
+    if settings.writeup and is_awaited and not _is_past_the_cut_off(settings.late, marks.days_late):
+        return settings.writeup.points
+    return 0
 
 
 def _group_scores(result: Result, settings: Settings) -> Iterator[GroupScore]:

@@ -1,13 +1,18 @@
 """Decide the verdict on one run. This happens outside the student's process."""
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from ladderkit.assignment.kit import Assignment
+from ladderkit.assignment.settings import Group
 from ladderkit.diagnosis import causes, path_faults
 from ladderkit.diagnosis.causes import Accepted, Check, Finding, WrongOutput
 from ladderkit.diagnosis.code import OwnCode
+from ladderkit.diagnosis.crash_kinds import ErrorKind
 from ladderkit.diagnosis.crashes import exit_place, explain_crash, refusal
 from ladderkit.diagnosis.loops import explain_memory, explain_timeout
+from ladderkit.errors import GraderError
 from ladderkit.judge.results import Verdict
 from ladderkit.running.runner import Job, Run
 from ladderkit.text import counted, excerpt, output_lines
@@ -17,7 +22,9 @@ FLOOD_BYTES = 2000
 _AN_OBJECT = re.compile(r" at 0x|(^|\s)(\[|\(|\{|deque\()['<]")
 
 
-def judge_ending(job: Job, run: Run, stderr: str, code: OwnCode) -> tuple[Verdict, Finding] | None:
+def judge_ending(
+    job: Job, run: Run, stderr: str, code: OwnCode, kinds: Sequence[ErrorKind] = ()
+) -> tuple[Verdict, Finding] | None:
     """The verdict on a run that did not end normally."""
     limit = counted(round(job.seconds, 2), "second")
     given = b" ".join([job.stdin, *job.files.values()])
@@ -32,7 +39,7 @@ def judge_ending(job: Job, run: Run, stderr: str, code: OwnCode) -> tuple[Verdic
         message = f"It printed more than {job.output_bytes // 1024:,} KB, beginning:\n{head}"
         return "flood", causes.FLOOD.found(message)
     if run.status != 0:
-        finding = explain_crash(stderr, run.status, code)
+        finding = explain_crash(stderr, run.status, code, kinds)
         return "memory" if finding.cause is causes.OUT_OF_MEMORY else "crash", finding
     return None
 
@@ -88,3 +95,25 @@ def _inked(lines: list[str]) -> list[str]:
     """The lines as an eye would take them."""
     marks = ("".join(filter(str.isprintable, line)).replace(" ", "") for line in lines)
     return [line for line in marks if line]
+
+
+def check_for(assignment: Assignment, group: Group) -> Check | None:
+    """Return the function of rules/checks.py that a group names, if it names one."""
+    if not group.check:
+        return None
+    checks: Mapping[str, Check] = {}
+    if assignment.has_rules("checks"):
+        checks = assignment.rules("checks").CHECKS
+    if group.check not in checks:
+        raise GraderError(
+            f"group {group.name!r} names the check {group.check!r}, "
+            f"but rules/checks.py has only {', '.join(checks) or 'none'}"
+        )
+    return checks[group.check]
+
+
+def error_kinds(assignment: Assignment) -> Sequence[ErrorKind]:
+    """Return the assignment's own wording for errors, such as those of its provided files."""
+    if not assignment.has_rules("checks"):
+        return ()
+    return getattr(assignment.rules("checks"), "ERROR_KINDS", ())

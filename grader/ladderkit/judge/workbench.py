@@ -12,13 +12,19 @@ from ladderkit.assignment.cases import Case
 from ladderkit.assignment.kit import Assignment
 from ladderkit.diagnosis import causes
 from ladderkit.diagnosis.causes import Finding, WrongOutput
+from ladderkit.diagnosis.code import OwnCode
 from ladderkit.diagnosis.crashes import explain_lack
 from ladderkit.diagnosis.stderr import without_notes
 from ladderkit.errors import GraderError, PlatformGap
-from ladderkit.judge.explain.reading import Reading
-from ladderkit.judge.hooks import load_rules
+from ladderkit.judge.explain.source_review import SourceReview
 from ladderkit.judge.results import CaseResult, Explanation, Verdict
-from ladderkit.judge.verdicts import explain_output, judge_ending, judge_output
+from ladderkit.judge.verdicts import (
+    check_for,
+    error_kinds,
+    explain_output,
+    judge_ending,
+    judge_output,
+)
 from ladderkit.pythons.portable import portable_files
 from ladderkit.recording import recorder
 from ladderkit.recording.events import Recording
@@ -56,9 +62,15 @@ class Workbench:
         self._runner = runner
         self._worked = 0.0
         self._own_files = submission.files.keys()
-        self.reading = Reading(assignment, submission)
+        self.review = SourceReview(assignment, submission)
+        self.reading = self.review  # the name that the rules of release 1.1.0 use
         self._files = submission.files
         self._stage(self._files)
+
+    @property
+    def code(self) -> OwnCode:
+        """The student's own source, for quoting its lines."""
+        return self.review.code
 
     def _stage(self, own: Mapping[str, bytes]) -> None:
         runner, support = self._runner, self.assignment.support_files
@@ -168,18 +180,18 @@ class Workbench:
         run = self.run(replace(job, seconds=job.seconds * leeway))
         result = self._judge(case, job, run)
         if result.failed and run.lacked:
-            raise PlatformGap(explain_lack(run.lacked, self.stderr(run), self.reading.code))
+            raise PlatformGap(explain_lack(run.lacked, self.stderr(run), self.code))
         stderr = printable(without_notes(self.stderr(run))[-STDERR_SHOWN:]) if result.failed else ""
         is_apart = result.told.has("surroundings") and not case.group.extra_credit
         if self._explains and result.failed and not is_apart:
-            result = result.explained_by(self.reading.source_finding(case.group, self.stderr(run)))
+            result = result.explained_by(self.review.source_finding(case.group, self.stderr(run)))
         return replace(result, stderr=stderr, seconds=round(run.seconds, 3))
 
     def ending(self, job: Job, run: Run) -> tuple[Verdict, Finding] | None:
         """The verdict on a run that did not end normally."""
         if not run.stop and not run.status:
             return None
-        return judge_ending(job, run, self.stderr(run), self.reading.code)
+        return judge_ending(job, run, self.stderr(run), self.code, error_kinds(self.assignment))
 
     def _judge(self, case: Case, job: Job, run: Run) -> CaseResult:
         if ending := self.ending(job, run):
@@ -188,7 +200,7 @@ class Workbench:
         output = WrongOutput(case, lines, lambda text: self._rerun(job, text), self.stderr(run))
         if lines == output.expected:
             return case_result(case, "pass")
-        check = load_rules(self.assignment).check_for(case.group)
+        check = check_for(self.assignment, case.group)
         finding = judge_output(output, run, check)
         if finding is None:
             return case_result(case, "pass")
@@ -199,7 +211,7 @@ class Workbench:
             return result
         told = finding.explanation or finding
         result = result.explained_by(finding.explanation)
-        return result.explained_by(explain_output(told, output, self.reading.code))
+        return result.explained_by(explain_output(told, output, self.code))
 
     def _rerun(self, job: Job, text: str) -> list[str] | None:
         if not self._explains:

@@ -3,6 +3,7 @@
 import argparse
 import sys
 import threading
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,11 +20,11 @@ from ladderkit.judge.feedback import (
     replay_text,
     the_rest,
 )
-from ladderkit.judge.grader import Effort, Grader, Listener
+from ladderkit.judge.grader import Grader
 from ladderkit.judge.results import Result
+from ladderkit.judge.schedule import Effort, Listener
 from ladderkit.judge.workbench import Workbench
 from ladderkit.running.plain import PlainRunner
-from ladderkit.student.folder import surprises
 from ladderkit.student.show import PAGE, save_example, show
 from ladderkit.submission.select import Submission, read_submission
 from ladderkit.words.lists import decode
@@ -148,3 +149,14 @@ def _saved(assignment: Assignment, name: str, home: Path) -> Case | None:
 
     files = {WORDS: read(".words")} if WORDS in groups[0].args else {}
     return Case(f"{groups[0].name}/{NAME}", groups[0], read(".in"), read(".out"), files)
+
+
+def surprises(assignment: Assignment, submission: Submission, home: Path) -> Iterator[str]:
+    present = {path.name for path in home.iterdir()}
+    for name in assignment.settings.student_files:
+        if name in submission.files and name not in present:
+            yield f"a file with another name or place stood in for {name}. Rename or move it."
+    for name in assignment.settings.files.provided:
+        clean = assignment.support_files[name].split()
+        if name in present and (home / name).read_bytes().split() != clean:
+            yield f"you have edited {name}, but checking and grading use a clean copy."

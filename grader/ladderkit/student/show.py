@@ -46,7 +46,7 @@ def show(bench: Workbench, result: Result, cases: Sequence[Case], page: Path) ->
             message = message or "No case that was run fails"
     except PlatformGap:
         scene = None
-    stepper = Stepper(bench.assignment.settings.title, message, gist, bench.reading.code, scene)
+    stepper = Stepper(bench.assignment.settings.title, message, gist, bench.code, scene)
     stepper = replace(stepper, older_picture=_older_picture(bench, result.counterexample))
     page.write_text(stepper.html(), encoding="utf-8", errors="backslashreplace")
     if sys.stdout.isatty():

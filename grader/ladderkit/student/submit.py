@@ -12,8 +12,7 @@ from ladderkit.assignment.release import read_release
 from ladderkit.errors import GraderError
 from ladderkit.judge.feedback import cost, first_to_fix
 from ladderkit.judge.results import Result
-from ladderkit.student.check import check
-from ladderkit.student.folder import surprises
+from ladderkit.student.check import check, surprises
 from ladderkit.submission import own_check
 from ladderkit.submission.own_check import OwnCheck
 from ladderkit.submission.select import Submission, read_submission

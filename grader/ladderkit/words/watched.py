@@ -37,7 +37,7 @@ class Watched:
 
 
 @dataclass(frozen=True)
-class Sighting:
+class WatchedFailure:
     """All that a picture of a failure needs."""
 
     graph: Graph

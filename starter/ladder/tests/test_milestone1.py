@@ -4,6 +4,15 @@ A test is a function whose name starts with test_. It passes if every assert hol
 To write your own, copy one, rename it, and change the words.
 """
 
+from ladder import one_letter_apart
+
+
+def test_the_helper_counts_exactly_one_difference():
+    assert one_letter_apart("stone", "shone")
+    assert one_letter_apart("stone", "stony")
+    assert not one_letter_apart("stone", "shore")
+    assert not one_letter_apart("stone", "stone")
+
 
 def test_words_one_letter_apart(ladder_of):
     assert ladder_of("stone shone").find("stone", "shone")

@@ -31,16 +31,16 @@ def judged(
     """The search with its moves and the first wrong one. `printed` is None if it did not end."""
     links = searches.link_moves(recording, span, search.graph.words, "ancestor")
     queue = searches.find_queue(recording, span, (search.start, search.goal))
-    readings = []
+    interpretations = []
     for word_in, looks_first in itertools.product(searches.WAYS_TO_READ, (False, True)):
         moves = searches.queue_moves(queue, word_in)
         if moves and {move.word for move in moves} <= set(search.graph.words):
             followed = replace(search, moves=searches.in_order(moves, links))
-            readings.append(_Reading(followed, recording, span, looks_first))
-    if not readings:
+            interpretations.append(_Interpretation(followed, recording, span, looks_first))
+    if not interpretations:
         return replace(search, moves=links, wrong=_begins_with_letters(search, recording, span))
-    # The fairest reading is the one under which the search keeps to the rules for longest.
-    best = max(readings, key=lambda reading: reading.keeps_to_rules_until())
+    # The fairest interpretation is the one under which the search keeps to the rules for longest.
+    best = max(interpretations, key=lambda interpretation: interpretation.keeps_to_rules_until())
     causes = best.causes_of(printed)
     if printed is None or list(printed[:1]) not in ([], [search.start]):
         causes += _stale_ancestor(next(version for version in queue if version.items), recording)
@@ -75,7 +75,7 @@ def _begins_with_letters(
     return None
 
 
-class _Reading:
+class _Interpretation:
     """One way to read the moves. With `looks_first`, a word is scanned from before it is taken."""
 
     def __init__(

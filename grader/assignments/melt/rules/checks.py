@@ -5,6 +5,7 @@ from ladderkit.rules import (
     NOT_FOUND,
     Cause,
     Check,
+    ErrorKind,
     Finding,
     WrongOutput,
     first_difference,
@@ -96,3 +97,18 @@ CHECKS: dict[str, Check] = {
     "queue": class_checks.check_queue,
     "queue-cost": class_checks.check_queue_cost,
 }
+
+ERROR_KINDS = (
+    ErrorKind(
+        "^TypeError.*('FixedArray'|FixedArray index)",
+        "a FixedArray is used as if it were a list",
+        "It offers a[i], a[i] = x and len(a), with a whole number i, and nothing else. / gives a "
+        "float, where // and % give whole numbers.",
+    ),
+    ErrorKind(
+        "^IndexError: no slot",
+        "an index is outside the FixedArray",
+        "Slots run from 0 to len(a) - 1. Work out how that index came about, and what should "
+        "happen at the array's end.",
+    ),
+)

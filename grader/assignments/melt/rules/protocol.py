@@ -59,7 +59,7 @@ def record(puzzle: Puzzle, bench: Workbench, **limits: int) -> Recording:
 
 def observe(bench: Workbench) -> Finding | None:
     """The driver's first call that the classes are not made for, on a small puzzle."""
-    code = bench.reading.code
+    code = bench.code
     calls = list(drivers_calls(record(EXAMPLE, bench, most_lines=ENOUGH_LINES)))
     breaches = [*_queue_breaches(calls), *_cursor_breaches(calls)]
     for call, sentence in sorted(breaches, key=lambda breach: breach[0].at):

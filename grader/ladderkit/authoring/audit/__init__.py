@@ -12,7 +12,8 @@ from ladderkit.authoring.contracts import disagreements
 from ladderkit.authoring.faults import Fault, Variant, load_faults, load_variants
 from ladderkit.authoring.goldens import solver_objection
 from ladderkit.errors import PlatformGap
-from ladderkit.judge.grader import Effort, check_groups
+from ladderkit.judge.grader import check_groups
+from ladderkit.judge.schedule import Effort
 from ladderkit.sandbox import Isolation
 from ladderkit.submission.select import read_submission
 

@@ -11,8 +11,9 @@ from ladderkit.assignment.kit import Assignment, Kit
 from ladderkit.authoring.audit.claims import Claim, judge_correct, judge_fault
 from ladderkit.authoring.audit.remembered_runs import RememberingRunner, RunMemory
 from ladderkit.authoring.faults import Fault, Variant
-from ladderkit.judge.grader import Effort, Grader
+from ladderkit.judge.grader import Grader
 from ladderkit.judge.results import Result
+from ladderkit.judge.schedule import Effort
 from ladderkit.judge.workbench import Workbench
 from ladderkit.running.calibrate import cores, time_scale
 from ladderkit.running.runner import Runner

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ladderkit.digests import digest, files_digest
-from ladderkit.export.manifest import ENGINE, package_files
+from ladderkit.export.manifest import DECIDES_RUNS, package_files
 from ladderkit.running.calibrate import time_scale
 from ladderkit.running.runner import Job, Run, Runner
 
@@ -22,7 +22,7 @@ class RunMemory:
 
     def __init__(self, path: Path | None = None, fresh: bool = False) -> None:
         self._path = path
-        self._engine = digest(files_digest(package_files(ENGINE)), sys.version)
+        self._engine = digest(files_digest(package_files(DECIDES_RUNS)), sys.version)
         self._runs: dict[str, tuple[Run, int]] = {}  # with the audits since each was needed
         self._outputs: dict[bytes, bytes] = {}  # most runs print the same, which is stored once
         if path and not fresh:

@@ -90,7 +90,7 @@ class Chooser:
         if is_fixed:
             candidate = self.fixes.laid_over(self.team, candidate)
         if self.markbook:
-            candidate = self.markbook.marked(self.team, candidate)
+            candidate = self.markbook.apply_marks(self.team, candidate)
         if hand_in is None:
             return self.deadline.applied_without_work(candidate)
         return self.deadline.applied(candidate, hand_in, self.team.hand_ins)

@@ -1,6 +1,5 @@
 """What is in each kept attempt. Work is known by its content, whatever it was packed in."""
 
-import json
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from ladderkit.course.encoding import guessed_text
 from ladderkit.course.intake.attempts import Attempt, unpack
 from ladderkit.digests import digest
 from ladderkit.errors import SubmissionError
+from ladderkit.records import read_table
 from ladderkit.submission.select import gather
 from ladderkit.submission.writeup import read_writeup
 
@@ -74,10 +74,10 @@ class Works:
 
 
 def _of_result(path: Path) -> Work:
+    result = read_table(path) or {}
     try:
-        result = json.loads(path.read_bytes())
         writeup, checksum = result["writeup"] or {}, result["checksum"]
-    except (OSError, ValueError, KeyError):
+    except KeyError:
         raise SubmissionError("its stored result is damaged, so its download is needed") from None
     version, is_present = writeup.get("checksum", ""), bool(writeup.get("present"))
     return Work(path.name, path.name, "", checksum, version, is_present)

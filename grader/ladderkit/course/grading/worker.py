@@ -17,7 +17,7 @@ from ladderkit.course.similarity.fingerprints import fingerprints
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.grade import CachedGrade, Grade, Status
 from ladderkit.course.store.keys import KitVersion
-from ladderkit.digests import digest
+from ladderkit.course.store.runs import load_run, save_run
 from ladderkit.errors import KitError, PlatformGap, SubmissionError
 from ladderkit.judge.grader import Grader, inspect
 from ladderkit.judge.results import Result
@@ -42,7 +42,7 @@ class Worker:
         """Grade a whole team, whose members share one run; or fingerprint other code."""
         if isinstance(task, list):
             return [self.grade(plan) for plan in task]
-        task.prints(self.version.settings, self.out)
+        task.fingerprints(self.version.settings, self.out)
         return []
 
     def after_dying(self, task: list[Plan] | Program) -> list[Grade]:
@@ -88,8 +88,8 @@ class Worker:
         else:
             out.result(student).unlink(missing_ok=True)
         out.write(out.feedback(student), feedback_page(grade, result, self.version.settings))
-        seal = out.seal(out.result(student), out.feedback(student))
-        out.save(out.cached_grade(student), CachedGrade(grade, key, seal))
+        stamp = out.stamp(key, out.result(student), out.feedback(student))
+        out.save(out.cached_grade(student), CachedGrade(grade, stamp))
         return grade
 
     def _result(self, attempt: Attempt, swap: Swap) -> Result:
@@ -105,13 +105,7 @@ class Worker:
 
     def _run(self, submission: Submission) -> Result:
         version = self.version
-        key = digest(version.run_key, submission.checksum, submission.own_check)
-        path = self.out.cache / "runs" / f"{key}.json"
-        earlier = self.out.load(path, Result)
-        if version.settings.scoring.rule == "by-case" and earlier and _passed_a_limit(earlier):
-            path = path.with_suffix(".whole.json")  # the other may have skipped cases
-            earlier = self.out.load(path, Result)
-        if earlier:
+        if earlier := load_run(submission, version, self.out):
             return inspect(earlier, submission, version.assignment, guessed_text)
         if self._grader is None:
             runner = open_runner(self.secrets, version.isolation)
@@ -119,9 +113,7 @@ class Worker:
                 version.assignment, version.cases, runner, self.time_scale, decode=guessed_text
             )
         result = self._grader.grade(submission)
-        self.out.save(path, result)
-        if version.settings.scoring.rule == "by-case" and _passed_a_limit(result):
-            self.out.save(path.with_name(f"{path.name.partition('.')[0]}.whole.json"), result)
+        save_run(result, submission, version, self.out)
         return result
 
     def _carried_on(self, result: Result) -> Result:
@@ -138,7 +130,3 @@ class Worker:
 
 def _files_of(candidate: Candidate, out: OutFolder) -> Attempt:
     return Attempt("", notes=candidate.notes, kept=out.kept / candidate.work.kept)
-
-
-def _passed_a_limit(result: Result) -> bool:
-    return any(case.verdict in ("timeout", "memory") for case in result.cases)

@@ -69,7 +69,7 @@ def _listing(file: str, parts: Sequence[_Part], code: OwnCode) -> list[tuple[int
     for node in code.trees[file].body:
         inside = range(node.lineno, (node.end_lineno or 0) + 1)
         if isinstance(node, ast.ClassDef) and any(number in inside for number in lines):
-            lines.setdefault(node.lineno, f"class {node.name[:ROW_WIDTH // 2]}:")
+            lines.setdefault(node.lineno, f"class {node.name[: ROW_WIDTH // 2]}:")
     return sorted(lines.items())
 
 

@@ -34,7 +34,7 @@ def own_sheet(student: str, name: str, puzzle: QuizPuzzle, bench: Workbench) -> 
         run = _Run(puzzle, bench, is_backward=True)
     seen = run.observe()
     needed = [*seen.add_lines.values(), *run.take_lines(), *([seen.guard[0]] if seen.guard else [])]
-    listing = heart_of(bench.reading.code, run.recording, needed)
+    listing = heart_of(bench.code, run.recording, needed)
     if listing is None:
         raise CannotAsk("their search is too long for one page")
     questions = ask(seen, names_files=len(listing) > 1)
@@ -111,7 +111,7 @@ class _Run:
             place = StackFrame(line.file, line.line)
         else:
             raise CannotAsk("not every line of their search was recorded")
-        if place.file not in self._bench.reading.code.trees:
+        if place.file not in self._bench.code.trees:
             raise CannotAsk("their queue is used outside their own files")
         return place
 
@@ -155,7 +155,7 @@ class _Run:
         if files := self._rules.stack_files():
             yield "the queue were a stack, and so gave its newest word first", files
         for place in self.take_lines() if len(self.take_lines()) == 1 else ():
-            tree = self._bench.reading.code.trees[place.file]
+            tree = self._bench.code.trees[place.file]
             for node in (n for n in nodes_of(tree) if getattr(n, "lineno", 0) == place.line):
                 match node:
                     case ast.Call(ast.Attribute(queue, "popleft"), []) | ast.Call(
@@ -167,7 +167,7 @@ class _Run:
 
     def _guard(self, files: set[str]) -> tuple[StackFrame, range] | None:
         """The one test without which the tie is queued twice, found by switching each test off."""
-        trees = self._bench.reading.code.trees
+        trees = self._bench.code.trees
         ran = {(event.file, event.line) for event in self.recording.events}
         tests = [
             (file, test, whole, passes)

@@ -16,7 +16,7 @@ from ladderkit.course.quiz.puzzles import QuizPuzzle, draw_puzzles
 from ladderkit.course.quiz.questions import Sheet
 from ladderkit.course.reports.pages import template
 from ladderkit.course.roster.spreadsheet import unguarded
-from ladderkit.course.store.folder import OutFolder, json_in
+from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.ledger import read_ledger
 from ladderkit.course.store.migration import earlier_ledger
 from ladderkit.course.store.time_scale import class_time_scale
@@ -120,7 +120,7 @@ def _students(assignment: Assignment, out: OutFolder) -> Iterator[_Student]:
     names = _names(out)
     for student in in_class:
         status = standings[student].status
-        kept = out.kept / str((json_in(out.result(student)) or {}).get("kept", ""))
+        kept = out.kept / str(out.result_table(student).get("kept", ""))
         has_work = status not in _WHY_NO_WORK and kept.suffix == ".zip" and kept.is_file()
         why = _WHY_NO_WORK.get(status, "the folder has no files of theirs")
         name = names.get(student, "")

@@ -1,7 +1,6 @@
 """report.html, the instructor's view of the class. It is written as a stream."""
 
 import itertools
-import json
 import math
 import shlex
 import statistics
@@ -85,7 +84,7 @@ def write_report(
         shown={(pair.student.name, pair.other.name) for pair in _leading(pairs)},
         side_by_side=comparison.side_by_side,
         failures=lambda grade: _failures(grade, out),
-        writeup=lambda grade: _result(grade, out)["writeup"],
+        writeup=lambda grade: out.result_table(grade.student)["writeup"],
         markers=_progress(outcome),
     )
     out.write(out.report, page)
@@ -194,15 +193,10 @@ def _leading(pairs: Sequence[SimilarPair]) -> Iterator[SimilarPair]:
             yield pair
 
 
-def _result(grade: Grade, out: OutFolder) -> Any:
-    """As plain JSON, which is many times quicker to load than a Result."""
-    return json.loads(out.result(grade.student).read_bytes())
-
-
 def _failures(grade: Grade, out: OutFolder) -> tuple[list[Any], list[Any]]:
     """The first failing case of each of the first few causes, and the style findings."""
     if not grade.failures.causes:
         return [], []
-    result = _result(grade, out)
+    result = out.result_table(grade.student)
     cases = {case["name"]: case | (case.get("explanation") or {}) for case in result["cases"]}
     return [cases[name] for name in grade.failures.shown[:DIFFS_EACH]], result["style"]

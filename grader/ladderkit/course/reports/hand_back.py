@@ -10,7 +10,6 @@ from ladderkit.course.store.grade import Grade
 from ladderkit.course.systems import COURSE_SYSTEMS
 from ladderkit.course.systems.base import System
 from ladderkit.export.zips import write_zip
-from ladderkit.judge.results import Result
 
 
 def write_hand_back(grades: Sequence[Grade], settings: Settings, out: OutFolder) -> None:
@@ -38,5 +37,5 @@ def _page(
         return out.feedback(grade.student).read_bytes()
     if not grade.work or waiting.intersection(grade.who.members):
         return None
-    result = Result.from_json(out.result(grade.student).read_text("utf-8"))
+    result = out.read_result(grade.student)
     return group_page(grade, result, settings).encode(errors="backslashreplace")

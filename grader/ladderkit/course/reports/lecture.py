@@ -19,7 +19,7 @@ from ladderkit.errors import KitError
 from ladderkit.judge.explain.repeat import EXPECTED
 from ladderkit.judge.feedback import first_to_fix
 from ladderkit.judge.hooks import Trial, load_rules
-from ladderkit.judge.results import CaseResult, Counterexample, Result
+from ladderkit.judge.results import CaseResult, Counterexample
 from ladderkit.text import output_lines, visible
 
 RESULTS_READ = 12  # for each cause, in search of its best example
@@ -83,10 +83,7 @@ def _example(
     affected = [grade for grade in grades if cause.label in grade.failures.causes]
     # Only the cause that a student's feedback leads with has had a closer look.
     affected.sort(key=lambda grade: next(iter(grade.failures.causes)) != cause.label)
-    results = [
-        Result.from_json(out.result(grade.student).read_text("utf-8"))
-        for grade in affected[:RESULTS_READ]
-    ]
+    results = [out.read_result(grade.student) for grade in affected[:RESULTS_READ]]
     failures = [case for r in results for case in r.failures() if case.summary == cause.label]
     puzzles = [
         result.counterexample

@@ -77,7 +77,7 @@ def write_marking_pages(
 
 def _to_mark(grade: Grade, names: list[str], settings: Settings, out: OutFolder) -> ToMark:
     assert grade.work  # since it has a write-up
-    writeup = json.loads(out.result(grade.student).read_bytes())["writeup"]
+    writeup = out.result_table(grade.student)["writeup"]
     submission = Submission({})
     with contextlib.suppress(SubmissionError):
         submission = Attempt("", kept=out.kept / grade.work.kept).read(settings)

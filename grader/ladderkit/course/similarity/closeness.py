@@ -13,7 +13,7 @@ FEWEST_OTHERS, MOST_OTHERS = 4, 24
 # These keep the work for each program fixed, so the time grows only as the class does.
 RAREST, HOLDERS, CANDIDATES = 60, 30, 6
 
-Prints = frozenset[int]
+Fingerprints = frozenset[int]
 
 
 class Groups:
@@ -34,12 +34,12 @@ class Groups:
         return low != high
 
 
-def share(one: Prints, other: Prints) -> float:
+def share(one: Fingerprints, other: Fingerprints) -> float:
     shared = len(one & other)
     return shared / min(len(one), len(other)) if shared >= FEWEST_SHARED else 0
 
 
-def close_pairs(programs: Sequence[Prints]) -> list[tuple[float, int, int]]:
+def close_pairs(programs: Sequence[Fingerprints]) -> list[tuple[float, int, int]]:
     """Each pair's closeness and its two places in `programs`, the closest first."""
     pairs = {pair for pair in _candidates(programs) if share(*(programs[n] for n in pair))}
     # Near copies count as one program, or a ring would pass for the assignment's natural shape.
@@ -74,7 +74,7 @@ def close_pairs(programs: Sequence[Prints]) -> list[tuple[float, int, int]]:
     return sorted((pair for pair in scored if pair[0] >= CLOSE), key=lambda p: (-p[0], p[1:]))
 
 
-def _candidates(programs: Sequence[Prints]) -> Iterator[tuple[int, int]]:
+def _candidates(programs: Sequence[Fingerprints]) -> Iterator[tuple[int, int]]:
     """For each program, the few that have most of its rarest fingerprints."""
     holders = defaultdict(list)
     for number, prints in enumerate(programs):

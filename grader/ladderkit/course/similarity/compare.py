@@ -10,7 +10,7 @@ from ladderkit.assignment.settings import Settings
 from ladderkit.course.intake.attempts import Attempt
 from ladderkit.course.similarity.closeness import Groups, close_pairs, share
 from ladderkit.course.similarity.fingerprints import (
-    Print,
+    Fingerprint,
     cached,
     fingerprints,
     sources,
@@ -42,7 +42,7 @@ class Program:
             self.source.read(settings) if isinstance(self.source, Attempt) else self.source
         ).files
 
-    def prints(self, settings: Settings, out: OutFolder) -> list[Print]:
+    def fingerprints(self, settings: Settings, out: OutFolder) -> list[Fingerprint]:
         known = cached(self.checksum, out)
         return fingerprints(self.files(settings), out) if known is None else known
 
@@ -91,7 +91,7 @@ class Comparison:
     def __init__(self, programs: Sequence[Program], settings: Settings, out: OutFolder) -> None:
         self._settings, self._out = settings, out
         starters = [program for program in programs if program.kind == "starter"]
-        self._starter = {found[0] for p in starters for found in p.prints(settings, out)}
+        self._starter = {found[0] for p in starters for found in p.fingerprints(settings, out)}
         given = (code for program in starters for code in program.files(settings).values())
         self._given = {line.strip() for code in given for line in _lines(code)}
         self._references = [program for program in programs if program.kind == "reference"]
@@ -129,13 +129,13 @@ class Comparison:
         return [self._listing(program, shared) for program in (pair.student, pair.other)]
 
     def _own(self, program: Program) -> frozenset[int]:
-        values = (found[0] for found in program.prints(self._settings, self._out))
+        values = (found[0] for found in program.fingerprints(self._settings, self._out))
         return frozenset(self._values.setdefault(v, v) for v in values if v not in self._starter)
 
     def _listing(self, program: Program, shared: frozenset[int]) -> Listing:
         """A statement is marked if most of its fingerprints are shared."""
         votes: Counter[tuple[str, int, int]] = Counter()
-        for value, name, first, last in program.prints(self._settings, self._out):
+        for value, name, first, last in program.fingerprints(self._settings, self._out):
             votes[name, first, last] += 1 if value in shared else -(value not in self._starter)
         matched: dict[str, set[int]] = defaultdict(set)
         for name, first, last in +votes:

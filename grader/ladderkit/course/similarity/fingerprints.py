@@ -20,7 +20,7 @@ MOST_USES = 12  # of one variable, since each pair of uses is a fingerprint
 _METHOD = 3  # raise this when the same code would get other fingerprints
 
 # A fingerprint, and the file and the lines of the statement that gave it.
-Print = tuple[int, str, int, int]
+Fingerprint = tuple[int, str, int, int]
 
 
 def sources(files: Mapping[str, bytes]) -> dict[str, bytes]:
@@ -37,14 +37,14 @@ def cache_path(checksum: str, out: OutFolder) -> Path:
     return out.cache / "prints" / f"{digest(checksum, _METHOD)}.json"
 
 
-def cached(checksum: str, out: OutFolder) -> list[Print] | None:
+def cached(checksum: str, out: OutFolder) -> list[Fingerprint] | None:
     try:
         return list(map(tuple, json.loads(cache_path(checksum, out).read_bytes())))
     except (OSError, ValueError, TypeError):
         return None
 
 
-def fingerprints(files: Mapping[str, bytes], out: OutFolder) -> list[Print]:
+def fingerprints(files: Mapping[str, bytes], out: OutFolder) -> list[Fingerprint]:
     checksum = Submission(files).checksum
     prints = cached(checksum, out)
     if prints is None:
@@ -53,7 +53,7 @@ def fingerprints(files: Mapping[str, bytes], out: OutFolder) -> list[Print]:
     return prints
 
 
-def of_file(name: str, code: bytes) -> Iterator[Print]:
+def of_file(name: str, code: bytes) -> Iterator[Fingerprint]:
     found = steps(code)
     uses: dict[str, dict[tuple[str, int], None]] = defaultdict(dict)
     for step in found:

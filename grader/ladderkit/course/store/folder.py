@@ -1,22 +1,20 @@
 """The output folder. One run holds it at a time, and each file appears whole or not at all."""
 
 import contextlib
-import hashlib
 import json
 import os
 import shutil
-import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from filelock import FileLock, Timeout
 
+from ladderkit.digests import digest, sha256_prefix
 from ladderkit.errors import KitError
-from ladderkit.records import build
-
-T = TypeVar("T")
+from ladderkit.judge.results import Result
+from ladderkit.records import read_record, read_table
 
 _WRITTEN = (
     "grades.csv canvas.csv moodle.csv changes.csv history.csv similar.csv report.html "
@@ -78,11 +76,11 @@ class OutFolder:
 
     def _claim(self, assignment: str) -> None:
         path = self.state / "folder.json"
-        if json_in(path) is None:  # new, or damaged
-            results = filter(None, map(json_in, self.root.glob("results/*.json")))
+        if read_table(path) is None:  # new, or damaged
+            results = filter(None, map(read_table, self.root.glob("results/*.json")))
             graded = next(results, {}).get("assignment", assignment)
             self.save(path, _Label(1, graded), durable=True)
-        label = self.load(path, _Label)
+        label = read_record(_Label, path)
         if label is None:
             raise KitError(
                 f"{self.root} is in a newer format: use a newer ladderkit or a new --out"
@@ -92,7 +90,7 @@ class OutFolder:
 
     def mark_as_current(self) -> str:
         """Record that the folder is in today's format. Returns the name that is its alone."""
-        label = self.load(path := self.state / "folder.json", _Label)
+        label = read_record(_Label, path := self.state / "folder.json")
         assert label  # since the folder is held
         label = _Label(2, label.assignment, label.name or os.urandom(8).hex())
         self.save(path, label, durable=True)
@@ -106,7 +104,7 @@ class OutFolder:
     def read_either(self, name: str) -> dict[str, Any] | None:
         """Such a record, or None if there is none. Raises KitError if both copies are damaged."""
         paths = [path for path in self._both(name) if path.exists()]
-        record = next(filter(None, map(json_in, paths)), None)
+        record = next(filter(None, map(read_table, paths)), None)
         if paths and record is None:
             raise KitError(f"{paths[0]} is damaged: restore it from a copy of this folder")
         return record
@@ -132,7 +130,7 @@ class OutFolder:
             self.write(path, content, durable)
 
     def keep(self, content: bytes, ending: str = ".zip") -> Path:
-        path = self.kept / f"{hashlib.sha256(content).hexdigest()[:24]}{ending}"
+        path = self.kept / f"{sha256_prefix(content, 24)}{ending}"
         self.update(path, content, durable=True)
         return path
 
@@ -150,25 +148,21 @@ class OutFolder:
     def save(self, path: Path, record: object, durable: bool = False) -> None:
         self.update(path, json.dumps(record, default=vars), durable)
 
-    def load(self, path: Path, kind: type[T]) -> T | None:
-        """A saved record, or None if it is absent or unreadable."""
-        try:
-            return build(kind, json_in(path))
-        except KitError:
-            return None
+    def stamp(self, key: str, *paths: Path) -> str:
+        """Return a digest of a key and of the files that were written from it.
 
-    def seal(self, *paths: Path) -> str:
-        """Differs if any of these files is lost, cut short or changed."""
-        return " ".join(str(zlib.crc32(p.read_bytes())) if p.is_file() else "-" for p in paths)
+        If it equals the stored one, the files are up to date and none is lost or damaged.
+        """
+        return digest(key, *(path.read_bytes() if path.is_file() else None for path in paths))
+
+    def read_result(self, student: str) -> Result:
+        """Return a student's stored result. Raises KitError if it is damaged."""
+        return Result.from_json(self.result(student).read_text("utf-8"))
+
+    def result_table(self, student: str) -> dict[str, Any]:
+        """Return a student's stored result as plain JSON, which is much quicker to load."""
+        return read_table(self.result(student)) or {}
 
 
 def _bytes(content: object) -> bytes:
     return content if isinstance(content, bytes) else str(content).encode(errors="backslashreplace")
-
-
-def json_in(path: Path) -> dict[str, Any] | None:
-    try:
-        data = json.loads(path.read_bytes())
-    except (OSError, ValueError):
-        return None
-    return data if isinstance(data, dict) else None

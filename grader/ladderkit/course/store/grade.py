@@ -151,5 +151,4 @@ class Grade:
 @dataclass(frozen=True)
 class CachedGrade:
     grade: Grade
-    key: str  # of everything that it depends on
-    seal: str  # of the result and the feedback page, as they were written
+    stamp: str  # of everything that it depends on, and of its result and feedback page

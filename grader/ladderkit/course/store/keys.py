@@ -10,8 +10,15 @@ from pathlib import Path
 
 from ladderkit.assignment.cases import load_cases
 from ladderkit.assignment.kit import Assignment, read_part
+from ladderkit.course.store.wording import split_wording
 from ladderkit.digests import digest, files_digest
-from ladderkit.export.manifest import COURSE, ENGINE, assignment_files, grading_code, package_files
+from ladderkit.export.manifest import (
+    DECIDES_RUNS,
+    DECIDES_SCORES,
+    assignment_files,
+    grading_code,
+    package_files,
+)
 from ladderkit.export.zips import write_zip
 from ladderkit.judge.grader import check_groups
 from ladderkit.sandbox import Isolation, choose, identity
@@ -33,11 +40,13 @@ class KitVersion:
         self.time_scale: float = 1
         self.cases = load_cases(assignment)
         check_groups(assignment, self.cases)
+        sources = [*package_files(DECIDES_RUNS).values(), *map(read_part, grading_code(assignment))]
+        code, self.wording = split_wording(sources)
         running = {
             "cases": self._cases_digest(),
             "limits": digest(settings.limits, [case.seconds(settings) for case in self.cases]),
             VOIDS: ", ".join(sorted(void.case for void in settings.void)),
-            "grader": self._grader_digest(),
+            "grader": digest(*code, sys.version_info[:2], identity(self.isolation)),
         }
         template = (
             read_part(assignment.starter / settings.writeup.file) if settings.writeup else b""
@@ -50,9 +59,9 @@ class KitVersion:
             "late rule": digest(settings.late),
         }
         self.run_key = digest(running, settings.void)
-        self.key = digest(self.run_key, settings, template)
+        self.key = digest(self.run_key, self.wording, settings, template)
         self.zip_name = f"kits/{self.key}.zip"
-        self.course_key = files_digest(package_files(COURSE))
+        self.course_key = files_digest(package_files(DECIDES_SCORES))
 
     def at_time_scale(self, scale: float) -> "KitVersion":
         """This version with its time limits multiplied, so that no run at another scale is used."""
@@ -100,11 +109,6 @@ class KitVersion:
         files = self.settings.files
         support = files_digest(self.assignment.support_files)
         return digest(groups, cases, files.required, files.optional, support)
-
-    def _grader_digest(self) -> str:
-        own = [read_part(path) for path in grading_code(self.assignment)]
-        engine = files_digest(package_files(ENGINE))
-        return digest(engine, *own, sys.version_info[:2], identity(self.isolation))
 
 
 def _present(folder: Path, names: Iterable[str]) -> dict[str, bytes]:

@@ -1,6 +1,5 @@
 """Keep another course's kit from rescoring an output folder by accident."""
 
-import json
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.keys import KitVersion
 from ladderkit.digests import digest
 from ladderkit.errors import KitError
+from ladderkit.records import read_record
 from ladderkit.submission.unpack import BROKEN_ZIP
 
 _INSTALLED = "the package's own"
@@ -30,7 +30,7 @@ def claim_for_kit(out: OutFolder, version: KitVersion, is_named: bool) -> None:
     parts = [*folder.glob("assignment.toml"), *folder.glob("cases/hidden/*/*")]
     files = {p.relative_to(root).as_posix(): p.read_bytes() for p in parts if p.is_file()}
     now = _described(_INSTALLED if root == INSTALLED_KIT else str(root), files)
-    recorded = out.load(path, LastKit)
+    recorded = read_record(LastKit, path)
     last = recorded or _from_its_zip(out)
     if last and not is_named and not _is_same_course(last, now, root == STOCK_KIT):
         was = f" ({last.place})" if last.place else ""
@@ -66,7 +66,7 @@ def _from_its_zip(out: OutFolder) -> LastKit | None:
     """For a folder with no record, the kit that its results name."""
     for result in out.root.glob("results/*.json"):
         try:
-            with zipfile.ZipFile(out.root / json.loads(result.read_bytes())["kit"]) as archive:
+            with zipfile.ZipFile(out.root / out.result_table(result.stem)["kit"]) as archive:
                 return _described("", {name: archive.read(name) for name in archive.namelist()})
         except (*BROKEN_ZIP, KeyError, TypeError):
             continue

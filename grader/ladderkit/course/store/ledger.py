@@ -8,6 +8,7 @@ from typing import Literal
 
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.grade import Basis, Grade, Status
+from ladderkit.records import read_record
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Ledger:
 
 
 def read_ledger(out: OutFolder) -> Ledger | None:
-    return out.load(out.ledger, Ledger)
+    return read_record(Ledger, out.ledger)
 
 
 def write_ledger(grades: Sequence[Grade], history: Sequence[Change], out: OutFolder) -> None:

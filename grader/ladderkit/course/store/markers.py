@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from ladderkit.course.names import folded
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.grade import Grade
+from ladderkit.records import read_record
 
 NOBODY = "unassigned"
 
@@ -22,7 +23,7 @@ def deal(grades: Sequence[Grade], markers: Sequence[str], out: OutFolder) -> dic
     One that has no marker yet goes to whoever has the fewest.
     """
     path = out.state / "markers.json"
-    before = (out.load(path, _Dealt) or _Dealt({})).markers
+    before = (read_record(_Dealt, path) or _Dealt({})).markers
     working = {folded(marker) for marker in markers}
     dealt = {}
     for grade in grades:

@@ -27,7 +27,7 @@ from ladderkit.course.store.evidence import (
     Shown,
     stored_student,
 )
-from ladderkit.course.store.folder import OutFolder, json_in
+from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.grade import Basis, writeup_doubt_key
 from ladderkit.course.store.ledger import Change, Ledger, Standing
 from ladderkit.course.store.options import Options
@@ -35,6 +35,7 @@ from ladderkit.course.systems.base import LOGIN, SIS
 from ladderkit.course.systems.canvas import ANONYMOUS
 from ladderkit.course.systems.moodle import group_and_name
 from ladderkit.digests import digest
+from ladderkit.records import read_table
 from ladderkit.submission.unpack import BROKEN_ZIP, Unpacker
 
 _NAME = "the work that was graded before"
@@ -46,7 +47,7 @@ _DEADLINE = re.compile(
 
 def earlier_evidence(out: OutFolder) -> Evidence:
     """The evidence in a folder that has no record of it. A new folder gives none."""
-    standings = (json_in(out.ledger) or {}).get("standings", {})
+    standings = (read_table(out.ledger) or {}).get("standings", {})
     evidence = _from_kept_class(out) or _from_results(out, standings)
     for student, standing in standings.items():
         now, marked = standing.get("writeup", ""), standing.get("marked", "")
@@ -61,7 +62,7 @@ def earlier_evidence(out: OutFolder) -> Evidence:
 
 
 def earlier_ledger(out: OutFolder) -> Ledger | None:
-    stored = json_in(out.ledger)
+    stored = read_table(out.ledger)
     if not stored or stored.get("format") != 1:
         return None
     with contextlib.suppress(KeyError, TypeError):
@@ -108,7 +109,7 @@ def retire_earlier_records(out: OutFolder) -> None:
 
 
 def _from_kept_class(out: OutFolder) -> Evidence | None:
-    stored = json_in(out.state / "class.json")
+    stored = read_table(out.state / "class.json")
     if stored is None:
         return None
     students = {key: _student(data, out) for key, data in stored["students"].items()}
@@ -149,8 +150,8 @@ def _from_results(out: OutFolder, standings: dict[str, Any]) -> Evidence:
 
 def _from_result(student: str, out: OutFolder) -> Student | None:
     """None for someone who handed nothing in, since the roster still has them."""
-    card = json_in(out.cache / "cards" / f"{student}.json") or {}
-    result = json_in(out.result(student))
+    card = read_table(out.cache / "cards" / f"{student}.json") or {}
+    result = read_table(out.result(student))
     number = card.get("canvas_id") or card.get("moodle_id") or ""
     system = "Canvas" if card.get("canvas_id") else "Moodle"
     if not (number and student.endswith(f"_{number}")):
@@ -174,7 +175,7 @@ def _last_rubric(out: OutFolder) -> Iterator[dict[str, float]]:
     for path in out.root.glob("results/*.json"):
         with (
             contextlib.suppress(*BROKEN_ZIP, KeyError, StopIteration),
-            zipfile.ZipFile(out.root / (json_in(path) or {})["kit"]) as kit,
+            zipfile.ZipFile(out.root / (read_table(path) or {})["kit"]) as kit,
         ):
             name = next(n for n in kit.namelist() if Path(n).name == "assignment.json")
             if rule := json.loads(kit.read(name))["writeup"]:

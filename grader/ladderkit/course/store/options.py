@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,22 +14,32 @@ _FILE = "options.json"
 _PATHS = ("roster", "prior", "earlier")
 
 
+def _option(default: Any, metavar: str | None, description: str) -> Any:
+    """Declare an option of `ladderkit grade`, with its words for --help."""
+    return field(default=default, metadata={"metavar": metavar, "help": description})
+
+
 @dataclass(frozen=True)
 class Options:
-    """Empty means the default."""
+    """The options of `ladderkit grade` that a folder remembers. Empty means the default."""
 
-    roster: tuple[str, ...] = ()
-    due: str = ""
-    timezone: str = ""
-    grace: str = ""
-    date_order: Literal["", "dmy", "mdy"] = ""
-    attempt: Literal["", "latest", "best"] = ""
-    prior: tuple[str, ...] = ()
-    earlier: tuple[str, ...] = ()
-    canvas_column: str = ""
-    markers: str = ""
-    zero_missing: bool = False
-    isolation: Literal["", "kernel", "wasm"] = ""  # going without it is never remembered
+    roster: tuple[str, ...] = _option((), "CSV", "Read beside DIR/roster.csv.")
+    due: str = _option("", "TIME", "The deadline, such as '2026-03-14 23:59'.")
+    timezone: str = _option("", "ZONE", "Of times that name none: America/Chicago.")
+    grace: str = _option("", "SPAN", "Added to every deadline: 15m, 2h.")
+    date_order: Literal["", "dmy", "mdy"] = _option("", None, "How to read 03/04/2026.")
+    attempt: Literal["", "latest", "best"] = _option(
+        "", None, "Which of a student's attempts counts. By default, the latest."
+    )
+    prior: tuple[str, ...] = _option((), "DIR", "An earlier term's submissions, to compare with.")
+    earlier: tuple[str, ...] = _option(
+        (), "OUT", "Another assignment's output folder, for slip days."
+    )
+    canvas_column: str = _option("", "TITLE", "Its title in Canvas or Brightspace.")
+    markers: str = _option("", "A,B,C", "Deal out the write-ups that have no marker.")
+    zero_missing: bool = _option(False, None, "Export 0 for those who handed in nothing.")
+    # Other commands share this option. Going without isolation is never remembered.
+    isolation: Literal["", "kernel", "wasm"] = ""
 
     def flags(self) -> list[str]:
         """As words of a command."""
@@ -46,7 +56,7 @@ class Options:
         return replace(self, **{name: getattr(Options(), name) for name in names} | dict(given))
 
 
-NAMES = [field.name.replace("_", "-") for field in fields(Options)]
+NAMES = [option.name.replace("_", "-") for option in fields(Options)]
 
 
 def stored_options(out: OutFolder) -> Options | None:

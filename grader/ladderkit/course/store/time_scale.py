@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.errors import KitError
-from ladderkit.judge.results import Result
+from ladderkit.records import read_record
 from ladderkit.running import calibrate
 
 
@@ -18,7 +18,7 @@ class _Kept:
 def class_time_scale(out: OutFolder, measure_again: bool = False) -> float:
     """The factor that the folder keeps. The first run measures it."""
     path = out.state / "time-scale.json"
-    kept = out.load(path, _Kept)
+    kept = read_record(_Kept, path)
     if kept and kept.time_scale >= 1 and not measure_again:
         return kept.time_scale
     # Results from before one was kept may each have their own, and the largest costs nobody.
@@ -31,6 +31,6 @@ def class_time_scale(out: OutFolder, measure_again: bool = False) -> float:
 def _scales_of_results(out: OutFolder) -> Iterator[float]:
     for path in out.root.glob("results/*.json"):
         with contextlib.suppress(KitError, OSError, ValueError):
-            result = Result.from_json(path.read_text("utf-8"))
+            result = out.read_result(path.stem)
             if result.confinement != "wasm":  # which counts work, and scales nothing
                 yield max(result.time_scale, 1)

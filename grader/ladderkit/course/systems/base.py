@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ladderkit.course.intake.attempts import Attempt
-from ladderkit.course.intake.download import Part
+from ladderkit.course.intake.download import Part, Upload
 from ladderkit.course.intake.students import Student
-from ladderkit.course.intake.upload import Upload
 from ladderkit.course.names import student_id
 
 Table = list[list[str | float | None]]

@@ -6,8 +6,7 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
-from ladderkit.course.intake.download import Part
-from ladderkit.course.intake.upload import Upload
+from ladderkit.course.intake.download import Part, Upload
 from ladderkit.course.systems.base import LOGIN, System
 from ladderkit.errors import KitError
 from ladderkit.submission.unpack import Unpacker

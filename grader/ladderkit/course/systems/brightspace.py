@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 
-from ladderkit.course.intake.download import Part
-from ladderkit.course.intake.upload import Upload
+from ladderkit.course.intake.download import Part, Upload
 from ladderkit.course.names import listed
 from ladderkit.course.systems.base import (
     ORG,

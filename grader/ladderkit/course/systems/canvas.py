@@ -1,6 +1,5 @@
 """Canvas: its download, its gradebook, and the grades and feedback that go back."""
 
-import html
 import math
 import posixpath
 import re
@@ -8,11 +7,11 @@ import statistics
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from html.parser import HTMLParser
 
 from ladderkit.course.intake.attempts import Attempt
-from ladderkit.course.intake.download import Part
+from ladderkit.course.intake.download import Part, Upload
 from ladderkit.course.intake.students import Student
-from ladderkit.course.intake.upload import Upload
 from ladderkit.course.systems.base import (
     LOGIN,
     SIS,
@@ -190,8 +189,32 @@ def _points_row(below: Sequence[Sequence[str]]) -> Sequence[str]:
     return next(rows, ())
 
 
+class _PageText(HTMLParser):
+    """Collects the words of a feedback page, with a bar between the cells of a table's row."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.text = ""
+        self._is_in_body = self._is_after_a_cell = False
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self._is_in_body |= tag == "body"
+        if tag in ("td", "th") and self._is_after_a_cell:
+            self.text = self.text.rstrip("\n") + " | "
+        elif tag == "h2":
+            self.text += "\n"
+
+    def handle_endtag(self, tag: str) -> None:
+        self._is_after_a_cell = tag in ("td", "th")
+
+    def handle_data(self, data: str) -> None:
+        if self._is_in_body:
+            self.text += data
+
+
 def _as_text(page: bytes) -> bytes:
-    """The words of our own page, in which any other `<` has been escaped."""
-    body = re.sub(r"</t[dh]>\n?(?!</tr>)", " | ", page.decode().partition("<body>")[2])
-    text = html.unescape(re.sub(r"<[^>]*>", "", body.replace("<h2", "\n<h2")))
-    return (re.sub(r"\n{3,}", "\n\n", text).strip() + "\n").encode()
+    """Return a feedback page as plain text."""
+    reader = _PageText()
+    reader.feed(page.decode())
+    reader.close()
+    return (re.sub(r"\n{3,}", "\n\n", reader.text).strip() + "\n").encode()

@@ -7,8 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from ladderkit.course.intake.download import Part
-from ladderkit.course.intake.upload import Upload
+from ladderkit.course.intake.download import Part, Upload
 from ladderkit.course.systems.base import SIS, System
 from ladderkit.errors import KitError
 

@@ -4,8 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ladderkit.course.intake.download import Part
-from ladderkit.course.intake.upload import Upload
+from ladderkit.course.intake.download import Part, Upload
 from ladderkit.course.names import looks_like_a_group
 from ladderkit.course.systems.base import (
     FinalGrade,

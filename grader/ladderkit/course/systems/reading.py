@@ -7,9 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from ladderkit.assignment.settings import Settings
-from ladderkit.course.intake.download import Part, open_download
+from ladderkit.course.intake.download import Part, Upload, open_download
 from ladderkit.course.intake.students import Intake, Student
-from ladderkit.course.intake.upload import Upload
 from ladderkit.course.names import folded, listed, told_apart
 from ladderkit.course.systems import COURSE_SYSTEMS, SYSTEMS
 from ladderkit.course.systems.folders import plain_upload

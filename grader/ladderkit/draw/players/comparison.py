@@ -11,7 +11,7 @@ from ladderkit.words.graph import MeltGraph
 from ladderkit.words.puzzle import FOUND, Puzzle
 from ladderkit.words.solve import melt_answer
 from ladderkit.words.trace import Step, trace_search
-from ladderkit.words.watched import Sighting, Watched, WrongStep, first_wrong_step
+from ladderkit.words.watched import Watched, WatchedFailure, WrongStep, first_wrong_step
 
 MAX_STEPS = 60
 _MAX_WORD = 12
@@ -19,13 +19,13 @@ _MAX_QUOTED = 600
 _UNSEEN = "Only the queue and the output are watched, so a driver’s own back-links are not drawn."
 
 
-def sighted(sighting: Sighting) -> Output:
+def sighted(sighting: WatchedFailure) -> Output:
     """Step by step if the order of the steps is fixed, and otherwise path beside path."""
     graph, start, goal, watched = sighting.graph, sighting.start, sighting.goal, sighting.watched
     if sighting.path is None:
         return compare(watched, Puzzle(sorted(graph.words), start, goal))
     best = trace_search(start, goal, graph.neighbours).path() or []
-    paths = {"A shortest ladder": best, "Yours": [w for w in sighting.path if w in graph.words]}
+    paths = {"A shortest path": best, "Yours": [w for w in sighting.path if w in graph.words]}
     base = search(graph, start, goal)
     ends = [replace(base, title=title, moments=(_only(path),)) for title, path in paths.items()]
     said = Message(
@@ -38,7 +38,7 @@ def sighted(sighting: Sighting) -> Output:
 def _only(path: Sequence[str]) -> Moment:
     links = dict(zip(path, [*path[:1], *path], strict=False))
     return Moment(
-        links=links, path=tuple(path), action=counted(len(path), "word") if path else "no ladder"
+        links=links, path=tuple(path), action=counted(len(path), "word") if path else "no path"
     )
 
 

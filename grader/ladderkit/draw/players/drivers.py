@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from ladderkit.assignment.kit import Kit
 from ladderkit.assignment.locate import find_kit
 from ladderkit.draw.experiments.edits import reordered
 from ladderkit.draw.players.comparison import compare
@@ -10,7 +11,12 @@ from ladderkit.draw.players.searches import play
 from ladderkit.draw.primitives.layout import Layout
 from ladderkit.draw.primitives.outputs import Message, Output, Several, plainly
 from ladderkit.draw.primitives.replays import search
-from ladderkit.judge.explain.watching import watch_folder
+from ladderkit.errors import KitError
+from ladderkit.judge.hooks import load_rules
+from ladderkit.judge.workbench import Workbench
+from ladderkit.running.calibrate import time_scale
+from ladderkit.sandbox import trusted_runner
+from ladderkit.submission.select import read_submission
 from ladderkit.words.graph import MeltGraph
 from ladderkit.words.lists import checked_word
 from ladderkit.words.puzzle import Puzzle, answer_text, checked_puzzle
@@ -41,3 +47,20 @@ def _small_puzzle(words: str, start: str, goal: str) -> Puzzle:
     puzzle = checked_puzzle(listed, checked_word(start), checked_word(goal))
     Layout(MeltGraph(puzzle.words), puzzle.start)  # refuses a puzzle too large to draw
     return puzzle
+
+
+def watch_folder(kit: Kit, folder: Path, puzzle: Puzzle) -> Watched:
+    """By the first assignment whose rules can watch a search. A failure is put in `problem`."""
+    try:
+        watchable = (a for a in map(kit.assignment, kit.names()) if a.has_rules("steps"))
+        if (assignment := next(watchable, None)) is None:
+            raise KitError("no assignment of this kit has a rules/steps.py to watch a search with")
+        submission = read_submission(folder, assignment.settings)
+        for name in assignment.settings.files.required:
+            if name not in submission.files:
+                raise KitError(f"there is no {name} in {folder}")
+        with trusted_runner([kit.root]) as runner:
+            bench = Workbench(assignment, runner, submission, time_scale())
+            return load_rules(assignment).watch(puzzle, bench)
+    except KitError as error:
+        return Watched(problem=str(error))

@@ -115,7 +115,7 @@ def _with_recording(
 def _with_timing(case: Case, result: CaseResult, bench: Workbench) -> CaseResult:
     """Time a program again, and sooner, that ended before it could be seen where its time went."""
     run = bench.run(bench.job(case, case.seconds(bench.assignment.settings) / 4))
-    finding = where_time_went(result.told.message, bench.stderr(run), bench.reading.code)
+    finding = where_time_went(result.told.message, bench.stderr(run), bench.code)
     return result.explained_by(finding)
 
 

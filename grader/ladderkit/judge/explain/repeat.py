@@ -34,7 +34,7 @@ def shown_as_python(
         frames, error = last_traceback(bench.stderr(run))
         name = error.partition(":")[0]
         if run.status:
-            places = bench.reading.code.own(frames)[-1:]
+            places = bench.code.own(frames)[-1:]
             is_alike = name in told.message and all(str(p) in told.message for p in places)
         else:
             is_alike = told.verdict != "crash"

@@ -69,7 +69,7 @@ def watch_failure(
 
     A hidden case is never recorded, so there is no scene if only that shows the failure.
     """
-    rules, code = load_rules(bench.assignment), bench.reading.code
+    rules, code = load_rules(bench.assignment), bench.code
     trial = Trial(example.listed, example.pairs) if example and example.pairs else None
     if trial and (case := _as_case(trial, case, bench)):
         told = bench.try_case(case, LOOP_SECONDS if told and told.has("endless") else None).told

@@ -17,7 +17,7 @@ MOST_MENDS = 12  # that are tried
 
 def proven_slips(scene: Scene, told: CaseResult, bench: Workbench) -> tuple[Slip, ...]:
     """The suspected lines with which, once mended, the program gets further on the scene's case."""
-    code, tries = bench.reading.code, itertools.count()
+    code, tries = bench.code, itertools.count()
     seconds = 2 * LOOP_SECONDS if told.has("endless") else QUICK_SECONDS
     as_it_is = None
     crashes = [(e.file, e.line) for e in scene.recording.events if e.kind == "crash"][-1:]
@@ -38,7 +38,7 @@ def proven_slips(scene: Scene, told: CaseResult, bench: Workbench) -> tuple[Slip
 
     slips = {
         (file, one.line): Slip(file, one.line, code.text(file, one.line), visible(one.message, 300))
-        for file, one in suspicions(code, bench.reading.stubs.values(), scene.recording)
+        for file, one in suspicions(code, bench.review.stubs.values(), scene.recording)
         if not one.mends or any(helps(file, one.line, mend) for mend in one.mends)
     }
     return tuple(slips.values())[:MOST_SHOWN]

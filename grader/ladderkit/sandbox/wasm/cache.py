@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import hashlib
 import os
 import shutil
 import subprocess
@@ -14,6 +13,7 @@ from collections.abc import Callable
 from importlib import metadata
 from pathlib import Path
 
+from ladderkit.digests import sha256_prefix
 from ladderkit.running import notes
 from ladderkit.running.runner import LAUNCHER
 from ladderkit.running.user_cache import user_cache
@@ -39,7 +39,7 @@ def version() -> str:
     """Changes with anything that goes into the interpreter."""
     tools = [metadata.version(name) for name in ("wasmtime", "componentize-py")]
     recipe = (_HERE / "build.py").read_text("utf-8")
-    return hashlib.sha256(ascii((tools, recipe, guest_sources())).encode()).hexdigest()[:16]
+    return sha256_prefix(ascii((tools, recipe, guest_sources())).encode(), 16)
 
 
 def interpreter(say: Callable[[str], None] = lambda _: None) -> Path:
@@ -72,12 +72,12 @@ def interpreter(say: Callable[[str], None] = lambda _: None) -> Path:
 def _is_sound(path: Path) -> bool:
     """It is machine code, so a damaged one must never be run."""
     try:
-        if _seal_of(path).read_bytes() != _seal(path) or not _loads(path):
+        if _checksum_file(path).read_bytes() != _checksum(path) or not _loads(path):
             return False
     except OSError:
         return False
     with contextlib.suppress(OSError):
-        _seal_of(path).touch()
+        _checksum_file(path).touch()
     _checked.add(path)
     return True
 
@@ -95,11 +95,11 @@ def _loads(path: Path) -> bool:
     return True
 
 
-def _seal_of(path: Path) -> Path:
+def _checksum_file(path: Path) -> Path:
     return path.with_suffix(".crc")
 
 
-def _seal(path: Path) -> bytes:
+def _checksum(path: Path) -> bytes:
     crc = 0
     with path.open("rb") as file:
         while chunk := file.read(2**20):
@@ -114,7 +114,7 @@ def _build(path: Path, say: Callable[[str], None]) -> None:
         for number, (step, words) in enumerate(_STEPS.items(), 1):
             say(f"  step {number} of {len(_STEPS)}: {words}")
             _run_step(step, Path(at))
-        _seal_of(path).write_bytes(_seal(Path(at, BUILT)))
+        _checksum_file(path).write_bytes(_checksum(Path(at, BUILT)))
         os.replace(Path(at, BUILT), path)
     _checked.add(path)
 
@@ -131,8 +131,8 @@ def _tidy(folder: Path) -> None:
     """Remove what killed builds left, and interpreters that no install of the kit still uses."""
     for left in folder.glob("building-*"):
         shutil.rmtree(left, ignore_errors=True)
-    for seal in folder.glob("python-*.crc"):
+    for checksum in folder.glob("python-*.crc"):
         with contextlib.suppress(OSError):
-            if time.time() - seal.stat().st_mtime > UNUSED_DAYS * 86400:
-                seal.with_suffix(".cwasm").unlink(missing_ok=True)
-                seal.unlink()
+            if time.time() - checksum.stat().st_mtime > UNUSED_DAYS * 86400:
+                checksum.with_suffix(".cwasm").unlink(missing_ok=True)
+                checksum.unlink()

@@ -1,6 +1,6 @@
 """The process that holds a runner's WebAssembly machine: `host INTERPRETER FOLDER`.
 
-It takes pickled errands on standard input, and answers each with a run or an error. It is a process
+It takes pickled jobs on standard input, and answers each with a run or an error. It is a process
 because nothing else can stop a program that is waiting inside a call to the system.
 """
 
@@ -18,7 +18,7 @@ from typing import NoReturn
 
 from ladderkit.errors import GraderError
 from ladderkit.running.runner import Run
-from ladderkit.sandbox.wasm.machine import STACK_BYTES, Errand, Machine
+from ladderkit.sandbox.wasm.machine import STACK_BYTES, GuestJob, Machine
 
 TICK_SECONDS = 0.1
 IDLE_SHARE = 0.02  # of a core; a run that is merely kept waiting by others gets more
@@ -26,7 +26,7 @@ LEAST_IDLE_SECONDS = 2  # so that a slow disk is not taken for a program that wa
 SLOWEST = 50  # times its limit, in real CPU time
 
 
-def _outcome(running: "Future[Run]", errand: Errand) -> Run | GraderError:
+def _outcome(running: "Future[Run]", job: GuestJob) -> Run | GraderError:
     """Wait for a run, unless it is stuck in some way that burns no fuel."""
 
     def clock() -> float:
@@ -39,19 +39,19 @@ def _outcome(running: "Future[Run]", errand: Errand) -> Run | GraderError:
         # Judged over the whole wait, since Windows counts CPU time only every 16 ms.
         if (used := clock()) - mark > max(idle, LEAST_IDLE_SECONDS) * IDLE_SHARE:
             idle, mark = 0, used
-        if idle > max(errand.seconds, LEAST_IDLE_SECONDS):
+        if idle > max(job.seconds, LEAST_IDLE_SECONDS):
             return Run(b"", b"", 1, "blocked")
-        if used - began > SLOWEST * max(errand.seconds, 1):
+        if used - began > SLOWEST * max(job.seconds, 1):
             return GraderError("a run kept the computer busy far beyond what its fuel should last")
     if error := running.exception():
         return GraderError(f"could not run WebAssembly: {error}")
     return running.result()
 
 
-def _listen(errands: "queue.SimpleQueue[Errand]", folder: Path) -> NoReturn:
+def _listen(jobs: "queue.SimpleQueue[GuestJob]", folder: Path) -> NoReturn:
     try:
         while True:
-            errands.put(pickle.load(sys.stdin.buffer))
+            jobs.put(pickle.load(sys.stdin.buffer))
     finally:  # the grader may have been killed, and so be unable to tidy up
         shutil.rmtree(folder, ignore_errors=True)
         os._exit(0)
@@ -61,15 +61,15 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the grader
     interpreter, folder = map(Path, sys.argv[1:])
     machine = Machine(interpreter, folder)
-    errands: queue.SimpleQueue[Errand] = queue.SimpleQueue()
-    listener = threading.Thread(target=_listen, args=(errands, folder))
+    jobs: queue.SimpleQueue[GuestJob] = queue.SimpleQueue()
+    listener = threading.Thread(target=_listen, args=(jobs, folder))
     listener.start()
     threading.stack_size(STACK_BYTES + 8 * 2**20)
     pool = ThreadPoolExecutor(1)
     while True:
-        errand = errands.get()
-        running = pool.submit(machine.run, errand)
-        outcome = _outcome(running, errand)
+        job = jobs.get()
+        running = pool.submit(machine.run, job)
+        outcome = _outcome(running, job)
         try:
             pickle.dump((outcome, running.done()), sys.stdout.buffer)
             sys.stdout.buffer.flush()

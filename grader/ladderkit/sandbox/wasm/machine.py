@@ -1,4 +1,4 @@
-"""Runs one errand in a fresh instance of the interpreter, and counts its time in fuel."""
+"""Runs one job in a fresh instance of the interpreter, and counts its time in fuel."""
 
 import random
 import time
@@ -18,7 +18,7 @@ STACK_BYTES = 128 * 2**20
 
 
 @dataclass(frozen=True)
-class Errand:
+class GuestJob:
     task: str  # for guest/entry.py
     seconds: float
     memory_mb: int
@@ -37,16 +37,16 @@ def engine() -> wasmtime.Engine:
 class _Instance:
     """The state of one run, and what it may call."""
 
-    def __init__(self, store: wasmtime.Store, errand: Errand) -> None:
-        self.store, self.fuel = store, int(errand.seconds * FUEL_PER_SECOND)
-        self.capture = Capture(errand.output_bytes)
+    def __init__(self, store: wasmtime.Store, job: GuestJob) -> None:
+        self.store, self.fuel = store, int(job.seconds * FUEL_PER_SECOND)
+        self.capture = Capture(job.output_bytes)
         self.status: int | None = None
         self.stop: Stop = ""
         self.lacked = ""
         self.targets = {1: 1, 2: 2}
         self.random = random.Random(0)  # chance would change the fuel
         store.set_fuel(self.fuel)
-        store.set_limits(memory_size=errand.memory_mb * 2**20)
+        store.set_limits(memory_size=job.memory_mb * 2**20)
 
     def spent(self) -> float:
         return (self.fuel - self.store.get_fuel()) / FUEL_PER_SECOND
@@ -109,9 +109,9 @@ class Machine:
 
         return call
 
-    def run(self, errand: Errand) -> Run:
+    def run(self, job: GuestJob) -> Run:
         with wasmtime.Store(self._engine) as store:
-            self._now = now = _Instance(store, errand)
+            self._now = now = _Instance(store, job)
             wasi = wasmtime.WasiConfig()
             wasi.stdout_custom = lambda chunk: now.write(1, chunk)
             wasi.stderr_custom = lambda chunk: now.write(2, chunk)
@@ -121,7 +121,7 @@ class Machine:
             assert entry
             trap, began = "", time.thread_time()
             try:
-                entry(store, errand.task)
+                entry(store, job.task)
             except wasmtime.WasmtimeError as error:
                 trap = str(error).strip().rpartition("\n")[2].strip()
             stop = now.stop if now.status is not None or store.get_fuel() else "timeout"

@@ -14,14 +14,14 @@ from ladderkit.errors import GraderError
 from ladderkit.running import calibrate
 from ladderkit.running.runner import FROM_OUTSIDE, Job, Run, Runner, killed_from_outside
 from ladderkit.sandbox.wasm import cache
-from ladderkit.sandbox.wasm.machine import Errand
+from ladderkit.sandbox.wasm.machine import GuestJob
 
 LOOK_AT_SECONDS = 0.5
 LOOK_SECONDS = 0.5
 SLOWER_THAN_NATIVE = 2.5  # how many times as long ordinary work really takes here
 MOST_EXTRA_FUEL = 10  # times the limit
 LEAST_TIMED_SECONDS = 1  # shorter limits are for small examples, on which no grade rests
-COMPILING = Errand("", seconds=2, memory_mb=256, output_bytes=2**22)
+COMPILING = GuestJob("", seconds=2, memory_mb=256, output_bytes=2**22)
 _LOOK = re.compile(rb"^ladderkit (?:running|looping): .*\n", re.MULTILINE)
 
 
@@ -82,16 +82,16 @@ class WasmRunner(Runner):
             "seconds": job.seconds,
             "look_at": look_at,
         }
-        errand = Errand(json.dumps(task), fuel_seconds, job.memory_mb, job.output_bytes)
-        return self._ask(errand, job.stdin)
+        guest_job = GuestJob(json.dumps(task), fuel_seconds, job.memory_mb, job.output_bytes)
+        return self._ask(guest_job, job.stdin)
 
-    def _ask(self, errand: Errand, stdin: bytes) -> Run:
+    def _ask(self, guest_job: GuestJob, stdin: bytes) -> Run:
         (self.scratch / "dev/stdin").write_bytes(stdin)
         host = self._host = self._host or self._start_host()
         assert host.stdin and host.stdout
         is_fit = False
         try:
-            pickle.dump(errand, host.stdin)
+            pickle.dump(guest_job, host.stdin)
             host.stdin.flush()
             outcome, is_fit = pickle.load(host.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):

@@ -116,7 +116,7 @@ class Markbook:
         for team in self._subjects.teams_with(kept.about.attempts, kept.student):
             under[team].append(_Given(kept, marking, where))
 
-    def marked(self, team: Team, candidate: Candidate) -> Candidate:
+    def apply_marks(self, team: Team, candidate: Candidate) -> Candidate:
         """The candidate with its mark, and any doubt about that."""
         sheets = _standing(self._sheets[team], candidate)
         rosters = [g for g in self._rosters[team] if g.fits(candidate)] or self._rosters[team]

@@ -9,12 +9,12 @@ from ladderkit.judge.workbench import Workbench
 from ladderkit.running.calibrate import cores
 from ladderkit.running.runner import Runner
 
-MOST_LANES = 4
+MOST_THREADS = 4
 
 T = TypeVar("T")
 
 
-class Lanes:
+class WorkbenchPool:
     """A thread for each core, each with a runner and a workbench of its own."""
 
     def __init__(
@@ -23,11 +23,11 @@ class Lanes:
         runner: Runner,
         open_another: Callable[[], Runner] | None,
     ) -> None:
-        self.is_enough = False  # if so, no more cases are wanted
+        self.is_stopped = False  # if so, no more cases are wanted
         self._bench_in, self._open_another = bench_in, open_another
         self._idle = [bench_in(runner)]
         self._opened: list[Runner] = []
-        self._pool = ThreadPoolExecutor(min(cores(), MOST_LANES) if open_another else 1)
+        self._threads = ThreadPoolExecutor(min(cores(), MOST_THREADS) if open_another else 1)
 
     def submit(self, work: Callable[[Workbench], T]) -> Future[T]:
         def on_a_bench() -> T:
@@ -37,11 +37,11 @@ class Lanes:
             finally:
                 self._idle.append(bench)
 
-        return self._pool.submit(on_a_bench)
+        return self._threads.submit(on_a_bench)
 
     def close(self) -> None:
-        self.is_enough = True
-        self._pool.shutdown(cancel_futures=True)
+        self.is_stopped = True
+        self._threads.shutdown(cancel_futures=True)
         for runner in self._opened:
             runner.close()
 

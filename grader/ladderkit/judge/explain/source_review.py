@@ -17,7 +17,7 @@ from ladderkit.submission.sources import Source, Unparsed, parse, used_sources
 from ladderkit.text import visible
 
 
-class Reading:
+class SourceReview:
     def __init__(self, assignment: Assignment, submission: Submission) -> None:
         self._assignment, self._files = assignment, submission.files
         files = assignment.settings.files
