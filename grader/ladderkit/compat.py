@@ -18,6 +18,7 @@ MOVED = {
     "course.fingerprints": ["course.similarity.fingerprints"],
     "course.folder": ["course.store.folder"],
     "course.gradebooks": ["course.reports.gradebooks"],
+    "course.intake.upload": ["course.intake.download"],
     "course.madeup": ["authoring.made_up_class"],
     "course.marking": ["course.grading.worker"],
     "course.pages": ["course.reports.pages"],
@@ -82,11 +83,15 @@ MOVED = {
     "sandbox.lockdown": ["sandbox.linux.lockdown"],
     "sandbox.syscalls": ["sandbox.linux.syscalls"],
     "sandbox.warm": ["running.launch", "sandbox.linux.warm"],
+    "student.folder": ["student.check"],
 }
 
 # Each single name that has changed or has left its module, and what it is today.
 RENAMED = {
+    "cli.manage.release": "cli.release.release",
     "course.cards.Card": "course.store.grade.Grade",
+    "course.fingerprints.Print": "course.similarity.fingerprints.Fingerprint",
+    "course.folder.T": "records.T",
     "course.gradebooks.gradebooks": "course.reports.gradebooks.write_gradebooks",
     "course.intake.Attempt": "course.intake.attempts.Attempt",
     "course.intake.Intake": "course.intake.students.Intake",

@@ -1,6 +1,9 @@
 """One word-melt puzzle: the words that may be used, the start and the goal."""
 
-from typing import TextIO
+import io
+import json
+import sys
+from typing import TextIO, cast
 
 from location import Location
 
@@ -28,6 +31,8 @@ class Maze:
         Cost: one step a word.
         Example: maze.read(sys.stdin)
         """
+        if stream is sys.stdin:
+            _accept_windows_files(stream)
         count = _next_item(stream, "the count of words")
         if not count.isdecimal():
             raise ValueError(f"a puzzle starts with its count of words, not {count!r}")
@@ -72,3 +77,10 @@ def _next_item(stream: TextIO, wanted: str) -> str:
         if item := line.lstrip("\ufeff").strip():
             return item
     raise ValueError(f"the puzzle ends before giving {wanted}")
+
+
+def _accept_windows_files(stream: TextIO) -> None:
+    """Let standard input be a file that PowerShell saved. Students need not do this."""
+    if isinstance(stream, io.TextIOWrapper):
+        first_bytes = cast(io.BufferedReader, stream.buffer).peek()
+        stream.reconfigure(encoding=json.detect_encoding(first_bytes))

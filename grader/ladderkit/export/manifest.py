@@ -24,7 +24,7 @@ _JUDGE = (
 # What a stored grade depends on. A change in the first runs every case again, unless it only
 # rewords a cause. A change in the second only scores again.
 DECIDES_RUNS = f"{_JUDGE} sandbox"
-DECIDES_SCORES = "course export"
+DECIDES_SCORES = "course draw export"
 
 # What is shipped.
 _PICTURES = (

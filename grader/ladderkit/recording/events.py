@@ -196,7 +196,7 @@ class Recording:
         if not 0 < at < len(self.events) or self.events[at].follows_gap:
             return None
         now = self.events[at]
-        # At the start of a call, it is the caller's line, as in `expand(queue.popleft())`.
+        # At the start of a call, it is the caller's line, as in `expand(queue.take())`.
         call = now.caller if now.kind == "call" else now.call
         earlier = (event for event in reversed(self.events[:at]) if event.kind == "line")
         return next((event for event in earlier if event.call == call), None)
