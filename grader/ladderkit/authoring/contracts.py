@@ -14,6 +14,10 @@ Definitions = dict[str, Function | ast.ClassDef]
 
 
 def disagreements(assignment: Assignment) -> Iterator[str]:
+    """Yield a sentence on each way in which the starter and the solution disagree.
+
+    That includes a starter that gives away the name of one of the solution's helpers.
+    """
     files = assignment.settings.files
     for name in files.provided:
         if read_part(assignment.starter / name) != read_part(assignment.solution / name):
@@ -31,6 +35,7 @@ def disagreements(assignment: Assignment) -> Iterator[str]:
 
 
 def _definitions(paths: list[Path]) -> Definitions:
+    """Return the files' top-level functions and classes, and their methods as `Class.method`."""
     found: Definitions = {}
     for path in paths:
         source = parse(path.name, read_part(path))
@@ -45,6 +50,7 @@ def _definitions(paths: list[Path]) -> Definitions:
 
 
 def _compare(name: str, stub: Function | ast.ClassDef, written: Definitions) -> Iterator[str]:
+    """Yield a sentence if the solution lacks this stub, or has another signature or docstring."""
     twin = written.get(name) or _inherited(name, written)
     if twin is None:
         yield f"the starter's {name} is not in the solution"
@@ -55,12 +61,16 @@ def _compare(name: str, stub: Function | ast.ClassDef, written: Definitions) -> 
 
 
 def _inherited(name: str, written: Definitions) -> Function | ast.ClassDef | None:
+    """Return the method that a class of the solution gets from a direct base, or None."""
     owner, _, member = name.rpartition(".")
-    bases = getattr(written.get(owner), "bases", [])
-    return next(filter(None, (written.get(f"{ast.unparse(b)}.{member}") for b in bases)), None)
+    for base in getattr(written.get(owner), "bases", []):
+        if method := written.get(f"{ast.unparse(base)}.{member}"):
+            return method
+    return None
 
 
 def _signature(node: Function | ast.ClassDef) -> list[str]:
+    """Return the text of a function's parameters and return type, or of a class's bases."""
     parts = node.bases if isinstance(node, ast.ClassDef) else [node.args, node.returns]
     return [ast.unparse(part) for part in parts if part]
 
@@ -68,6 +78,8 @@ def _signature(node: Function | ast.ClassDef) -> list[str]:
 def _leaked_names(
     assignment: Assignment, stubs: Definitions, written: Definitions
 ) -> Iterator[str]:
+    """Yield a sentence wherever a file of the starter names what only the solution defines."""
+
     def bare(names: Definitions) -> set[str]:
         return {name.rpartition(".")[2] for name in names}
 
@@ -76,6 +88,5 @@ def _leaked_names(
         if path.suffix in (".py", ".md"):
             # A plain word such as "search" is a name only where it is called.
             words = set(re.findall(r"\w*_\w*|\w+(?=\()", path.read_text("utf-8", "replace")))
-            yield from (
-                f"{path.name} names the solution's {name}" for name in sorted(words & helpers)
-            )
+            for name in sorted(words & helpers):
+                yield f"{path.name} names the solution's {name}"

@@ -1,4 +1,4 @@
-"""Made-up submissions with known results: faulty edits of the reference, and correct rewrites."""
+"""Loads made-up submissions with known results: faulty edits of the reference, and right ones."""
 
 import tomllib
 from dataclasses import dataclass
@@ -13,6 +13,8 @@ from ladderkit.submission.select import Submission, read_submission
 
 @dataclass(frozen=True)
 class Edit:
+    """One replacement of text in a file of the reference."""
+
     file: str
     old: str  # must occur exactly once
     new: str
@@ -20,7 +22,7 @@ class Edit:
 
 @dataclass(frozen=True)
 class Expectation:
-    """The contents of faults/NAME.toml."""
+    """The contents of faults/NAME.toml: how to make a fault, and what its feedback must say."""
 
     about: str
     # A `search` fault must get a small counterexample.
@@ -32,6 +34,8 @@ class Expectation:
 
 @dataclass(frozen=True)
 class Fault:
+    """The reference with a known mistake made in it, which the grader must catch."""
+
     name: str
     submission: Submission
     expected: Expectation
@@ -40,31 +44,32 @@ class Fault:
 
 @dataclass(frozen=True)
 class Variant:
+    """A correct program, which must get full marks."""
+
     name: str
     submission: Submission
 
 
 def load_faults(assignment: Assignment) -> list[Fault]:
+    """Return a fault for each faults/NAME.toml of the assignment."""
     reference = read_submission(assignment.solution, assignment.settings)
     paths = sorted((assignment.folder / "faults").glob("*.toml"))
     return [_read_fault(path, reference, assignment) for path in paths]
 
 
 def load_variants(assignment: Assignment) -> list[Variant]:
-    """Each folder of faults/correct, laid over the reference."""
+    """Return a variant for each folder of faults/correct, laid over the reference."""
     reference = read_submission(assignment.solution, assignment.settings).files
-    return [
-        Variant(
-            folder.name,
-            Submission({**reference, **{p.name: read_part(p) for p in folder.glob("*.py")}}),
-        )
-        for folder in sorted(
-            {path.parent for path in assignment.folder.glob("faults/correct/*/*.py")}
-        )
-    ]
+    folders = {path.parent for path in assignment.folder.glob("faults/correct/*/*.py")}
+    variants = []
+    for folder in sorted(folders):
+        rewritten = {path.name: read_part(path) for path in folder.glob("*.py")}
+        variants.append(Variant(folder.name, Submission({**reference, **rewritten})))
+    return variants
 
 
 def _read_fault(path: Path, reference: Submission, assignment: Assignment) -> Fault:
+    """Return the fault that a file describes, marked as moot if its edits do not apply."""
     try:
         expected = build(Expectation, tomllib.loads(path.read_text(encoding="utf-8")))
     except (KitError, ValueError) as error:

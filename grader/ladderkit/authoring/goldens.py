@@ -39,6 +39,8 @@ MAX_SECONDS = 300
 
 @dataclass(frozen=True)
 class SeedRecord:
+    """The contents of cases/drawn.json: the seed, and the hidden cases that it made."""
+
     format: int = 1
     seed: int | None = None
     cases: dict[str, str] = field(default_factory=dict)  # a hash of each, as it was drawn
@@ -46,9 +48,11 @@ class SeedRecord:
 
 @dataclass(frozen=True)
 class Written:
-    goldens: int
-    changed: list[str]
-    drawn: int = 0
+    """A summary of what `write_cases` did."""
+
+    goldens: int  # how many cases the reference was run on
+    changed: list[str]  # the cases, other than those just drawn, whose golden is new or different
+    drawn: int = 0  # how many hidden cases were drawn
 
 
 def write_cases(
@@ -57,9 +61,11 @@ def write_cases(
     say: Callable[[str], None] = lambda _: None,
     spared: Collection[str] = (),
 ) -> Written:
-    """Nothing is written unless the reference and any second solver agree on every case.
+    """Write every case's golden from the reference. With a seed, draw the hidden cases anew too.
 
-    No case that is named in `spared` is drawn anew. `say` is told of the progress.
+    Nothing is written unless the reference and any second solver agree on every case. A case that
+    is named in `spared`, or that the instructor wrote or edited, is not drawn anew. `say` is told
+    of the progress.
     """
     cases = load_cases(assignment, goldens=False)
     check_groups(assignment, cases)
@@ -93,11 +99,10 @@ def write_cases(
     files |= {path: text for case in drawn for path, text in input_files(assignment, case).items()}
     files |= {case_path(assignment, case, ".out"): goldens[case.name] for case in cases + drawn}
     if seed is not None:
-        hashes = {case.name: _hash(input_files(assignment, case).values()) for case in drawn} | {
-            name: old
-            for name, old in record.items()
-            if name in spared or name.partition("/")[0] in assignment.disabled
-        }
+        hashes = {case.name: _hash(input_files(assignment, case).values()) for case in drawn}
+        for name, old_hash in record.items():
+            if name in spared or name.partition("/")[0] in assignment.disabled:
+                hashes[name] = old_hash
         text = json.dumps(vars(SeedRecord(1, seed, hashes)), indent=1) + "\n"
         files[assignment.folder / SEED_RECORD] = text.encode()
     root = assignment.kit.root
@@ -108,7 +113,7 @@ def write_cases(
 
 
 def input_files(assignment: Assignment, case: Case) -> dict[Path, bytes]:
-    """The files that hold a case's input. A word list that its group shares is not among them."""
+    """Return the files that hold a case's input, less a word list that its group shares."""
     shared = read_part(assignment.kit.data / case.group.words) if case.group.words else None
     own = {Path(name).suffix: text for name, text in case.files.items() if text != shared}
     own[".in"] = case.input
@@ -122,6 +127,7 @@ def write_inputs(assignment: Assignment, case: Case) -> None:
 
 
 def read_record(assignment: Assignment) -> SeedRecord:
+    """Return the assignment's seed record, or an empty one. Raises KitError if it is damaged."""
     path = assignment.folder / SEED_RECORD
     record = records.read_record(SeedRecord, path) if path.exists() else SeedRecord()
     if record is None:
@@ -130,6 +136,7 @@ def read_record(assignment: Assignment) -> SeedRecord:
 
 
 def _stored_hash(assignment: Assignment, case: Case) -> str:
+    """Return the hash of a case's input files as they are on disk."""
     paths = [case_path(assignment, case, suffix) for suffix in _INPUTS]
     return _hash(read_part(path) for path in paths if path.exists())
 
@@ -139,6 +146,10 @@ def _hash(contents: Iterable[bytes]) -> str:
 
 
 def _reference_outputs(assignment: Assignment, cases: list[Case]) -> dict[str, bytes]:
+    """Return what the reference prints for each case, by the case's name.
+
+    Raises KitError if it fails on a case, or if the independent solver objects.
+    """
     reference = read_submission(assignment.solution, assignment.settings)
 
     def output(case: Case, bench: Workbench) -> bytes:
@@ -165,7 +176,7 @@ def _reference_outputs(assignment: Assignment, cases: list[Case]) -> dict[str, b
 
 
 def solver_objection(assignment: Assignment, case: Case, golden: bytes) -> str:
-    """Why the independent solver would not take this golden as right; "" if it would."""
+    """Return why the independent solver rejects this golden, or "" if it has no objection."""
     try:
         if (due := load_rules(assignment).expected_output(case)) is None:
             return ""
@@ -179,7 +190,7 @@ def solver_objection(assignment: Assignment, case: Case, golden: bytes) -> str:
 
 
 def generate_cases(assignment: Assignment, seed: str) -> list[Case]:
-    """A hidden case from each of the assignment's recipes, without its golden."""
+    """Return a hidden case, without its golden, from each recipe of an enabled group."""
     recipes = load_rules(assignment).recipes
     groups = {group.name for group in assignment.settings.groups}
     lists = WordLists(assignment.kit)
@@ -193,6 +204,7 @@ def generate_cases(assignment: Assignment, seed: str) -> list[Case]:
 def _generate(
     assignment: Assignment, name: str, recipe: Recipe, seed: str, lists: WordLists
 ) -> Case:
+    """Try a recipe until it makes a case with no blocked word in its input or expected output."""
     give_up = time.process_time() + MAX_SECONDS * time_scale()
     for attempt in range(MAX_ATTEMPTS):
         if files := recipe(StableRandom(f"{seed}/{name}/{attempt}"), lists):
@@ -208,6 +220,7 @@ def _generate(
 
 
 def _as_case(assignment: Assignment, name: str, files: CaseFiles) -> Case:
+    """Return the hidden case that a recipe's files make."""
     group_name, _, own_name = name.partition("/")
     group = assignment.settings.group(group_name).for_case(own_name)
     beside = {f"case{end}": text.encode() for end, text in files.items() if end != ".in"}

@@ -8,7 +8,7 @@ from ladderkit.export.manifest import files_under
 
 
 def idle_settings(assignment: Assignment) -> Iterator[str]:
-    """A sentence on each setting that cannot take effect."""
+    """Yield a sentence on each setting that cannot take effect."""
     settings = assignment.settings
     late, style = settings.late, settings.style
     for group in settings.groups:
@@ -30,7 +30,10 @@ def idle_settings(assignment: Assignment) -> Iterator[str]:
 
 
 def idle_patterns(assignment: Assignment) -> Iterator[str]:
-    """A sentence on each pattern that matches no case. A course may have deleted those cases."""
+    """Yield a sentence on each pattern in `slow_cases` or `special_cases` that matches no case.
+
+    This is apart from `idle_settings` because a course may have deleted those cases on purpose.
+    """
     for group in assignment.settings.groups:
         names = [path.stem for path in assignment.folder.glob(f"cases/*/{group.name}/*.in")]
         for key in ("slow_cases", "special_cases"):

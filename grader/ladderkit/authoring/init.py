@@ -16,7 +16,10 @@ SEEDS = 10**12  # too many to try them all against the published recipes
 
 
 def init_kit(source: Kit, target: Path, say: Callable[[str], None] = lambda _: None) -> Kit:
-    """Make the new kit whole or not at all, with hidden cases that nobody else has."""
+    """Copy a kit into a new or empty folder, and draw hidden cases that nobody else has.
+
+    If anything fails, no part of the new kit is left in the folder.
+    """
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise KitError(f"{target} is not an empty folder")
     target.resolve().parent.mkdir(parents=True, exist_ok=True)
@@ -31,6 +34,9 @@ def init_kit(source: Kit, target: Path, say: Callable[[str], None] = lambda _: N
         write_files(files, target)
     except BaseException:
         for path in target.iterdir():
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
         raise
     return Kit(target)

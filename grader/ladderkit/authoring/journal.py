@@ -18,7 +18,7 @@ _BEFORE, _AFTER = "before/", "after/"
 
 
 def change_files(kit: Kit, wanted: Mapping[str, bytes | None]) -> list[str]:
-    """Give each file its content, or remove it for None. Returns the names of those that change."""
+    """Give each file its content, or remove it for None. Return the names of those that change."""
     before = {name: _content(kit.root / name) for name in wanted}
     changed = [name for name in wanted if not _is_same(before[name], wanted[name])]
     if changed:
@@ -30,20 +30,25 @@ def change_files(kit: Kit, wanted: Mapping[str, bytes | None]) -> list[str]:
 
 
 def is_unfinished(kit: Kit) -> bool:
+    """Say whether a change to the kit was cut short, and has left its journal behind."""
     return (kit.root / JOURNAL).exists()
 
 
 def finish(kit: Kit) -> list[str]:
-    """Make the rest of the change. Returns the files that were edited meanwhile, and are kept."""
+    """Make the rest of the change. Return the files that were edited meanwhile, which are kept."""
     return _move(kit, _BEFORE, _AFTER)
 
 
 def undo(kit: Kit) -> list[str]:
-    """Put every file back. Returns those that were edited meanwhile, and are kept."""
+    """Put every file back. Return those that were edited meanwhile, which are kept."""
     return _move(kit, _AFTER, _BEFORE)
 
 
 def _move(kit: Kit, source: str, goal: str) -> list[str]:
+    """Take each file from one side of the journal to the other, and then remove the journal.
+
+    Return the names of the files that match neither side, which are left as they are.
+    """
     try:
         with zipfile.ZipFile(kit.root / JOURNAL) as journal:
             entries = {name: journal.read(name) for name in journal.namelist()}
@@ -63,6 +68,7 @@ def _move(kit: Kit, source: str, goal: str) -> list[str]:
 
 
 def _put(content: bytes | None, path: Path, root: Path) -> None:
+    """Write a file, or for None remove it and any folders below the root that this leaves empty."""
     if content is not None:
         write_whole(content, path)
         return
@@ -77,6 +83,7 @@ def _content(path: Path) -> bytes | None:
 
 
 def _is_same(one: bytes | None, other: bytes | None) -> bool:
+    """Say whether two contents differ in line ends at most. None stands for a missing file."""
     if one is None or other is None:
         return one is other
     return with_plain_line_ends(one) == with_plain_line_ends(other)

@@ -1,4 +1,4 @@
-"""The demo's class: made-up ladders that were written apart, with the mishaps of a real one."""
+"""Writes the demo's class: made-up ladders, written apart, with the mishaps of a real class."""
 
 import zipfile
 from pathlib import Path
@@ -33,15 +33,21 @@ Made up: find takes the oldest node first, so it reaches each word by a shortest
 
 
 def write_made_up_class(ladder: Assignment, folder: Path, roster: Path) -> None:
-    """Every third hands in a zip with a parent folder, and the last on the roster nothing."""
+    """Write the made-up submissions into a folder, and a roster with their write-up marks.
+
+    Every third student hands in a zip with a parent folder. The last on the roster hands in
+    nothing.
+    """
     with zipfile.ZipFile(ladder.kit.root / PROGRAMS) as archive:
         programs = {Path(name).stem: archive.read(name).decode() for name in archive.namelist()}
     rows = ["student,writeup"]
     for number, (program, *slip) in enumerate(_CLASS, 1):
         name, text = f"made-up-{number:02}", programs[program]
-        if slip and slip[0] not in text:
-            raise KitError(f"{program} in {PROGRAMS} does not hold {slip[0]!r}")
-        text = text.replace(slip[0], slip[1]) if slip else text
+        if slip:
+            old, new = slip
+            if old not in text:
+                raise KitError(f"{program} in {PROGRAMS} does not hold {old!r}")
+            text = text.replace(old, new)
         files = {"ladder.py": text.encode(), "README.md": _WRITEUP.format(name).encode()}
         if number % 3:
             write_files(files, folder / name)

@@ -1,4 +1,4 @@
-"""The stock files that a course's kit began from, by which its own edits can be told."""
+"""Records the stock files that a course's kit began from, so that its own edits can be found."""
 
 import contextlib
 import json
@@ -22,7 +22,8 @@ FOLDERS = ("starter", "solution", ASSIGNMENTS, "data", "notebooks", "docs")
 VERSION, ORIGIN = "VERSION", ".origin.zip"
 
 _TEMPLATES = Path(__file__).with_name("templates")
-_HOME = {
+# The files at a kit's root, and the template that each is made from.
+_ROOT_FILES = {
     "README.md": "README.md",
     ".gitignore": "gitignore.txt",
     ".gitattributes": "gitattributes.txt",
@@ -34,32 +35,42 @@ _TEXTS = (".py", ".md", ".toml", ".ini", ".gitignore", ".gitattributes")
 
 @dataclass(frozen=True)
 class Origin:
+    """The stock files that a kit began from, or was last upgraded to."""
+
     version: str
     digests: Mapping[str, str]  # of every file
     texts: Mapping[str, bytes]  # of those whose edits can be merged
 
     def as_files(self) -> dict[str, bytes]:
+        """Return the two files in which a kit records this origin, by name."""
         line = f"ladderkit {self.version}\n".encode()
         inside = {**self.texts, VERSION: line, _DIGESTS: json.dumps(self.digests).encode()}
         return {VERSION: line, ORIGIN: zipped(inside)}
 
 
 def kit_files(kit: Kit) -> dict[str, bytes]:
+    """Return the content of every file that a copy of the kit needs, by its path in the kit.
+
+    For the stock kit, the README and Git's files come from templates, not from its own root.
+    """
     paths = {f"{top}/{name}": path for top in FOLDERS for name, path in files_under(kit.root / top)}
-    paths |= {name: kit.root / name for name in _HOME if (kit.root / name).is_file()}
+    paths |= {name: kit.root / name for name in _ROOT_FILES if (kit.root / name).is_file()}
     files = {name: read_part(path) for name, path in paths.items()}
     if kit.root == STOCK_KIT:
-        files |= {name: read_part(_TEMPLATES / source) for name, source in _HOME.items()}
+        files |= {name: read_part(_TEMPLATES / source) for name, source in _ROOT_FILES.items()}
     return files
 
 
 def is_drawn(name: str) -> bool:
-    """Such a file differs in every course's kit."""
+    """Say whether a file is a hidden case or the seed's record, which differ in every course."""
     return "/cases/hidden/" in name or name.endswith(SEED_RECORD)
 
 
 def content_digest(name: str, content: bytes) -> str:
-    """Line ends do not count, since Git may change them, and nor do a notebook's outputs."""
+    """Return a digest of a file that ignores line ends and a notebook's outputs.
+
+    Git may change line ends, and Jupyter saves outputs, without anyone having made an edit.
+    """
     if name.endswith(".ipynb"):
         try:
             return digest(["".join(cell["source"]) for cell in json.loads(content)["cells"]])
@@ -69,16 +80,21 @@ def content_digest(name: str, content: bytes) -> str:
 
 
 def origin_from(files: Mapping[str, bytes], version: str = __version__) -> Origin:
+    """Return the origin that these stock files make, leaving out the hidden cases."""
     stock = {name: content for name, content in files.items() if not is_drawn(name)}
     digests = {name: content_digest(name, content) for name, content in sorted(stock.items())}
     return Origin(version, digests, {name: stock[name] for name in stock if name.endswith(_TEXTS)})
 
 
 def origin_of(kit: Kit) -> Origin:
+    """Return the origin that a kit records. Raises KitError if that is missing or damaged.
+
+    The stock kit is its own origin. A kit with neither file of the record is from version 1.0.0.
+    """
     if kit.root == STOCK_KIT:
         return origin_from(kit_files(kit))
-    has_one = any((kit.root / name).exists() for name in (VERSION, ORIGIN))
-    path = kit.root / ORIGIN if has_one else _FIRST_RELEASE
+    has_record = any((kit.root / name).exists() for name in (VERSION, ORIGIN))
+    path = kit.root / ORIGIN if has_record else _FIRST_RELEASE
     try:
         with zipfile.ZipFile(path) as archive:
             texts = {name: archive.read(name) for name in archive.namelist()}
@@ -92,7 +108,10 @@ def origin_of(kit: Kit) -> Origin:
 
 
 def stock_text(kit: Kit, name: str) -> str:
-    """The text of a kit's file before the course edited it, followed by today's stock text."""
+    """Return today's stock text of a file, followed by its text before the course edited it.
+
+    Either is left out if it cannot be found. For the stock kit itself, the result is "".
+    """
     if kit.root == STOCK_KIT:
         return ""
     texts = [read_part(STOCK_KIT / name)] if (STOCK_KIT / name).is_file() else []
@@ -102,14 +121,13 @@ def stock_text(kit: Kit, name: str) -> str:
 
 
 def is_from_before(kit: Kit, version: str) -> bool:
-    """Did a release earlier than this version make the kit, with no upgrade since?"""
+    """Say whether a release earlier than this version made the kit, with no upgrade since."""
     if not (kit.root / VERSION).is_file():  # the first release wrote none, and had these modules
         return any(kit.root.glob(f"{ASSIGNMENTS}/*/rules/draw.py"))
-    return version_numbers((kit.root / VERSION).read_text(errors="replace")) < version_numbers(
-        version
-    )
+    made_by = (kit.root / VERSION).read_text(errors="replace")
+    return version_numbers(made_by) < version_numbers(version)
 
 
 def version_numbers(text: str) -> list[int]:
-    """The numbers of a version, by which it sorts."""
+    """Return the numbers in a version's text, by which versions can be compared."""
     return [int(number) for number in re.findall(r"[0-9]+", text)]

@@ -29,15 +29,20 @@ _GRADING_CODE = [f"{ASSIGNMENTS}/*/{folder}/*.py" for folder in ("rules", "probe
 
 @dataclass(frozen=True)
 class Upgraded:
+    """A summary of what `upgrade_kit` did."""
+
     version: str  # the one before
-    changed: int = 0
-    clashes: tuple[str, ...] = ()
-    backup: Path | None = None
+    changed: int = 0  # how many files
+    clashes: tuple[str, ...] = ()  # the files that lack some of the stock's changes
+    backup: Path | None = None  # a zip of the files that were replaced or removed
     theirs: Path | None = None  # holds the stock's copy of each file that clashed
 
 
 def upgrade_kit(kit: Kit, say: Callable[[str], None] = lambda _: None) -> Upgraded:
-    """Nothing is changed unless the upgraded kit can write all of its goldens."""
+    """Merge this version's stock into a course's kit, and keep a backup of what is replaced.
+
+    Nothing is changed unless the upgraded kit can write all of its goldens.
+    """
     if kit.root == STOCK_KIT or (kit.root / "grader/ladderkit").is_dir():
         raise KitError(f"{kit.root} is ladderkit's own kit. Run this in one that `init` made")
     stock = kit_files(Kit(STOCK_KIT))
@@ -47,6 +52,7 @@ def upgrade_kit(kit: Kit, say: Callable[[str], None] = lambda _: None) -> Upgrad
     if old.digests == new.digests:
         return Upgraded(old.version)
     before = kit_files(kit)
+    # An assignment that the course has deleted is not brought back.
     dropped = set(Kit(STOCK_KIT).names()) - set(kit.names())
     names = {n for n in {*old.digests, *new.digests} if dropped.isdisjoint(n.split("/")[:3])}
     merged, clashes = _merged(names, before, stock, old, new)
@@ -71,7 +77,7 @@ def upgrade_kit(kit: Kit, say: Callable[[str], None] = lambda _: None) -> Upgrad
 
 
 def _unused_folder(kit: Kit, name: str) -> str:
-    """An earlier upgrade's backup is never written over."""
+    """Return the name, numbered if need be so that no earlier backup is written over."""
     names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
     return next(name for name in names if not (kit.root / name / "replaced.zip").exists())
 
@@ -83,17 +89,23 @@ def _merged(
     old: Origin,
     new: Origin,
 ) -> tuple[dict[str, bytes], list[str]]:
-    """The course's files with the stock's changes, and the names of those that lack some."""
+    """Return the course's files with the stock's changes, and the names of those that lack some.
+
+    Raises KitError if the course's edits of a rule or a probe cannot be merged.
+    """
     files, clashes = dict(course), []
     for name in sorted(names):
+        # Digests of the old stock's, the new stock's and the course's file; None if it has none.
         was, now = old.digests.get(name), new.digests.get(name)
         own = content_digest(name, course[name]) if name in course else None
         is_code = any(map(Path(name).match, _GRADING_CODE))
-        if now in (was, own) or (own is None and was and not is_code):
+        stays_deleted = own is None and was and not is_code
+        if now in (was, own) or stays_deleted:
             continue
-        if own in (was, None):
+        if own in (was, None):  # the course has no edit to keep
             files.pop(name, None)
-            files |= {name: stock[name]} if now else {}
+            if now:
+                files[name] = stock[name]
             continue
         is_whole = False
         if name in old.texts and now:
@@ -106,13 +118,15 @@ def _merged(
                 f"nothing was changed, because your edits of {name} cannot be merged. The kit "
                 "still works as it is. To upgrade, move that file out, and redo them afterward"
             )
-        clashes += [] if is_whole else [name]
+        if not is_whole:
+            clashes.append(name)
     # A golden goes with its input, which the course may have deleted.
     orphans = {n for n in files if n.endswith(".out") and f"{n[:-4]}.in" not in files}
     return {name: files[name] for name in files.keys() - orphans}, clashes
 
 
 def _are_settings(text: bytes) -> bool:
+    """Say whether a text is a valid assignment.toml."""
     try:
         parse_settings(text, "assignment.toml")
     except (KitError, ValueError):
@@ -121,7 +135,10 @@ def _are_settings(text: bytes) -> bool:
 
 
 def _renew_cases(upgraded: Assignment, before: Assignment, say: Callable[[str], None]) -> None:
-    """Draw from the kit's own seed. A case that the course voided or deleted stays as it is."""
+    """Write the upgraded assignment's goldens, and draw its hidden cases from the kit's own seed.
+
+    A case that the course voided or deleted stays as it is.
+    """
     record, hidden = read_record(before), before.folder / "cases/hidden"
     deleted = {name for name in record.cases if not (hidden / f"{name}.in").exists()}
     write_cases(upgraded, record.seed, say, deleted | {void.case for void in before.settings.void})

@@ -1,4 +1,4 @@
-"""Pictures, charts and the step player for the notebooks, from the standard library alone."""
+"""Draws the notebooks' pictures, charts and step players, with the standard library alone."""
 
 from ladderkit.draw.players.chains import chain
 from ladderkit.draw.players.charts import bar_chart, dot_chart, line_chart

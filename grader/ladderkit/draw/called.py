@@ -1,4 +1,4 @@
-"""One demonstration for each notebook, on words that a class calls out.
+"""Gives the notebooks their demonstrations on words that a class calls out.
 
 Each takes whatever was typed, and answers an unlisted or unconnected word with a message.
 """
@@ -23,7 +23,7 @@ from ladderkit.words.trace import trace_search
 
 @plainly
 def ladder(start: str, goal: str) -> Output:
-    """A shortest ladder, and how many words lie at each distance up to the goal's."""
+    """Show a shortest ladder, and how many words lie at each distance up to the goal's."""
     graph = classroom()
     start, goal = joined_pair(graph, start, goal)
     steps = distances(start, graph.neighbours)
@@ -40,10 +40,12 @@ def ladder(start: str, goal: str) -> Output:
 
 @plainly
 def three_orders(start: str, goal: str) -> Output:
-    """The same pair by queue, by stack and depth first."""
+    """Show the same pair searched by queue, by stack and depth first."""
     graph = classroom()
     start, goal = joined_pair(graph, start, goal)
-    traces = {TITLES[by]: trace_search(start, goal, graph.neighbours, by) for by in TITLES}
+    traces = {
+        title: trace_search(start, goal, graph.neighbours, order) for order, title in TITLES.items()
+    }
     rows = [(title, *measure(trace)) for title, trace in traces.items()]
     return Several(
         Table(["search", "words in the ladder", "words reached", "peak frontier"], rows),
@@ -53,7 +55,7 @@ def three_orders(start: str, goal: str) -> Output:
 
 @plainly
 def queue_in_use(start: str, goal: str, capacity: int = 4) -> Output:
-    """The length and the capacity of a circular queue, through one search."""
+    """Chart the length and the capacity of a circular queue through one search."""
     graph = classroom()
     start, goal = joined_pair(graph, start, goal)
     costs = account(trace_search(start, goal, graph.neighbours).steps, max(1, capacity))
@@ -69,7 +71,7 @@ def queue_in_use(start: str, goal: str, capacity: int = 4) -> Output:
 
 @plainly
 def melt(start: str, goal: str) -> Output:
-    """Melt's answer, and a shortest run of edits that need not keep to words."""
+    """Show melt's answer, and a shortest run of edits that need not keep to words."""
     graph = english()
     start, goal = joined_pair(graph, start, goal)
     path = shortest_path(start, goal, graph.neighbours)
@@ -82,7 +84,7 @@ def melt(start: str, goal: str) -> Output:
 
 @plainly
 def work(start: str, goal: str) -> Output:
-    """What each way of searching costs for one pair."""
+    """Show what each way of searching costs for one pair."""
     graph = classroom()
     start, goal = joined_pair(graph, start, goal)
     table = work_table(graph, start, goal)
@@ -90,6 +92,7 @@ def work(start: str, goal: str) -> Output:
 
 
 def _why_more(graph: LadderGraph, start: str, goal: str) -> list[Output]:
+    """Return a message on why the table counts more expansions than the player, if it does."""
     met = sum(layer.words for layer in rounds(graph, start, goal, both_ends=True))
     again = count_work(graph, start, goal, both_ends=True).expanded - met
     text = (
@@ -100,8 +103,9 @@ def _why_more(graph: LadderGraph, start: str, goal: str) -> list[Output]:
 
 
 def work_table(graph: LadderGraph, start: str, goal: str) -> Table:
-    """Counted work for one pair, from one end and from both."""
+    """Return a table of the work of searching one pair, from one end and from both."""
     headings = ["expansions", "looks: scan", "looks: spell", "looks: table"]
-    one, both = (count_work(graph, start, goal, both_ends) for both_ends in (False, True))
+    one = count_work(graph, start, goal, both_ends=False)
+    both = count_work(graph, start, goal, both_ends=True)
     rows = list(zip(headings, one, both, strict=True))
     return Table(["", "from the start", "from both ends"], rows)

@@ -26,13 +26,16 @@ _TEMPLATES = Environment(
 
 @dataclass(frozen=True)
 class Page:
-    name: str
+    """One notebook, as the page templates see it."""
+
+    name: str  # of the HTML file
     title: str
     opening: list[str]  # the paragraphs of the first cell, below the title, in Markdown
     cells: list[Any]
 
 
 def _page(stem: str, cells: list[Any]) -> Page:
+    """Return a notebook's page, titled by its opening heading or else by its file's name."""
     first = cells[0].source if cells else ""
     title, *opening = first.split("\n\n") if first.startswith("# ") else [stem]
     return Page(f"{stem}.html", title.removeprefix("# "), opening, cells)
@@ -43,7 +46,7 @@ def _highlight(source: str) -> str:
 
 
 def site_pages(notebooks: Mapping[str, Any]) -> dict[str, str]:
-    """A page for each notebook, and an index, by file name."""
+    """Return the HTML of a page for each notebook, and of an index, by file name."""
     pages = [_page(name.removesuffix(".ipynb"), book.cells) for name, book in notebooks.items()]
     filters = {"markdown": mistune.html, "highlight": _highlight}
     texts = {INDEX: render("index.html", pages=pages, **filters)}
@@ -53,4 +56,5 @@ def site_pages(notebooks: Mapping[str, Any]) -> dict[str, str]:
 
 
 def render(template: str, **values: object) -> str:
+    """Return the text of a template in draw/templates, filled in with these values."""
     return _TEMPLATES.get_template(template).render(values)

@@ -1,4 +1,4 @@
-"""The page on which a student steps through a recording of their own program."""
+"""Builds the page on which a student steps through a recording of their own program."""
 
 import json
 from collections.abc import Iterator
@@ -26,15 +26,17 @@ _DECLARATIONS = ("def ", "class ", "import ", "from ", "@", '"', "'")
 
 @dataclass(frozen=True)
 class Stepper:
+    """A page that shows a student their feedback and the recorded run behind it."""
+
     title: str
     message: str  # the first message, whole
     gist: str  # what is wrong, in a few lines
     code: OwnCode
-    scene: Scene | None
-    older_picture: str = ""  # HTML
+    scene: Scene | None  # the recorded run, if there is one
+    older_picture: str = ""  # HTML that draws the counterexample, for the foot of the page
 
     def html(self) -> str:
-        """The whole page, which needs no network."""
+        """Return the whole page, which needs no network."""
         opening, _, details = printable(self.message).strip().partition("\n")
         parts = [
             '<!doctype html><html lang="en"><meta charset="utf-8">',
@@ -52,6 +54,7 @@ class Stepper:
         return "\n".join(filter(None, parts))
 
     def _inputs(self) -> Iterator[str]:
+        """Yield HTML that shows the run's input, unless the run was a list of calls."""
         if self.scene and not self.scene.calls:
             case = self.scene.case
             yield element("h2", "The input of this run")
@@ -60,6 +63,7 @@ class Stepper:
                 yield element("pre", excerpt(output_lines(text), INPUT_LINES) or "(nothing)")
 
     def _stepper(self) -> Iterator[str]:
+        """Yield the HTML and script of the step controls, or a note if there are no steps."""
         scene = self.scene
         events = [e for e in scene.recording.events if self._is_a_step(e)] if scene else []
         if not scene or not events:
@@ -71,34 +75,41 @@ class Stepper:
         yield f"<script>const run = {data};\n{asset('stepper.js')}</script>"
 
     def _is_a_step(self, event: Event) -> bool:
-        """Leave out what a reader would not count as the program running."""
+        """Say whether to show an event as a step.
+
+        What a reader would not count as the program running, such as an import, is left out.
+        """
         if self.scene and event.at == self.scene.wrong_at:
             return True
         if event.function == "<module>":
             is_code = not self.code.text(event.file, event.line).startswith(_DECLARATIONS)
             return is_code and event.kind in ("line", "crash")
-        return not event.is_brief and not (event.function[:1] == "<" and event.kind == "call")
+        is_unnamed_call = event.kind == "call" and event.function.startswith("<")  # as of a lambda
+        return not event.is_brief and not is_unnamed_call
 
     def _data(self, scene: Scene, events: list[Event]) -> dict[str, object]:
+        """Return all that stepper.js needs to show the run, ready to be written as JSON."""
         texts: dict[str, int] = {}  # most recur, so each is stored once
 
-        def stored(text: str) -> int:
+        def text_number(text: str) -> int:
             return texts.setdefault(text, len(texts))
 
         pictures = _pictures(scene)
         steps = []
-        outer_line = 0
-        for before, event in zip([None, *events], events, strict=False):
-            outer_line = event.from_line if event.from_file == CALLS_FILE else outer_line
+        outer_line = 0  # the line of `scene.calls` that is running
+        for number, event in enumerate(events):
+            if event.from_file == CALLS_FILE:
+                outer_line = event.from_line
+            picture = pictures.at(event.at) if pictures else "".join(_arrays(event))
             step = {
-                "file": stored(event.file),
+                "file": text_number(event.file),
                 "line": event.line,
                 "call": event.call,
-                "said": stored(_caption(event)),
-                "variables": [stored(row) for row in _variables(event)],
-                "picture": stored(pictures.at(event.at) if pictures else "".join(_arrays(event))),
+                "said": text_number(_caption(event)),
+                "variables": [text_number(row) for row in _variables(event)],
+                "picture": text_number(picture),
                 "printed": event.printed,
-                "gap": bool(before and event.follows_gap),
+                "gap": number > 0 and bool(event.follows_gap),
                 "outer": outer_line,
             }
             steps.append(step)
@@ -118,22 +129,27 @@ class Stepper:
 
 
 def _usual_opening(scene: Scene, steps: int) -> int:
-    """Where no one step is known to be wrong: the end of a failed run, or else the beginning."""
+    """Return the step to open at when no one step is known to be wrong.
+
+    That is the last step of a failed run that was recorded whole, and otherwise the first.
+    """
     printed = output_lines(scene.recording.output.encode())
     is_wrong = scene.calls or printed != output_lines(scene.case.expected)
     return steps - 1 if is_wrong and not scene.recording.is_cut else 0
 
 
 def _pictures(scene: Scene) -> "SearchPictures | None":
+    """Return the pictures of the run's search, or None if it has none that can be drawn."""
     if not scene.search:
         return None
-    # This is packed with the solver, and no search is followed without that.
+    # Imported late because a zip without the solver lacks this module. It follows no search either.
     from ladderkit.draw.players.followed import SearchPictures
 
     return SearchPictures.of(scene.search)
 
 
 def _caption(event: Event) -> str:
+    """Return a sentence that says what happens at an event."""
     function = "the file's top level" if event.function == "<module>" else visible(event.function)
     value = visible(describe(event.value), VALUE_WIDTH)
     error = visible(event.error) + ("" if event.value is None else f": {value}")
@@ -148,16 +164,18 @@ def _caption(event: Event) -> str:
 
 
 def _variables(event: Event) -> Iterator[str]:
-    """A table row for each variable, and for each attribute of `self`."""
+    """Yield the cells of a table row for each variable, and for each attribute of `self`."""
     for name, value in event.variables.items():
-        fields = value.fields if name == "self" and isinstance(value, Thing) else {}
-        for label, shown in {f"self.{k}": v for k, v in fields.items()}.items() or [(name, value)]:
+        rows = {name: value}
+        if name == "self" and isinstance(value, Thing) and value.fields:
+            rows = {f"self.{field}": held for field, held in value.fields.items()}
+        for label, shown in rows.items():
             text = visible(describe(shown, most=12), VALUE_WIDTH)
             yield element("th", visible(label)) + element("td", text)
 
 
 def _arrays(event: Event) -> Iterator[str]:
-    """Each fixed array that a variable is or holds, as a row of numbered slots."""
+    """Yield HTML for each fixed array that a variable is or holds, as a row of numbered slots."""
     named = dict(event.variables)
     for name, value in event.variables.items():
         if isinstance(value, Thing):
@@ -170,5 +188,6 @@ def _arrays(event: Event) -> Iterator[str]:
                 for at, item in enumerate(array.items)
             )
             title = f"{visible(name)}, of {array.contents.length:,} slots"
-            title += "" if array.is_whole else f" (the first {len(array.items)})"
+            if not array.is_whole:
+                title += f" (the first {len(array.items)})"
             yield f'{element("h2", title)}<ol class="array">{slots}</ol>'

@@ -1,4 +1,4 @@
-"""The kit's word lists as graphs, and words that a class calls out, checked against them."""
+"""Gives the kit's word lists as graphs, and checks the words that a class calls out."""
 
 from functools import cache
 
@@ -16,28 +16,29 @@ def _lists() -> WordLists:
 
 
 def blocked() -> frozenset[str]:
+    """Return the words that are not to be shown to a class."""
     return _lists().blocked
 
 
 def knuth() -> LadderGraph:
-    """The whole of Knuth's list."""
+    """Return the graph of the whole of Knuth's list."""
     return _lists().knuth
 
 
 @cache
 def classroom() -> LadderGraph:
-    """Knuth's list less the blocked words, for ladders that nobody has seen beforehand."""
+    """Return Knuth's graph less the blocked words, for ladders that nobody has seen beforehand."""
     return LadderGraph(word for word in knuth().words if word not in blocked()).precompute()
 
 
 @cache
 def english() -> MeltGraph:
-    """English words of mixed lengths, joined by melt's edits."""
+    """Return the graph of English words of mixed lengths, joined by melt's edits."""
     return MeltGraph(_lists().english)
 
 
 def listed_word(graph: Graph, typed: object) -> str:
-    """The word in lower case. Raises KitError if it is not in the list."""
+    """Return the typed word in lower case. Raises KitError if it is blocked or not in the list."""
     word = checked_word(str(typed))
     if word in blocked():
         raise KitError("that word is left out of the classroom list: try another")
@@ -50,7 +51,7 @@ def listed_word(graph: Graph, typed: object) -> str:
 
 
 def joined_pair(graph: Graph, start: object, goal: object) -> tuple[str, str]:
-    """Two listed words that a path joins. Raises KitError, with the reason, if they are not."""
+    """Return both words in lower case. Raises KitError unless they are listed and joined."""
     first, last = listed_word(graph, start), listed_word(graph, goal)
     if shortest_path(first, last, graph.neighbours) is None:
         raise KitError(f"no path joins “{first}” and “{last}”: {_why_apart(graph, first, last)}")
@@ -58,6 +59,7 @@ def joined_pair(graph: Graph, start: object, goal: object) -> tuple[str, str]:
 
 
 def _why_apart(graph: Graph, *ends: str) -> str:
+    """Return the reason why no path joins these words."""
     for word in ends:
         if not graph.neighbours(word):
             return f"“{word}” has no neighbor in the list"

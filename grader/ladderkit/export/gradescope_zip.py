@@ -13,6 +13,7 @@ _AT_THE_ROOT = ("setup.sh", "run_autograder", "requirements.txt")
 
 
 def write_autograder(assignment: Assignment, chosen: options.GradescopeOptions, out: Path) -> None:
+    """Write the zip that an instructor uploads to Gradescope, hidden cases included."""
     files = package_files(GRADESCOPE)
     for name in _AT_THE_ROOT:
         files[name] = files.pop(f"ladderkit/gradescope/{name}")
@@ -23,10 +24,10 @@ def write_autograder(assignment: Assignment, chosen: options.GradescopeOptions, 
 
 
 def autograder_points(assignment: Assignment) -> float:
-    """Without the write-up, which is marked by hand."""
+    """Return the autograder's full marks, without extra credit or the hand-marked write-up."""
     return sum(group.points for group in assignment.settings.groups if not group.extra_credit)
 
 
 def slowest_pass_seconds(assignment: Assignment) -> float:
-    """The CPU time of a submission that only just meets every limit."""
+    """Return the CPU time of a submission that only just meets every limit."""
     return sum(case.seconds(assignment.settings) for case in load_cases(assignment))

@@ -27,13 +27,13 @@ _TEMPLATES = jinja2.Environment(
 
 
 def written_handout(assignment: Assignment) -> str:
-    """The starter's handout, as the course wrote it."""
+    """Return the starter's handout, as the course wrote it."""
     text = unicode_text(read_part(assignment.starter / HANDOUT))
     return text.replace("\r\n", "\n")
 
 
 def current_handout(assignment: Assignment, sample: bool = True) -> str:
-    """The handout with its generated blocks written afresh."""
+    """Return the handout with its generated blocks written afresh."""
 
     def rewritten(block: re.Match[str]) -> str:
         opening, name, _, closing = block.groups()
@@ -45,13 +45,13 @@ def current_handout(assignment: Assignment, sample: bool = True) -> str:
 
 
 def released_handout(assignment: Assignment, sample: bool = True) -> str:
-    """The handout as students get it, without the text on what they do not get."""
+    """Return the handout as students get it, without the text on what they do not get."""
     text = current_handout(assignment, sample and assignment.has_rules("sample"))
     return for_enabled_groups(text.encode(), assignment).decode()
 
 
 def lost_lines(assignment: Assignment, stock: str) -> Iterator[tuple[str, str]]:
-    """Each line of the course's own that a generated block replaces, with that block's name.
+    """Yield each line of the course's own that a generated block replaces, after that block's name.
 
     A line is not the course's if `stock` has it, or if only its figures differ from the new text.
     """
@@ -71,6 +71,8 @@ def _generated(name: str, assignment: Assignment) -> str:
 
 
 def for_enabled_groups(text: bytes, assignment: Assignment) -> bytes:
+    """Return the text without its `group` markers, or any block whose groups are all off."""
+
     def kept(block: re.Match[bytes]) -> bytes:
         is_off = assignment.disabled.issuperset(block[1].decode(errors="replace").split())
         return b"" if is_off else for_enabled_groups(block[2], assignment)
@@ -79,5 +81,5 @@ def for_enabled_groups(text: bytes, assignment: Assignment) -> bytes:
 
 
 def still_named(handout: bytes, assignment: Assignment) -> list[str]:
-    """Files that were left out with their group, in a handout that has no block around them."""
+    """Return the files that were left out with their group, but that the handout still names."""
     return sorted(name for name in assignment.dropped_files if name.encode() in handout)

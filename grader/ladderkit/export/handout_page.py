@@ -1,4 +1,4 @@
-"""The handout as one page, with its pictures drawn, that needs no other file."""
+"""Makes the handout into one HTML page, with its pictures drawn, that needs no other file."""
 
 import base64
 import mimetypes
@@ -28,13 +28,12 @@ _CAPTIONS = {
 
 
 def handout_page(assignment: Assignment, sample: bool = True) -> bytes:
-    """HANDOUT.html, with the course's own settings."""
+    """Return the content of HANDOUT.html, with the course's own settings."""
     text = _PICTURE_BLOCK.sub(r"\n\1\n", released_handout(assignment, sample))
     renderer = _Renderer(assignment)
     body = str(mistune.create_markdown(renderer=renderer, plugins=["table"])(text))
-    body = body.replace("<table>", '<div class="wide"><table>').replace(
-        "</table>", "</table></div>"
-    )
+    body = body.replace("<table>", '<div class="wide"><table>')
+    body = body.replace("</table>", "</table></div>")
     page = Template(_TEMPLATE.read_text("utf-8"))
     title, contents = escape(assignment.settings.title), " ".join(renderer.contents)
     body = body.replace("<h2", f"<nav>{contents}</nav>\n<h2", 1)
@@ -47,7 +46,7 @@ class _Renderer(mistune.HTMLRenderer):
     def __init__(self, assignment: Assignment) -> None:
         super().__init__()
         self._assignment = assignment
-        self.contents: list[str] = []
+        self.contents: list[str] = []  # a link to each second-level heading
 
     def heading(self, text: str, level: int, **_: object) -> str:
         words = unescape(re.sub(r"<[^>]*>", "", text))
@@ -66,7 +65,7 @@ class _Renderer(mistune.HTMLRenderer):
         return f"<p>{rest}</p>\n" if rest else ""
 
     def image(self, text: str, url: str, title: str | None = None) -> str:
-        """An image of the starter's is put into the page. One from elsewhere becomes a link."""
+        """Return HTML that embeds an image from the starter, or that links to any other."""
         path = (self._assignment.starter / unquote(url)).resolve()
         kind = mimetypes.guess_type(path.name)[0] or ""
         is_the_starters = path.is_relative_to(self._assignment.starter.resolve()) and path.is_file()
@@ -76,6 +75,7 @@ class _Renderer(mistune.HTMLRenderer):
         return element("img", src=address, alt=unescape(text))
 
     def _picture(self, comment: str) -> str:
+        """Return the figure that a `<!-- picture ... -->` comment asks for."""
         rules, asked = load_rules(self._assignment), _PICTURE.fullmatch(comment)
         if not asked or not rules.follow:
             raise KitError(

@@ -1,4 +1,4 @@
-"""Which files go to students, which go to Gradescope, and which a stored grade depends on."""
+"""Says which files go to students, which go to Gradescope, and which a stored grade depends on."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -60,7 +60,7 @@ _PACKAGE_ENDINGS = (".py", ".sh", ".txt", ".html", ".css", ".js", ".svg", ".md",
 
 
 def files_under(folder: Path) -> Iterator[tuple[str, Path]]:
-    """Every file beneath a folder, by relative name, without caches and dot files."""
+    """Yield the relative name and path of every file under a folder, less caches and dot files."""
     for path in sorted(folder.rglob("*")):
         parts = path.relative_to(folder).parts
         if path.is_file() and not any(p.startswith(".") or p == "__pycache__" for p in parts):
@@ -68,18 +68,23 @@ def files_under(folder: Path) -> Iterator[tuple[str, Path]]:
 
 
 def package_files(parts: str) -> dict[str, bytes]:
-    """Ready to be imported from the root of a zip."""
+    """Return the package's files that `parts` names, by paths that import from a zip's root."""
     files = {}
     for part in parts.split():
-        inside = [(f"{part}/{name}", path) for name, path in files_under(PACKAGE / part)]
-        for name, path in inside or [(part, PACKAGE / part)]:
+        found = [(f"{part}/{name}", path) for name, path in files_under(PACKAGE / part)]
+        if not found:  # the part is a file, not a folder
+            found = [(part, PACKAGE / part)]
+        for name, path in found:
             if path.suffix in _PACKAGE_ENDINGS:
                 files[f"ladderkit/{name}"] = read_part(path)
     return files
 
 
 def assignment_files(assignment: Assignment, hidden: bool) -> dict[str, bytes]:
-    """All that grading one assignment needs, laid out as a kit. It holds no solution or fault."""
+    """Return all the files that grading one assignment needs, laid out as a kit.
+
+    They include no solution or fault. Without `hidden`, they are only what students may have.
+    """
     cases = [case for case in load_cases(assignment) if hidden or not case.hidden]
     check_groups(assignment, cases)
     settings = assignment.settings
@@ -95,7 +100,8 @@ def assignment_files(assignment: Assignment, hidden: bool) -> dict[str, bytes]:
     )
     paths = [assignment.starter / name for name in settings.files.provided]
     paths += filter(Path.exists, stubs)
-    paths += [assignment.starter / settings.writeup.file] if settings.writeup else []
+    if settings.writeup:
+        paths.append(assignment.starter / settings.writeup.file)
     paths += [assignment.kit.data / group.words for group in settings.groups if group.words]
     paths += grading_code(assignment) if hidden else students_code(assignment, cases)
     for case in cases:
@@ -107,13 +113,19 @@ def assignment_files(assignment: Assignment, hidden: bool) -> dict[str, bytes]:
 
 
 def is_packed_for_notebooks(name: str) -> bool:
-    """The experiments hold models of a circular queue and of a Location."""
+    """Say whether a module goes beside the notebooks in packed form, and not as readable source.
+
+    That is the solver, and the experiments, which hold models of a circular queue and a Location.
+    """
     is_experiment = name.startswith("ladderkit/draw/experiments/") and "__init__" not in name
     return is_experiment or name in SOLVER
 
 
 def notebooks_kit(kit: Kit) -> dict[str, bytes]:
-    """The word lists, and what it takes to watch a reader's driver. No case, and no stub."""
+    """Return the notebooks' small kit: the word lists, and what it takes to watch a driver.
+
+    It holds no case and no stub.
+    """
     files = {f"data/{name}": read_part(kit.data / name) for name in _NOTEBOOKS_DATA}
     for assignment in map(kit.assignment, kit.names()):
         if assignment.has_rules("steps"):
@@ -128,7 +140,7 @@ def notebooks_kit(kit: Kit) -> dict[str, bytes]:
 
 
 def grading_code(assignment: Assignment) -> list[Path]:
-    """The probes, and the rules that grading may use, with all that those import."""
+    """Return the paths of the probes, the rules that grading may use, and the rules they import."""
     rules = {f"rules/{path.name}": path for path in sorted(assignment.folder.glob("rules/*.py"))}
     open_rules = [name for name, path in rules.items() if not _is_private(path)]
     used = used_sources({name: read_part(path) for name, path in rules.items()}, open_rules)
@@ -136,10 +148,14 @@ def grading_code(assignment: Assignment) -> list[Path]:
 
 
 def students_code(assignment: Assignment, cases: Sequence[Case]) -> list[Path]:
-    """Only what the student's commands start from, and what that imports or runs."""
+    """Return the paths of the rules and probes that the student's commands import or run.
+
+    Raises KitError if one of them must stay with the instructor.
+    """
     code = {f"{path.parent.name}/{path.name}": read_part(path) for path in grading_code(assignment)}
     programs = [case.group.program for case in cases if not case.hidden]
     rules = [source.name for source in used_sources(code, _STUDENTS_RULES)]
+    # A rule that runs a probe does not import it, but has its name in quotes.
     programs += [name for name in code if any(f'"{name}"'.encode() in code[r] for r in rules)]
     used = used_sources(code, dict.fromkeys([*rules, "probes/__init__.py", *programs]))
     paths = [assignment.folder / source.name for source in used]
@@ -153,6 +169,7 @@ def students_code(assignment: Assignment, cases: Sequence[Case]) -> list[Path]:
 
 
 def starter_files(assignment: Assignment) -> dict[str, Path]:
+    """Return the files of the starter that students get, by their names in it."""
     files = assignment.settings.files
     allowed = (*assignment.settings.student_files, *files.provided, *files.extra, *_STARTER)
     return {
@@ -163,7 +180,7 @@ def starter_files(assignment: Assignment) -> dict[str, Path]:
 
 
 def left_out(assignment: Assignment) -> list[str]:
-    """Files that lie among those that students get, but are not known to be for them."""
+    """Return the files that lie among those that students get, but are not known to be for them."""
     shipped = {*starter_files(assignment).values()}
     shipped |= {*students_code(assignment, load_cases(assignment))}
     shipped |= {assignment.starter / name for name in assignment.dropped_files}
@@ -179,5 +196,6 @@ def left_out(assignment: Assignment) -> list[str]:
 
 
 def _is_private(path: Path) -> bool:
+    """Say whether a file is one of the rules that stay with the instructor."""
     is_named_so = path.stem.startswith(_PRIVATE_RULES) or path.stem == "quiz"
     return path.match("rules/*.py") and is_named_so

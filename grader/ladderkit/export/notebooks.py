@@ -1,4 +1,4 @@
-"""The notebooks as students get them: freshly run, with what they import, and as pages."""
+"""Prepares the notebooks for students: freshly run, with what they import, and as pages."""
 
 import os
 import re
@@ -38,7 +38,10 @@ install(Path(__file__).parent)
 
 
 def chosen(notebooks: dict[str, Cells], beginnings: Sequence[str]) -> dict[str, Cells]:
-    """Those whose names begin with any of these words, or all of them."""
+    """Return the notebooks whose names begin with any of these words, or all if none is given.
+
+    Raises KitError if there are no notebooks, or if a word matches none.
+    """
 
     def matching(beginning: str) -> set[str]:
         return {name for name in notebooks if re.match(rf"{re.escape(beginning)}\b", name)}
@@ -53,7 +56,7 @@ def chosen(notebooks: dict[str, Cells], beginnings: Sequence[str]) -> dict[str, 
 
 
 def support_files(kit: Kit) -> dict[str, bytes]:
-    """What goes beside the notebooks: the part of the package that they import, and a README."""
+    """Return what goes beside the notebooks: the code and data that they use, and a README."""
     files = manifest.package_files(manifest.NOTEBOOKS)
     packed = [name for name in files if manifest.is_packed_for_notebooks(name)]
     sources = {name.removesuffix(".py").replace("/", "."): files.pop(name) for name in packed}
@@ -67,10 +70,14 @@ def support_files(kit: Kit) -> dict[str, bytes]:
 def run_cleanly(
     notebooks: Mapping[str, Cells], support: Mapping[str, bytes], tell: Callable[[str], None]
 ) -> dict[str, Any]:
-    """Run each in a new kernel, in a folder that holds only what students will have."""
+    """Run the notebooks, and return them with their outputs. `tell` is given each name in turn.
+
+    Each runs in a new kernel, in a folder that holds only what students will have.
+    """
     done = {}
     with tempfile.TemporaryDirectory() as scratch:
-        write_files(support, home := Path(scratch, "notebooks"))
+        home = Path(scratch, "notebooks")
+        write_files(support, home)
         for name, cells in notebooks.items():
             tell(name)
             done[name] = _run(name, _notebook(cells), home)
@@ -78,6 +85,7 @@ def run_cleanly(
 
 
 def _notebook(cells: Cells) -> Any:
+    """Return a notebook of these cells that has not been run."""
     notebook = nbformat.v4.new_notebook(metadata={"kernelspec": _KERNEL})  # type: ignore[no-untyped-call]
     for number, cell in enumerate(cells, start=1):
         unrun = _UNRUN if cell["cell_type"] == "code" else {}
@@ -87,6 +95,7 @@ def _notebook(cells: Cells) -> Any:
 
 
 def _run(name: str, notebook: Any, home: Path) -> Any:
+    """Run a notebook in a folder and return it. Raises KitError, naming the cell, if one fails."""
     # With no folders of kernels to choose from, the kernel is this very Python.
     kernel = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     client = NotebookClient(
@@ -109,16 +118,21 @@ def _run(name: str, notebook: Any, home: Path) -> Any:
 
 
 def as_files(notebooks: Mapping[str, Any]) -> dict[str, bytes]:
+    """Return the content of each notebook's .ipynb file, by name."""
     texts = {name: nbformat.writes(book) for name, book in notebooks.items()}  # type: ignore[no-untyped-call]
     return {name: f"{text}\n".encode() for name, text in texts.items()}
 
 
 def site_files(notebooks: Mapping[str, Any]) -> dict[str, bytes]:
+    """Return the notebooks' HTML pages and their index, by their paths in the output folder."""
     return {f"{SITE}/{name}": text.encode() for name, text in site_pages(notebooks).items()}
 
 
 def check_target(out: Path, kit: Kit, notebooks: Sequence[str], support: Sequence[str]) -> None:
-    """The folder is handed out whole, so it may hold nothing but what is about to be replaced."""
+    """Raise KitError unless the notebooks can safely be written into this folder.
+
+    The folder is handed out whole, so it may hold nothing but what is about to be replaced.
+    """
     if out.resolve().is_relative_to(kit.root / "notebooks"):
         raise KitError(f"{out} is in the kit's own notebooks folder: choose another")
     if out.exists() and not out.is_dir():

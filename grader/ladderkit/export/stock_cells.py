@@ -1,4 +1,4 @@
-"""The cells of a kit's notebooks that are meant for the class.
+"""Reads and writes the cells of a kit's notebooks that are meant for the class.
 
 Jupyter saves by itself, so a notebook may hold whatever was tried in class or in office hours.
 notebooks/stock.json, which Jupyter never writes, holds the cells that are handed out.
@@ -21,7 +21,7 @@ _OTHER_FOLDER = re.compile(r"play_driver\((?!\s*(folder\s*=\s*)?FOLDER\b)")
 
 
 def saved_cells(path: Path) -> Cells:
-    """As Jupyter last saved them, without outputs, and naming nobody's folder."""
+    """Return a notebook's cells as Jupyter last saved them, with no outputs and FOLDER blanked."""
     try:
         cells = nbformat.read(path, as_version=4).cells  # type: ignore[no-untyped-call]
         return [_bare(cell) for cell in cells]
@@ -30,6 +30,7 @@ def saved_cells(path: Path) -> Cells:
 
 
 def _bare(cell: Any) -> dict[str, Any]:
+    """Return the parts of a cell that are handed out, with any folder named in FOLDER blanked."""
     is_code = cell.cell_type == "code"
     source = _FOLDER.sub(r'\1FOLDER = ""', cell.source) if is_code else cell.source
     metadata = {key: cell.metadata[key] for key in ("jupyter", "tags") if cell.metadata.get(key)}
@@ -38,6 +39,10 @@ def _bare(cell: Any) -> dict[str, Any]:
 
 
 def saved_notebooks(folder: Path) -> dict[str, Cells]:
+    """Return the saved cells of each notebook in a folder, by file name.
+
+    Raises KitError if a cell gives `play_driver` anything but FOLDER, which may name a student.
+    """
     notebooks = {path.name: saved_cells(path) for path in sorted(folder.glob("*.ipynb"))}
     for name, cells in notebooks.items():
         for cell in cells:
@@ -50,7 +55,10 @@ def saved_notebooks(folder: Path) -> dict[str, Cells]:
 
 
 def stock_notebooks(folder: Path) -> dict[str, Cells]:
-    """A kit of the first release has no stock, so its saved cells are all that there is."""
+    """Return the cells that are handed out for each notebook, from stock.json.
+
+    A kit from version 1.0.0 has no such file, so its saved cells are returned.
+    """
     if not (folder / STOCK).exists():
         return saved_notebooks(folder)
     try:
@@ -67,7 +75,7 @@ def _checked(cell: dict[str, Any]) -> dict[str, Any]:
 
 
 def edited(folder: Path, stock: dict[str, Cells]) -> list[str]:
-    """The notebooks whose saved text is not the stock's."""
+    """Return the names of the notebooks whose saved text is not the stock's."""
 
     def differs(path: Path) -> bool:
         try:
@@ -81,5 +89,6 @@ def edited(folder: Path, stock: dict[str, Cells]) -> list[str]:
 
 
 def write_stock(folder: Path, notebooks: dict[str, Cells]) -> None:
+    """Write these cells to stock.json, as the ones that are handed out."""
     text = json.dumps({"format": 1, "notebooks": notebooks}, indent=1, ensure_ascii=False)
     (folder / STOCK).write_bytes(f"{text}\n".encode())

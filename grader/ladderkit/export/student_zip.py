@@ -1,4 +1,4 @@
-"""The student's zip."""
+"""Gathers the files of the student's zip."""
 
 import ast
 import string
@@ -35,31 +35,33 @@ _COMMANDS = {
 
 
 def release_files(assignment: Assignment, sample: bool = True) -> dict[str, bytes]:
-    """Every file of the zip, by its path there."""
+    """Return every file of the student's zip, by its path there."""
     _refuse_a_solved_starter(assignment)
     files = {name: read_part(path) for name, path in starter_files(assignment).items()}
     has_sample = sample and assignment.has_rules("sample")
     files[HANDOUT] = released_handout(assignment, sample).encode()
     files[HANDOUT_PAGE] = handout_page(assignment, sample)
-    for name in filter(lambda name: name.endswith(".md"), list(files)):
-        files[name] = for_enabled_groups(files[name], assignment)
+    for name in list(files):
+        if name.endswith(".md"):
+            files[name] = for_enabled_groups(files[name], assignment)
     for name in assignment.settings.files.data:
         files[f"data/{name}"] = read_part(assignment.kit.data / name)
     script = string.Template(Path(__file__).parent.joinpath("templates/command.py.in").read_text())
     for command, purpose in _COMMANDS.items():
         if has_sample or command != "sample":
             files[f"{command}.py"] = script.substitute(command=command, purpose=purpose).encode()
-    for name, content in (own := _grader_files(assignment, sample)).items():
+    grader_files = _grader_files(assignment, sample)
+    for name, content in grader_files.items():
         files[f"{GRADER_FOLDER}/{name}"] = content
         # A second copy to look at and play with, so that an edit cannot change the check.
         _, is_case, inner = name.partition(f"{ASSIGNMENTS}/{assignment.name}/cases/public/")
         if is_case:
             files[f"cases/{inner}"] = content
-    return files | {RELEASE_RECORD: releases.Release.of(assignment, files, own).to_json()}
+    return files | {RELEASE_RECORD: releases.Release.of(assignment, files, grader_files).to_json()}
 
 
 def update_files(assignment: Assignment, release: Mapping[str, bytes]) -> dict[str, bytes]:
-    """A release without the files that students edit, or may: theirs, and the course's extras."""
+    """Return a release less the files that students may edit: theirs, and the course's extras."""
     settings = assignment.settings
     extras = {
         name
@@ -71,6 +73,7 @@ def update_files(assignment: Assignment, release: Mapping[str, bytes]) -> dict[s
 
 
 def _grader_files(assignment: Assignment, sample: bool) -> dict[str, bytes]:
+    """Return the files of the zip's grader folder, with the solver packed or else left out."""
     files = package_files(STUDENT) | assignment_files(assignment, hidden=False)
     solver = {name.removesuffix(".py").replace("/", "."): files.pop(name) for name in SOLVER}
     if sample and any(name.endswith(SOLVERS_RULES) for name in files):
@@ -79,7 +82,10 @@ def _grader_files(assignment: Assignment, sample: bool) -> dict[str, bytes]:
 
 
 def _refuse_a_solved_starter(assignment: Assignment) -> None:
-    """`make check` invites working in starter/, and that work must not reach students."""
+    """Raise KitError if a function that students are to write is not a stub in the starter.
+
+    `make check` invites working in starter/, and that work must not reach students.
+    """
     files = assignment.settings.files
     for name in files.required + files.optional:
         source = parse(name, read_part(assignment.starter / name))
@@ -94,4 +100,5 @@ def _refuse_a_solved_starter(assignment: Assignment) -> None:
 
 
 def _is_provided(function: Function) -> bool:
+    """Say whether students are meant to get this function already written."""
     return function.name == "__init__" or (ast.get_docstring(function) or "").startswith("Provided")

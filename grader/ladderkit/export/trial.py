@@ -21,7 +21,10 @@ _NO_SAMPLE = "Make rules/sample.py and rules/trials.py agree with it, or release
 
 
 def try_the_zip(assignment: Assignment, files: Mapping[str, bytes]) -> list[str]:
-    """Raise KitError if the zip would fail right work or mislead. Returns any warnings."""
+    """Try the zip's check and sample commands, and return any warnings.
+
+    Raises KitError if the zip would fail right work or mislead.
+    """
     reference = read_submission(assignment.solution, assignment.settings)
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch)
@@ -45,10 +48,12 @@ def _run(
 
 
 def _last_words(done: "subprocess.CompletedProcess[bytes]") -> str:
+    """Return the last line that a command wrote to its standard error."""
     return done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
 
 
 def _check_the_reference(assignment: Assignment, home: Path) -> Iterator[str]:
+    """Run check.py on the reference. Raise KitError if it fails, and yield any style warning."""
     done = _run(home, ["check.py", "--json"])
     if not done.stdout:
         raise KitError(f"its check.py does not work: {_last_words(done)}")
@@ -67,6 +72,10 @@ def _check_the_reference(assignment: Assignment, home: Path) -> Iterator[str]:
 
 
 def _check_the_sample(assignment: Assignment, home: Path) -> Iterator[str]:
+    """Run sample.py on the public cases, and yield a warning at the first that it gets wrong.
+
+    For a case of a search group, raise KitError instead.
+    """
     cases = (case for case in load_cases(assignment) if not case.hidden)
     voided = {void.case for void in assignment.settings.void}
     for case in cases:
@@ -81,6 +90,7 @@ def _check_the_sample(assignment: Assignment, home: Path) -> Iterator[str]:
 
 
 def _sample_problem(assignment: Assignment, case: Case, home: Path) -> str:
+    """Return what is wrong with sample.py's answer to a case, or "" if it is right."""
     write_files(case.files, home)
     done = _run(home, ["sample.py", *case.group.args], case.input)
     if done.returncode:

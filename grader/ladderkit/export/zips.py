@@ -16,14 +16,17 @@ _MINUTES = 500_000  # nearly a year
 
 
 def zipped(files: Mapping[str, bytes], dated_by_content: bool = False) -> bytes:
-    """A zip of the files. One that begins with #! is made executable.
+    """Return a zip of the files, in which any that begins with #! is executable.
 
     Python takes a file of the same size and date to be unchanged, and runs its stale bytecode. So a
     zip that may be unpacked over another is `dated_by_content`.
     """
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
         for name, content in sorted(files.items()):
-            date = _ZIP_DATE + timedelta(minutes=zlib.crc32(content) % _MINUTES * dated_by_content)
+            date = _ZIP_DATE
+            if dated_by_content:
+                date += timedelta(minutes=zlib.crc32(content) % _MINUTES)
             entry = zipfile.ZipInfo(name, date.timetuple()[:6])
             entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
@@ -31,6 +34,7 @@ def zipped(files: Mapping[str, bytes], dated_by_content: bool = False) -> bytes:
 
 
 def write_zip(files: Mapping[str, bytes], out: Path) -> None:
+    """Write a zip of the files, whole or not at all."""
     write_whole(zipped(files), out)
 
 

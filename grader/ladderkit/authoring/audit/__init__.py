@@ -1,10 +1,11 @@
 """Prove an assignment sound, by grading submissions whose results are known."""
 
+import functools
 from collections.abc import Iterator, Sequence
 
 from ladderkit.assignment.cases import Case, load_cases
 from ladderkit.assignment.kit import Assignment
-from ladderkit.authoring.audit.auditor import open_auditor
+from ladderkit.authoring.audit.auditor import Auditor, open_auditor
 from ladderkit.authoring.audit.claims import Claim, lead_cause
 from ladderkit.authoring.audit.moot import why_moot
 from ladderkit.authoring.audit.remembered_runs import RunMemory
@@ -17,12 +18,12 @@ from ladderkit.judge.schedule import Effort
 from ladderkit.sandbox import Isolation
 from ladderkit.submission.select import read_submission
 
-RIGHT_CAUSES = 0.9
-CLAIMS_BESIDE_PROGRAMS = 5
+RIGHT_CAUSES = 0.9  # the share of faults whose feedback must lead with an expected cause
+CLAIMS_BESIDE_PROGRAMS = 5  # on the stubs, the goldens, the reference, the starter and the causes
 
 
 def count_claims(assignment: Assignment) -> int:
-    """For a sound kit. A broken one may have more."""
+    """Return how many claims the audit of a sound assignment makes. A broken one may make more."""
     return len(load_faults(assignment)) + len(load_variants(assignment)) + CLAIMS_BESIDE_PROGRAMS
 
 
@@ -32,10 +33,11 @@ def audit(
     memory: RunMemory | None = None,
     every_group: bool = False,
 ) -> Iterator[Claim]:
-    """Each claim as it is settled. A broken kit raises KitError instead.
+    """Audit an assignment, and yield each claim as it is settled.
 
-    With no `isolation`, the programs are trusted, as the kit's own. A fault is run only as far as
-    the first group that catches it, unless `every_group` asks for its whole score.
+    A broken kit raises KitError instead. With no `isolation`, the programs are trusted, as the
+    kit's own. A fault is run only as far as the first group that catches it, unless `every_group`
+    asks for its whole score.
     """
     cases = load_cases(assignment)
     check_groups(assignment, cases)
@@ -43,28 +45,14 @@ def audit(
     yield from _all_clear(list(disagreements(assignment)), "starter and solution agree")
     yield from _second_opinion(assignment, cases)
     with open_auditor(assignment.kit, isolation, memory or RunMemory(), every_group) as auditor:
-
-        def settle(program: Fault | Variant) -> Claim:
-            if isinstance(program, Fault) and program.moot:
-                return _skipped(f"{program.name}: {program.moot}")
-            try:
-                if isinstance(program, Fault):
-                    claim = auditor.try_fault(assignment, cases, program)
-                else:
-                    claim = auditor.try_correct(assignment, cases, program)
-            except PlatformGap as gap:
-                return _skipped(f"{program.name}: {gap}")
-            moot = "" if claim.holds else why_moot(assignment, program, auditor)
-            return _skipped(f"{program.name}: {moot}") if moot else claim
-
-        reference, starter = (
-            read_submission(folder, assignment.settings)
-            for folder in (assignment.solution, assignment.starter)
-        )
+        reference = read_submission(assignment.solution, assignment.settings)
+        starter = read_submission(assignment.starter, assignment.settings)
         own = Variant("the reference", reference)
         of_reference = auditor.pool.submit(auditor.try_correct, assignment, cases, own)
         of_starter = auditor.pool.submit(auditor.grade, assignment, cases, starter, Effort())
-        of_variants, of_faults = (auditor.pool.map(settle, some) for some in (variants, faults))
+        settle = functools.partial(_settle, auditor, assignment, cases)
+        of_variants = auditor.pool.map(settle, variants)
+        of_faults = auditor.pool.map(settle, faults)
         yield of_reference.result()
         score = of_starter.result().score + of_starter.result().pending
         yield Claim(score == 0, f"the starter scores {score:g}")
@@ -72,7 +60,8 @@ def audit(
         right = []
         for fault, claim in zip(faults, of_faults, strict=True):
             yield claim
-            right += [lead_cause(claim.about) in fault.expected.causes] if claim.about else []
+            if claim.about:
+                right.append(lead_cause(claim.about) in fault.expected.causes)
     if right:
         text = f"{sum(right)} of {len(right)} faults get the right cause"
         yield Claim(sum(right) >= RIGHT_CAUSES * len(right), text)
@@ -80,7 +69,25 @@ def audit(
         yield _skipped("no known fault applies, so nothing shows that the cases catch one")
 
 
+def _settle(
+    auditor: Auditor, assignment: Assignment, cases: Sequence[Case], program: Fault | Variant
+) -> Claim:
+    """Grade a fault or a variant, and return its claim, marked as skipped if it does not apply."""
+    if isinstance(program, Fault) and program.moot:
+        return _skipped(f"{program.name}: {program.moot}")
+    try:
+        if isinstance(program, Fault):
+            claim = auditor.try_fault(assignment, cases, program)
+        else:
+            claim = auditor.try_correct(assignment, cases, program)
+    except PlatformGap as gap:
+        return _skipped(f"{program.name}: {gap}")
+    moot = "" if claim.holds else why_moot(assignment, program, auditor)
+    return _skipped(f"{program.name}: {moot}") if moot else claim
+
+
 def _second_opinion(assignment: Assignment, cases: Sequence[Case]) -> list[Claim]:
+    """Return claims on whether the independent solver agrees with the goldens."""
     if not assignment.has_rules("expected"):
         return [_skipped("there is no second solver, so the goldens rest on the reference alone")]
     objections = [solver_objection(assignment, case, case.expected) for case in cases]
@@ -89,6 +96,7 @@ def _second_opinion(assignment: Assignment, cases: Sequence[Case]) -> list[Claim
 
 
 def _all_clear(problems: list[str], otherwise: str) -> list[Claim]:
+    """Return a failed claim for each problem, or else one that holds and says `otherwise`."""
     return [Claim(False, problem) for problem in problems] or [Claim(True, otherwise)]
 
 

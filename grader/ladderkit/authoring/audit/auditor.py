@@ -25,7 +25,10 @@ FASTER_LAPTOP = 2  # a slow program must still fail its public case on one this 
 
 
 class Auditor:
-    """Its methods are for the threads of `pool`, which mostly wait for programs."""
+    """Grades several programs at once, each on a runner of its own.
+
+    Call its methods from the threads of `pool`, which mostly wait for programs.
+    """
 
     def __init__(self, runners: Sequence[Runner], memory: RunMemory, every_group: bool) -> None:
         self._effort = Effort(stop_at_failure=True, stop_at_group=not every_group)
@@ -38,6 +41,7 @@ class Auditor:
     def grade(
         self, assignment: Assignment, cases: Sequence[Case], work: Submission, effort: Effort
     ) -> Result:
+        """Grade a submission on the next runner that is free."""
         runner = self._idle.get()
         try:
             return Grader(assignment, cases, runner).grade(work, effort=effort)
@@ -45,11 +49,13 @@ class Auditor:
             self._idle.put(runner)
 
     def try_correct(self, assignment: Assignment, cases: Sequence[Case], variant: Variant) -> Claim:
+        """Grade a correct program, and return the claim that it gets full marks."""
         result = self.grade(assignment, cases, variant.submission, Effort(counterexample=False))
         claim = judge_correct(variant.name, result, assignment.settings, cases)
         return replace(claim, about=result)
 
     def try_fault(self, assignment: Assignment, cases: Sequence[Case], fault: Fault) -> Claim:
+        """Grade a faulty program, and return the claim that it is caught and well explained."""
         effort = replace(self._effort, counterexample=fault.expected.kind == "search")
         result = self.grade(assignment, cases, fault.submission, effort)
         is_warned = bool(result.style) or self._check_fails(assignment, cases, fault, result)
@@ -58,10 +64,14 @@ class Auditor:
     def _check_fails(
         self, assignment: Assignment, cases: Sequence[Case], fault: Fault, result: Result
     ) -> bool:
-        """On a public case of check.py, and so on every run: no fresh puzzle is counted on."""
-        ended = {case.name: case.verdict for case in result.cases if not case.hidden}
-        unpassed = [case for case in cases if ended.get(case.name, "pass") != "pass"]
-        unpassed.sort(key=lambda case: ended[case.name] == "skipped")
+        """Say whether the student's check.py would fail this fault on a public case.
+
+        Its fresh puzzles are not counted, since the fault must be caught on every run.
+        """
+        verdicts = {case.name: case.verdict for case in result.cases if not case.hidden}
+        unpassed = [case for case in cases if verdicts.get(case.name, "pass") != "pass"]
+        # A case that has failed already is the likeliest to fail again, so skipped ones go last.
+        unpassed.sort(key=lambda case: verdicts[case.name] == "skipped")
         with RememberingRunner(students_runner(), "check.py", self._memory) as runner:
             bench = Workbench(assignment, runner, fault.submission, time_scale() * FASTER_LAPTOP)
             return any(bench.try_case(case).failed for case in unpassed)
@@ -71,6 +81,8 @@ class Auditor:
 def open_auditor(
     kit: Kit, isolation: Isolation | None, memory: RunMemory, every_group: bool
 ) -> Iterator[Auditor]:
+    """Open an auditor with a runner for each core, and close them all afterward."""
+
     def new_runner() -> Runner:
         real = open_runner([kit.root], isolation) if isolation else trusted_runner([kit.root])
         kind = identity(choose(isolation)) if isolation else real.confinement

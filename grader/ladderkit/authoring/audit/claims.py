@@ -1,4 +1,4 @@
-"""What the audit asks of the result of a correct program, and of a faulty one."""
+"""Judges whether a correct program, or a faulty one, got the result that the audit asks for."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,13 +17,16 @@ _VAGUE = (causes.WRONG_OUTPUT.name, causes.CRASH.name)
 
 @dataclass(frozen=True)
 class Claim:
+    """One line of the audit's report: a statement about the kit, and whether it holds."""
+
     holds: bool
     text: str
-    about: Result | None = None
+    about: Result | None = None  # the result of the program that the claim is about, if any
     is_skipped: bool = False  # it says nothing of this kit, and so is taken to hold
 
 
 def judge_correct(name: str, result: Result, settings: Settings, cases: Sequence[Case]) -> Claim:
+    """Return the claim that a correct program passes every case and style rule, for full marks."""
     if failures := result.failures():
         return Claim(False, f"{name} fails {failures[0].name}: {failures[0].message}")
     if result.style:
@@ -40,12 +43,17 @@ def judge_correct(name: str, result: Result, settings: Settings, cases: Sequence
 
 
 def lead_cause(result: Result) -> str:
-    """The cause that the feedback leads with."""
-    lead = first_to_fix(result)
-    return lead.cause if lead else result.style[0].rule if result.style else ""
+    """Return the cause or the style rule that the feedback leads with, or "" if there is none."""
+    if lead := first_to_fix(result):
+        return lead.cause
+    return result.style[0].rule if result.style else ""
 
 
 def judge_fault(fault: Fault, result: Result, is_warned: bool, settings: Settings) -> Claim:
+    """Return the claim that a fault is caught, and gets the feedback that its file expects.
+
+    `is_warned` says whether the student's own check.py would have shown the fault.
+    """
     failures, cause = result.failures(), lead_cause(result)
     groups = list(dict.fromkeys(case.group for case in failures)) or ["style"]
     text = f"{fault.name}: {cause}; caught by {', '.join(groups)}"

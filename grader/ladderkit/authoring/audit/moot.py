@@ -16,9 +16,10 @@ from ladderkit.submission.select import read_submission
 
 
 def why_moot(assignment: Assignment, program: Fault | Variant, auditor: Auditor) -> str:
-    """The choice that must be undone for the program's claim to hold; "" if there is none.
+    """Return which of the course's choices made a program's claim fail, or "" if none did.
 
-    The cases stay the course's own, so a gap in them is never excused.
+    The choices are undone until the claim holds. The cases stay the course's own, so a gap in them
+    is never excused.
     """
     for choice, undone in _with_choices_undone(assignment, isinstance(program, Fault)):
         with contextlib.suppress(KitError):  # a group that is off may have lost its files
@@ -28,6 +29,7 @@ def why_moot(assignment: Assignment, program: Fault | Variant, auditor: Auditor)
 
 
 def _holds(assignment: Assignment, program: Fault | Variant, auditor: Auditor) -> bool:
+    """Say whether a program's claim holds when it is made afresh for this assignment and graded."""
     cases = load_cases(assignment)
     if isinstance(program, Fault):
         same = next(fault for fault in load_faults(assignment) if fault.name == program.name)
@@ -37,7 +39,11 @@ def _holds(assignment: Assignment, program: Fault | Variant, auditor: Auditor) -
 
 
 def _with_choices_undone(course: Assignment, is_fault: bool) -> Iterator[tuple[str, Assignment]]:
-    """Each undoes one more. Limits that fail a correct program are wrong, so they stay for it."""
+    """Yield each of the course's choices, and the assignment with it and the earlier ones undone.
+
+    Groups, scoring and limits are undone only for a fault: if they fail a correct program, they are
+    wrong.
+    """
     undone = course
     if course.disabled and is_fault:
         undone = copy.copy(undone)
@@ -69,4 +75,5 @@ def _with_choices_undone(course: Assignment, is_fault: bool) -> Iterator[tuple[s
 
 
 def _timed_as(model: Group, group: Group) -> Group:
+    """Return the group with the time limits of the model."""
     return replace(group, seconds=model.seconds, slow_cases=model.slow_cases)

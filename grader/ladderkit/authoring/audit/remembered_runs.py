@@ -1,4 +1,4 @@
-"""The audit's runs, kept so that none whose inputs are unchanged is made again."""
+"""Keeps the audit's runs, so that none whose inputs are unchanged is made again."""
 
 import contextlib
 import gzip
@@ -18,7 +18,11 @@ AUDITS_KEPT = 5  # a run that so many audits have not needed is forgotten
 
 
 class RunMemory:
-    """With no path, it lasts for one audit. A file that cannot be used only costs time."""
+    """A cache of runs, which a file carries from one audit to the next.
+
+    With no path, it lasts for one audit. With `fresh`, it starts empty. A file that cannot be used
+    only costs time.
+    """
 
     def __init__(self, path: Path | None = None, fresh: bool = False) -> None:
         self._path = path
@@ -33,14 +37,17 @@ class RunMemory:
                         self.keep(key, run, unused + 1)
 
     def recall(self, key: str) -> Run | None:
+        """Return the run kept under a key, or None. A run that is found is marked as needed."""
         return self.keep(key, self._runs[key][0]) if key in self._runs else None
 
     def keep(self, key: str, run: Run, unused: int = 0) -> Run:
+        """Store a run and return it. `unused` counts the audits since it was last needed."""
         run = replace(run, stdout=self._outputs.setdefault(run.stdout, run.stdout))
         self._runs[key] = run, unused
         return run
 
     def save(self) -> None:
+        """Write the runs that were needed lately to the file, if it can be written."""
         if not self._path:
             return
         runs = {key: kept for key, kept in self._runs.items() if kept[1] < AUDITS_KEPT}
@@ -53,7 +60,10 @@ class RunMemory:
 
 
 class RememberingRunner(Runner):
-    """Stands in front of a real runner. `kind` names all about that one that may change a run."""
+    """A runner that answers from memory where it can, and otherwise asks a real runner.
+
+    `kind` must name everything about the real runner that may change a run.
+    """
 
     def __init__(self, real: Runner, kind: str, memory: RunMemory) -> None:
         self._real, self._kind, self._memory = real, kind, memory
@@ -79,6 +89,7 @@ class RememberingRunner(Runner):
         return self._memory.recall(key) or self._memory.keep(key, self._run(job))
 
     def _run(self, job: Job) -> Run:
+        """Run a job on the real runner, which is given the staged files only now."""
         if self._unstaged is not None:
             self._real.stage(self._unstaged)
             self._unstaged = None

@@ -1,1 +1,1 @@
-"""The experiments that the notebooks run. They count and compare, and draw nothing."""
+"""Holds the experiments that the notebooks run. They count and compare, and draw nothing."""

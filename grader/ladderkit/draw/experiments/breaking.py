@@ -1,4 +1,4 @@
-"""Only the first release's notebook 1 uses these. Today's has such searches on the page."""
+"""Keeps the altered searches that notebook 1 imports in a kit from version 1.0.0."""
 
 from collections import deque
 from dataclasses import replace
@@ -10,6 +10,8 @@ from ladderkit.draw.primitives.replays import cost as cost
 
 
 def last_link_wins(run: Replay) -> Replay:
+    """Return the run's puzzle searched with a bug: a waiting word's link is overwritten."""
+
     def search(start: str, goal: str, neighbors: Near) -> list[str]:
         frontier, links = deque([start]), {start: start}
         while frontier and goal not in links:
@@ -25,6 +27,7 @@ def last_link_wins(run: Replay) -> Replay:
 
 
 def cheapest_first(run: Replay, tolls: Tolls) -> Replay:
+    """Return the end of a search of the run's puzzle that always takes the cheapest route next."""
     links: dict[str, str] = {}
     frontier = [(0, run.start, run.start)]
     while frontier and run.goal not in links:
@@ -37,4 +40,5 @@ def cheapest_first(run: Replay, tolls: Tolls) -> Replay:
 
 
 def priced(run: Replay, tolls: Tolls) -> Replay:
-    return run  # `outcome` gives the price
+    """Return the run unchanged, since `outcome` works out the price."""
+    return run

@@ -1,4 +1,4 @@
-"""Melt's edits in another order, and with no word list to keep to."""
+"""Tries melt's edits in another order, and with no word list to keep to."""
 
 from collections.abc import Iterable, Sequence
 
@@ -9,28 +9,30 @@ KINDS = {"change": changes, "insert": insertions, "delete": deletions}
 
 
 def reordered(words: Iterable[str], kinds: Sequence[str]) -> MeltGraph:
-    """A melt graph that tries the three kinds of edit in the given order."""
+    """Return a melt graph that tries the three kinds of edit in the given order."""
     if sorted(kinds) != sorted(KINDS):
         raise KitError(f"give each of {', '.join(KINDS)} once")
     graph = MeltGraph(words)
     usual = graph.neighbours
+    # The change in a word's length tells which kind of edit was made.
     rank = {0: kinds.index("change"), 1: kinds.index("insert"), -1: kinds.index("delete")}
     graph.neighbours = lambda word: sorted(usual(word), key=lambda w: rank[len(w) - len(word)])
     return graph
 
 
 def levenshtein(first: str, second: str) -> int:
-    """The fewest edits from one string to another, through any strings at all."""
+    """Return the fewest edits that turn one string into another, through any strings at all."""
     row = list(range(len(second) + 1))
     for old in first:
         above, row = row, [row[0] + 1]
         for at, new in enumerate(second):
-            row.append(min(above[at] + (old != new), above[at + 1] + 1, row[at] + 1))
+            change = 0 if old == new else 1
+            row.append(min(above[at] + change, above[at + 1] + 1, row[at] + 1))
     return row[-1]
 
 
 def levenshtein_route(start: str, goal: str, avoid: Iterable[str] = ()) -> list[str]:
-    """Strings along one shortest run of edits, passing round `avoid` where it can."""
+    """Return the strings along one shortest run of edits, passing round `avoid` where it can."""
     shunned = set(avoid)
     route = [start]
     while route[-1] != goal:

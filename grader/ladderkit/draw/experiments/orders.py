@@ -15,7 +15,7 @@ Pair = tuple[str, str]
 
 
 class Measures(NamedTuple):
-    """Each is a number of words."""
+    """The sizes of one search, each as a number of words."""
 
     ladder: int
     reached: int
@@ -23,18 +23,19 @@ class Measures(NamedTuple):
 
 
 def measure(trace: Trace) -> Measures:
+    """Return a search's ladder length, how many words it reached, and the most that waited."""
     return Measures(len(trace.path() or ()), len(trace.links()), max(frontier_sizes(trace)))
 
 
 def connected_pairs(graph: LadderGraph, count: int, seed: int) -> list[Pair]:
-    """Pairs of different words, drawn from the largest component."""
+    """Return random pairs of different words, drawn from the largest component."""
     words = components(graph.words, graph.neighbours)[0]
     random = Random(seed)
     return [(start, goal) for start, goal in (random.sample(words, 2) for _ in range(count))]
 
 
 def survey(neighbours: Neighbours, pairs: Iterable[Pair]) -> dict[Order, list[Measures]]:
-    """Every pair, searched in every order."""
+    """Search every pair in every order, and return the measures by order."""
     results: dict[Order, list[Measures]] = {order: [] for order in TITLES}
     for start, goal in pairs:
         for order, found in results.items():
@@ -43,17 +44,20 @@ def survey(neighbours: Neighbours, pairs: Iterable[Pair]) -> dict[Order, list[Me
 
 
 def medians(results: Sequence[Measures]) -> Measures:
-    """The median of each measure; the lower one, where two share the middle."""
+    """Return the median of each measure, or the lower one where two share the middle."""
     return Measures(*map(median_low, zip(*results, strict=True)))
 
 
 def tree(letters: str, depth: int) -> Neighbours:
-    """A tree whose root is the empty string. A string's children add one letter to it."""
+    """Return the neighbours function of a tree whose root is "" and whose edges add one letter."""
     return lambda word: [word + letter for letter in letters] if len(word) < depth else []
 
 
 def by_recursion(start: str, goal: str, neighbours: Neighbours, limit: int) -> list[str] | None:
-    """Depth-first search by real calls, under a recursion limit. May raise RecursionError."""
+    """Search depth first by real calls, under a recursion limit, and return the path or None.
+
+    Raises RecursionError if the search goes too deep for the limit.
+    """
     reached = set()
 
     def visit(word: str) -> list[str] | None:

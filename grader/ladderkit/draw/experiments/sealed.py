@@ -1,4 +1,4 @@
-"""A word puzzle behind the interface of Location and Maze, for a reader to use but not open."""
+"""Puts a word puzzle behind the interface of Location and Maze, for a reader to use unopened."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -9,6 +9,8 @@ from ladderkit.words.graph import edits
 
 @dataclass(unsafe_hash=True)
 class WordLocation:
+    """A word, with the interface of a Location."""
+
     _word: str
     _to_come: list[str] = field(default_factory=list, compare=False, repr=False)
 
@@ -16,12 +18,15 @@ class WordLocation:
         self._word = self._word.lower()
 
     def start(self) -> None:
+        """Begin going through this location's neighbours."""
         self._to_come = edits(self._word)[::-1]
 
     def next_neighbor(self) -> "WordLocation":
+        """Return the next neighbour, which need not be a listed word."""
         return WordLocation(self._to_come.pop())
 
     def is_done(self) -> bool:
+        """Say whether no neighbour is left to return."""
         return not self._to_come
 
     def __str__(self) -> str:
@@ -29,14 +34,17 @@ class WordLocation:
 
 
 class WordMaze:
+    """A list of words, with the interface of a Maze."""
+
     def __init__(self, words: Iterable[str]) -> None:
         self._valid = frozenset(map(WordLocation, words))
 
     def location(self, word: str) -> WordLocation:
-        """The location of a listed word, for the start or the goal."""
+        """Return the location of a start or a goal. Raises SearchStopped if it is not listed."""
         if WordLocation(word) not in self._valid:
             raise SearchStopped(f"“{word[:40]}” is not one of the maze's words: add it to them.")
         return WordLocation(word)
 
     def is_valid_location(self, location: WordLocation) -> bool:
+        """Say whether the location is one of the maze's words."""
         return location in self._valid

@@ -1,4 +1,4 @@
-"""The distance between every two words of a graph."""
+"""Finds the distance between every two words of a graph."""
 
 from functools import reduce
 from operator import or_
@@ -8,15 +8,18 @@ from ladderkit.words.graph import LadderGraph
 
 
 class Spread(NamedTuple):
+    """How far apart the connected pairs of a graph's words are."""
+
     pairs: dict[int, int]  # a distance in steps: how many pairs are that far apart
-    farthest: list[tuple[str, str]]
+    farthest: list[tuple[str, str]]  # the pairs at the greatest distance
 
 
 def all_distances(graph: LadderGraph) -> Spread:
-    """Search from every word at once, which takes a fraction of the time of one by one.
+    """Count the pairs of words at each distance, and find the pairs that are farthest apart.
 
-    Each word has an integer with a bit for every word within so many steps of it. The
-    words within one step more are those that it or any neighbour has already.
+    This searches from every word at once, which takes a fraction of the time of one by one. Each
+    word has an integer with a bit for every word within so many steps of it. The words within one
+    step more are those that it or any neighbour has already.
     """
     words = list(graph.words)
     within = {word: 1 << place for place, word in enumerate(words)}
@@ -32,11 +35,9 @@ def all_distances(graph: LadderGraph) -> Spread:
         newest = {word: wider[word] ^ within[word] for word in words}
         pairs[len(pairs) + 1] = sum(bits.bit_count() for bits in newest.values()) // 2
         within = wider
-    farthest = [
-        (word, other)
-        for word, bits in newest.items()
-        if bits
-        for place, other in enumerate(words)
-        if bits >> place & 1 and word < other
-    ]
+    farthest = []
+    for word, bits in newest.items():
+        if bits:
+            others = [other for place, other in enumerate(words) if (bits >> place) & 1]
+            farthest += [(word, other) for other in others if word < other]
     return Spread(pairs, sorted(farthest))

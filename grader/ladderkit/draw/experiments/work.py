@@ -13,6 +13,8 @@ from ladderkit.words.trace import trace_search
 
 
 class Work(NamedTuple):
+    """The work of one search, under each of three ways to find a word's neighbours."""
+
     expanded: int  # how often the search asked for a word's neighbours
     scan: int  # looks, if each asking goes through the whole list
     spell: int  # if it looks up every change of one letter in a set
@@ -20,14 +22,16 @@ class Work(NamedTuple):
 
 
 class Round(NamedTuple):
-    """One layer of a search, expanded."""
+    """One layer of words that a search expanded."""
 
-    from_start: bool
-    depth: int
-    words: int
+    from_start: bool  # False for a layer on the goal's side
+    depth: int  # its steps from that end
+    words: int  # how many were expanded
 
 
 class _Spy:
+    """A neighbours function that notes each word that it is asked about."""
+
     def __init__(self, graph: LadderGraph) -> None:
         self._graph = graph
         self.asked: list[str] = []
@@ -38,12 +42,17 @@ class _Spy:
 
 
 def _asked(graph: LadderGraph, start: str, goal: str, both_ends: bool) -> list[str]:
+    """Run a search, and return the words whose neighbours it asked for, in order."""
     spy = _Spy(graph)
-    (shortest_layers if both_ends else trace_search)(start, goal, spy)
+    if both_ends:
+        shortest_layers(start, goal, spy)
+    else:
+        trace_search(start, goal, spy)
     return spy.asked
 
 
 def count_work(graph: LadderGraph, start: str, goal: str, both_ends: bool = False) -> Work:
+    """Return the work of one search, from the start alone or from both ends."""
     asked = _asked(graph, start, goal, both_ends)
     return Work(
         expanded=len(asked),
@@ -54,25 +63,30 @@ def count_work(graph: LadderGraph, start: str, goal: str, both_ends: bool = Fals
 
 
 def rounds(graph: LadderGraph, start: str, goal: str, both_ends: bool = False) -> list[Round]:
-    """The layers that a search between two joined words expanded, in its order."""
+    """Return the layers that a search between two joined words expanded, in its order."""
     asked = _asked(graph, start, goal, both_ends)
     ahead = distances(start, graph.neighbours)
     if not both_ends:
-        return [Round(True, *layer) for layer in Counter(map(ahead.__getitem__, asked)).items()]
+        expanded = Counter(ahead[word] for word in asked)
+        return [Round(True, depth, words) for depth, words in expanded.items()]
     behind = distances(goal, graph.neighbours)
-    sizes = {True: Counter(ahead.values()), False: Counter(behind.values())}
-    depths = {True: 0, False: 0}
+    start_sizes, goal_sizes = Counter(ahead.values()), Counter(behind.values())
+    start_depth = goal_depth = 0
     found: list[Round] = []
     # Layers are expanded whole, so the first word asked about in each says whose turn it was.
     while len(found) < ahead[goal]:
-        side = ahead[asked[sum(done.words for done in found)]] == depths[True]
-        found.append(Round(side, depths[side], sizes[side][depths[side]]))
-        depths[side] += 1
+        first = asked[sum(done.words for done in found)]
+        if ahead[first] == start_depth:
+            found.append(Round(True, start_depth, start_sizes[start_depth]))
+            start_depth += 1
+        else:
+            found.append(Round(False, goal_depth, goal_sizes[goal_depth]))
+            goal_depth += 1
     return found
 
 
 def buckets(graph: LadderGraph) -> dict[str, list[str]]:
-    """For each pattern with one blank, such as `s_one`, the words that fit it."""
+    """Return the words that fit each pattern with one blank, such as `s_one`."""
     found = defaultdict(list)
     for word in graph.words:
         for at in range(len(word)):
@@ -81,12 +95,12 @@ def buckets(graph: LadderGraph) -> dict[str, list[str]]:
 
 
 def setup_by_pairs(graph: LadderGraph) -> int:
-    """Looks to build the table by comparing every pair of words once."""
+    """Count the looks that it takes to build the table by comparing every pair of words once."""
     return _pairs(len(graph.words))
 
 
 def setup_by_buckets(graph: LadderGraph) -> int:
-    """Looks to build it by filing each word under its patterns, and pairing within those."""
+    """Count the looks that it takes to build the table by filing and pairing words in `buckets`."""
     return sum(len(words) + _pairs(len(words)) for words in buckets(graph).values())
 
 

@@ -1,1 +1,1 @@
-"""Whole pictures, most of which step."""
+"""Draws whole pictures, most of which a reader can step through."""

@@ -17,11 +17,11 @@ _TYPE = "font-family: Menlo, Consolas, monospace; font-size: 20px; line-height: 
 
 @dataclass(frozen=True, repr=False)
 class Chain(Output):
-    """Text and not a picture, so that it wraps to any width."""
+    """A path shown as boxed words. It is text and not a picture, so that it wraps to any width."""
 
     path: Sequence[str]
     caption: str
-    listed: Container[str] | None
+    listed: Container[str] | None  # if given, a string that is not in it has a dashed box
 
     def html(self) -> str:
         rungs = list(map(self._rung, range(len(self.path))))
@@ -32,6 +32,7 @@ class Chain(Output):
         return f'{Message(self.caption).html()}<div style="{_TYPE}">{arrow.join(rungs)}</div>'
 
     def _rung(self, step: int) -> str:
+        """Return HTML for one word over its step's number. A blocked word is shown as dots."""
         word, before = self.path[step], self.path[step - 1]
         letters = [escape("•" if word in blocked() else letter) for letter in word]
         if step and len(word) >= len(before) and word != before:
@@ -48,7 +49,7 @@ class Chain(Output):
 def chain(
     path: Sequence[str] | None, caption: str = "", listed: Container[str] | None = None
 ) -> Output:
-    """A numbered path. With `listed`, a string that is not in it gets a dashed box."""
+    """Show a path with numbered steps. With `listed`, an unlisted string has a dashed box."""
     if not path:
         return Message("There is no path.")
     words = f", {counted(len(path), 'word')}" if listed is None else ""

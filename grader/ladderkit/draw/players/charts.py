@@ -1,4 +1,4 @@
-"""Charts, narrow enough for a phone. Series differ in dash or position as well as in colour."""
+"""Draws charts narrow enough for a phone. Series differ in dash or position as well as colour."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
@@ -16,13 +16,13 @@ _STYLES = 4
 
 
 def _round_step(span: float, ticks: int = 5) -> int:
-    """The least of 1, 2, 5, 10, 20 and so on that covers the span in a few ticks."""
+    """Return the least of 1, 2, 5, 10, 20 and so on that covers the span in so many ticks."""
     steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
     return int(next(step for step in steps if step * ticks >= span))
 
 
 class _Plot(Canvas):
-    """A canvas with a ruled vertical scale that holds the values, and x from low to high."""
+    """A canvas with a ruled vertical scale that holds the values. `across` is the range of x."""
 
     def __init__(
         self, title: str, values: Iterable[float], across: Point, log: bool, width: int = WIDEST
@@ -46,15 +46,18 @@ class _Plot(Canvas):
             self.text((self.left - 6, y), f"{tick:,}", "small right")
 
     def at(self, x: float, y: float) -> Point:
+        """Return the point of the canvas at which the values x and y are drawn."""
         low, high = self._ticks[0], self._ticks[-1]
         up = log10(max(y, low) / low) / log10(high / low) if self._log else y / high
         along = (x - self._across[0]) / (self._across[1] - self._across[0])
         return self.left + along * (self.right - self.left), _FLOOR - up * (_FLOOR - _TOP)
 
     def below(self, x: float, text: str, line: int = 0, style: str = "small") -> None:
+        """Write text below the horizontal axis at x, on the given line counted from 0."""
         self.text((self.at(x, 0)[0], _FLOOR + 18 + 22 * line), text, style)
 
     def number_across(self, name: str) -> None:
+        """Number the horizontal axis, and write its name below."""
         low, high = self._across
         step = _round_step(high - low - 1, 7 if high < 100 else 4)
         for tick in range(ceil(low / step) * step, floor(high) + 1, step):
@@ -63,7 +66,7 @@ class _Plot(Canvas):
 
 
 def bar_chart(heights: Mapping[int, int], x: str, y: str, caption: str) -> Output:
-    """A bar for each whole number. Where there is room, each carries its height."""
+    """Draw a bar for each whole number. Where there is room, each carries its height."""
     across = min(heights, default=0) - 0.5, max(heights, default=0) + 0.5
     plot = _Plot(y, heights.values(), across, log=False)
     pitch = plot.at(1, 0)[0] - plot.at(0, 0)[0]
@@ -81,7 +84,7 @@ def bar_chart(heights: Mapping[int, int], x: str, y: str, caption: str) -> Outpu
 def line_chart(
     series: Mapping[str, Sequence[float]], x: str, y: str, caption: str, log: bool = False
 ) -> Output:
-    """A line for each series, whose values stand at 1, 2, 3 and so on."""
+    """Draw a line for each series, whose values stand at 1, 2, 3 and so on."""
     every = [value for values in series.values() for value in values]
     plot = _Plot(y, every, (0, max([1, *map(len, series.values())])), log)
     legend = [(f"series{at % _STYLES}", name) for at, name in enumerate(series)]
@@ -92,7 +95,7 @@ def line_chart(
 
 
 def dot_chart(panels: Mapping[str, Mapping[str, Sequence[int]]], y: str, caption: str) -> Output:
-    """In each panel, a cloud of dots for each group, on one log scale, with its median."""
+    """Draw a cloud of dots and a median for each group of each panel, all on one log scale."""
     random = Random(0)
     every = [value for groups in panels.values() for values in groups.values() for value in values]
     plots = []

@@ -1,4 +1,4 @@
-"""Somebody's search beside the right one."""
+"""Shows somebody's search beside the right one."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,14 +20,19 @@ _UNSEEN = "Only the queue and the output are watched, so a driver’s own back-l
 
 
 def sighted(sighting: WatchedFailure) -> Output:
-    """Step by step if the order of the steps is fixed, and otherwise path beside path."""
+    """Show a failed search beside a right one.
+
+    They are compared step by step if the order of the steps is fixed, and otherwise path by path.
+    """
     graph, start, goal, watched = sighting.graph, sighting.start, sighting.goal, sighting.watched
     if sighting.path is None:
         return compare(watched, Puzzle(sorted(graph.words), start, goal))
     best = trace_search(start, goal, graph.neighbours).path() or []
     paths = {"A shortest path": best, "Yours": [w for w in sighting.path if w in graph.words]}
     base = search(graph, start, goal)
-    ends = [replace(base, title=title, moments=(_only(path),)) for title, path in paths.items()]
+    ends = [
+        replace(base, title=title, moments=(_path_alone(path),)) for title, path in paths.items()
+    ]
     said = Message(
         f"From {start} to {goal}, yours printed:", watched.output[:_MAX_QUOTED] or "(nothing)"
     )
@@ -35,7 +40,8 @@ def sighted(sighting: WatchedFailure) -> Output:
     return Several(said, *stopped, outcome(*ends))
 
 
-def _only(path: Sequence[str]) -> Moment:
+def _path_alone(path: Sequence[str]) -> Moment:
+    """Return a moment that shows a path and nothing else of a search."""
     links = dict(zip(path, [*path[:1], *path], strict=False))
     return Moment(
         links=links, path=tuple(path), action=counted(len(path), "word") if path else "no path"
@@ -43,7 +49,7 @@ def _only(path: Sequence[str]) -> Moment:
 
 
 def compare(watched: Watched, puzzle: Puzzle, title: str = "Your driver") -> Output:
-    """What was seen, beside what should have been."""
+    """Say how a watched search differs from the right one, and play the two side by side."""
     right = search(MeltGraph(puzzle.words), puzzle.start, puzzle.goal, title="The right search")
     watched = replace(watched, steps=watched.steps_from(puzzle.start))
     findings = _findings(watched, puzzle, title)
@@ -58,6 +64,7 @@ def compare(watched: Watched, puzzle: Puzzle, title: str = "Your driver") -> Out
 
 
 def _as_run(watched: Watched, right: Replay, title: str) -> Replay:
+    """Return a replay of the first steps of a watched search, on the right search's graph."""
     steps = [
         Step(action, word[:_MAX_WORD], parent[:_MAX_WORD])
         for action, word, parent in watched.steps[:MAX_STEPS]
@@ -74,6 +81,7 @@ def _as_run(watched: Watched, right: Replay, title: str) -> Replay:
 
 
 def _findings(watched: Watched, puzzle: Puzzle, title: str) -> list[Output]:
+    """Return messages on the first wrong step, on any failure to end, and on what was printed."""
     findings: list[Output] = []
     if parting := first_parting(watched.steps, puzzle, watched.saw_goal):
         findings.append(Message(f"{title} {parting}."))
@@ -90,7 +98,7 @@ def _findings(watched: Watched, puzzle: Puzzle, title: str) -> list[Output]:
 
 
 def _lines(text: str) -> list[str]:
-    """As the grader compares them."""
+    """Split a text into lines as the grader does before it compares them."""
     return output_lines(text.encode(errors="replace"))
 
 
@@ -100,12 +108,14 @@ def _wrong_step(steps: Sequence[Step], puzzle: Puzzle, saw_goal: bool) -> WrongS
 
 
 def _oldest(steps: Sequence[Step]) -> str:
-    """The word that has waited longest after these steps; "" if none waits."""
-    return next((m.frontier[0] for m in list(replay(steps))[-1:] if m.frontier), "")
+    """Return the word that has waited longest after these steps, or "" if none waits."""
+    moments = list(replay(steps))
+    waiting = moments[-1].frontier if moments else ()
+    return waiting[0] if waiting else ""
 
 
 def first_parting(steps: Sequence[Step], puzzle: Puzzle, saw_goal: bool = True) -> str:
-    """The first wrong step in words; empty if there is none."""
+    """Describe the first wrong step, as a sentence without its subject, or return "" if none is."""
     if not (wrong := _wrong_step(steps, puzzle, saw_goal)):
         return ""
     right = f"{wrong.expected.action}s “{wrong.expected.word}”" if wrong.expected else "stops"

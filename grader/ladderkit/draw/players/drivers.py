@@ -26,7 +26,10 @@ from ladderkit.words.watched import Watched
 
 @plainly
 def play_driver(folder: str | Path, words: str, start: str, goal: str) -> Output:
-    """Run `driver.py` from a folder, on a puzzle whose words are given with spaces between."""
+    """Run `driver.py` from a folder, and play it beside the right search.
+
+    The puzzle's words are given with spaces between. With no folder, only the right search plays.
+    """
     puzzle = _small_puzzle(words, start, goal)
     if not str(folder).strip():
         right = search(MeltGraph(puzzle.words), puzzle.start, puzzle.goal)
@@ -36,13 +39,14 @@ def play_driver(folder: str | Path, words: str, start: str, goal: str) -> Output
 
 @plainly
 def play_reordered(kinds: Sequence[str], words: str, start: str, goal: str) -> Output:
-    """What `play_driver` shows for a driver that tries the kinds of edit in this order."""
+    """Show what `play_driver` would for a driver that tries the kinds of edit in this order."""
     puzzle = _small_puzzle(words, start, goal)
     trace = trace_search(puzzle.start, puzzle.goal, reordered(puzzle.words, kinds).neighbours)
     return compare(Watched(trace.steps, answer_text(trace.path())), puzzle, "This driver")
 
 
 def _small_puzzle(words: str, start: str, goal: str) -> Puzzle:
+    """Return the puzzle that was typed. Raises KitError if it is invalid or too large to draw."""
     listed = list(dict.fromkeys(map(checked_word, words.split())))
     puzzle = checked_puzzle(listed, checked_word(start), checked_word(goal))
     Layout(MeltGraph(puzzle.words), puzzle.start)  # refuses a puzzle too large to draw
@@ -50,7 +54,11 @@ def _small_puzzle(words: str, start: str, goal: str) -> Puzzle:
 
 
 def watch_folder(kit: Kit, folder: Path, puzzle: Puzzle) -> Watched:
-    """By the first assignment whose rules can watch a search. A failure is put in `problem`."""
+    """Run the program in a folder on a puzzle, and return what its search was seen to do.
+
+    It is run as work for the kit's first assignment that has a rules/steps.py. A KitError is not
+    raised: its message is put in the result's `problem`.
+    """
     try:
         watchable = (a for a in map(kit.assignment, kit.names()) if a.has_rules("steps"))
         if (assignment := next(watchable, None)) is None:

@@ -1,4 +1,4 @@
-"""Pictures of a recorded search, one for each moment at which its queue or its links changed."""
+"""Draws a recorded search, with a picture for each change in its queue or its links."""
 
 import bisect
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _KEYS |= {"done": "taken earlier", "goal": "goal", "link": "your back-link"}
 
 
 class SearchPictures:
-    """The graph of a puzzle, with as much of the search as was seen."""
+    """The pictures of a puzzle's graph, which show as much of the search as was seen."""
 
     def __init__(self, search: FollowedSearch) -> None:
         self._search = search
@@ -29,14 +29,14 @@ class SearchPictures:
 
     @staticmethod
     def of(search: FollowedSearch) -> "SearchPictures | None":
-        """None if the puzzle is too large to draw."""
+        """Return the pictures of a search, or None if its puzzle is too large to draw."""
         try:
             return SearchPictures(search)
         except KitError:
             return None
 
     def at(self, event: int) -> str:
-        """HTML for the state of the search at an event of the recording."""
+        """Return HTML for the state of the search at an event of the recording."""
         latest = bisect.bisect_right(self._moments, event, key=lambda pair: pair[0]) - 1
         if latest not in self._drawn:
             self._drawn[latest] = self._html(self._moments[latest][1])
@@ -57,7 +57,10 @@ class SearchPictures:
 
 
 def moments_of(search: FollowedSearch) -> Iterator[tuple[int, Moment]]:
-    """The state after each move, with the event at which it is first seen."""
+    """Yield the event at which each move is first seen, and the state after that move.
+
+    After MOST_MOVES moves, one last moment says that the rest are not drawn.
+    """
     now = Moment(taken=frozenset())
     for at, action, word, target in search.moves[:MOST_MOVES]:
         if action == "link":
@@ -70,9 +73,8 @@ def moments_of(search: FollowedSearch) -> Iterator[tuple[int, Moment]]:
                 waiting.remove(word)
             taken = frozenset({word, *(now.taken or ())})
             now = replace(now, frontier=tuple(waiting), current=word, taken=taken)
-        yield (
-            at,
-            replace(now, note=f"Waiting, oldest first: {', '.join(now.frontier) or 'nothing'}."),
-        )
-    for move in search.moves[MOST_MOVES:][:1]:
-        yield move.at, Moment(note="The search went on for too long to be drawn any further.")
+        note = f"Waiting, oldest first: {', '.join(now.frontier) or 'nothing'}."
+        yield at, replace(now, note=note)
+    if len(search.moves) > MOST_MOVES:
+        note = "The search went on for too long to be drawn any further."
+        yield search.moves[MOST_MOVES].at, Moment(note=note)

@@ -17,7 +17,7 @@ _SIDE = 38
 
 @plainly
 def play_grid(rows: Sequence[str], *runs: Replay) -> Output:
-    """The maze is given as its rows, with `#` for a wall."""
+    """Play searches of one maze side by side. The maze is given as rows, with `#` for a wall."""
     if not rows or max(len(rows), *map(len, rows)) > MAX_SIDE:
         raise KitError(f"a picture has room for 1 to {MAX_SIDE} rows of {MAX_SIDE} squares")
     squares = {f"{r},{c}": (r, c) for r, row in enumerate(rows) for c in range(len(row))}
@@ -39,17 +39,22 @@ def play_grid(rows: Sequence[str], *runs: Replay) -> Output:
                 canvas.box(centres[name], _SIDE + 10, _SIDE + 10, "goal")
             if name == run.start:
                 canvas.text(centres[name], "S", f"word {moment.state(name)}")
-        answer = set(pairwise(moment.path[::-1]))
-        for name, parent in moment.links.items():
-            if name != parent and parent in centres:
-                style = "route" if (name, parent) in answer else "link"
-                canvas.line(*_between(centres[name], centres[parent]), style=style)
+        _draw_links(canvas, centres, moment)
         return canvas
 
     return in_step(runs, panel)
 
 
+def _draw_links(canvas: Canvas, centres: dict[str, Point], moment: Moment) -> None:
+    """Draw each back-link as an arrow, and those of the answer as thick arrows."""
+    answer = set(pairwise(moment.path[::-1]))
+    for name, parent in moment.links.items():
+        if name != parent and parent in centres:
+            style = "route" if (name, parent) in answer else "link"
+            canvas.line(*_between(centres[name], centres[parent]), style=style)
+
+
 def _between(source: Point, target: Point) -> list[Point]:
-    """The middle of the way from one centre to another."""
+    """Return the ends of an arrow that covers the middle of the way from one centre to another."""
     (x1, y1), (x2, y2) = source, target
     return [(x1 + (x2 - x1) * part, y1 + (y2 - y1) * part) for part in (0.15, 0.7)]

@@ -15,7 +15,7 @@ _LEGEND = (("done", "a layer expanded earlier"), ("waiting", "the layer just exp
 
 @plainly
 def play_both_ends(graph: LadderGraph, start: str, goal: str) -> Output:
-    """A bar for each layer, as long as the number of words that were expanded in it."""
+    """Play both searches, with a bar for each layer as long as its number of expanded words."""
     start, goal = joined_pair(graph, start, goal)
     if start == goal:
         return Message("The start is the goal, so there is nothing to search.")
@@ -29,12 +29,14 @@ def play_both_ends(graph: LadderGraph, start: str, goal: str) -> Output:
 
 
 def _frame(searches: dict[str, list[Round]], ends: tuple[str, str], steps: int, done: int) -> Frame:
+    """Return the frame that shows each search after `done` of its `steps` layers."""
     pitch = max(19, min(34, 340 // (steps + 1)))
     most = max(layer.words for layers in searches.values() for layer in layers)
     rows = [48 + place * pitch for place in range(steps + 1)]
     panels, captions = [], []
     for title, layers in searches.items():
-        panels.append(canvas := Canvas(_WIDTH, rows[-1] + 20))
+        canvas = Canvas(_WIDTH, rows[-1] + 20)
+        panels.append(canvas)
         total = counted(sum(layer.words for layer in layers[:done]), "word")
         canvas.text((MARGIN, MARGIN + 8), f"{title}: {total} expanded", "bold left")
         for y, name in zip(rows, [ends[0], *map(str, range(1, steps)), ends[1]], strict=True):

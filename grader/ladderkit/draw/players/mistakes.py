@@ -1,4 +1,4 @@
-"""A right search beside one that was seen to go wrong, for a class to step through."""
+"""Plays a right search beside one that was seen to go wrong, for a class to step through."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -15,35 +15,40 @@ from ladderkit.words.trace import trace_search
 
 
 def right_beside_wrong(graph: Drawable, seen: SeenSearch) -> Player:
-    """Both searches go the way that the seen one went. Raises KitError for a graph too large."""
+    """Return a player of a right search beside the seen one, both starting from the same end.
+
+    Raises KitError if the graph is too large to draw.
+    """
     queued = [move[1] for move in seen.moves if move[0] == "add"]
-    origin, target = (
-        (seen.goal, seen.start) if queued[:1] == [seen.goal] else (seen.start, seen.goal)
-    )
+    origin, target = seen.start, seen.goal
+    if queued and queued[0] == seen.goal:
+        origin, target = seen.goal, seen.start
     moments = finished(replay(trace_search(origin, target, graph.neighbours).steps), target)
     right = Replay("A right search", graph, origin, target, "queue", moments)
     wrong = replace(right, title="With the mistake", moments=tuple(_as_seen(graph, seen)))
     player = side_by_side(right, wrong)
     path = right.path if origin == seen.start else right.path[::-1]
-    answers = f"Right: {' '.join(path) or 'no path'}. With the mistake, it {_ending(seen, True)}."
-    return replace(
-        player, frames=[*player.frames[:-1], player.frames[-1]._replace(caption=answers)]
-    )
+    ending = _ending(seen, in_full=True)
+    answers = f"Right: {' '.join(path) or 'no path'}. With the mistake, it {ending}."
+    *earlier, last = player.frames
+    return replace(player, frames=[*earlier, last._replace(caption=answers)])
 
 
 def _as_seen(graph: Drawable, seen: SeenSearch) -> Iterator[Moment]:
-    """A moment for each use of the queue, with the links that follow it, and one for the end."""
+    """Yield a moment for each use of the queue, with the links that follow it, and a last one."""
     stored: Any = seen.moves
     moves = [Move(at, *move) for at, move in enumerate(stored)]
     states = [moment for _, moment in moments_of(FollowedSearch(graph, "", "", moves))]
     uses = [move for move in moves if move.action != "link"]
-    for move, end in zip(uses, [*(move.at for move in uses[1:]), len(moves)], strict=False):
+    ends = [move.at for move in uses[1:]] + [len(moves)]
+    for move, end in zip(uses, ends, strict=False):
         yield replace(states[end - 1], action=f"{move.action} {move.word}")
     last = states[-1] if states else Moment(taken=frozenset())
-    yield replace(last, current="", path=seen.printed, action=_ending(seen, False))
+    yield replace(last, current="", path=seen.printed, action=_ending(seen, in_full=False))
 
 
 def _ending(seen: SeenSearch, in_full: bool) -> str:
+    """Describe how the program ended, with the path that it printed or only that path's length."""
     if not seen.has_ended:
         return "does not end normally"
     if not seen.printed:

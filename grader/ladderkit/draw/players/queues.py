@@ -20,15 +20,20 @@ _CIRCLE_ROOM = 5 * RADIUS  # boxes any wider than this in all would touch
 
 
 class Scene(NamedTuple):
+    """What one frame of the queue's player shows."""
+
     ring: Ring
     caption: str
-    written: int | None = None
+    written: int | None = None  # the slot that has just been written
     old: Ring | None = None  # while growing, the array that is being copied
     source: int | None = None  # and its slot that is being copied
 
 
 def parse(script: str) -> list[str]:
-    """For `add ant, remove`, the list `["ant", ""]`. Raises KitError on anything else."""
+    """Return a script's operations: for `add ant, remove`, the list `["ant", ""]`.
+
+    Raises KitError for any other operation, for a word that cannot be shown, or for too many.
+    """
     items = []
     for operation in filter(str.strip, str(script).replace("\n", ",").split(",")):
         match operation.lower().split():
@@ -46,7 +51,7 @@ def parse(script: str) -> list[str]:
 
 
 def after(script: str, capacity: int = 4, unwrap: bool = True) -> Ring:
-    """The queue that a script leaves."""
+    """Return the queue that a script leaves."""
     *_, last = _scenes(_empty(capacity), parse(script), unwrap)
     return last.ring
 
@@ -58,6 +63,7 @@ def _empty(capacity: int) -> Ring:
 
 
 def _scenes(ring: Ring, items: list[str], unwrap: bool) -> Iterator[Scene]:
+    """Yield the queue as it begins, and then a scene for each operation and each step of growth."""
     ring = ring.copied()
     yield Scene(ring.copied(), "The queue to begin with.")
     for item in items:
@@ -70,7 +76,7 @@ def _scenes(ring: Ring, items: list[str], unwrap: bool) -> Iterator[Scene]:
 
 
 def _apply(ring: Ring, item: str) -> tuple[str, int | None]:
-    """Add an item, or remove one. Returns a caption and the slot that was written."""
+    """Add the item, or remove one if it is "". Return a caption and the slot that was written."""
     if item:
         slot = ring.back
         ring.put(item)
@@ -84,14 +90,18 @@ def _apply(ring: Ring, item: str) -> tuple[str, int | None]:
 
 
 def _growing(ring: Ring, item: str, unwrap: bool) -> Iterator[Scene]:
+    """Yield the scenes in which a full queue grows to make room for an item."""
     capacity = doubled(len(ring.slots))
     if capacity > MAX_SLOTS:
         raise KitError(f"that needs {capacity} slots, and the picture has room for {MAX_SLOTS}")
     grown, partial = ring.grown(capacity, unwrap), Ring([""] * capacity)
     caption = f"add {item}: the array is full, so make one of {capacity} slots."
     yield Scene(partial.copied(), caption, old=ring)
-    moves = zip(ring.live(), grown.live(), strict=True)
-    for source, target in moves if unwrap else ((slot, slot) for slot in range(ring.length)):
+    if unwrap:
+        moves = list(zip(ring.live(), grown.live(), strict=True))
+    else:
+        moves = [(slot, slot) for slot in range(ring.length)]
+    for source, target in moves:
         partial.slots[target] = ring.slots[source]
         partial.length += 1
         caption = f"Copy {ring.slots[source] or 'None'} from slot {source} to slot {target}."
@@ -113,7 +123,7 @@ def play_queue(script: str, capacity: int = 4, before: str = "", unwrap: bool = 
 
 
 def _row_width(letters: int, rings: list[Ring]) -> int:
-    """Room for the slots, and for the line that reads them out."""
+    """Return a width with room for the slots, and for the line that reads them out."""
     slots = max(len(ring.slots) for ring in rings) * (chip_width(letters) + SLOT_GAP)
     reading = max(len(f"reads: {arrays.reading(ring)}") for ring in rings) * LETTER_WIDTH
     return max(slots, reading + 4, 320)
@@ -151,25 +161,26 @@ def play_copy(before: str, *turns: tuple[str, str], shared: bool, capacity: int 
     operations = [(name, item) for name, script in turns for item in parse(script)]
     letters = max(3, *map(len, rings["a"].slots), *(len(item) for _, item in operations))
     caption = "b is a copy of a, " + ("sharing its array." if shared else "with its own array.")
-    frames = [Frame([_pair(rings, letters, "", None)], caption)]
+    frames = [Frame([_two_queues(rings, letters, "", None)], caption)]
     for name, item in operations:
         if name not in rings:
             raise KitError(f"the queues are a and b, not {name!r}")
         if item and rings[name].full:
             raise KitError(f"queue {name} is full: give it a larger capacity")
         caption, written = _apply(rings[name], item)
-        frames.append(Frame([_pair(rings, letters, name, written)], f"On {name}, {caption}"))
+        frames.append(Frame([_two_queues(rings, letters, name, written)], f"On {name}, {caption}"))
     return Player(frames, legend=arrays.LEGEND)
 
 
-def _pair(rings: dict[str, Ring], letters: int, writer: str, written: int | None) -> Canvas:
-    """Each queue as a card, with an arrow to its array."""
+def _two_queues(rings: dict[str, Ring], letters: int, writer: str, written: int | None) -> Canvas:
+    """Draw each queue as a card, with an arrow to its array."""
     chip, slots = chip_width(letters), len(rings["a"].slots)
     fullest = Ring(["x" * letters] * slots, length=slots)
     card = _row_width(letters, [fullest]) + 20
     canvas = Canvas(card + 2 * MARGIN, 380)
     left, stem = MARGIN + 10, MARGIN + 10 + chip + SLOT_GAP / 2
     shared = rings["a"].slots is rings["b"].slots
+    # The arrays lie between the cards, so `way` is down (1) from the first and up from the second.
     for (name, ring), y, way in zip(rings.items(), (52, 328), (1, -1), strict=True):
         canvas.box((canvas.width / 2, y), card, 88, "")
         canvas.text((left, y - 26), f"queue {name}", "bold left")

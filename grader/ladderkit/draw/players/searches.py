@@ -20,7 +20,7 @@ from ladderkit.draw.primitives.replays import (
 )
 from ladderkit.words.trace import trace_search
 
-Invariant = Callable[[dict[str, int]], bool]  # of the frontier's words, in order, with labels
+Invariant = Callable[[dict[str, int]], bool]  # takes the frontier's words, in order, with labels
 
 LEGEND = (
     ("unseen", "not reached"),
@@ -41,7 +41,10 @@ _MAX_FRONTIER_ROWS = 2
 
 @plainly
 def play(*runs: Replay, check: Invariant | None = None) -> Output:
-    """Step through runs on one graph. `check` is asked about one run's frontier labels."""
+    """Step through one run in detail, or several runs on one graph side by side.
+
+    With a single run, `check` is asked about the frontier's labels at every step.
+    """
     if len(runs) > 1:
         return side_by_side(*runs)
     (run,) = runs
@@ -67,7 +70,7 @@ def side_by_side(*runs: Replay) -> Player:
 
 @plainly
 def outcome(*runs: Replay, tolls: Tolls | None = None) -> Output:
-    """How each run ended: its back-links and its answer, with its cost if there are tolls."""
+    """Show how each run ended: its back-links and its answer, with its cost if there are tolls."""
     layout = Layout(runs[0].graph, runs[0].start)
     ends = []
     for run in runs:
@@ -80,8 +83,9 @@ def outcome(*runs: Replay, tolls: Tolls | None = None) -> Output:
 
 
 def still_picture(graph: Drawable, start: str, goal: str, with_links: bool) -> Canvas:
-    """A graph in rows by distance: plain, or with the back-links that a right search leaves."""
-    layout, moment = Layout(graph, start), Moment(taken=frozenset(graph.words))
+    """Draw a graph in rows by distance: plain, or with the back-links of a right search."""
+    layout = Layout(graph, start)
+    moment = Moment(taken=frozenset(graph.words))
     if with_links:
         steps = trace_search(start, goal, graph.neighbours).steps
         moment = replace(finished(replay(steps), goal)[-1], frontier=())
@@ -93,7 +97,7 @@ def still_picture(graph: Drawable, start: str, goal: str, with_links: bool) -> C
 
 
 def in_step(runs: Sequence[Replay], panel: Callable[[Replay, Moment], Canvas]) -> Player:
-    """One panel a run. A run that has finished stays at its last moment."""
+    """Return a player with one panel for each run. A run that ends stays at its last moment."""
     frames = []
     for step in range(max(len(run.moments) for run in runs)):
         now = [(run, run.moments[min(step, len(run.moments) - 1)]) for run in runs]
@@ -103,7 +107,7 @@ def in_step(runs: Sequence[Replay], panel: Callable[[Replay, Moment], Canvas]) -
 
 
 def titled(width: float, height: float, run: Replay, moment: Moment) -> Canvas:
-    """A panel with the run's name and latest action, and so much room below them."""
+    """Return a panel with the run's name and latest action, and this much room below them."""
     canvas = Canvas(max(width, _MIN_PANEL) + 2 * _EDGE, TITLE_HEIGHT + height + _EDGE)
     canvas.text((canvas.width / 2, MARGIN + 6), run.title, "bold")
     canvas.text((canvas.width / 2, MARGIN + 29), moment.action)
@@ -111,23 +115,27 @@ def titled(width: float, height: float, run: Replay, moment: Moment) -> Canvas:
 
 
 def _frontier_grid(layout: Layout, runs: Sequence[Replay], width: int) -> tuple[int, int]:
+    """Return the columns that fit the width, and the rows to give to the runs' waiting words."""
     columns = (width + FRONTIER_GAP) // (layout.chip + FRONTIER_GAP)
     peak = max(len(moment.frontier) for run in runs for moment in run.moments)
     return columns, min(ceil(peak / columns), _MAX_FRONTIER_ROWS)
 
 
 def _detail(layout: Layout, run: Replay, moment: Moment, check: Invariant | None) -> Frame:
+    """Return a frame of one run: the graph, and beside it the waiting words and the back-links."""
     width = max(2 * panels.link_width(layout), 5 * (layout.chip + FRONTIER_GAP))
     grid = _frontier_grid(layout, [run], width)
+    _, rows = grid
     labelled = check is not None
-    links_top = MARGIN + HEADING + grid[1] * panels.frontier_pitch(labelled) + 36 * labelled + 8
+    verdict_height = 36 if labelled else 0
+    links_top = MARGIN + HEADING + rows * panels.frontier_pitch(labelled) + verdict_height + 8
     link_rows = ceil(len(run.links) / 2)
     height = max(HEADING + layout.height + _EDGE, links_top + HEADING + link_rows * LINK_PITCH)
     graph = Canvas(_ROW_NAMES + layout.width + _EDGE, height)
     panels.draw_row_names(graph, (_ROW_NAMES / 2, HEADING), layout)
     panels.draw_graph(graph, (_ROW_NAMES, HEADING), layout, run, moment)
     side = Canvas(width + 2 * MARGIN, height)
-    if grid[1]:
+    if rows:
         panels.draw_frontier(side, (MARGIN, MARGIN), layout, run.order, moment, grid, labelled)
     panels.draw_links(side, (MARGIN, links_top), layout, moment, link_rows)
     if check is not None:
@@ -139,14 +147,16 @@ def _detail(layout: Layout, run: Replay, moment: Moment, check: Invariant | None
 def _compact(
     layout: Layout, runs: Sequence[Replay], run: Replay, moment: Moment, tolls: Tolls | None = None
 ) -> Canvas:
+    """Return a panel for one of several runs: the graph, and below it the waiting words."""
     width = max(layout.width + (100 if tolls else 0), _MIN_PANEL)
     grid = _frontier_grid(layout, runs, width)
-    frontier = HEADING + grid[1] * panels.frontier_pitch(False) if grid[1] else 0
-    canvas = titled(width, layout.height + frontier, run, moment)
+    _, rows = grid
+    grid_height = HEADING + rows * panels.frontier_pitch(False) if rows else 0
+    canvas = titled(width, layout.height + grid_height, run, moment)
     corner = ((canvas.width - layout.width) / 2, TITLE_HEIGHT)
     panels.draw_graph(canvas, corner, layout, run, moment)
     panels.draw_tolls(canvas, corner, layout, tolls or {})
-    if grid[1]:
+    if rows:
         below = (_EDGE, TITLE_HEIGHT + layout.height + 12)
         panels.draw_frontier(canvas, below, layout, run.order, moment, grid, False)
     return canvas

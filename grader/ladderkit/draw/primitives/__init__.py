@@ -1,1 +1,1 @@
-"""What pictures are made of."""
+"""Holds the parts that pictures are made of."""

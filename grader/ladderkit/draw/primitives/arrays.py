@@ -16,6 +16,7 @@ SLOT_GAP = 3
 
 
 def slot_centre(corner: Point, chip: int, slot: int) -> Point:
+    """Return the centre of a slot, in a row that begins at `corner` and has boxes `chip` wide."""
     return corner[0] + chip / 2 + slot * (chip + SLOT_GAP), corner[1]
 
 
@@ -35,7 +36,7 @@ def draw_row(
     written: int | None = None,
     numbers_below: bool = False,
 ) -> None:
-    """The numbered slots of an array that one or more queues use."""
+    """Draw the numbered slots of an array that one or more queues use."""
     for slot, item in enumerate(rings[0].slots):
         x, y = slot_centre(corner, chip, slot)
         canvas.chip((x, y), item, chip, _style(rings, slot, written))
@@ -43,7 +44,7 @@ def draw_row(
 
 
 def draw_pointers(canvas: Canvas, corner: Point, chip: int, ring: Ring) -> None:
-    """Below a row, where the front is and where the next item will go."""
+    """Draw arrows below a row, to show where the front is and where the next item will go."""
     names: dict[int, list[str]] = {ring.front: ["front"]}
     if not ring.full:
         names.setdefault(ring.back, []).append("next")
@@ -55,7 +56,7 @@ def draw_pointers(canvas: Canvas, corner: Point, chip: int, ring: Ring) -> None:
 
 
 def draw_circle(canvas: Canvas, centre: Point, chip: int, ring: Ring, written: int | None) -> None:
-    """The same slots, with the last beside the first."""
+    """Draw the slots in a circle, with the last beside the first."""
 
     def around(slot: float, radius: float) -> Point:
         angle = tau * slot / len(ring.slots)
@@ -78,9 +79,10 @@ def draw_circle(canvas: Canvas, centre: Point, chip: int, ring: Ring, written: i
 
 
 def summary(ring: Ring) -> str:
+    """Return a line that gives the queue's front, length and capacity."""
     return f"front {ring.front}, length {ring.length}, capacity {len(ring.slots)}"
 
 
 def reading(ring: Ring) -> str:
-    """What removing every item would give."""
+    """Return, as one line, the items that emptying the queue would give."""
     return " ".join(item or "None" for item in ring.items()) or "(nothing)"

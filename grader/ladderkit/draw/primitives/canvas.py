@@ -1,4 +1,4 @@
-"""Boxes, lines and text, gathered into one SVG. The styles are in templates/picture.css."""
+"""Gathers boxes, lines and text into one SVG. The styles are in templates/picture.css."""
 
 import functools
 import re
@@ -23,56 +23,67 @@ _ARROWHEAD = (
 
 
 class Shape(NamedTuple):
+    """One SVG element of a picture."""
+
     tag: str
-    style: str
-    place: dict[str, int | str]
+    style: str  # CSS classes, with spaces between
+    place: dict[str, int | str]  # the attributes that give its position and size
     text: str = ""
 
 
 def chip_width(letters: int) -> int:
+    """Return the width of a chip, which is a box round a word, for so many letters."""
     return LETTER_WIDTH * letters + 14
 
 
 class Canvas:
-    """Coordinates are rounded to whole pixels, so a picture is the same on every machine."""
+    """A picture that shapes are drawn on, and that can be written as SVG.
+
+    Coordinates are rounded to whole pixels, so a picture is the same on every machine.
+    """
 
     def __init__(self, width: float, height: float) -> None:
         self.width, self.height = round(width), round(height)
         self._shapes: list[Shape] = []
 
     def text(self, at: Point, text: str, style: str = "") -> None:
-        """Text centred on a point, unless its style has `left` or `right`."""
+        """Draw text, centred on a point unless its style has `left` or `right`."""
         self._shapes.append(Shape("text", style, {"x": round(at[0]), "y": round(at[1])}, text))
 
     def box(
         self, centre: Point, width: float, height: float, style: str, rounded: bool = True
     ) -> None:
+        """Draw a rectangle round a centre."""
         x, y = round(centre[0] - width / 2), round(centre[1] - height / 2)
         place = {"x": x, "y": y, "width": round(width), "height": round(height)}
-        self._shapes.append(Shape("rect", style, {**place, **({"rx": 5} if rounded else {})}))
+        if rounded:
+            place["rx"] = 5
+        self._shapes.append(Shape("rect", style, {**place}))
 
     def chip(self, centre: Point, word: str, width: float, style: str) -> None:
-        """A word in a box."""
+        """Draw a word in a box."""
         self.box(centre, width, CHIP_HEIGHT, style)
         if word:
             self.text(centre, word, f"word {style}")
 
     def line(self, *points: Point, style: str) -> None:
-        """A straight line through two points, or a curve with one or two control points."""
+        """Draw a straight line between two points, or a curve with one or two control points."""
         first, *rest = (f"{round(x)} {round(y)}" for x, y in points)
-        command = "LQC"[len(rest) - 1]
+        command = "LQC"[len(rest) - 1]  # SVG's line, quadratic curve and cubic curve
         self._shapes.append(Shape("path", style, {"d": f"M{first}{command}{' '.join(rest)}"}))
 
     def trail(self, points: Iterable[Point], style: str) -> None:
-        """Straight lines through any number of points."""
+        """Draw straight lines through any number of points."""
         places = (place for place, _ in groupby(f"{round(x)} {round(y)}" for x, y in points))
         self._shapes.append(Shape("path", style, {"d": "M" + " ".join(places)}))
 
     def dots(self, points: Iterable[Point]) -> None:
+        """Draw a dot at each point."""
         marks = "".join(f"M{round(x)} {round(y)}h0" for x, y in points)
         self._shapes.append(Shape("path", "dots", {"d": marks}))
 
     def svg(self) -> str:
+        """Return the picture as SVG, with the styles that it uses."""
         size = (
             f'width="{self.width}" height="{self.height}" viewBox="0 0 {self.width} {self.height}"'
         )
@@ -89,13 +100,13 @@ class Canvas:
         )
 
     def uri(self) -> str:
-        """The picture as an image address: an untrusted notebook would drop an inline SVG."""
+        """Return the picture as a data URI, since an untrusted notebook drops an inline SVG."""
         return "data:image/svg+xml;base64," + b64encode(self.svg().encode()).decode()
 
 
 @functools.cache
 def _styles(used: frozenset[str]) -> str:
-    """The rules that these classes need. A notebook holds hundreds of pictures."""
+    """Return only the CSS rules that these classes need, since a notebook has many pictures."""
     rules = []
     for rule in asset("picture.css").splitlines():
         names = re.findall(r"[.#](\w+)", rule.partition("{")[0])
@@ -105,7 +116,7 @@ def _styles(used: frozenset[str]) -> str:
 
 
 def swatch(style: str) -> Canvas:
-    """A sample of a style, for a legend."""
+    """Return a small sample of a style, for a legend."""
     canvas = Canvas(38, 24)
     if style.startswith(("link", "route", "series")):
         canvas.line((3, 12), (33, 12), style=style)

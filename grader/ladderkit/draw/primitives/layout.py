@@ -1,4 +1,4 @@
-"""Where the words of a small graph go: in rows, by their distance from the start."""
+"""Places the words of a small graph in rows, by their distance from the start."""
 
 from itertools import combinations
 
@@ -17,7 +17,10 @@ _LEVEL_WEIGHT = 4  # an edge within a row bends if its ends are apart, so keep t
 
 
 class Layout:
-    """Positions are relative to the top left corner of the graph."""
+    """The positions of a graph's words and edges, measured from its top left corner.
+
+    Words that cannot be reached go in a last row. Raises KitError for a graph too large to draw.
+    """
 
     def __init__(self, graph: Drawable, start: str) -> None:
         words = sorted({*graph.words, start})
@@ -40,6 +43,7 @@ class Layout:
         self.height = max((len(self.rows) - 1) * ROW_PITCH + CHIP_HEIGHT, lowest - _BEND / 2)
 
     def _places(self) -> dict[str, Point]:
+        """Return the centre of each word's box, with every row centred."""
         return {
             word: (
                 (self.width + (2 * at + 1 - len(row)) * self._pitch) // 2,
@@ -50,6 +54,7 @@ class Layout:
         }
 
     def _tangle(self) -> float:
+        """Return how untidy the rows are: a weighted sum of the edges' squared widths."""
         places = self._places()
         ends = [(places[a], places[b]) for a, b in self.edges]
         return sum((a[0] - b[0]) ** 2 * (_LEVEL_WEIGHT if a[1] == b[1] else 1) for a, b in ends)
@@ -68,7 +73,7 @@ class Layout:
                         row[i], row[j] = row[j], row[i]
 
     def line(self, source: str, target: str) -> list[Point]:
-        """Points for a line from one word's box to another's, clear of the boxes between."""
+        """Return the points of a line from one word's box to another's, clear of those between."""
         (x1, y1), (x2, y2) = self.places[source], self.places[target]
         way = 1 if x2 > x1 else -1
         half, drop = self.chip / 2, CHIP_HEIGHT / 2 + _CLEARANCE

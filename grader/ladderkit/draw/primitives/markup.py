@@ -1,4 +1,4 @@
-"""SVG and HTML from the standard library alone, so that a student's zip can draw too."""
+"""Writes SVG and HTML with the standard library alone, so that a student's zip can draw too."""
 
 import functools
 from html import escape
@@ -8,10 +8,15 @@ from ladderkit.assignment.locate import PACKAGE
 
 @functools.cache
 def asset(name: str) -> str:
+    """Return the text of a file in draw/templates."""
     return (PACKAGE / "draw/templates" / name).read_text("utf-8").strip()
 
 
 def element(tag: str, text: str = "", /, **attributes: object) -> str:
-    """One element. Its text and attributes are escaped, so words stay text."""
+    """Return one HTML or SVG element, with its text and attributes escaped.
+
+    A trailing underscore is dropped from an attribute's name, so `class_` gives `class`.
+    """
     named = (f' {key.rstrip("_")}="{escape(str(value))}"' for key, value in attributes.items())
-    return f"<{tag}{''.join(named)}" + (f">{escape(text)}</{tag}>" if text else "/>")
+    opening = f"<{tag}{''.join(named)}"
+    return f"{opening}>{escape(text)}</{tag}>" if text else f"{opening}/>"

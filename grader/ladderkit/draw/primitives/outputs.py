@@ -1,4 +1,4 @@
-"""What a cell can show: a step player, a table, a plain message, or several of them."""
+"""Defines what a cell can show: a step player, a table, a plain message, or several of them."""
 
 import itertools
 from collections.abc import Callable, Sequence
@@ -13,7 +13,7 @@ from ladderkit.errors import KitError
 
 Arguments = ParamSpec("Arguments")
 
-_NO_MATHS = "tex2jax_ignore mathjax_ignore"
+_NO_MATHS = "tex2jax_ignore mathjax_ignore"  # or Jupyter would typeset text between dollar signs
 # Styles are given in place as well as in player.css, which an untrusted notebook drops.
 _SHRINKS = "max-width: 100%; height: auto"
 _PROSE = "font-size: 18px; line-height: 1.35; margin: 4px 0"
@@ -30,25 +30,31 @@ class Output:
             publish_display_data(part.bundle())  # type: ignore[no-untyped-call]
 
     def parts(self) -> "Sequence[Output]":
+        """Return the outputs to display, one below another."""
         return [self]
 
     def bundle(self) -> dict[str, str]:
+        """Return the content by MIME type, as Jupyter takes it."""
         return {"text/html": self.html(), "text/plain": repr(self)}
 
     def html(self) -> str:
+        """Return the content as HTML."""
         raise NotImplementedError
 
 
 class Frame(NamedTuple):
+    """One step of a player: its pictures and their caption."""
+
     panels: Sequence[Canvas]  # side by side where they fit, and otherwise stacked
     caption: str
 
     def html(self) -> str:
+        """Return the caption and the pictures as HTML."""
         images = (
             element(
                 "img",
                 src=panel.uri(),
-                alt="" if at else self.caption,
+                alt=self.caption if at == 0 else "",
                 width=panel.width,
                 height=panel.height,
                 style=f"{_SHRINKS}; --w: {panel.width}",
@@ -97,6 +103,8 @@ class Player(Output):
 
 @dataclass(frozen=True, repr=False)
 class Table(Output):
+    """A table in which columns of numbers are aligned to the right."""
+
     headings: Sequence[str]
     rows: Sequence[Sequence[object]]
 
@@ -122,6 +130,8 @@ class Table(Output):
 
 @dataclass(frozen=True, repr=False)
 class Message(Output):
+    """A paragraph of plain text, with an optional quotation."""
+
     text: str
     quoted: str = ""  # shown below the text, with its lines kept
 
@@ -135,6 +145,8 @@ class Message(Output):
 
 
 class Several(Output):
+    """Outputs that are displayed one below another. Only its `parts` have HTML."""
+
     def __init__(self, *outputs: Output) -> None:
         self._outputs = outputs
 
@@ -146,7 +158,7 @@ class Several(Output):
 
 
 def plainly(show: Callable[Arguments, Output]) -> Callable[Arguments, Output]:
-    """Turn a KitError into a message, so that a slip in front of a class is no traceback."""
+    """Wrap a function so that a KitError is shown as a message, and a class sees no traceback."""
 
     @wraps(show)
     def guarded(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Output:

@@ -1,4 +1,4 @@
-"""The three parts of a search's picture: the graph, the frontier and the back-links."""
+"""Draws the three parts of a search's picture: the graph, the frontier and the back-links."""
 
 from itertools import pairwise
 
@@ -19,9 +19,10 @@ _FRONTIERS: dict[Order, str] = {
 
 
 def draw_graph(canvas: Canvas, corner: Point, layout: Layout, run: Replay, moment: Moment) -> None:
-    """Every word and edge, with back-links as arrows and the answer as thick arrows."""
+    """Draw every word and edge, with back-links as arrows and the answer as thick arrows."""
     answer = set(pairwise(moment.path[::-1]))
-    pairs = [*(moment.links.items() if run.shows_links else ()), *pairwise(moment.path[::-1])]
+    pairs = list(moment.links.items()) if run.shows_links else []
+    pairs += pairwise(moment.path[::-1])
     arrows = [(a, b) for a, b in dict.fromkeys(pairs) if a != b and {a, b} <= layout.places.keys()]
     lines = [(e, "") for e in layout.edges if e not in arrows and e[::-1] not in arrows]
     lines += [(arrow, "route" if arrow in answer else "link") for arrow in arrows]
@@ -38,8 +39,9 @@ def _shift(point: Point, by: Point) -> Point:
 
 
 def draw_tolls(canvas: Canvas, corner: Point, layout: Layout, tolls: Tolls) -> None:
-    """The cost of each edge that has one, on its middle."""
-    for ends, cost in {(min(ends), max(ends)): cost for ends, cost in tolls.items()}.items():
+    """Write the cost of each edge that has a toll beside its middle."""
+    by_edge = {(min(ends), max(ends)): cost for ends, cost in tolls.items()}
+    for ends, cost in by_edge.items():
         if ends in layout.edges:
             (x1, y1), *_, (x2, y2) = layout.line(*ends)
             middle = _shift(((x1 + x2) / 2 + 12, (y1 + y2) / 2), corner)
@@ -47,6 +49,7 @@ def draw_tolls(canvas: Canvas, corner: Point, layout: Layout, tolls: Tolls) -> N
 
 
 def draw_row_names(canvas: Canvas, corner: Point, layout: Layout) -> None:
+    """Write beside each row how many steps it is from the start."""
     canvas.text(_shift((0, -14), corner), "steps", "small")
     for row in range(len(layout.rows)):
         name = str(row) if row <= layout.depth else "∞"
@@ -54,6 +57,7 @@ def draw_row_names(canvas: Canvas, corner: Point, layout: Layout) -> None:
 
 
 def frontier_pitch(labelled: bool) -> int:
+    """Return the distance from one row of waiting words to the next."""
     return CHIP_HEIGHT + FRONTIER_GAP + (LABEL_HEIGHT if labelled else 0)
 
 
@@ -66,7 +70,7 @@ def draw_frontier(
     grid: tuple[int, int],
     labelled: bool,
 ) -> None:
-    """The frontier in a grid of (columns, rows), each word over its label if `labelled`."""
+    """Draw the frontier in a grid of (columns, rows), each word over its label if `labelled`."""
     columns, rows = grid
     canvas.text(_shift((0, 10), corner), _FRONTIERS[order], "bold left")
     if not moment.frontier:
@@ -85,11 +89,12 @@ def draw_frontier(
 
 
 def link_width(layout: Layout) -> int:
+    """Return the width of one column of back-links."""
     return (2 * layout.letters + 3) * LETTER_WIDTH + 32
 
 
 def draw_links(canvas: Canvas, corner: Point, layout: Layout, moment: Moment, rows: int) -> None:
-    """The back-links in the order they were made, with a box round the newest."""
+    """List the back-links in the order they were made, with a box round the one just written."""
     canvas.text(_shift((0, 10), corner), "Back-links", "bold left")
     for at, (word, parent) in enumerate(moment.links.items()):
         column, row = divmod(at, rows)

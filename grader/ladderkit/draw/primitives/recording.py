@@ -40,16 +40,23 @@ _SHOWN_IF_STOPPED = 40
 
 
 class SearchStopped(KitError):
+    """Raised when a reader's search fails, seems endless or cannot be run as asked."""
+
     def _render_traceback_(self) -> list[str]:
-        """Jupyter shows this in place of a traceback."""
+        """Return the lines that Jupyter shows in place of a traceback."""
         return [str(self)]
 
 
 class _Endless(BaseException):
-    """Not an Exception, so that the search's own `except Exception` does not catch it."""
+    """Raised inside a search to stop it.
+
+    It is not an Exception, so that the search's own `except Exception` does not catch it.
+    """
 
 
 class _Seen(NamedTuple):
+    """The state of a recorded search after one change."""
+
     frontier: tuple[str, ...]
     links: dict[str, str]
 
@@ -73,7 +80,7 @@ class _Watch:
         self.recording = Recording()
 
     def run(self, work: Callable[[], Any], objects: Objects | None = None) -> Any:
-        """What the work returns. Raises SearchStopped if it fails or seems endless."""
+        """Return what `work` returns. Raises SearchStopped if it fails or seems endless."""
         recorder = Recorder(
             self._file_of,
             self._keep,
@@ -94,6 +101,7 @@ class _Watch:
             sys.settrace(before)
 
     def _file_of(self, frame: FrameType) -> str:
+        """Return the file of a frame that is to be recorded, and "" for any other frame."""
         if frame.f_globals is not self._own:
             return ""
         frame.f_trace_opcodes = _jumps_to_itself(frame.f_code)
@@ -110,6 +118,7 @@ class _Watch:
             raise _Endless
 
     def _reason(self, error: BaseException) -> str:
+        """Return a message that says why the search stopped, and at which of its lines."""
         frames = traceback.walk_tb(error.__traceback__)
         own = [(f.f_code.co_filename, line) for f, line in frames if f.f_globals is self._own]
         file, number = own[-1] if own else ("", 0)
@@ -121,7 +130,10 @@ class _Watch:
 
 @functools.lru_cache(maxsize=64)
 def _jumps_to_itself(code: CodeType) -> bool:
-    """As `while True: pass` does, which begins no new line and so would never be stopped."""
+    """Say whether the code has an instruction that jumps to itself, as `while True: pass` does.
+
+    Such a loop begins no new line, so tracing by lines alone would never stop it.
+    """
     return any(
         i.opcode in dis.hasjrel + dis.hasjabs and i.argval == i.offset
         for i in dis.get_instructions(code)
@@ -129,21 +141,30 @@ def _jumps_to_itself(code: CodeType) -> bool:
 
 
 def answer(search: SearchFunction, start: object, goal: object, neighbors: Near) -> Any:
-    """What `search(start, goal, neighbors)` returns, on a graph of any size, if it ever does."""
+    """Return what `search(start, goal, neighbors)` returns, on a graph of any size.
+
+    Raises SearchStopped if the search fails or seems endless.
+    """
     return _Watch(search, LARGE_SECONDS).run(lambda: search(start, goal, neighbors))
 
 
 def record(
     search: SearchFunction, start: object, goal: object, neighbors: Near, title: str = ""
 ) -> Replay:
-    """The steps of `search(start, goal, neighbors)`. If it does not end well, the first few."""
+    """Run `search(start, goal, neighbors)` on a small graph, and return a replay of its steps.
+
+    If the search fails or seems endless, the replay has only its first steps, and says why.
+    """
+    # `neighbors` may be the reader's code too, so it also runs under a time limit.
     graph = _Watch(search, SMALL_SECONDS, each_line=0).run(lambda: _explore(start, neighbors))
     if graph is None:
         raise SearchStopped(f"A search can be recorded on at most {MAX_PLACES} places.")
-    first, last = str(start), None if goal is None else str(goal)
+    first = str(start)
+    last = None if goal is None else str(goal)
     if last is not None:
         graph.words.setdefault(last, [])
-    watch, path, problem = _Watch(search, SMALL_SECONDS, MAX_MOMENTS), None, ""
+    watch = _Watch(search, SMALL_SECONDS, each_line=MAX_MOMENTS)
+    path, problem = None, ""
     places = Objects(functools.partial(_name_of_place, type(start), graph))
     try:
         path = watch.run(lambda: search(start, goal, neighbors), places)
@@ -164,7 +185,7 @@ def record(
 
 
 def _name_of_place(kind: type, graph: _Drawn, value: object) -> str | None:
-    """What a place of the graph prints as; None for any other value."""
+    """Return what a place of the graph prints as, or None for any other value."""
     try:
         return name if type(value) is kind and (name := str(value)) in graph.words else None
     except Exception:  # the recorder also sees a place while its __init__ is still running
@@ -174,30 +195,38 @@ def _name_of_place(kind: type, graph: _Drawn, value: object) -> str | None:
 def _states(
     recording: Recording, words: Mapping[str, Sequence[str]], start: str
 ) -> tuple[list[_Seen], Order, bool]:
-    """The frontier and the links after each change, the kind of search, and if that is all."""
+    """Return the state after each change, the kind of search, and whether that is all of it."""
     span = range(len(recording.events))
     frontiers = _queue_contents(recording, span, start)
     is_recursive = not frontiers
-    frontiers = frontiers or _open_calls(recording, words)
+    if is_recursive:
+        frontiers = _open_calls(recording, words)
+    if not frontiers:
+        return [], "queue", not recording.is_cut
     written = defaultdict(list)
     for move in link_moves(recording, span, words):
         written[move.at].append((move.word, move.target))
     seen = [_Seen((), {})]
-    for at in sorted({*frontiers, *written}) if frontiers else ():
+    is_whole = not recording.is_cut
+    for at in sorted({*frontiers, *written}):
         frontier = frontiers.get(at, seen[-1].frontier)
         if len(seen) > MAX_MOMENTS or len(frontier) >= MAX_PLACES:
-            return seen[1:], "dfs" if is_recursive else _order(seen), False
-        if (now := _Seen(frontier, seen[-1].links | dict(written[at]))) != seen[-1]:
+            is_whole = False
+            break
+        now = _Seen(frontier, seen[-1].links | dict(written[at]))
+        if now != seen[-1]:
             seen.append(now)
-    return seen[1:], "dfs" if is_recursive and frontiers else _order(seen), not recording.is_cut
+    order: Order = "dfs" if is_recursive else _order(seen)
+    return seen[1:], order, is_whole
 
 
 def _queue_contents(recording: Recording, span: range, start: str) -> dict[int, tuple[str, ...]]:
-    """What the frontier holds at each event at which it changed."""
+    """Return what the frontier holds at each event at which it changed."""
     versions = find_queue(recording, span, [start])
     deques = [n for n, history in recording.histories.items() if history[0][1].kind == "deque"]
     if not versions and len(deques) == 1:  # nothing was ever taken from it
         versions = list(recording.versions(deques[0], span))
+    # An item may hold several words, so keep the way of reading it that finds most different ones.
     readings = (
         {v.at: tuple(filter(None, map(word_in, v.items))) for v in versions}
         for word_in in WAYS_TO_READ
@@ -208,7 +237,11 @@ def _queue_contents(recording: Recording, span: range, start: str) -> dict[int, 
 def _open_calls(
     recording: Recording, words: Mapping[str, Sequence[str]]
 ) -> dict[int, tuple[str, ...]]:
-    """The places that the calls of a recursive function are at, whenever one begins or ends."""
+    """Return the places of a recursive function's open calls, whenever one begins or ends.
+
+    The result is empty if the search should have recursed and did not.
+    """
+    # For each function and parameter, the place that it was given in each call.
     places: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)
     for call in list(recording.calls.values())[1:]:
         for name, value in call.variables.items():
@@ -216,6 +249,7 @@ def _open_calls(
                 places[call.function, name][call.call] = value
 
     def recursions(calls: dict[int, str]) -> int:
+        """Count the different places that were reached by one of these calls from another."""
         return len({word for call, word in calls.items() if recording.calls[call].caller in calls})
 
     chosen = max(places.values(), key=recursions, default={})
@@ -231,7 +265,10 @@ def _open_calls(
 
 
 def _labelled(moments: list[Moment]) -> list[Moment]:
-    """Where waiting words have no links of their own, label each by the word that it came from."""
+    """Return the moments, with labels added if some waiting word has no link to give it one.
+
+    Such a label is one more than that of the word last taken before this one was added.
+    """
     if all(word in moment.links for moment in moments[1:] for word in moment.frontier):
         return moments
     labels: list[int] = []
@@ -240,12 +277,15 @@ def _labelled(moments: list[Moment]) -> list[Moment]:
         if (place := _taken(before.frontier, moment.frontier)) is not None:
             label = labels.pop(place)
             taken.add(before.frontier[place])
-        labels = (labels + [label + 1] * len(moment.frontier))[: len(moment.frontier)]
-        moments[at], before = replace(moment, labels=tuple(labels), taken=frozenset(taken)), moment
+        labels = labels[: len(moment.frontier)]
+        labels += [label + 1] * (len(moment.frontier) - len(labels))
+        moments[at] = replace(moment, labels=tuple(labels), taken=frozenset(taken))
+        before = moment
     return moments
 
 
 def _explore(start: object, neighbors: Near) -> _Drawn | None:
+    """Return the graph that can be reached from the start, or None if it has too many places."""
     places, names = [start], {str(start): list[str]()}
     for place in places:
         for other in islice(neighbors(place), MAX_WAITING):
@@ -259,7 +299,10 @@ def _explore(start: object, neighbors: Near) -> _Drawn | None:
 
 
 def _taken(before: Sequence[str], after: Sequence[str]) -> int | None:
-    """The place in the frontier of the word that has just left it; the front, if it may be that."""
+    """Return the index in the frontier of the word that has just left it, or None if none has.
+
+    If it may have been the word at the front, the answer is 0.
+    """
     if len(after) >= len(before):
         return None
     if before[1:] == after:
@@ -269,7 +312,7 @@ def _taken(before: Sequence[str], after: Sequence[str]) -> int | None:
 
 
 def _order(seen: Sequence[_Seen]) -> Order:
-    """A stack, if there was ever a choice and the newest word was always taken."""
+    """Return "stack" if there were choices and each took the newest word, and otherwise "queue"."""
     choices = [
         before.frontier[:-1] == after.frontier
         for before, after in pairwise(seen)
@@ -279,7 +322,7 @@ def _order(seen: Sequence[_Seen]) -> Order:
 
 
 def _moments(seen: Sequence[_Seen], order: Order, goal: str | None) -> Iterator[Moment]:
-    """A moment for each change, except that linking a word and adding it make one."""
+    """Yield a moment for each change, except that linking a word and adding it make one."""
     before, current = _Seen((), {}), ""
     for at, now in enumerate(seen):
         linked, added = _changes(before, now)
@@ -305,13 +348,14 @@ def _moments(seen: Sequence[_Seen], order: Order, goal: str | None) -> Iterator[
 
 
 def _changes(before: _Seen, now: _Seen) -> tuple[str, str]:
-    """The word whose link has been written, and the one that has been added; "" for none."""
+    """Return the word whose link was written and the word that was added, with "" for none."""
     linked = next((word for word in now.links if now.links[word] != before.links.get(word)), "")
     added = (w for w in now.frontier if now.frontier.count(w) > before.frontier.count(w))
     return linked, next(added, "")
 
 
 def _growth(added: str, linked: str, before: _Seen, now: _Seen, order: Order) -> tuple[str, str]:
+    """Return the action and the caption for a step that adds a word, links one, or does both."""
     word = added or linked
     parent = now.links.get(word, "")
     if linked in before.links:
@@ -321,12 +365,13 @@ def _growth(added: str, linked: str, before: _Seen, now: _Seen, order: Order) ->
     if added == linked:
         return describe(Step("add", word, parent), order)
     if added:
-        return f"add {word}", f"Add {word}{', without giving it a new link' * bool(now.links)}."
+        unlinked = ", without giving it a new link" if now.links else ""
+        return f"add {word}", f"Add {word}{unlinked}."
     return f"link {word}", f"Link {word} back to {parent}, without adding it."
 
 
 def _ending(last: Moment, goal: str | None, returned: object) -> Moment:
-    """The answer is what the function returned, whatever its links say."""
+    """Return the final moment. Its answer is what the function returned, not what links say."""
     end = finished([last], goal)[-1]
     if not last.links:
         end = replace(end, note="The search returned no path.")

@@ -1,4 +1,4 @@
-"""A search's trace, replayed into the state of things after each step."""
+"""Replays a search's trace, to give the state of the search after each step."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -17,6 +17,8 @@ TITLES: dict[Order, str] = {"queue": "Queue", "stack": "Stack", "dfs": "Depth-fi
 
 @dataclass(frozen=True)
 class Moment:
+    """The state of a search after one step, with the words that describe that step."""
+
     frontier: tuple[str, ...] = ()  # oldest first
     links: Mapping[str, str] = field(default_factory=dict)
     current: str = ""  # the word whose neighbours are being tried
@@ -24,37 +26,42 @@ class Moment:
     path: tuple[str, ...] = ()  # as much of the answer as has been read back
     action: str = ""  # a few words, for the top of a panel
     note: str = ""  # a sentence, for a caption
-    taken: frozenset[str] | None = (
-        None  # the words seen to leave the frontier, in a recorded search
-    )
+    # The words seen to leave the frontier, in a recorded search.
+    taken: frozenset[str] | None = None
     labels: tuple[int, ...] = ()  # of the frontier's words, if their back-links do not give them
 
     def route_to(self, word: str) -> list[str]:
-        """The words from the start to this one, by the back-links."""
+        """Return the words from the start to this one, by the back-links."""
         route = [word]
         while self.links.get(route[-1], word) not in route:
             route.append(self.links[route[-1]])
         return route[::-1]
 
     def state(self, word: str) -> str:
-        """The style that a word is drawn in."""
+        """Return the style that a word is drawn in."""
         if word == self.current:
             return "current"
         if word in self.frontier:
             return "waiting"
-        return "done" if word in (self.links if self.taken is None else self.taken) else "unseen"
+        done = self.links if self.taken is None else self.taken
+        return "done" if word in done else "unseen"
 
     def labelled(self) -> dict[str, int]:
-        """Each word of the frontier, with its label. One that waits twice has its first."""
+        """Return each word of the frontier with its label. One that waits twice has its first."""
         return {word: self.label_at(self.frontier.index(word)) for word in self.frontier}
 
     def label_at(self, place: int) -> int:
-        """How many steps from the start the search has a word of the frontier to be."""
+        """Return the label of the waiting word at an index: its steps from the start.
+
+        The steps are counted along the way that this search came, which may not be the shortest.
+        """
         return self.labels[place] if self.labels else len(self.route_to(self.frontier[place])) - 1
 
 
 @dataclass(frozen=True)
 class Replay:
+    """A whole search of one graph, as the moments that a player steps through."""
+
     title: str
     graph: Drawable
     start: str
@@ -62,22 +69,23 @@ class Replay:
     order: Order
     moments: tuple[Moment, ...]
     problem: str = ""  # why it did not run to its end
-    shows_links: bool = True  # not if they were never seen, but only worked out
+    shows_links: bool = True  # False if the back-links were inferred, and never seen
 
     @property
     def path(self) -> list[str]:
-        """The answer; empty if there is none."""
+        """Return the answer, which is empty if there is none."""
         return list(self.moments[-1].path)
 
     @property
     def links(self) -> dict[str, str]:
+        """Return the back-links as they stand at the last moment."""
         return dict(self.moments[-1].links)
 
 
 def search(
     graph: Graph, start: str, goal: str | None = None, order: Order = "queue", title: str = ""
 ) -> Replay:
-    """Run the kit's search on a graph that is small enough to draw."""
+    """Run the kit's search on a graph that is small enough to draw, and return its replay."""
     if order not in TITLES:
         raise KitError(f"the order is one of {', '.join(TITLES)}, not {order!r}")
     trace = trace_search(start, goal, graph.neighbours, order)
@@ -86,7 +94,7 @@ def search(
 
 
 def replay(steps: Iterable[Step], order: Order = "queue") -> Iterator[Moment]:
-    """The moment after each step. A word added twice keeps its first link."""
+    """Yield the moment after each step. A word that is added twice keeps its first link."""
     frontier: list[str] = []
     links: dict[str, str] = {}
     current = ""
@@ -95,7 +103,8 @@ def replay(steps: Iterable[Step], order: Order = "queue") -> Iterator[Moment]:
             frontier.append(step.word)
             links.setdefault(step.word, step.parent)
         else:
-            current = current if step.action == "drop" else step.word
+            if step.action != "drop":
+                current = step.word
             if step.word in frontier and step.action != "look":
                 frontier.remove(step.word)
         if order == "dfs":
@@ -105,7 +114,7 @@ def replay(steps: Iterable[Step], order: Order = "queue") -> Iterator[Moment]:
 
 
 def describe(step: Step, order: Order) -> tuple[str, str]:
-    """A few words for the top of a panel, and a sentence for a caption."""
+    """Return a step in a few words for the top of a panel, and in a sentence for a caption."""
     action, word, parent = step
     if action == "add" and word == parent:
         return f"start at {word}", f"Start at {word}, which links to itself."
@@ -124,7 +133,7 @@ def describe(step: Step, order: Order) -> tuple[str, str]:
 
 
 def finished(moments: Iterable[Moment], goal: str | None) -> tuple[Moment, ...]:
-    """The moments, and one more that shows how the search came out."""
+    """Return the moments, and one more that shows how the search came out."""
     *earlier, last = moments
     end = replace(last, current="", changed="")
     if goal and goal in last.links:
@@ -140,7 +149,7 @@ def finished(moments: Iterable[Moment], goal: str | None) -> tuple[Moment, ...]:
 
 
 def read_back(run: Replay, goal: str) -> Replay:
-    """Follow a finished run's back-links from one word to the start, a link at a time."""
+    """Return a replay that follows a finished run's back-links from a word to the start."""
     last = replace(run.moments[-1], frontier=())
     if goal not in last.links:
         raise KitError(f"the search never reached {goal!r}, so it has no back-link")
@@ -156,12 +165,12 @@ def read_back(run: Replay, goal: str) -> Replay:
 
 
 def cost(path: Sequence[str], tolls: Tolls) -> int:
-    """The cost of a path. A step costs 1 unless it has a toll, which holds both ways."""
+    """Return the cost of a path. A step costs 1 unless it has a toll, which holds both ways."""
     return sum(tolls.get((a, b), tolls.get((b, a), 1)) for a, b in pairwise(path))
 
 
 def frontier_sizes(trace: Trace) -> list[int]:
-    """How many words the frontier holds after each step. Quick on a trace of any length."""
+    """Return how many words the frontier holds after each step. This is quick on a long trace."""
     sizes = [0]
     for step in trace.steps:
         sizes.append(sizes[-1] + (1 if step.action == "add" else -1))
