@@ -1,4 +1,4 @@
-"""Why a case failed. Each assignment adds causes of its own in rules/checks.py."""
+"""Define the general causes of a failed case. An assignment adds its own in rules/checks.py."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ Trait = Literal[
 
 @dataclass(frozen=True)
 class Cause:
-    """Fixed text, so that it is safe to show for a hidden case."""
+    """A kind of failure. Its text is fixed, so that it is safe to show for a hidden case."""
 
     name: str
     summary: str
@@ -32,11 +32,14 @@ class Cause:
     traits: tuple[Trait, ...] = ()
 
     def found(self, message: str, diff: str | None = None, safe: str = "") -> "Finding":
+        """Return a finding of this cause, with the details of one run."""
         return Finding(self, message, diff, safe)
 
 
 @dataclass(frozen=True)
 class Finding:
+    """The cause of one failed run, with its details."""
+
     cause: Cause
     message: str  # may quote the input and the output
     diff: str | None = None  # in place of the diff of the whole output
@@ -45,7 +48,7 @@ class Finding:
     quoted: str = ""  # the line of output that it is about
 
     def explained_by(self, explanation: "Finding | None") -> "Finding":
-        """The same finding for the score, with something more helpful to tell the student."""
+        """Return the finding with a more helpful one, if given, to tell. The score is the same."""
         return replace(self, explanation=explanation or self.explanation)
 
 
@@ -60,6 +63,7 @@ class WrongOutput:
 
     @property
     def expected(self) -> list[str]:
+        """The lines of the golden."""
         return output_lines(self.case.expected)
 
 
@@ -67,12 +71,12 @@ class WrongOutput:
 class Remark:
     """Something that costs no points, but that the student and the marker should know."""
 
-    note: str
-    flag: str
+    note: str  # for the student
+    flag: str  # for the marker
 
 
 class Accepted:
-    """A check's word that an output is right although it differs from the golden."""
+    """What a check returns for an output that is right although it differs from the golden."""
 
 
 ACCEPTED = Accepted()
@@ -225,16 +229,17 @@ VOIDED = Cause("voided", "voided by the instructor", "It does not count for or a
 
 
 def stray_line(lines: Sequence[str], at: int) -> Finding:
+    """Return the finding that the line at this index of the output is extra."""
     message = f'Line {at + 1} of the output is extra: "{visible(lines[at])}"'
     return Finding(STRAY_OUTPUT, message, quoted=lines[at])
 
 
 def plain_difference(expected: Sequence[str], actual: Sequence[str]) -> Finding:
-    """The explanation of last resort."""
+    """Return a finding on the first line that differs, for when nothing better can be said."""
     if not actual:
         return NO_OUTPUT.found("The program ended without printing anything.")
     at = first_difference(expected, actual)
-    remaining = iter(actual)
+    remaining = iter(actual)  # `in` uses it up, so the expected lines must come in their order
     if all(line in remaining for line in expected):
         return stray_line(actual, at)
     got = f'is "{visible(actual[at])}"' if at < len(actual) else "is missing"

@@ -1,4 +1,4 @@
-"""What each of Python's errors means, in a beginner's words."""
+"""Say what each of Python's errors means, in a beginner's words."""
 
 import re
 from collections.abc import Sequence

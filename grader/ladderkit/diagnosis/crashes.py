@@ -31,15 +31,21 @@ _SPECIAL = {"hash": "__hash__", "str": "__str__", "<": "__lt__", "==": "__eq__",
 def explain_crash(
     stderr: str, status: int, code: OwnCode, kinds: Sequence[ErrorKind] = ()
 ) -> Finding:
+    """Return the finding for a run that ended with an error status or by a signal.
+
+    `kinds` are the assignment's own wordings for errors.
+    """
     frames, error = last_traceback(stderr)
     if not frames:
         return _explain_status(stderr, status, code)
-    error, own = visible(error), list(dict.fromkeys(code.own(frames)))
+    error = visible(error)
+    own = list(dict.fromkeys(code.own(frames)))
     if error.startswith("NotImplementedError") and own:
         return causes.NOT_WRITTEN.found(f"The stub is still there: {own[-1]}.", safe=_safe(own, ""))
     unloaded = _failed_import(frames, code)
     own = own or _what_was_called(error, frames[-1], code)
-    said, safe = error + "".join(map(code.quoted, own[-FRAMES_SHOWN:])), _safe(own, error)
+    said = error + "".join(map(code.quoted, own[-FRAMES_SHOWN:]))
+    safe = _safe(own, error)
     refused = refusal(stderr, code)
     if error.startswith("PermissionError") or (refused and _AFTER_A_REFUSAL.search(error)):
         message = said.replace(error, refused.message, 1) if refused else said
@@ -56,7 +62,7 @@ def explain_crash(
 
 
 def _failed_import(frames: Sequence[StackFrame], code: OwnCode) -> str:
-    """The student's file that was being imported when the error arose, if one was."""
+    """Return the student's file that was being imported when the error arose, or ""."""
     for caller, frame in reversed(list(itertools.pairwise(frames))):
         is_importing = "importlib" in caller.file or _AN_IMPORT.search(caller.source)
         # The place of a syntax error is in no function, and not even in <module>.
@@ -66,7 +72,7 @@ def _failed_import(frames: Sequence[StackFrame], code: OwnCode) -> str:
 
 
 def _what_was_called(error: str, caller: StackFrame, code: OwnCode) -> list[StackFrame]:
-    """For an error that arose just outside the student's code, the definition that it is about."""
+    """Return the student's definition that an error just outside their code is about, if any."""
     words = re.findall(r"\w+|<|==", f"{error} {caller.source}")
     methods = re.findall(r"__\w+__|\w+(?=\(\))", error) + re.findall(r"\.(\w+)\(", caller.source)
     place = code.definition([*methods, *filter(None, map(_SPECIAL.get, words)), *words])
@@ -74,7 +80,11 @@ def _what_was_called(error: str, caller: StackFrame, code: OwnCode) -> list[Stac
 
 
 def _safe(own: Sequence[StackFrame], error: str) -> str:
-    """Only what a program cannot fill with its input: a built-in error's name, and a real line."""
+    """Return a sentence on where a crash was that may be shown for a hidden case.
+
+    It holds only what a program cannot fill with its input: a built-in error's name, and a real
+    line. It is empty if no line is the student's.
+    """
     name = error.partition(":")[0]
     is_built_in = isinstance(getattr(builtins, name, None), type) and name.endswith("Error")
     kind = name if is_built_in else "It stopped"
@@ -82,13 +92,12 @@ def _safe(own: Sequence[StackFrame], error: str) -> str:
 
 
 def _explain_status(stderr: str, status: int, code: OwnCode) -> Finding:
+    """Return the finding for a run that ended badly but left no traceback."""
     if status < 0:
         name = next((s.name for s in signal.Signals if s == -status), str(-status))
         return causes.CRASH.found(f"Python itself was stopped by signal {name}.")
-    said, place = (
-        visible(without_notes(stderr).strip().rpartition("\n")[2]),
-        exit_place(stderr, code),
-    )
+    said = visible(without_notes(stderr).strip().rpartition("\n")[2])
+    place = exit_place(stderr, code)
     where, safe = (code.quoted(place), _safe([place], "")) if place else ("", "")
     if causes.NO_SUCH_FILE is _TELLING_ERRORS.get(said.rpartition(": ")[2]):
         return causes.NO_SUCH_FILE.found(said + where, safe=safe)
@@ -100,23 +109,26 @@ def _explain_status(stderr: str, status: int, code: OwnCode) -> Finding:
 
 
 def exit_place(stderr: str, code: OwnCode) -> StackFrame | None:
-    """The student's line that led to a call of exit, if there was one."""
+    """Return the student's line that led to a call of exit, if there was one."""
     return next((p for note in notes_of("exit", stderr) for p in code.own(note.places)), None)
 
 
 def refusal(stderr: str, code: OwnCode) -> Finding | None:
-    """The last thing that was refused, if anything was, and the student's line that asked."""
-    for attempt, places in notes_of("refused", stderr)[-1:]:
-        own = code.own(places)[:1]
-        where = f", at {own[0]}" if own else ""
-        message = f"The grader refused its attempt to {visible(attempt)}{where}."
-        return causes.REFUSED.found(message, safe=_safe(own, ""))
-    return None
+    """Return a finding on the last thing that was refused, if any, and the line that asked."""
+    notes = notes_of("refused", stderr)
+    if not notes:
+        return None
+    attempt, places = notes[-1]
+    own = code.own(places)[:1]
+    where = f", at {own[0]}" if own else ""
+    message = f"The grader refused its attempt to {visible(attempt)}{where}."
+    return causes.REFUSED.found(message, safe=_safe(own, ""))
 
 
 def explain_lack(lacked: str, stderr: str, code: OwnCode) -> str:
-    """Why a program that may well be right cannot be graded under WebAssembly."""
-    own = [place for note in notes_of("lacks", stderr)[-1:] for place in code.own(note.places)]
+    """Return the reason why a program that may be right cannot be graded under WebAssembly."""
+    notes = notes_of("lacks", stderr)
+    own = code.own(notes[-1].places) if notes else []
     where = f"at {own[0]}, " if own else ""
     return (
         f"{where}the program needs {lacked}, which WebAssembly lacks. Grade it on Linux with "

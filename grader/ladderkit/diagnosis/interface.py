@@ -19,7 +19,7 @@ MOST_COMPARED = 200  # names, when looking for a near miss
 def interface_problems(
     file: str, stubs: ast.Module, code: OwnCode
 ) -> Iterator[tuple[StackFrame, str]]:
-    """How a file's classes differ from the starter's, each with the line to look at."""
+    """Yield each way in which a file's classes differ from the starter's, with its place."""
     tree = code.trees[file]
     classes = {node.name: node for _, node in code.nodes() if isinstance(node, ast.ClassDef)}
     asked_for = [node for node in stubs.body if isinstance(node, ast.ClassDef)]
@@ -36,7 +36,7 @@ def interface_problems(
 
 
 def problems_behind(error: str, source: str, code: OwnCode) -> Iterator[tuple[StackFrame, str]]:
-    """What is wrong with a method that a crash's error, or the line of the crash, names."""
+    """Yield what is wrong with any method that a crash's error, or its line of source, names."""
     named = set(re.findall(r"(\w+)\(", f"{error} {source}"))
     if not re.search("positional argument|'self' is not defined|is not callable", error):
         return
@@ -50,6 +50,7 @@ def problems_behind(error: str, source: str, code: OwnCode) -> Iterator[tuple[St
 def _class_problems(
     own: ast.ClassDef, wanted: ast.ClassDef, classes: Mapping[str, ast.ClassDef], tree: ast.Module
 ) -> Iterator[tuple[int, str]]:
+    """Yield a line and a sentence for each of the starter's methods that is missing or misfits."""
     family = _with_its_bases(own, wanted, classes)
     if not family or own not in tree.body or any(member.decorator_list for member in family):
         return
@@ -58,7 +59,8 @@ def _class_problems(
     have = {
         name: method for member in reversed(family) for name, method in _methods(member).items()
     }
-    have = {name.lower(): method for name, method in have.items()} if either_case else have
+    if either_case:
+        have = {name.lower(): method for name, method in have.items()}
     expected = _methods(wanted)
     for name, stub in expected.items():
         if method := have.get(name):
@@ -107,15 +109,20 @@ def _misfit(method: Function, stub: Function) -> str:
 def _why_missing(
     name: str, own: ast.ClassDef, others: Mapping[str, Function], tree: ast.Module
 ) -> Iterator[tuple[int, str]]:
+    """Yield a line and a sentence on a missing method, with the likeliest reason for it.
+
+    A missing `__init__` is reported only if there is such a reason.
+    """
     lacks = f"{own.name} has no method {name}."
     strays = [node for node in nodes_of(tree) if isinstance(node, Function) and node.name == name]
     in_a_class = {m for node in tree.body if isinstance(node, ast.ClassDef) for m in node.body}
+    public = [other for other in others if other[0] != "_"]
     if stray := next((node for node in strays if node not in in_a_class), None):
         place = "outside the class" if stray in tree.body else "inside another function"
         yield stray.lineno, f"{lacks} This def is {place}, because of how it is indented."
     elif near := _near(name, others):
         yield others[near].lineno, f"{lacks} It has {near}, which is spelt differently."
-    elif len(public := [other for other in others if other[0] != "_"]) == 1 and name[0] != "_":
+    elif len(public) == 1 and name[0] != "_":
         also = f"It has {public[0]}, which the starter does not."
         yield others[public[0]].lineno, f"{lacks} {also}"
     elif name == "__hash__":
@@ -128,11 +135,12 @@ def _why_missing(
 
 
 def _own_problems(own: ast.ClassDef) -> Iterator[tuple[str, int, str]]:
-    """What is wrong with any class's methods: each one's name, a line and a sentence."""
+    """Yield a name, a line and a sentence for each method that lacks self or that is hidden."""
     methods = {name: method for name, method in _methods(own).items() if not method.decorator_list}
     for name, method in methods.items():
-        first = [arg.arg for arg in method.args.posonlyargs + method.args.args][:1]
-        if first not in (["self"], ["this"], ["me"], ["s"], ["_"]) and not method.args.vararg:
+        parameters = method.args.posonlyargs + method.args.args
+        first = parameters[0].arg if parameters else ""
+        if first not in ("self", "this", "me", "s", "_") and not method.args.vararg:
             yield name, method.lineno, f"{own.name}.{name} has no self as its first parameter."
     for node in ast.walk(own):
         if (
@@ -157,20 +165,21 @@ def _methods(owner: ast.ClassDef) -> dict[str, Function]:
 
 
 def _binds(owner: ast.Module | ast.ClassDef, name: str) -> bool:
-    """Is the name given by an assignment or an import?"""
+    """Say whether an assignment or a `from` import in this body gives the name."""
     names = [dotted(t) for node in owner.body if isinstance(node, ast.Assign) for t in node.targets]
     imports = [a for node in owner.body if isinstance(node, ast.ImportFrom) for a in node.names]
     return name in names or any((alias.asname or alias.name) in (name, "*") for alias in imports)
 
 
 def _takes(method: Function, stub: Function) -> bool:
-    """Can it be called in every way that the stub can?"""
+    """Say whether a method takes every number of positional arguments that its stub does."""
     most, stub_most = (len(f.args.posonlyargs + f.args.args) for f in (method, stub))
     fewest, stub_fewest = most - len(method.args.defaults), stub_most - len(stub.args.defaults)
     return fewest <= stub_fewest and (most >= stub_most or method.args.vararg is not None)
 
 
 def _near(name: str, names: Iterable[str]) -> str:
+    """Return the one of `names` that is most like `name`, or "" if none is close."""
     plain = {re.sub("_", "", other.lower())[:60]: other for other in islice(names, MOST_COMPARED)}
     close = difflib.get_close_matches(name.lower().replace("_", ""), plain, 1, 0.7)
     return plain[close[0]] if close else ""

@@ -12,6 +12,7 @@ CALLS_SHOWN = 4
 
 
 def explain_timeout(stderr: str, limit: str, case_text: bytes, code: OwnCode) -> Finding:
+    """Return the finding for a run that ran out of time: an endless loop, or slow code."""
     looping = (code.own(note.places) for note in notes_of("looping", stderr))
     loops = (code.loop_around(p[0].file, p[0].line, p[-1].line) for p in looping if p)
     if (loop := next(filter(None, loops), None)) and _is_small(case_text):
@@ -22,7 +23,7 @@ def explain_timeout(stderr: str, limit: str, case_text: bytes, code: OwnCode) ->
 
 
 def where_time_went(message: str, stderr: str, code: OwnCode) -> Finding:
-    """The finding that a program is too slow, with the calls that were taking its time."""
+    """Return the finding that a program is too slow, with the calls that were taking its time."""
     busy = _noted("busy", stderr, code)
     if function := next((place.function for place in busy if place.function), ""):
         message += f" When it was stopped, most of its time was going in {visible(function, 60)}."
@@ -31,6 +32,7 @@ def where_time_went(message: str, stderr: str, code: OwnCode) -> Finding:
 
 
 def explain_memory(stderr: str, megabytes: int, case_text: bytes, code: OwnCode) -> Finding:
+    """Return the finding for a run that ran out of memory: an endless loop, or too much kept."""
     stack = _noted("growing", stderr, code) or _stack(stderr, code)
     message = f"It needed more than {megabytes} MB."
     loops = (code.loop_around(place.file, place.line, place.line) for place in stack)
@@ -53,12 +55,12 @@ def _with_calls(cause: Cause, message: str, stack: list[StackFrame], code: OwnCo
 
 
 def _noted(kind: str, stderr: str, code: OwnCode) -> list[StackFrame]:
+    """Return the student's lines that the notes of this kind name, each once."""
     places = (place for note in notes_of(kind, stderr) for place in code.own(note.places))
     return list(dict.fromkeys(code.place(place.file, place.line) for place in places))
 
 
 def _stack(stderr: str, code: OwnCode) -> list[StackFrame]:
-    """The student's calls that were running, innermost first."""
-    return list(
-        dict.fromkeys(code.own(frames_in(stderr.partition("(most recent call first):")[2])))
-    )
+    """Return the student's calls that were running when the stack was dumped, innermost first."""
+    dump = stderr.partition("(most recent call first):")[2]
+    return list(dict.fromkeys(code.own(frames_in(dump))))

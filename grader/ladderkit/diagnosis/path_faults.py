@@ -1,4 +1,4 @@
-"""What can be wrong with a printed path, in any puzzle that asks for one. No search is here."""
+"""Find what is wrong with a printed path, in any puzzle that asks for one. No search is here."""
 
 import itertools
 from collections.abc import Callable, Container, Sequence
@@ -79,6 +79,8 @@ WRONG_FORMAT = Cause(
 
 @dataclass(frozen=True)
 class Question:
+    """A request for a path, with what is needed to judge an answer to it."""
+
     start: str
     goal: str
     words: Container[str]
@@ -90,20 +92,18 @@ class Question:
 
 
 def invalid_path(question: Question, path: Sequence[str]) -> Finding | None:
-    """Why `path` is no path at all. An empty one is the claim that there is none."""
+    """Return why `path` is not a valid answer, or None. An empty one claims that there is none.
+
+    Raises GraderError if the path is valid although the golden has none.
+    """
     start, goal, best = question.start, question.goal, question.best
     if not path:
-        message = f"{question} there is a path of {counted(len(best), 'word')}."
-        cause = SAME_ENDS if start == goal else FALSE_NO_PATH
-        if unlisted := [
-            end for end in (start, goal) if end not in question.words and start != goal
-        ]:
-            cause, message = UNLISTED_END, f"{message} {visible(unlisted[0])} is not in the list."
-        return cause.found(message) if best else None
+        return _missed_path(question) if best else None
     flaw = _first_flaw(question, path)
     if flaw and not _first_flaw(question, path[::-1]):
         return BACKWARD.found(f"{question}, yours begins at the goal and ends at the start.")
-    if flaw and len(path) == len(best) > 2 and list(path) == sorted({*path, start, goal}):
+    is_sorted = list(path) == sorted({*path, start, goal})
+    if flaw and is_sorted and len(path) > 2 and len(path) == len(best):
         return WRONG_ORDER.found(f"{question}, your words are sorted, not in step order.")
     if flaw is None and not best:
         raise _wrong_golden(question, path)
@@ -111,7 +111,10 @@ def invalid_path(question: Question, path: Sequence[str]) -> Finding | None:
 
 
 def longer_path(question: Question, path: Sequence[str]) -> Finding | None:
-    """For a valid path: is it longer than the golden's?"""
+    """Return a finding if a valid path is longer than the golden's, or else None.
+
+    Raises GraderError if it is shorter.
+    """
     if len(path) < len(question.best):
         raise _wrong_golden(question, path)
     if len(path) == len(question.best):
@@ -121,10 +124,21 @@ def longer_path(question: Question, path: Sequence[str]) -> Finding | None:
     )
 
 
+def _missed_path(question: Question) -> Finding:
+    """Return the finding for saying that there is no path when there is one."""
+    message = f"{question} there is a path of {counted(len(question.best), 'word')}."
+    if question.start == question.goal:
+        return SAME_ENDS.found(message)
+    for end in (question.start, question.goal):
+        if end not in question.words:
+            return UNLISTED_END.found(f"{message} {visible(end)} is not in the list.")
+    return FALSE_NO_PATH.found(message)
+
+
 def _first_flaw(question: Question, path: Sequence[str]) -> Finding | None:
     first, last = visible(path[0], 40), visible(path[-1], 40)
     if (path[0], path[-1]) != (question.start, question.goal):
-        yours = f"runs from {first} to {last}" if path[1:] else f"is only {first}"
+        yours = f"runs from {first} to {last}" if len(path) > 1 else f"is only {first}"
         return WRONG_ENDS.found(f"{question}, yours {yours}.")
     seen = set()
     for word in path:

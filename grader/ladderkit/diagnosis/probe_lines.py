@@ -12,9 +12,11 @@ ARROW = " ->"
 
 @dataclass(frozen=True)
 class Mismatch:
+    """A question of a probe's that got the wrong answer."""
+
     at: int  # the index of the line
     question: str
-    due: str
+    due: str  # the expected answer
     got: str
     tag: str = ""  # from an answer of the form `!TAG text`
 
@@ -24,18 +26,22 @@ class Mismatch:
 
 
 def also_seen(output: WrongOutput, question: str) -> str:
-    """What the probe noted while it asked, as `ladderkit saw: QUESTION -> SENTENCE`."""
+    """Return a space and the sentence that the probe noted for this question, or "" if none.
+
+    The probe writes it to standard error as `ladderkit saw: QUESTION -> SENTENCE`.
+    """
     notes = (split(note.text) for note in notes_of("saw", output.stderr))
     return next((f" {visible(text, 200)}" for asked, text in notes if asked == question), "")
 
 
 def split(line: str) -> tuple[str, str]:
+    """Return the question and the answer of a probe's line."""
     question, _, answer = line.partition(ARROW)
     return question, answer.strip()
 
 
 def stray(output: WrongOutput, as_call: Callable[[str], str] = str) -> Finding | None:
-    """The first line that the student's code printed, rather than the probe."""
+    """Return a finding on the first line that the student's code printed, and not the probe."""
     at = next((at for at, line in enumerate(output.lines) if ARROW not in line), None)
     if at is None:
         return None
@@ -46,11 +52,15 @@ def stray(output: WrongOutput, as_call: Callable[[str], str] = str) -> Finding |
 
 
 def first_mismatch(output: WrongOutput) -> Mismatch | None:
-    """The first question that has another answer; None if the questions themselves differ."""
+    """Return the first line that differs, or None if it is missing, extra or another question."""
     expected = output.expected
     at = first_difference(expected, output.lines)
     if at >= min(len(expected), len(output.lines)):
         return None
     (question, due), (asked, got) = split(expected[at]), split(output.lines[at])
-    tag, _, text = got[1:].partition(" ") if got.startswith("!") else ("", "", got)
-    return Mismatch(at, question, due, text, tag) if question == asked else None
+    if question != asked:
+        return None
+    if got.startswith("!"):
+        tag, _, text = got[1:].partition(" ")
+        return Mismatch(at, question, due, text, tag)
+    return Mismatch(at, question, due, got)

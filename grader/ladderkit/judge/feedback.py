@@ -1,4 +1,4 @@
-"""A result as plain text: the first thing to fix, progress, and each other cause once."""
+"""Write a result as plain text: the first thing to fix, progress, and each other cause once."""
 
 import textwrap
 from collections import defaultdict
@@ -19,14 +19,14 @@ INPUT_SHOWN = 40
 def feedback(
     result: Result, settings: Settings, replay: str = "", asides: Sequence[str] = ()
 ) -> str:
-    """The whole of it. `replay` is the command that shows one case, given its name."""
+    """Return the whole feedback. `replay` is the command that shows one case, given its name."""
     first = first_message(first_to_fix(result), result.counterexample, result.slips, replay)
     parts = heading(settings, result.student), first, the_rest(result, settings, asides)
     return "\n\n".join(filter(None, parts))
 
 
 def heading(settings: Settings, subtitle: str = "") -> str:
-    """The assignment's title, underlined."""
+    """Return the assignment's title, underlined."""
     title = printable(settings.title + (f": {subtitle}" if subtitle else ""))
     return f"{title}\n{'=' * len(title)}"
 
@@ -34,7 +34,7 @@ def heading(settings: Settings, subtitle: str = "") -> str:
 def first_message(
     lead: CaseResult | None, example: Counterexample | None, slips: Sequence[Slip], replay: str = ""
 ) -> str:
-    """The first thing to fix, on the smallest input that is known to fail; "" if none does."""
+    """Describe the first thing to fix, on the smallest input known to fail; "" if none fails."""
     if lead and not (example and lead.extra_credit):
         return printable("\n".join(_first(lead, example, slips, replay)))
     if example:
@@ -44,7 +44,7 @@ def first_message(
 
 
 def the_rest(result: Result, settings: Settings, asides: Sequence[str] = ()) -> str:
-    """All that follows the first message."""
+    """Return all of the feedback that follows the first message."""
     lead = first_to_fix(result)
     if lead and lead.extra_credit and result.counterexample:
         lead = None
@@ -61,17 +61,17 @@ def the_rest(result: Result, settings: Settings, asides: Sequence[str] = ()) -> 
 
 
 def first_to_fix(result: Result) -> CaseResult | None:
-    """The earliest failure. Extra credit that was never begun is not one."""
+    """Return the failure to fix first, if any. Extra credit that was never begun is not one."""
     return next((case for case in result.failures() if case.is_to_fix), None)
 
 
 def is_clear(result: Result) -> bool:
-    """Did nothing fail: no case that was attempted, no fresh puzzle and no style rule?"""
+    """Say whether nothing failed: no case that was attempted, no fresh puzzle and no style rule."""
     return not (first_to_fix(result) or result.counterexample or result.style)
 
 
 def by_cause(result: Result) -> list[list[CaseResult]]:
-    """Failures that share a cause, together, in the order to fix them."""
+    """Return the failures in lists that share a cause's summary, in the order to fix them."""
     found = defaultdict(list)
     for case in result.failures():
         if case.is_to_fix:
@@ -80,7 +80,7 @@ def by_cause(result: Result) -> list[list[CaseResult]]:
 
 
 def replay_text(case: Case, result: CaseResult) -> str:
-    """Everything about one run of one case."""
+    """Describe one run of one case in full, from its input to its hint."""
     result = result.told
     command = " ".join(["python", case.group.program, *case.group.args])
     parts = {"Input": excerpt(output_lines(case.input), INPUT_SHOWN)}
@@ -96,6 +96,7 @@ def _indented(text: str, spaces: int = 4) -> str:
 
 
 def _wrapped(text: str, spaces: int = 2) -> str:
+    """Wrap each line to WIDTH. A continuation keeps the line's own indent, or else gets two."""
     margin = " " * spaces
     return "\n".join(
         textwrap.fill(
@@ -110,7 +111,7 @@ def _wrapped(text: str, spaces: int = 2) -> str:
 
 
 def hint_for(case: CaseResult, slips: Sequence[Slip]) -> str:
-    """The case's hint, unless there is a slip, from which a general hint would only point away."""
+    """Return the case's hint, or "" if slips explain a wrong answer, as a hint would mislead."""
     return "" if case.verdict == "wrong" and slips else case.hint
 
 
@@ -190,8 +191,12 @@ def _progress(result: Result, settings: Settings) -> Iterator[str]:
 def _group_line(group: GroupScore, result: Result) -> str:
     cases = [case for case in result.cases if case.group == group.name and not case.voided]
     tally = f"{sum(case.verdict == 'pass' for case in cases)}/{len(cases)}"
-    begun = any(case.is_to_fix for case in cases)
-    mark = "ok" if group.passed else "FAIL" if begun else "-"
+    if group.passed:
+        mark = "ok"
+    elif any(case.is_to_fix for case in cases):
+        mark = "FAIL"
+    else:
+        mark = "-"
     return f"  {mark:<5}{group.name:<12}{tally:>6}  {group.title}"
 
 
@@ -240,7 +245,7 @@ def _public_ending(result: Result, settings: Settings) -> Iterator[str]:
 
 
 def cost(result: Result, settings: Settings) -> str:
-    """One line on what the findings of a public check would cost; "" if there are none."""
+    """Return one line on what the findings of a public check would cost; "" if there are none."""
     begun = {case.group for case in result.cases if case.is_to_fix}
     failed = [group for group in result.groups if group.name in begun]
     lost = sum(group.points for group in failed if not group.extra_credit)
@@ -255,8 +260,8 @@ def cost(result: Result, settings: Settings) -> str:
     if not result.passed:
         costs.append(f"{bound} {min(lost, most):g} of {most:g} points")
     elif result.counterexample:
-        costs.append(f"all {most:g} points" if is_fatal else "points")
-        costs[0] += " on any hidden case like the puzzle above"
+        points = f"all {most:g} points" if is_fatal else "points"
+        costs.append(f"{points} on any hidden case like the puzzle above")
     if any(group.extra_credit for group in failed):
         costs.append(f"{counted(bonus, 'point')} of extra credit")
     if settings.writeup and result.writeup and not result.writeup.present:

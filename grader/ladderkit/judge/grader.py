@@ -44,14 +44,17 @@ class Grader:
         decode: Decode = unicode_text,
         open_another: Callable[[], Runner] | None = None,
     ) -> None:
-        """With `open_another`, a submission's groups run on several cores at once."""
+        """Check the kit, and time this computer if a time scale is needed and none is given.
+
+        With `open_another`, which opens a further runner, groups run on several cores at once.
+        """
         self._open_another = open_another
         self.assignment = assignment
         self.cases = cases
         self.runner = runner
         self.public_only = public_only
         self.decode = decode
-        self.time_scale = 1 if runner.counts_work else time_scale or calibrate.time_scale()
+        self.time_scale = 1 if runner.counts_work else (time_scale or calibrate.time_scale())
         check_groups(assignment, cases)
 
     def grade(
@@ -61,8 +64,12 @@ class Grader:
         effort: Effort = USUAL,
         listener: Listener | None = None,
     ) -> Result:
-        """Raises GraderError, and gives no result, if the grader itself fails."""
-        review, runner = SourceReview(self.assignment, submission), self.runner
+        """Run a submission on the cases, and return its scored result.
+
+        Raises GraderError, and gives no result, if the grader itself fails.
+        """
+        review = SourceReview(self.assignment, submission)
+        runner = self.runner
         if not effort.is_own_python:
             require_known_syntax(review.sources, runner.python, submission.own_check)
         bench_in = functools.partial(self.workbench, submission, explains=effort.explain)
@@ -91,12 +98,13 @@ class Grader:
     def workbench(
         self, submission: Submission, runner: Runner | None = None, explains: bool = True
     ) -> Workbench:
+        """Set a submission up in a runner, which by default is the grader's own."""
         runner = runner or self.runner
         return Workbench(self.assignment, runner, submission, self.time_scale, explains)
 
 
 def check_groups(assignment: Assignment, cases: Sequence[Case]) -> None:
-    """Fail now on a broken kit, rather than later as some student's crash."""
+    """Raise GraderError for a broken hook, check or program, before it fails some student."""
     files = assignment.settings.files
     load_rules(assignment)  # which checks the hooks
     programs = {*assignment.support_files, *files.required, *files.optional}
@@ -109,7 +117,7 @@ def check_groups(assignment: Assignment, cases: Sequence[Case]) -> None:
 def inspect(
     result: Result, submission: Submission, assignment: Assignment, decode: Decode = unicode_text
 ) -> Result:
-    """The result, with all that can be told without running: style, stubs and write-up."""
+    """Return the result with all that can be told without running: style, stubs and write-up."""
     settings = assignment.settings
     used = used_sources(submission.files, settings.files.required + settings.files.optional)
     sources = [source for source in used if isinstance(source, Source)]
@@ -122,9 +130,8 @@ def inspect(
     # Public cases alone decide this, so that a remark tells nothing of the hidden ones.
     if any(case.verdict == "pass" and not case.hidden for case in result.cases):
         required = used_sources(submission.files, settings.files.required)
-        for remark in load_rules(assignment).remarks(
-            [s for s in required if isinstance(s, Source)]
-        ):
+        parsed = [source for source in required if isinstance(source, Source)]
+        for remark in load_rules(assignment).remarks(parsed):
             notes.append(remark.note)
             flags.append(remark.flag)
     if not any(case.failed and not (case.hidden or case.extra_credit) for case in result.cases):

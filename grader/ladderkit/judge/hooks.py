@@ -1,4 +1,4 @@
-"""What the engine calls in an assignment's rules/ folder. docs/rules.md describes each hook."""
+"""Load and check the hooks in an assignment's rules/ folder. docs/rules.md describes each."""
 
 import functools
 import inspect
@@ -38,6 +38,7 @@ class Trial:
 
     @property
     def size(self) -> int:
+        """The number of different words, counting the ends of the pairs."""
         return len({*self.words, *(end for pair in self.pairs for end in pair)})
 
 
@@ -53,10 +54,14 @@ class Calls(NamedTuple):
 
 
 class Checks(Protocol):
+    """rules/checks.py, which has the checks that groups name."""
+
     CHECKS: Mapping[str, Check]
 
 
 class Trials(Protocol):
+    """rules/trials.py, which makes the small puzzles that are tried for a counterexample."""
+
     def random_trial(self, rng: StableRandom, number: int) -> Trial:
         """Return a random trial. Those with the lowest numbers are smallest."""
 
@@ -68,25 +73,35 @@ class Trials(Protocol):
 
 
 class Sample(Protocol):
+    """rules/sample.py, which is the students' sample executable."""
+
     def main(self, arguments: list[str], write: Callable[[str], None]) -> None:
         """Be the student's sample.py: write the right output for the input."""
 
 
 class Steps(Protocol):
+    """rules/steps.py, which watches a search for the notebooks."""
+
     def watch(self, puzzle: "Puzzle", bench: Workbench) -> "Watched":
         """Run the search on the bench, and return its steps."""
 
 
 class Expected(Protocol):
+    """rules/expected.py, which is a second solver to check the goldens by."""
+
     def expected_output(self, case: Case) -> str:
         """Return a case's right output, worked out without the reference."""
 
 
 class Recipes(Protocol):
+    """rules/recipes.py, which has the recipes for hidden cases."""
+
     RECIPES: Mapping[str, Recipe]
 
 
 class Quiz(Protocol):
+    """rules/quiz.py, which has the files that the quiz swaps into a student's program."""
+
     STACK_FILES: Mapping[str, str]
 
 
@@ -104,8 +119,9 @@ class Rules:
         self.trials = trials = self._module("trials", Trials) if has("trials") else None
         if has("sample"):
             self._module("sample", Sample)
-        for name, check in checks.CHECKS.items() if checks else ():
-            self._must_take(check, 1, "checks", f"the check {name!r}")
+        if checks:
+            for name, check in checks.CHECKS.items():
+                self._must_take(check, 1, "checks", f"the check {name!r}")
         if refuse_edit := getattr(checks, "refuse_edit", None):
             refuse_edit(assignment.support_files)
         # The hooks that a module may do without.
@@ -118,7 +134,7 @@ class Rules:
         self.followed: Sequence[str] = getattr(trials, "FOLLOWED", ())
         self.follow: Callable[[Trial, Recording], FollowedSearch] | None
         self.follow = getattr(trials, "follow", None)
-        # A kit from before the recorder has these two in place of `follow`.
+        # The rules of an older kit may have these two in place of `follow`.
         self.steps: Callable[[Trial, Workbench], str] = getattr(trials, "steps", lambda *_: "")
         self.sighting: Callable[[Trial, Workbench], WatchedFailure] | None
         self.sighting = getattr(trials, "sighting", None)
@@ -142,12 +158,12 @@ class Rules:
         return self._module("expected", Expected).expected_output(case)
 
     def graph_of(self, trial: Trial) -> "Drawable":
-        """The graph of a trial's words. It takes rules that can follow a search."""
+        """Return the graph of a trial's words. The rules must have a `follow` hook."""
         assert self.follow
         return self.follow(trial, Recording()).graph
 
     def stack_files(self) -> Mapping[str, bytes]:
-        """Files that make a student's queue a stack, if the rules have any."""
+        """Return the files that make a student's queue a stack, if the rules have any."""
         if not self._assignment.has_rules("quiz"):
             return {}
         files = self._module("quiz", Quiz).STACK_FILES
@@ -181,6 +197,7 @@ class Rules:
             self._must_take(getattr(module, hook), arguments, name, hook)
 
     def _must_take(self, hook: Any, count: int, module: str, name: str) -> None:
+        """Raise GraderError unless the hook can be called with this many arguments."""
         try:
             inspect.signature(hook, follow_wrapped=False).bind(*range(count))
         except TypeError:

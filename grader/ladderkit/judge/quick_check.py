@@ -31,20 +31,22 @@ class QuickCheck:
     def first_failure(
         self, cases: Sequence[Case], settings: Settings, spot_checks: int
     ) -> FirstFailure:
-        """The first case to fail; or a fresh puzzle, once the required cases have all passed."""
+        """Run the cases, the simplest first, until one fails, and return that with a closer look.
+
+        If the required cases all pass, a fresh puzzle that fails is returned, when one is found.
+        """
         ordered = sorted(cases, key=lambda case: lead_order(case, settings))
         required = sum(not case.group.extra_credit for case in ordered)
-        tries, fresh = self._begun, None
+        fresh = None
         for at, case in enumerate(ordered):
-            tries.append(self._pool.submit(functools.partial(self._try_in_turn, at, case)))
+            self._begun.append(self._pool.submit(functools.partial(self._try_in_turn, at, case)))
             if spot_checks and at + 1 == required:
                 fresh = self._pool.submit(functools.partial(self._spot_check, at, spot_checks))
         first = FirstFailure()
-        for case, attempt in zip(ordered, tries, strict=True):
+        for case, attempt in zip(ordered, self._begun, strict=True):
             if (result := attempt.result()) and result.is_to_fix:
-                first = self._pool.submit(
-                    functools.partial(look_closer, case, result, True)
-                ).result()
+                look = functools.partial(look_closer, case, result, True)
+                first = self._pool.submit(look).result()
                 break
         if fresh and (first.case is None or first.case.extra_credit) and fresh.result().example:
             return fresh.result()
@@ -58,13 +60,14 @@ class QuickCheck:
             attempt.result()
 
     def result(self, case: Case, bench: Workbench) -> CaseResult:
-        """The result of a case, which is run only if it has not been."""
+        """Return the result of a case, and run it only if it has not been run."""
         if case.name not in self._results:
             self._on_case(case)
             self._results[case.name] = self._try(case, bench)
         return self._results[case.name]
 
     def _try_in_turn(self, at: int, case: Case, bench: Workbench) -> CaseResult | None:
+        """Return a case's result, or None if an earlier case has failed or the pool is stopped."""
         if at > self._first_failed or self._pool.is_stopped:
             return None
         if (result := self.result(case, bench)).is_to_fix:
@@ -75,10 +78,12 @@ class QuickCheck:
         return spot_check(count, bench) if self._first_failed > after else FirstFailure()
 
     def _try(self, case: Case, bench: Workbench) -> CaseResult:
-        """Give a case only a glimpse where that is enough to see an endless loop."""
+        """Run a case, first under a very short limit where that may show an endless loop."""
         size = len(case.input) + sum(map(len, case.files.values()))
         if size < SMALL_BYTES or self._endless_loops:
-            seconds = GLIMPSE_SECONDS + GLIMPSE_SECONDS_A_BYTE * size * (size < SMALL_BYTES)
+            seconds = GLIMPSE_SECONDS
+            if size < SMALL_BYTES:
+                seconds += GLIMPSE_SECONDS_A_BYTE * size
             glimpse = bench.try_case(case, min(seconds, case.seconds(bench.assignment.settings)))
             if glimpse.verdict != "timeout":
                 return glimpse

@@ -1,4 +1,4 @@
-"""The result of grading one submission. Each field here is a key of its JSON form."""
+"""Define the result of grading one submission. Each field here is a key of its JSON form."""
 
 import functools
 import json
@@ -18,7 +18,10 @@ Verdict = Literal["pass", "wrong", "crash", "timeout", "memory", "flood", "missi
 
 @functools.cache
 def usual_traits(cause: str) -> frozenset[Trait]:
-    """The traits of the kit's own causes of this name, for results and rules that give none."""
+    """Return the traits that all of the kit's own causes of this name share.
+
+    They serve for stored results and for rules that give no traits.
+    """
     stock = (*vars(causes).values(), *vars(path_faults).values())
     named = [frozenset(c.traits) for c in stock if isinstance(c, Cause) and c.name == cause]
     return frozenset.intersection(*named) if named else frozenset()
@@ -39,16 +42,23 @@ class Explanation:
 
     @staticmethod
     def of(finding: Finding) -> "Explanation":
+        """Return what a finding and its cause tell the student."""
         cause = finding.cause
-        said = finding.message, finding.diff or "", finding.safe
         return Explanation(
-            cause.name, cause.summary, cause.hint, *said, cause.traits, finding.quoted
+            cause=cause.name,
+            summary=cause.summary,
+            hint=cause.hint,
+            message=finding.message,
+            diff=finding.diff or "",
+            where=finding.safe,
+            traits=cause.traits,
+            quoted=finding.quoted,
         )
 
 
 @dataclass(frozen=True)
 class CaseResult:
-    """The verdict and the cause decide the score. An explanation only changes what is told."""
+    """How one case went. The verdict and the cause decide the score; an explanation never does."""
 
     name: str
     group: str
@@ -71,6 +81,7 @@ class CaseResult:
     is_lead: bool = False  # the feedback begins with it, and it has had a closer look
 
     def has(self, trait: Trait) -> bool:
+        """Say whether the cause has a trait. For an explanation's traits, ask `told`."""
         return trait in (self.traits or usual_traits(self.cause))
 
     @property
@@ -81,39 +92,47 @@ class CaseResult:
         return replace(self, **vars(self.explanation), explanation=None)
 
     def explained_by(self, finding: Finding | None) -> "CaseResult":
-        """The case with this explanation. It keeps its diff unless the finding has its own."""
+        """Return the case with this explanation, keeping its diff unless the finding has one."""
         if finding is None:
             return self
         diff = self.told.diff if finding.diff is None else finding.diff
         return replace(self, explanation=replace(Explanation.of(finding), diff=diff))
 
     def telling(self, message: str) -> "CaseResult":
-        """The case with another message in its explanation."""
+        """Return the case with another message in its explanation."""
         told = self.told
         kept = {key.name: getattr(told, key.name) for key in fields(Explanation)}
         return replace(self, explanation=replace(Explanation(**kept), message=message))
 
     @property
     def failed(self) -> bool:
+        """Say whether the case counts and did not pass. A skipped case has failed too."""
         return self.verdict != "pass" and not self.voided
 
     @property
     def is_to_fix(self) -> bool:
-        """Extra credit that was never begun is no mistake, and nor is a case that was not run."""
+        """Say whether the case failed, other than as skipped or as extra credit never begun."""
         is_untouched = self.told.has("not-begun")
         return (
             self.failed and self.verdict != "skipped" and not (self.extra_credit and is_untouched)
         )
 
     def for_student(self) -> "CaseResult":
-        """Of a hidden case, only its group, verdict, cause and place: a program can print it."""
+        """Return the case as a student may see it.
+
+        A hidden case shows only its group, verdict, cause and place in the code, since a program
+        could print the hidden input into anything else.
+        """
         if not self.hidden:
             return self
-        told = self.told
-        withheld = f"{told.where} The rest is withheld, because the case is hidden.".strip()
-        message = self.message if self.voided else withheld if self.failed else ""
+        if self.voided:
+            message = self.message
+        elif self.failed:
+            message = f"{self.told.where} The rest is withheld, because the case is hidden.".strip()
+        else:
+            message = ""
         shown: dict[str, Any] = {"message": message, "diff": "", "quoted": ""}
-        explanation = self.explanation and replace(self.explanation, **shown)
+        explanation = replace(self.explanation, **shown) if self.explanation else None
         unnamed = replace(self, name=f"{self.group}/(hidden)", stderr="", seconds=0, calls="")
         return replace(unnamed, **shown, explanation=explanation)
 
@@ -126,27 +145,29 @@ class SeenSearch:
     goal: str
     moves: tuple[tuple[str, ...], ...]  # each an action, its word, and the target of a link
     printed: tuple[str, ...]
-    has_ended: bool  # normally
+    has_ended: bool  # the program ended normally
 
 
 @dataclass(frozen=True)
 class Counterexample:
     """A small puzzle that the submission fails. It is freshly drawn, so it is no secret."""
 
-    words: int
-    files: dict[str, str]
-    command: str
+    words: int  # how many it has, counting the ends of its pairs
+    files: dict[str, str]  # its input, attachments and right output, by file name
+    command: str  # what the student types to run it
     cause: str
     message: str
     diff: str = ""
     steps: str = ""  # where the search first left the right order
-    listed: tuple[str, ...] = ()
-    pairs: tuple[tuple[str, str], ...] = ()
+    listed: tuple[str, ...] = ()  # its word list
+    pairs: tuple[tuple[str, str], ...] = ()  # the words to join
     search: SeenSearch | None = None
 
 
 @dataclass(frozen=True)
 class GroupScore:
+    """What one group of cases is worth, and what it earned."""
+
     name: str
     title: str
     milestone: int
@@ -158,6 +179,8 @@ class GroupScore:
 
 @dataclass(frozen=True)
 class Adjustment:
+    """Points that were added to what the groups earned, or taken off if they are negative."""
+
     reason: str  # style, all-or-nothing, writeup, undiscussed, late, adjust or floor
     points: float
     detail: str = ""
@@ -165,13 +188,15 @@ class Adjustment:
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
+    """All that grading found out about one submission, with its score."""
+
     format: Literal[1] = 1
     version: str = ""  # of the package; 1.0.0 recorded none
     assignment: str
     student: str
     score: float = 0
     max_score: float = 0
-    pending: float = 0
+    pending: float = 0  # what a write-up that is still to be marked is worth
     isolated: bool
     confinement: str = "none"
     checksum: str = ""
@@ -191,11 +216,14 @@ class Result:
 
     @property
     def passed(self) -> bool:
-        """Do every required case and the style check pass?"""
+        """Say whether every required case and the style check pass."""
         return not self.style and not any(c.failed and not c.extra_credit for c in self.cases)
 
     def failures(self) -> list[CaseResult]:
-        """Failed cases that ran, as told: the lead, then by milestone, with extra credit last."""
+        """Return the failed cases that ran, as feedback shows them.
+
+        The lead comes first, then the others by milestone, with extra credit last.
+        """
         failed = [case.told for case in self.cases if case.failed and case.verdict != "skipped"]
         milestones = {group.name: group.milestone for group in self.groups}
         return sorted(
@@ -203,14 +231,19 @@ class Result:
         )
 
     def for_student(self) -> "Result":
+        """Return the result without the details of its hidden cases."""
         return replace(self, cases=tuple(case.for_student() for case in self.cases))
 
     def to_json(self) -> str:
+        """Return the result as it is stored."""
         return json.dumps(self, default=vars, indent=1) + "\n"
 
     @staticmethod
     def from_json(text: str) -> "Result":
-        """Keys beyond these, such as those that class grading adds, are passed over."""
+        """Read a stored result, or raise KitError if the text is not one.
+
+        Keys that are not fields, such as those that class grading adds, are passed over.
+        """
         try:
             data = json.loads(text)
             if isinstance(data, dict):

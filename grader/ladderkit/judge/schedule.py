@@ -20,13 +20,13 @@ from ladderkit.judge.workbench_pool import WorkbenchPool
 class Effort:
     """How much to run, beyond what the score needs."""
 
-    counterexample: bool = True
+    counterexample: bool = True  # look for a small puzzle that shows the first failure
     spot_checks: int = 0  # with `stop_at_timeout`: fresh puzzles to try when every case passes
-    # These skip the rest of a group sooner, which changes no score but one by case.
+    # The next two skip the rest of a group sooner. Only a score under the by-case rule can change.
     stop_at_timeout: bool = False  # as a student's own check does; see QuickCheck
     stop_at_failure: bool = False
     stop_at_group: bool = False  # skip all groups after the first to fix; the score means nothing
-    is_own_python: bool = False  # the student's own, so that its errors are theirs to mend
+    is_own_python: bool = False  # it runs on the student's Python, so no version is to blame
     explain: bool = True  # look for a better explanation of each failure than its cause
 
 
@@ -106,7 +106,10 @@ class Schedule:
         return results
 
     def _place_in_group(self, case: Case) -> tuple[bool, float]:
-        """Put quick cases first, so that an endless loop uses up short limits and not long ones."""
+        """Return a key that sorts quick cases first, so an endless loop uses up short limits.
+
+        With `stop_at_failure`, public cases also come before hidden ones.
+        """
         return self._effort.stop_at_failure and case.hidden, case.seconds(self._settings)
 
     def _run_case(self, case: Case, bench: Workbench, earlier: Sequence[CaseResult]) -> CaseResult:

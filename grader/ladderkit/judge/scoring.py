@@ -16,8 +16,8 @@ class Marks:
     """What the instructor and the calendar add to a submission."""
 
     days_late: int = 0  # days begun since the deadline
-    writeup: float | None = None
-    adjust: float = 0
+    writeup: float | None = None  # its mark, once it has one
+    adjust: float = 0  # points that the instructor adds, or takes off if negative
     undiscussed: tuple[str, ...] = ()  # groups whose `discuss` the write-up does not meet
 
 
@@ -25,10 +25,10 @@ NO_MARKS = Marks()
 
 
 def days_late(submitted: datetime, due: datetime, grace: timedelta) -> int:
-    """Spans of 24 hours begun since the grace ran out. Both times must have a zone."""
+    """Count the spans of 24 hours begun since the grace ran out. Both times must have a zone."""
     # Within one zone Python subtracts clock readings, which is wrong when the clocks change.
     over = submitted.astimezone(timezone.utc) - due.astimezone(timezone.utc) - grace
-    return max(0, -(-over // timedelta(days=1)))
+    return max(0, -(-over // timedelta(days=1)))  # a division that rounds up
 
 
 class _Total:
@@ -111,7 +111,11 @@ def _pending_points(result: Result, settings: Settings, marks: Marks) -> float:
 
 
 def _group_scores(result: Result, settings: Settings) -> Iterator[GroupScore]:
-    """A group earns its points if all of its cases pass; by case, a share for each that does."""
+    """Yield the score of each group that has cases in the result.
+
+    A group earns its points if all of its cases pass. Under the by-case rule it earns a share for
+    each that does, unless those may have passed only by saying blindly that there is no path.
+    """
     is_guessing = _says_no_path_blindly(result, settings)
     for group in settings.groups:
         if not (cases := [case for case in result.cases if case.group == group.name]):
@@ -123,12 +127,22 @@ def _group_scores(result: Result, settings: Settings) -> Iterator[GroupScore]:
         earned = group.points if passed else 0
         if settings.scoring.rule == "by-case" and not (passed or is_by_luck):
             earned = _rounded(group.points * right / len(counting))
-        about = group.name, group.title, group.milestone, group.extra_credit
-        yield GroupScore(*about, passed, group.points, earned)
+        yield GroupScore(
+            group.name,
+            group.title,
+            group.milestone,
+            group.extra_credit,
+            passed,
+            group.points,
+            earned,
+        )
 
 
 def _says_no_path_blindly(result: Result, settings: Settings) -> bool:
-    """Does the search wrongly say so more often than it is right? Then it is right by luck."""
+    """Say whether more required search cases fail by claiming that there is no path than pass.
+
+    If so, the program is taken to be right only by luck.
+    """
     searches = {group.name for group in settings.groups if group.search and not group.extra_credit}
     cases = [case for case in result.cases if case.group in searches]
     wrongly = sum(case.has("says-no-path") for case in cases)
@@ -136,6 +150,7 @@ def _says_no_path_blindly(result: Result, settings: Settings) -> bool:
 
 
 def _style_penalty(result: Result, settings: Settings) -> tuple[float, str]:
+    """Return the style penalty as negative points, and the words that explain it."""
     rules, most = settings.style.rules, settings.style.max_penalty
     cost = sum(rules[f.rule].penalty * f.count for f in result.style if f.rule in rules)
     findings = counted(len(result.style), "finding")
@@ -153,6 +168,6 @@ def _checked_mark(mark: float, settings: Settings) -> float:
 
 
 def _rounded(points: float) -> float:
-    """To hundredths, as a person would round; a whole number prints without a point."""
+    """Round to hundredths, with halves away from zero. A whole number becomes an int."""
     exact = Decimal(f"{points:.9f}").quantize(Decimal("0.01"), ROUND_HALF_UP)
     return int(exact) if exact == int(exact) else float(exact)

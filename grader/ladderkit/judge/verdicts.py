@@ -25,7 +25,7 @@ _AN_OBJECT = re.compile(r" at 0x|(^|\s)(\[|\(|\{|deque\()['<]")
 def judge_ending(
     job: Job, run: Run, stderr: str, code: OwnCode, kinds: Sequence[ErrorKind] = ()
 ) -> tuple[Verdict, Finding] | None:
-    """The verdict on a run that did not end normally."""
+    """Return the verdict and the finding for a run, or None if it ended normally."""
     limit = counted(round(job.seconds, 2), "second")
     given = b" ".join([job.stdin, *job.files.values()])
     if run.stop == "timeout":
@@ -40,12 +40,14 @@ def judge_ending(
         return "flood", causes.FLOOD.found(message)
     if run.status != 0:
         finding = explain_crash(stderr, run.status, code, kinds)
-        return "memory" if finding.cause is causes.OUT_OF_MEMORY else "crash", finding
+        if finding.cause is causes.OUT_OF_MEMORY:
+            return "memory", finding
+        return "crash", finding
     return None
 
 
 def judge_output(output: WrongOutput, run: Run, check: Check | None) -> Finding | None:
-    """What is wrong with output that is not the golden, or None if it is right all the same."""
+    """Return what is wrong with output that is not the golden, or None if the check accepts it."""
     opinion = check(output) if check else None
     if isinstance(opinion, Accepted):
         return None
@@ -56,14 +58,14 @@ def judge_output(output: WrongOutput, run: Run, check: Check | None) -> Finding 
 
 
 def explain_output(finding: Finding, output: WrongOutput, code: OwnCode) -> Finding | None:
-    """What the program's source and notes add to a finding about its output, if anything."""
+    """Return a better explanation of wrong output from the source and the run's notes, if any."""
     if finding.cause in (causes.NOT_TEXT, causes.INVISIBLE):
         return None
     unexpected = set(output.lines).difference(output.expected)
     if finding.cause is path_faults.WRONG_FORMAT and any(map(_AN_OBJECT.search, unexpected)):
         return replace(finding, cause=causes.PRINTS_AN_OBJECT)
-    is_a_helper = output.case.group.program not in code.trees
-    if (place := exit_place(output.stderr, code)) and (is_a_helper or not output.lines):
+    is_probed = output.case.group.program not in code.trees
+    if (place := exit_place(output.stderr, code)) and (is_probed or not output.lines):
         message = f"It ended before the answer was complete, by this call:{code.quoted(place)}"
         return causes.ENDED_EARLY.found(message, safe=f"The call is at {place}.")
     # A program may swallow a refusal and carry on, so that it is not always the cause.
@@ -74,10 +76,10 @@ def explain_output(finding: Finding, output: WrongOutput, code: OwnCode) -> Find
 
 
 def _unseen_difference(output: WrongOutput, run: Run) -> Finding | None:
-    """A fault in the output that the student could not see by looking at it."""
+    """Return a fault in the output that the student could not see by looking at it, if any."""
     if not _is_text(run.stdout):
         return causes.NOT_TEXT.found("The output has bytes that are not UTF-8.")
-    if _inked(output.lines) == _inked(output.expected):
+    if _without_blanks(output.lines) == _without_blanks(output.expected):
         difference = causes.plain_difference(output.expected, output.lines)
         return causes.INVISIBLE.found(difference.message)
     return None
@@ -91,8 +93,8 @@ def _is_text(data: bytes) -> bool:
     return True
 
 
-def _inked(lines: list[str]) -> list[str]:
-    """The lines as an eye would take them."""
+def _without_blanks(lines: list[str]) -> list[str]:
+    """Return the lines without spaces and unprintable characters, and drop the empty ones."""
     marks = ("".join(filter(str.isprintable, line)).replace(" ", "") for line in lines)
     return [line for line in marks if line]
 

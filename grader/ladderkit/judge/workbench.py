@@ -1,4 +1,4 @@
-"""One submission set up in a runner, ready to be tried on any case."""
+"""Set one submission up in a runner, and run, judge or record it on any case."""
 
 import contextlib
 import json
@@ -46,6 +46,8 @@ _RECORDER = Path(recorder.__file__)
 
 
 class Workbench:
+    """One submission's files, laid out in a runner together with the kit's."""
+
     def __init__(
         self,
         assignment: Assignment,
@@ -54,7 +56,7 @@ class Workbench:
         time_scale: float,
         explains: bool = True,
     ) -> None:
-        """Without `explains`, a failure gets only the cause that it is scored by."""
+        """Lay the files out. Without `explains`, a failure gets only the cause that is scored."""
         self._explains = explains
         self.assignment = assignment
         self.time_scale = time_scale
@@ -93,6 +95,7 @@ class Workbench:
             self._stage(self._files)
 
     def job(self, case: Case, seconds: float | None = None) -> Job:
+        """Return the job that runs a case. `seconds` replaces its limit, and is scaled too."""
         settings = self.assignment.settings
         return Job(
             case.group.program,
@@ -105,6 +108,7 @@ class Workbench:
         )
 
     def run(self, job: Job) -> Run:
+        """Run a job, and add its time to the work that `clock` counts."""
         run = self._runner.run(job)
         self._worked += run.seconds + RUN_SECONDS
         return run
@@ -149,13 +153,17 @@ class Workbench:
         run = self.run(watching)
         recording = Recording.parse(run.stdout)
         if ending := self.ending(job, replace(run, stdout=recording.output.encode())):
-            recording.problem = f"{ending[1].cause.summary}: {ending[1].message}"
+            _, finding = ending
+            recording.problem = f"{finding.cause.summary}: {finding.message}"
         elif recording.is_cut and not options["goes_on"]:
             recording.problem = f"it was still going after {recording.lines_run - 1:,} steps"
         return recording
 
     def progress(self, case: Case, seconds: float | None) -> tuple[float, bool]:
-        """How well a run goes: how many of its first lines are right, and if it ends normally."""
+        """Run a case, and return how many first lines are right and whether it ends normally.
+
+        A pass counts as infinitely many lines, so the greater result is always the better run.
+        """
         job = self.job(case, seconds)
         run = self.run(job)
         if self._judge(case, job, run).verdict == "pass":
@@ -164,7 +172,7 @@ class Workbench:
         return right, not (run.stop or run.status)
 
     def clock(self) -> float:
-        """Seconds from some moment on. Where work is counted, load has no effect on it."""
+        """Return seconds since some fixed moment. Where work is counted, load has no effect."""
         return self._worked if self.counts_work else time.monotonic()
 
     def try_case(self, case: Case, seconds: float | None = None, leeway: float = 1) -> CaseResult:
@@ -182,13 +190,13 @@ class Workbench:
         if result.failed and run.lacked:
             raise PlatformGap(explain_lack(run.lacked, self.stderr(run), self.code))
         stderr = printable(without_notes(self.stderr(run))[-STDERR_SHOWN:]) if result.failed else ""
-        is_apart = result.told.has("surroundings") and not case.group.extra_credit
-        if self._explains and result.failed and not is_apart:
+        has_outside_cause = result.told.has("surroundings") and not case.group.extra_credit
+        if self._explains and result.failed and not has_outside_cause:
             result = result.explained_by(self.review.source_finding(case.group, self.stderr(run)))
         return replace(result, stderr=stderr, seconds=round(run.seconds, 3))
 
     def ending(self, job: Job, run: Run) -> tuple[Verdict, Finding] | None:
-        """The verdict on a run that did not end normally."""
+        """Return the verdict and the finding for a run, or None if it ended normally."""
         if not run.stop and not run.status:
             return None
         return judge_ending(job, run, self.stderr(run), self.code, error_kinds(self.assignment))
@@ -214,16 +222,18 @@ class Workbench:
         return result.explained_by(explain_output(told, output, self.code))
 
     def _rerun(self, job: Job, text: str) -> list[str] | None:
+        """Return the output for another input; None if that run fails or `explains` is off."""
         if not self._explains:
             return None
         run = self.run(replace(job, stdin=text.encode()))
         return None if run.stop or run.status else output_lines(run.stdout)
 
     def stderr(self, run: Run) -> str:
-        """Standard error, with files named as the student knows them."""
+        """Return a run's standard error, with files named as the student knows them."""
         return self._runner.without_folder(run.stderr)
 
 
 def case_result(case: Case, verdict: Verdict, finding: Finding | None = None) -> CaseResult:
+    """Return a case's result with this verdict, and with the finding's cause and message."""
     result = CaseResult(case.name, case.group.name, case.hidden, case.group.extra_credit, verdict)
     return replace(result, **vars(Explanation.of(finding))) if finding else result

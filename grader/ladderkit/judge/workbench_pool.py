@@ -15,7 +15,10 @@ T = TypeVar("T")
 
 
 class WorkbenchPool:
-    """A thread for each core, each with a runner and a workbench of its own."""
+    """Up to MOST_THREADS threads, each of which works on a runner and a workbench of its own.
+
+    Without `open_another` there is only one thread, which uses the given runner.
+    """
 
     def __init__(
         self,
@@ -30,6 +33,8 @@ class WorkbenchPool:
         self._threads = ThreadPoolExecutor(min(cores(), MOST_THREADS) if open_another else 1)
 
     def submit(self, work: Callable[[Workbench], T]) -> Future[T]:
+        """Call `work` with an idle workbench, as soon as a thread is free."""
+
         def on_a_bench() -> T:
             bench = self._take()
             try:
@@ -40,6 +45,7 @@ class WorkbenchPool:
         return self._threads.submit(on_a_bench)
 
     def close(self) -> None:
+        """Cancel work that has not begun, wait for the rest, and close the runners opened here."""
         self.is_stopped = True
         self._threads.shutdown(cancel_futures=True)
         for runner in self._opened:
@@ -49,5 +55,6 @@ class WorkbenchPool:
         with contextlib.suppress(IndexError):
             return self._idle.pop()
         assert self._open_another  # with one thread, the one bench is always idle by now
-        self._opened.append(runner := self._open_another())
+        runner = self._open_another()
+        self._opened.append(runner)
         return self._bench_in(runner)

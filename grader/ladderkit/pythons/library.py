@@ -20,7 +20,7 @@ from ladderkit.diagnosis.code import Function, OwnCode, dotted
 from ladderkit.diagnosis.stderr import StackFrame
 from ladderkit.pythons.syntax import Version
 
-OLDEST, NEWEST = (3, 10), (3, 15)  # that the list was made from
+NEWEST = (3, 15)  # the newest Python that the list was made from
 
 _CLASS = r"(?:\w+\.)*(?P<owner>\w+)"
 _CALL = r"\b(?:\w+\.)*?(?P<owner>\w+)(?:\.__init__|\.__new__)?\(\)"
@@ -38,11 +38,13 @@ _ERRORS = {
     ),
 }
 _NO_KEYWORDS = re.compile(rf"{_CALL} takes no keyword arguments")
-_CATCH_ALL = {"", "BaseException", "Exception"}
+_CATCH_ALL = {"", "BaseException", "Exception"}  # "" is a bare `except:`
 
 
 @dataclass(frozen=True)
 class LibraryName:
+    """A name in the standard library, with the first and the last Python that have it."""
+
     name: str
     first: Version
     last: Version
@@ -66,17 +68,21 @@ def _differences() -> dict[str, LibraryName]:
 
 
 def read_version(text: str) -> Version:
+    """Turn text such as "3.12" into (3, 12)."""
     major, minor = text.split(".")
     return int(major), int(minor)
 
 
 def _lacking(name: str, python: Version) -> LibraryName | None:
+    """Return the list's entry for a name, if this Python lacks it and another has it."""
     known = _differences().get(name)
-    return known if known and not known.first <= min(python, NEWEST) <= known.last else None
+    if known is None or known.first <= min(python, NEWEST) <= known.last:
+        return None
+    return known
 
 
 def named_in_error(error: str, code: OwnCode, python: Version) -> LibraryName | None:
-    """What an error's last line says is missing, if another Python has it."""
+    """Return the name that an error's last line says is missing, if another Python has it."""
     own = set(_own_names(code))
     names = [
         spelling.format_map(match.groupdict())
@@ -89,11 +95,13 @@ def named_in_error(error: str, code: OwnCode, python: Version) -> LibraryName | 
 
 
 def hidden_by_a_handler(code: OwnCode, python: Version) -> tuple[LibraryName, StackFrame] | None:
-    """A missing name that the code uses, if it also catches every error and so would show none."""
+    """Return a name that the code uses and this Python lacks, with its place.
+
+    It is looked for only in code that catches every error, where no traceback would show it.
+    """
     handlers = (node for _, node in code.nodes() if isinstance(node, ast.ExceptHandler))
-    if not any(
-        not isinstance(h.type, ast.Tuple) and dotted(h.type) in _CATCH_ALL for h in handlers
-    ):
+    caught = {dotted(h.type) for h in handlers if not isinstance(h.type, ast.Tuple)}
+    if not caught & _CATCH_ALL:
         return None
     imported: dict[str, str] = {}
     for _, node in code.nodes():
@@ -107,6 +115,7 @@ def hidden_by_a_handler(code: OwnCode, python: Version) -> tuple[LibraryName, St
 
 
 def _library_names(node: ast.AST, imported: dict[str, str]) -> list[str]:
+    """Return the names in the library that a node may refer to, spelt as in the list."""
     if isinstance(node, ast.Import):
         return [alias.name for alias in node.names]
     if isinstance(node, ast.ImportFrom):
@@ -117,7 +126,7 @@ def _library_names(node: ast.AST, imported: dict[str, str]) -> list[str]:
 
 
 def _own_names(code: OwnCode) -> Iterator[str]:
-    """An error about one of these is about the student's, whatever the library has of that name."""
+    """Yield the names that the student defines. An error about one is not about the library."""
     for _, node in code.nodes():
         if isinstance(node, Function | ast.ClassDef):
             yield node.name

@@ -16,7 +16,7 @@ _OF_A_MISSING_NAME = ("AttributeError", "ImportError", "ModuleNotFoundError", "N
 
 
 class OtherPython(PlatformGap):
-    """The work may be right on another version of Python. Its words hold nothing of any case."""
+    """Raised for work that may be right on another Python. Its message reveals no hidden case."""
 
     def __init__(self, problem: str, here: Version, wanted: str) -> None:
         self.problem, self.here = problem, _shown(here)
@@ -31,7 +31,7 @@ class Failure:
     """A case that gave a wrong answer or crashed."""
 
     stderr: str
-    public_name: str = ""
+    public_name: str = ""  # empty for a hidden case, as the key is
     public_key: str = ""  # as `OwnCheck.passed` would list it
 
 
@@ -44,7 +44,7 @@ def require_known_syntax(
 ) -> None:
     """Raise OtherPython for a file that only another Python can read.
 
-    It must be read by two: this one, for its style, and the one that runs it.
+    Two Pythons must read each file: this one, to check its style, and the one that runs it.
     """
     here = min(runs_on, sys.version_info[:2])
     for source in sources:
@@ -55,8 +55,9 @@ def require_known_syntax(
             since = _shown(construct.since)
             problem = f"{source.name} line {line} has {construct.what}, which is new in {since}"
             raise OtherPython(problem, here, f"{since} or later")
-        was_read = own and source.name in own.parsed and own.python != _shown(here)
-        if own and was_read and isinstance(source, Unparsed):
+        if not own or own.python == _shown(here):
+            continue
+        if isinstance(source, Unparsed) and source.name in own.parsed:
             problem = f"{source.name} line {source.line} could be read by Python {own.python}"
             raise OtherPython(problem, here, own.python)
 

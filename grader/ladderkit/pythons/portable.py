@@ -1,4 +1,4 @@
-"""A student's files in the form that behaves alike on every Python, which is the form that runs."""
+"""Put a student's files in a form that behaves alike on every Python, before they are run."""
 
 import ast
 from collections.abc import Iterable, Iterator, Mapping
@@ -7,14 +7,14 @@ from ladderkit.diagnosis.code import Function
 from ladderkit.pythons.syntax import Version
 from ladderkit.submission.sources import Source, used_sources
 
-FORGIVING_SINCE = (3, 14)
+FORGIVING_SINCE = (3, 14)  # from this version, a def or a class does not evaluate its annotations
 _ALWAYS_THERE = {"bool", "bytes", "dict", "float", "int", "list", "object", "set", "str", "tuple"}
 
 
 def portable_files(
     files: Mapping[str, bytes], asked_for: Iterable[str], python: Version
 ) -> dict[str, bytes]:
-    """The files, with annotations that cannot fail and comments that any Python can read."""
+    """Return the files, with annotations that cannot fail and comments that any Python can read."""
     portable = dict(files)
     for source in used_sources(files, asked_for):
         if isinstance(source, Source):
@@ -25,7 +25,10 @@ def portable_files(
 
 
 def with_forgiving_annotations(source: Source) -> str:
-    """The source's text with its annotations wrapped. Every line keeps its number."""
+    """Return the source's text, with each annotation that could fail wrapped in a call.
+
+    The call is of `__annotation__`, which running/launch.py supplies. Every line keeps its number.
+    """
     if any(_postpones_annotations(statement) for statement in source.tree.body):
         return source.text
     # The tree counts columns in bytes of UTF-8.
@@ -57,7 +60,7 @@ def _could_fail(annotation: ast.expr) -> bool:
 
 
 def _evaluated_annotations(module: ast.Module) -> Iterator[ast.expr]:
-    """Those of every def, and those of variables outside any function."""
+    """Yield the annotations of every def, and those of variables outside any function."""
     waiting: list[tuple[ast.AST, bool]] = [(module, False)]
     while waiting:
         node, is_in_function = waiting.pop()

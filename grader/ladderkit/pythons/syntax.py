@@ -21,14 +21,17 @@ class Construct:
     """A piece of newer syntax, and what an older Python could read in its place."""
 
     since: Version
-    what: str
+    what: str  # its name in a message
     start: int
     end: int
     older: str = ""
 
 
 def newer_syntax(text: str, python: Version) -> tuple[Construct, int] | None:
-    """The newest construct that `python` lacks, and its line. None if the text has a real error."""
+    """Return the newest construct in the text that `python` lacks, and its line.
+
+    Return None if there is no such construct, or if the text also has a real error.
+    """
     try:
         newer = _newer_than(python, read_tokens(text), text)
         if not newer or not _parses(_rewritten(text, newer, 0, len(text))):
@@ -45,6 +48,7 @@ def _newer_than(python: Version, tokens: Sequence[Token], text: str) -> list[Con
 
 
 def _rewritten(text: str, constructs: Sequence[Construct], start: int, end: int) -> str:
+    """Return `text[start:end]` with each construct in its older form."""
     pieces = []
     for construct in constructs:
         if construct.start >= start:  # otherwise it lies in one that is already replaced
@@ -91,7 +95,7 @@ def _type_parameters(brackets: Token) -> Iterator[Construct]:
 
 
 def _except_clause(tokens: Sequence[Token], at: int) -> Iterator[Construct]:
-    """`at` is the place of the token after `except`."""
+    """Yield the newer syntax in an except clause. `at` is the index of the token after `except`."""
     if at < len(tokens) and tokens[at].text == "*":
         yield Construct((3, 11), "except*", tokens[at].start, tokens[at].end, " ")
     commas = []
@@ -116,7 +120,7 @@ def _in_expressions(tokens: Sequence[Token], text: str, python: Version) -> Iter
 
 
 def _stars(brackets: Token, before: str) -> Iterator[Construct]:
-    """Unpacking, where older Pythons do not allow it."""
+    """Yield each unpacking in these brackets that older Pythons do not allow."""
     tokens, first = brackets.inside, brackets.inside[0]
     words = [token.text for token in tokens]
     if first.text in ("*", "**") and "for" in words:
@@ -131,6 +135,7 @@ def _stars(brackets: Token, before: str) -> Iterator[Construct]:
 
 
 def _in_string(string: Token, text: str, python: Version) -> Iterator[Construct]:
+    """Yield the newer syntax in an f-string or a t-string. Raises Unreadable for a bad field."""
     if "t" not in string.prefix and ("f" not in string.prefix or _parses(string.text)):
         return
     inner = []

@@ -13,7 +13,7 @@ _TOKEN = re.compile(
 
 
 class Unreadable(Exception):
-    """No Python could read this: a string or a bracket is never closed."""
+    """Raised for text that no Python could read, as when a string or a bracket is never closed."""
 
 
 @dataclass
@@ -23,7 +23,7 @@ class Token:
     text: str
     start: int
     end: int
-    inside: list["Token"] = field(default_factory=list)
+    inside: list["Token"] = field(default_factory=list)  # what a bracket holds
     prefix: str = ""  # of a string, in lower case
     fields: list[list["Token"]] = field(default_factory=list)  # the expressions of an f-string
 
@@ -33,14 +33,14 @@ class Token:
 
 
 def read_tokens(text: str) -> list[Token]:
-    """The tokens outside any bracket. Line ends are among them; spaces and comments are not."""
+    """Return the tokens outside any bracket. Line ends are tokens; spaces and comments are not."""
     return _read_until(text, 0, ends=(), keeps_line_ends=True)[0]
 
 
 def _read_until(
     text: str, at: int, ends: tuple[str, ...], keeps_line_ends: bool = False
 ) -> tuple[list[Token], int]:
-    """The tokens from `at` up to any of `ends`, and the place of that end."""
+    """Return the tokens from `at` up to any of `ends`, and the place of that end."""
     tokens: list[Token] = []
     while match := _TOKEN.match(text, at):
         if match[0] in ends:
@@ -62,7 +62,7 @@ def _read_until(
 
 
 def _read_string(text: str, string: Token, quote: str) -> int:
-    """Where the string ends. Its fields are added to it."""
+    """Return the place where a string ends, and add its fields to its token."""
     at, has_fields = string.end, "f" in string.prefix or "t" in string.prefix
     while not text.startswith(quote, at):
         pair = text[at : at + 2]
@@ -84,7 +84,7 @@ def _read_string(text: str, string: Token, quote: str) -> int:
 
 
 def _read_field(text: str, at: int, string: Token, quote: str) -> int:
-    """Where a field such as `{word!r:>{width}}` ends, given the place after its first brace."""
+    """Return where a field such as `{word!r:>{width}}` ends, given the place after its `{`."""
     expression, at = _read_until(text, at, ends=("}", "!", ":"))
     if expression and expression[-1].text == "=":
         expression.pop()

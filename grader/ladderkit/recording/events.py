@@ -1,4 +1,4 @@
-"""A recording of one run: its events, and each object as it was at each of them."""
+"""Read the recording of one run: its events, and each object as it was at each of them."""
 
 import bisect
 import json
@@ -22,8 +22,8 @@ class Contents(NamedTuple):
 
     kind: str  # its class's name
     shape: str  # items, pairs, fields, or closed if it was not looked into
-    parts: list[Any]  # the first few
-    length: int
+    parts: list[Any]  # the first few of its items, pairs or fields
+    length: int  # how many parts it has in all
 
 
 _UNSEEN = Contents("object", "closed", [], 0)
@@ -39,6 +39,7 @@ class Thing:
 
     @cached_property
     def contents(self) -> Contents:
+        """The latest version of the object that was recorded at or before the event `at`."""
         history = self.recording.histories.get(self.number, [])
         latest = bisect.bisect_right(history, self.at, key=lambda version: version[0])
         return history[latest - 1][1] if latest else _UNSEEN
@@ -49,7 +50,7 @@ class Thing:
 
     @property
     def is_whole(self) -> bool:
-        """Were all of its parts recorded?"""
+        """Say whether all of its parts were recorded."""
         return len(self.contents.parts) == self.contents.length
 
     @property
@@ -100,6 +101,7 @@ class Recording:
 
     def __init__(self) -> None:
         self.events: list[Event] = []
+        # For each object's number: the index of each event at which it changed, and what it held.
         self.histories: dict[int, list[tuple[int, Contents]]] = defaultdict(list)
         self.output = ""
         self.is_cut = False  # the recorder was full before the program ended
@@ -150,13 +152,13 @@ class Recording:
             self.histories[number].append((at, contents))
 
     def value(self, raw: Any, at: int) -> Value:
-        """The value that the recorder wrote down in this way at an event."""
+        """Return the value that the recorder wrote down as `raw` at an event."""
         if isinstance(raw, list) and raw and isinstance(raw[0], int):
             return Thing(raw[0], at, self)
         return raw if isinstance(raw, str | int | float) else None
 
     def versions(self, number: int, span: range) -> Iterator[Thing]:
-        """An object at each event of the span at which it was seen to have changed."""
+        """Yield an object as it was at each event of the span at which it had changed."""
         return (Thing(number, at, self) for at, _ in self.histories[number] if at in span)
 
     @cached_property
@@ -183,16 +185,16 @@ class Recording:
         return found
 
     def outermost(self, kind: str) -> list[Event]:
-        """The calls of the student's functions that came from outside, or their returns."""
+        """Return the events of this kind in calls that came from outside the student's code."""
         calls = {n for n, e in self.calls.items() if not e.caller and e.function != "<module>"}
         return [event for event in self.events if event.kind == kind and event.call in calls]
 
     def span(self, call: Event) -> range:
-        """The indexes of the events from a call to its return, or to the end if it has none."""
+        """Return the indexes of the events from a call to its return, or else to the last one."""
         return range(call.at, self.returns.get(call.call, self.events[-1]).at + 1)
 
     def line_before(self, at: int) -> Event | None:
-        """The line whose effect is first seen at an event, unless that line was not recorded."""
+        """Return the line whose effect is first seen at an event, or None if it is not recorded."""
         if not 0 < at < len(self.events) or self.events[at].follows_gap:
             return None
         now = self.events[at]

@@ -13,6 +13,7 @@ import json
 import os
 import sys
 import threading
+import warnings
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
@@ -38,7 +39,7 @@ class Objects:
     """Gives each object a number, and tells which have changed since they were last seen."""
 
     def __init__(self, as_word: Callable[[object], str | None] = lambda _: None) -> None:
-        """A value for which `as_word` gives a string is recorded as that string."""
+        """Begin with no objects. A value for which `as_word` gives a string is recorded as that."""
         self._as_word = as_word
         self._numbers: dict[int, int] = {}
         self._kept: list[object] = []  # so that no id is used again
@@ -47,7 +48,7 @@ class Objects:
         self.last_seen: dict[int, list[Any]] = {}
 
     def value(self, value: Any) -> Any:
-        """A plain value as it is, and any other as `[its number]`."""
+        """Return a plain value as it is, but cut if long, and any other as `[its number]`."""
         value = self._as_word(value) or value
         kind = type(value)
         if kind is str:
@@ -63,7 +64,10 @@ class Objects:
         return [self._numbers[id(value)]]
 
     def changes(self, most: int) -> dict[int, list[Any]]:
-        """The changed ones among the objects just given to `value`, and those that they hold."""
+        """Return the new contents, by number, of the objects that have changed.
+
+        It looks at no more than `most`: those just given to `value`, and those that they hold.
+        """
         changed = {}
         for item in islice(self._unread, most):  # which grows as objects are looked into
             number, contents = self._numbers[id(item)], self._contents(item)
@@ -74,7 +78,7 @@ class Objects:
         return changed
 
     def _contents(self, item: Any) -> list[Any]:
-        """Its class's name, its shape, its first parts, and how many parts it has."""
+        """Return an object's class name, its shape, its first parts, and how many parts it has."""
         kind = type(item)
         if issubclass(kind, dict):
             pairs = list(islice(dict.items(item), MOST_ITEMS))
@@ -96,7 +100,7 @@ class Objects:
 
 
 def _fields(item: object) -> dict[str, object]:
-    """An object's attributes, then its slots and the data that its class holds."""
+    """Return an object's attributes, then its slots and the data that its class holds."""
     try:
         fields = {str(k): v for k, v in object.__getattribute__(item, "__dict__").items()}
     except AttributeError:
@@ -116,7 +120,7 @@ def _fields(item: object) -> dict[str, object]:
 
 
 def _variables(frame: FrameType) -> dict[str, object]:
-    """The call's own variables, and the globals that it names, less functions and modules."""
+    """Return a call's own variables, and the globals that it names, less functions and modules."""
     names, outer = frame.f_code.co_names, frame.f_globals
     own = {} if frame.f_code.co_name == "<module>" else frame.f_locals
     found = _only(own, frame.f_code.co_varnames) | dict(own)  # parameters come first
@@ -166,7 +170,7 @@ class Recorder:
         self.lines_run = 0
 
     def trace(self, frame: FrameType, kind: str, _: object) -> Any:
-        """The function to give to `sys.settrace`."""
+        """Begin to follow a call, if it is watched. This is the function for `sys.settrace`."""
         code = frame.f_code
         if self._each_call and code.co_name not in self._follow:
             self._times_called[code] += 1
@@ -195,6 +199,7 @@ class Recorder:
     def _on_event(
         self, file: str, call: int, is_outermost: bool, frame: FrameType, kind: str, value: Any
     ) -> None:
+        """Count one step of a watched call, and record it in full, briefly or not at all."""
         self.lines_run += 1
         if kind == "return":
             self._open_calls.pop(frame, None)
@@ -218,7 +223,7 @@ class Recorder:
         self._has_gap = not is_whole
 
     def _caller(self, frame: FrameType) -> Event:
-        """The number of the watched call that led to this one, and the line that made it."""
+        """Return the number of the watched call that led to this one, and the line that made it."""
         caller = outer = frame.f_back
         while outer and outer not in self._open_calls:
             outer = outer.f_back
@@ -256,7 +261,8 @@ def main() -> None:
     files: dict[str, str] = {
         form: name for name in watched for form in (name, os.path.abspath(name))
     }
-    stream, leave, written, is_full = sys.stdout, os._exit, 0, False
+    stream, leave = sys.stdout, os._exit  # the program may replace them
+    written, is_full = 0, False
 
     def emit(event: Event) -> None:
         nonlocal written
@@ -285,7 +291,8 @@ def main() -> None:
     recorder = Recorder(file_of, emit_within_bounds, when_full, **options)
     program = sys.modules["__main__"] = ModuleType("__main__")
     program.__file__ = os.path.abspath(sys.argv[0])
-    with open(program.__file__, "rb") as source:
+    with open(program.__file__, "rb") as source, warnings.catch_warnings():
+        warnings.simplefilter("ignore")
         code = compile(source.read(), program.__file__, "exec")
     threading.settrace(recorder.trace)
     sys.settrace(recorder.trace)

@@ -29,7 +29,7 @@ class WrongMove(NamedTuple):
     has_line: bool = False  # the event's line is the one that did it, and can be quoted
 
     def on_its_line(self, recording: Recording) -> "WrongMove":
-        """For a move that is seen at this event: the same, at the line that made it."""
+        """Return the same wrong move at the line that made it, if that line was recorded."""
         line = recording.line_before(self.at)
         return WrongMove(line.at, self.text, has_line=True) if line else self
 
@@ -58,7 +58,7 @@ class FollowedSearch:
 
 
 def words_in(item: Value, depth: int = 3) -> list[str]:
-    """The words in a queued item: a word, an object that has one, or a tuple or list of those."""
+    """Return the words in a queued item: a word, an object with one, or a sequence of those."""
     if isinstance(item, Thing) and item.kind not in ("set", "frozenset") and item.items and depth:
         return [word for part in item.items for word in words_in(part, depth - 1)]
     word = word_of(item)
@@ -73,7 +73,7 @@ WAYS_TO_READ: tuple[WordIn, ...] = (
 
 
 def find_queue(recording: Recording, span: range, ends: Collection[str]) -> list[Thing]:
-    """The versions of the one collection that a search waits in; none if there is no such one.
+    """Return the versions of the collection that a search uses as its queue, or [] if unsure.
 
     That is a deque, or else a list, that begins with just one end of the search and has items taken
     from it. With two such, as when a search goes level by level, neither tells the whole story.
@@ -99,7 +99,10 @@ def _is_taken_from(versions: Sequence[Thing]) -> bool:
 
 
 def queue_moves(versions: Sequence[Thing], word_in: WordIn) -> list[Move] | None:
-    """Each add and take, for as long as they were seen one by one; None if an item has no word."""
+    """Return each add and take, for as long as they were seen one by one.
+
+    Return None if an item has no word.
+    """
     moves: list[Move] = []
     before: list[str | None] = []
     for version in versions:
@@ -109,7 +112,8 @@ def queue_moves(versions: Sequence[Thing], word_in: WordIn) -> list[Move] | None
             return None
         if not version.is_whole or (change := _change(before, now)) is None:
             break
-        moves += [Move(version.at, change[0], str(word)) for word in change[1]]
+        action, words = change
+        moves += [Move(version.at, action, str(word)) for word in words]
         before = now
     return moves
 
@@ -117,7 +121,7 @@ def queue_moves(versions: Sequence[Thing], word_in: WordIn) -> list[Move] | None
 def _change(
     before: list[str | None], now: list[str | None]
 ) -> tuple[Literal["add", "take"], list[str | None]] | None:
-    """What was added or taken, if one of the two explains the change."""
+    """Return what was added or taken, or None if neither alone explains the change."""
     if now[: len(before)] == before:
         return "add", now[len(before) :]
     if len(now) > len(before) and now[len(now) - len(before) :] == before:
@@ -131,7 +135,7 @@ def _change(
 def link_moves(
     recording: Recording, span: range, words: Collection[str], attribute: str = ""
 ) -> list[Move]:
-    """Each writing of a back-link: in the one dict from words to words, or in this attribute."""
+    """Return each writing of a back-link, in this attribute or else in the one dict of words."""
     in_dicts: list[list[Move]] = []
     in_objects: list[Move] = []
     for number in list(recording.histories):
@@ -148,10 +152,13 @@ def link_moves(
             in_dicts.append(moves)
     # An index of nodes by word only seems to link each word to itself.
     in_dicts = [moves for moves in in_dicts if any(m.word != m.target for m in moves)] or in_dicts
-    return in_order(in_objects or (in_dicts[0] if len(in_dicts) == 1 else []))
+    if in_objects:
+        return in_order(in_objects)
+    return in_order(in_dicts[0]) if len(in_dicts) == 1 else []
 
 
 def _links(thing: Thing, attribute: str) -> dict[str, str]:
+    """Return the links from word to word that a dict, or this attribute of an object, holds."""
     pairs = [(key, key if value is None else value) for key, value in thing.pairs]
     if attribute in thing.fields:
         pairs = [(thing, thing.fields[attribute])]
@@ -160,14 +167,14 @@ def _links(thing: Thing, attribute: str) -> dict[str, str]:
 
 
 def in_order(*kinds: Iterable[Move]) -> list[Move]:
-    """Moves of several kinds, as they happened."""
+    """Merge moves of several kinds into the order in which they happened."""
     return sorted((move for moves in kinds for move in moves), key=lambda move: move.at)
 
 
 def wrong_links(
     moves: Sequence[Move], graph: Drawable, origin: str, any_tie: bool
 ) -> Iterator[WrongMove]:
-    """Links that join no neighbours, point away from the search's origin, or replace a better one.
+    """Yield links that join no neighbours, point away from the origin, or replace a better one.
 
     With `any_tie`, a link may be replaced by another that is as good. So may any link once the
     search is over, as in turning a path round.
@@ -180,7 +187,8 @@ def wrong_links(
     for at, action, word, target in moves:
         if action != "link" or word == target or not {word, target} <= depth.keys():
             continue
-        old, links[word] = links.get(word, target), target
+        old = links.get(word, target)
+        links[word] = target
         if target not in graph.neighbours(word):
             yield WrongMove(at, f"{word} is linked to {target}, which is not one step from it.")
         elif old != target:
@@ -195,11 +203,12 @@ def wrong_links(
 
 
 def first_cycle(moves: Iterable[Move]) -> WrongMove | None:
-    """The link that first closes a cycle of two or more words."""
+    """Return the link that first closes a cycle of two or more words, if any does."""
     links: dict[str, str] = {}
     for at, action, word, target in moves:
         if action == "link" and word != target:
-            links[word], route = target, [word]
+            links[word] = target
+            route = [word]
             while (after := links.get(route[-1])) is not None and after not in route:
                 route.append(after)
             if after == word:

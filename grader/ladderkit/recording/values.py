@@ -15,7 +15,10 @@ _MISSING = object()
 
 
 def describe(value: Value, depth: int = 2, most: int = ITEMS_SHOWN) -> str:
-    """A value much as Python shows it, but an object as `Location('cat')` or by its attributes."""
+    """Write a value much as Python does, but an object as `Location('cat')` or by its attributes.
+
+    It goes `depth` levels deep, and shows at most `most` items of each collection.
+    """
     if not isinstance(value, Thing):
         return ascii(value)
     contents, inner = value.contents, depth - 1
@@ -28,15 +31,21 @@ def describe(value: Value, depth: int = 2, most: int = ITEMS_SHOWN) -> str:
     if depth <= 0:
         return _bracketed(value, ["..."])
     parts = [describe(item, inner, most) for item in value.items]
-    parts = sorted(parts) if value.kind.endswith("set") else parts
+    if value.kind.endswith("set"):
+        parts.sort()
     parts += [f"{describe(k, inner, most)}: {describe(v, inner, most)}" for k, v in value.pairs]
-    hidden = contents.length - len(parts[:most])
-    return _bracketed(value, parts[:most] + [f"... {hidden:,} more"] * (hidden > 0))
+    shown = parts[:most]
+    hidden = contents.length - len(shown)
+    if hidden > 0:
+        shown.append(f"... {hidden:,} more")
+    return _bracketed(value, shown)
 
 
 def _bracketed(thing: Thing, parts: list[str]) -> str:
     inside = "{{{}}}" if thing.contents.shape == "pairs" else "[{}]"
-    text = ", ".join(parts) + "," * (thing.kind == "tuple" and thing.contents.length == 1)
+    text = ", ".join(parts)
+    if thing.kind == "tuple" and thing.contents.length == 1:
+        text += ","
     if thing.kind in _BRACKETS:
         return _BRACKETS[thing.kind].format(text)
     return f"{visible(thing.kind, 40)}({inside.format(text)})"
@@ -52,13 +61,13 @@ def _describe_object(thing: Thing, depth: int, most: int) -> str:
 
 
 def state_of(thing: Thing, depth: int = 1, most: int = ITEMS_SHOWN) -> str:
-    """An object's attributes, as `name=value`."""
+    """Write an object's attributes as `name=value`, with commas between."""
     fields = thing.fields.items()
     return ", ".join(f"{visible(name, 40)}={describe(v, depth, most)}" for name, v in fields)
 
 
 def as_array(thing: Thing) -> Thing | None:
-    """The list inside an object that is only a private list, as a fixed array is."""
+    """Return the list inside an object that is only a private list, as a fixed array is."""
     match list(thing.fields.items()):
         case [(name, Thing(kind="list") as array)] if name.startswith(f"_{thing.kind}__"):
             return array
@@ -66,7 +75,11 @@ def as_array(thing: Thing) -> Thing | None:
 
 
 def own_word(thing: Thing) -> str | None:
-    """The string that an object stands for: what its class keeps of the string that makes one."""
+    """Return the string that an object stands for, if it has one.
+
+    That is in the attribute where its class keeps the string that an object is made from. If no
+    such attribute was seen, it is in `word` or `_word`.
+    """
     name = thing.recording.word_fields.get(thing.kind)
     fields = thing.fields
     word = fields.get(name) if name else fields.get("word", fields.get("_word"))
@@ -74,12 +87,14 @@ def own_word(thing: Thing) -> str | None:
 
 
 def word_of(value: Value) -> str | None:
-    """A string itself, or the string that an object stands for."""
-    return own_word(value) if isinstance(value, Thing) else value if type(value) is str else None
+    """Return a string itself, or the string that an object stands for, or else None."""
+    if isinstance(value, Thing):
+        return own_word(value)
+    return value if type(value) is str else None
 
 
 def value_of(node: ast.expr, event: Event) -> object:
-    """The recorded value of a name, an attribute or an item; `is_known` tells if there is one."""
+    """Return the recorded value of a name, an attribute or an item. Test it with `is_known`."""
     match node:
         case ast.Name(id=name):
             return event.variables.get(name, _MISSING)
@@ -96,17 +111,17 @@ def value_of(node: ast.expr, event: Event) -> object:
 
 
 def is_known(value: object) -> bool:
+    """Say whether `value_of` found a value."""
     return value is not _MISSING
 
 
 def values_on_line(tree: ast.Module | None, event: Event) -> str:
-    """The names and attributes on an event's line, as `name = value`, one a line."""
+    """Write the names and attributes on an event's line as `name = value`, one a line."""
     found: dict[str, str] = {}
     for node in sorted(_reads(tree, event.line), key=lambda node: node.col_offset):
         value = value_of(node, event)
-        if is_known(value) and not (
-            isinstance(value, Thing) and value.kind in ("type", "function")
-        ):
+        is_code = isinstance(value, Thing) and value.kind in ("type", "function")
+        if is_known(value) and not is_code:
             found[ast.unparse(node)] = describe(value)  # type: ignore[arg-type]
     # `node.word` says more than `node` does, and all of `self` is too much.
     found.pop("self", None)
@@ -115,7 +130,7 @@ def values_on_line(tree: ast.Module | None, event: Event) -> str:
 
 
 def _reads(tree: ast.Module | None, line: int) -> Iterator[ast.Name | ast.Attribute]:
-    """The names and dotted names that a line reads, or changes in place."""
+    """Yield the names and dotted names that a line reads, or changes in place."""
     nodes = [node for node in ast.walk(tree or ast.Pass()) if getattr(node, "lineno", 0) == line]
     updated = {node.target for node in nodes if isinstance(node, ast.AugAssign)}
     for node in nodes:
@@ -126,5 +141,6 @@ def _reads(tree: ast.Module | None, line: int) -> Iterator[ast.Name | ast.Attrib
 
 
 def _text(node: ast.expr) -> str:
+    """Return a node's source, or "" if it is long or takes more than one line."""
     is_short = (node.end_col_offset or 0) - node.col_offset <= 60 and node.end_lineno == node.lineno
     return ast.unparse(node) if is_short else ""

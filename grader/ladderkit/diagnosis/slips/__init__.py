@@ -1,4 +1,4 @@
-"""Lines that are valid Python but seldom what was meant.
+"""Find lines that are valid Python but seldom what was meant.
 
 Such a line is only a suspicion. It is shown, as a slip, when the program does better on the failing
 input with the line mended, or when the recording shows it giving None where a value is needed.
@@ -6,6 +6,7 @@ input with the line mended, or when the recording shows it giving None where a v
 
 import ast
 import copy
+import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -19,6 +20,8 @@ MOST_NODES = 10_000  # five times a long solution; nested code is walked once fo
 
 @dataclass(frozen=True)
 class Slip:
+    """A line of the student's that is behind a failure, and what is wrong with it."""
+
     file: str
     line: int
     source: str
@@ -29,7 +32,7 @@ class Slip:
 def suspicions(
     code: OwnCode, stubs: Iterable[ast.Module], recording: Recording
 ) -> Iterator[tuple[str, Suspicion]]:
-    """What looks odd in the lines that the recorded run went through, each with its file."""
+    """Yield what looks odd in the code that the recorded run went through, each with its file."""
     if sum(1 for _ in code.nodes()) > MOST_NODES:
         return
     facts = Facts(code, stubs, recording)
@@ -41,8 +44,11 @@ def suspicions(
 
 
 def mended(tree: ast.Module, mend: Mend) -> bytes:
-    """A file with each node of the mend replaced. This is only ever run, and never shown."""
-    memo = {id(node): _parsed(text, node) for node, text in mend.items()}
+    """Return a file's source with each node of the mend replaced. It is run, but never shown."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        # deepcopy takes what its memo holds for a node as that node's copy.
+        memo = {id(node): _parsed(text, node) for node, text in mend.items()}
     return ast.unparse(copy.deepcopy(tree, memo)).encode()
 
 

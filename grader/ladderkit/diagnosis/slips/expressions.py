@@ -1,4 +1,4 @@
-"""Suspicions that one line raises."""
+"""Find the suspicions that can be seen in a single line."""
 
 import ast
 from ast import unparse
@@ -17,7 +17,10 @@ _BUILT_IN_METHODS |= {name for name in dir(deque) if name.startswith("pop")}
 
 
 def suspicions(file: str, tree: ast.Module, facts: Facts) -> Iterator[Suspicion]:
-    """Each rule gives a message and, after it, what may have been meant in the node's place."""
+    """Yield the suspicions in those lines of a file that ran.
+
+    Each rule below yields lists: a message, and then what may have been meant in the node's place.
+    """
     for node in nodes_of(tree):
         if isinstance(node, ast.expr | ast.stmt) and (runs := facts.runs_of(file, node)):
             found = [*_uncalled(node, facts), *_no_effect(node, facts), *_comparison(node)]
@@ -27,11 +30,12 @@ def suspicions(file: str, tree: ast.Module, facts: Facts) -> Iterator[Suspicion]
 
 
 def _uncalled(node: ast.AST, facts: Facts) -> Iterator[list[str]]:
+    """Suspect a function, method or class that is named without being called."""
     name, parent = last_name(node), facts.parents[node]
     if isinstance(node, ast.Attribute):
         known = (facts.methods | _BUILT_IN_METHODS) - facts.attributes_set
     else:
-        known = facts.classes | {function.name for function in facts.functions} - facts.methods
+        known = facts.classes | ({function.name for function in facts.functions} - facts.methods)
     is_read = isinstance(getattr(node, "ctx", None), ast.Load)
     # A class's name also stands in annotations, in isinstance and before a dot.
     if name in facts.classes:
@@ -41,14 +45,16 @@ def _uncalled(node: ast.AST, facts: Facts) -> Iterator[list[str]]:
 
 
 def _no_effect(node: ast.AST, facts: Facts) -> Iterator[list[str]]:
+    """Suspect a statement that changes nothing, or that has `=+` for `+=` or `=-` for `-=`."""
     match node:
         case ast.Expr(value=ast.Compare(left=left, ops=[ast.Eq()], comparators=[right])):
             said = "This compares, and throws the answer away. It neither assigns nor returns."
             yield [said, f"{unparse(left)} = {unparse(right)}", f"return {unparse(node)}"]
         case ast.Expr(value=ast.BinOp() | ast.Compare() | ast.Subscript() | ast.BoolOp() as value):
-            kept = f"{unparse(getattr(value, 'left', getattr(value, 'value', value)))} = "
+            # In `a + b`, `a < b` and `a[b]`, it is `a` that may have been meant to change.
+            changed = getattr(value, "left", getattr(value, "value", value))
             said = "This works out a value and throws it away, so it changes nothing."
-            yield [said, kept + unparse(node), f"return {unparse(node)}"]
+            yield [said, f"{unparse(changed)} = {unparse(node)}", f"return {unparse(node)}"]
         case ast.Expr(value=ast.Call(func=called)) if last_name(called).endswith("Error"):
             yield ["This makes an exception, but does not raise it.", f"raise {unparse(node)}"]
         case ast.Expr(value=ast.Call(func=called, args=arguments)) if (
@@ -64,11 +70,14 @@ def _no_effect(node: ast.AST, facts: Facts) -> Iterator[list[str]]:
             if value.col_offset - (target.end_col_offset or 0) <= len(" ="):
                 meant = f"{unparse(target)} {sign}= {unparse(value.operand)}"
                 yield [f"={sign} assigns a number with a sign. It is not {sign}=.", meant]
-        case ast.Assign(targets=[target], value=value) if dotted(target) == dotted(value) != "":
-            yield ["This assigns a name to itself, so it changes nothing.", f"self.{unparse(node)}"]
+        case ast.Assign(targets=[target], value=value):
+            if dotted(target) and dotted(target) == dotted(value):
+                said = "This assigns a name to itself, so it changes nothing."
+                yield [said, f"self.{unparse(node)}"]
 
 
 def _comparison(node: ast.AST) -> Iterator[list[str]]:
+    """Suspect `is` between ordinary values, and a test such as `x == 1 or 2`."""
     match node:
         case ast.Compare(left=left, ops=[ast.Is() | ast.IsNot() as op], comparators=[right]):
             if unparse(right) not in ("None", "True", "False"):
@@ -83,12 +92,12 @@ def _comparison(node: ast.AST) -> Iterator[list[str]]:
 
 
 def _odd_value(node: ast.AST, facts: Facts) -> Iterator[list[str]]:
+    """Suspect a returned exception, a returned "True" or "False", or a use of a method's None."""
     match node:
-        case ast.Return(value=ast.Call(func=kind) | (ast.Name() as kind)) if last_name(
-            kind
-        ).endswith("Error"):
-            said = "This returns an exception as a value. Only `raise` raises one."
-            yield [said, f"raise {unparse(kind)}"]
+        case ast.Return(value=ast.Call(func=kind) | (ast.Name() as kind)):
+            if last_name(kind).endswith("Error"):
+                said = "This returns an exception as a value. Only `raise` raises one."
+                yield [said, f"raise {unparse(kind)}"]
         case ast.Return(value=ast.Constant(value="True" | "False" | "true" | "false" as text)):
             said = f'"{text}" in quotes is a string, and any string with letters in it is true.'
             yield [said, f"return {str(text).title()}"]
@@ -100,11 +109,11 @@ def _odd_value(node: ast.AST, facts: Facts) -> Iterator[list[str]]:
 
 
 def _unlike_values(node: ast.AST, runs: list[Event]) -> Iterator[list[str]]:
-    """A comparison that was seen to set an object against a string, or against a set of them."""
+    """Suspect a comparison that was seen to set an object against a string, or several of them."""
     if not isinstance(node, ast.Compare) or len(node.ops) > 1:
         return
     left, op, right = node.left, node.ops[0], node.comparators[0]
-    no = "not " * isinstance(op, ast.NotEq | ast.NotIn)
+    test = "not in" if isinstance(op, ast.NotEq | ast.NotIn) else "in"
     for event in runs:
         first, second = value_of(left, event), value_of(right, event)
         if isinstance(op, ast.In | ast.NotIn) and isinstance(second, Thing):
@@ -122,5 +131,5 @@ def _unlike_values(node: ast.AST, runs: list[Event]) -> Iterator[list[str]]:
                     f"This compares a {thing.kind} with a str, such as {describe(thing)} with "
                     f"{text!a}. They are unequal even when the word is the same."
                 )
-                yield [said, f"{word}({unparse(left)}) {no}in map({word}, {others})"]
+                yield [said, f"{word}({unparse(left)}) {test} map({word}, {others})"]
                 return

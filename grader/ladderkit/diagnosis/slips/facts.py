@@ -1,4 +1,4 @@
-"""What the rules need to know of the whole program, and of its recorded run."""
+"""Gather what the rules for slips need to know of the whole program and its recorded run."""
 
 import ast
 from collections import defaultdict
@@ -14,12 +14,16 @@ _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 
 
 class Suspicion(NamedTuple):
+    """A line that looks odd, and what to say of it if it proves to be behind the failure."""
+
     line: int
     message: str
     mends: Sequence[Mend] = ()  # what may have been meant; none if the recording is proof enough
 
 
 class Facts:
+    """The names that a program defines, sets and reads, and the lines of it that ran."""
+
     def __init__(self, code: OwnCode, stubs: Iterable[ast.Module], recording: Recording) -> None:
         nodes = [node for _, node in code.nodes()]
         self.recording = recording
@@ -37,17 +41,17 @@ class Facts:
                 self._runs[event.file, event.line].append(event)
 
     def runs_of(self, file: str, node: ast.stmt | ast.expr) -> list[Event]:
-        """The moments at which a node's first line was about to run."""
+        """Return the events at which a node's first line was about to run."""
         return self._runs.get((file, node.lineno), [])
 
     def has_run(self, file: str, node: ast.stmt | ast.expr) -> bool:
-        """Did any line of a node run? Of a function, only the body counts."""
+        """Say whether any line of a node ran. Of a function, only the body counts."""
         first = node.body[0] if isinstance(node, Function) else node
         lines = range(first.lineno, (node.end_lineno or 0) + 1)
         return any((file, line) in self._runs for line in lines)
 
     def is_used(self, call: ast.AST) -> bool:
-        """Does the program do anything with the value of this call?"""
+        """Say whether the program does anything with a call's value, other than return it."""
         match self.parents[call]:
             case ast.Expr() | ast.Return() | ast.Lambda():
                 return False
@@ -62,18 +66,21 @@ def _names(nodes: Iterable[ast.AST], kind: type, context: type) -> set[str]:
 
 
 def _promises(stubs: Iterable[ast.Module]) -> dict[str, bool]:
-    """For each annotated function of the starter, whether its stub promises a value."""
+    """Return, for each annotated function of the starter, whether its stub promises a value."""
     functions = (node for tree in stubs for node in nodes_of(tree) if isinstance(node, Function))
     return {f.name: getattr(f.returns, "value", True) is not None for f in functions if f.returns}
 
 
 def last_name(node: ast.AST) -> str:
+    """Return `c` for `a.b.c` or for `c`, and "" for any other kind of node."""
     return str(getattr(node, "attr", "") or getattr(node, "id", ""))
 
 
 def inside(scope: ast.AST) -> Iterator[ast.AST]:
-    """The nodes of a function or a loop, without those of functions within it."""
+    """Yield the nodes of a function or a loop, without entering functions or classes within it."""
     waiting = list(ast.iter_child_nodes(scope))
     while waiting:
-        yield (node := waiting.pop())
-        waiting += () if isinstance(node, _SCOPES) else ast.iter_child_nodes(node)
+        node = waiting.pop()
+        yield node
+        if not isinstance(node, _SCOPES):
+            waiting += ast.iter_child_nodes(node)

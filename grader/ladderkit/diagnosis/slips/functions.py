@@ -1,4 +1,4 @@
-"""Suspicions that take a whole function, class or file to see."""
+"""Find the suspicions that take a whole loop, function, class or file to see."""
 
 import ast
 import difflib
@@ -13,6 +13,7 @@ MOST_COMPARED = 100  # names, when looking for a misspelling
 
 
 def suspicions(file: str, tree: ast.Module, facts: Facts) -> Iterator[Suspicion]:
+    """Yield the suspicions in a file and its classes, and in its functions and loops that ran."""
     yield from _runs_on_import(file, tree, facts)
     yield from _main_never_called(tree, facts)
     for node in nodes_of(tree):
@@ -47,6 +48,7 @@ def _mutable_default(function: Function) -> Iterator[Suspicion]:
 
 
 def _shared(owner: ast.ClassDef) -> Iterator[Suspicion]:
+    """Suspect a mutable value that is made in a class's body, since all its objects share it."""
     for node in owner.body:
         if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
             name = dotted(node.targets[0] if isinstance(node, ast.Assign) else node.target)
@@ -62,7 +64,8 @@ def _shared(owner: ast.ClassDef) -> Iterator[Suspicion]:
 def _defined_twice(file: str, owner: ast.ClassDef, facts: Facts) -> Iterator[Suspicion]:
     seen: dict[str, Function] = {}
     for method in (node for node in owner.body if isinstance(node, Function)):
-        earlier, seen[method.name] = seen.get(method.name), method
+        earlier = seen.get(method.name)
+        seen[method.name] = method
         if earlier and facts.has_run(file, method):
             again = f"{owner.name}.{method.name} is defined twice, and this def replaces"
             said = f"{again} the one at line {earlier.lineno}."
@@ -70,7 +73,7 @@ def _defined_twice(file: str, owner: ast.ClassDef, facts: Facts) -> Iterator[Sus
 
 
 def _lost_local(method: Function, facts: Facts) -> Iterator[Suspicion]:
-    """A local variable that has the name of an attribute."""
+    """Suspect an assignment to a local variable that has the name of an attribute."""
     if not isinstance(owner := facts.parents[method], ast.ClassDef):
         return
     own = {dotted(node) for node in ast.walk(owner) if isinstance(node, ast.Attribute)}
@@ -87,6 +90,7 @@ def _lost_local(method: Function, facts: Facts) -> Iterator[Suspicion]:
 
 
 def _lost_recursion(function: Function) -> Iterator[Suspicion]:
+    """Suspect a recursive call whose value is thrown away."""
     for node in inside(function):
         match node:
             case ast.Expr(value=ast.Call(func=called)) if last_name(called) == function.name:
@@ -95,7 +99,7 @@ def _lost_recursion(function: Function) -> Iterator[Suspicion]:
 
 
 def _gives_none(file: str, function: Function, facts: Facts) -> Iterator[Suspicion]:
-    """A function that has no `return` with a value, whose None was seen to be used."""
+    """Suspect a function that returns no value, if its None was used or its stub promises one."""
     if any(
         isinstance(node, ast.Yield | ast.YieldFrom) or (isinstance(node, ast.Return) and node.value)
         for node in inside(function)
@@ -128,10 +132,14 @@ def _main_never_called(tree: ast.Module, facts: Facts) -> Iterator[Suspicion]:
 
 
 def _ends_at_once(loop: ast.For | ast.While) -> Iterator[Suspicion]:
-    """A return or break that every turn of a loop reaches, unless it has left already."""
+    """Suspect a return or break that ends a loop on its first turn."""
     last = loop.body[-1]
-    if isinstance(last, ast.If) and isinstance(last.body[-1], ast.Return | ast.Break):
-        last = (last.orelse or [last])[-1]
+    if (
+        isinstance(last, ast.If)
+        and last.orelse
+        and isinstance(last.body[-1], ast.Return | ast.Break)
+    ):
+        last = last.orelse[-1]
     is_skipped = any(isinstance(node, ast.Continue) for node in inside(loop))
     if isinstance(last, ast.Return | ast.Break) and not is_skipped:
         lines = unparse(loop).split("\n")
@@ -143,6 +151,7 @@ def _ends_at_once(loop: ast.For | ast.While) -> Iterator[Suspicion]:
 
 
 def _shrinks_its_list(loop: ast.For | ast.While) -> Iterator[Suspicion]:
+    """Suspect a for loop that takes items out of what it goes over."""
     methods = (node for node in inside(loop) if isinstance(node, ast.Attribute))
     shrunk = {dotted(node.value) for node in methods if node.attr in ("remove", "pop")}
     if isinstance(loop, ast.For) and dotted(loop.iter) in shrunk - {""}:
@@ -151,6 +160,7 @@ def _shrinks_its_list(loop: ast.For | ast.While) -> Iterator[Suspicion]:
 
 
 def _misspelt(target: ast.Attribute, facts: Facts) -> Iterator[Suspicion]:
+    """Suspect an attribute that is set but never read, if one with a like name is read."""
     if isinstance(target.ctx, ast.Store) and target.attr not in facts.attributes_read:
         read = sorted(facts.attributes_read - facts.methods)[:MOST_COMPARED]
         for close in difflib.get_close_matches(target.attr[:60], read, 1):
@@ -159,7 +169,7 @@ def _misspelt(target: ast.Attribute, facts: Facts) -> Iterator[Suspicion]:
 
 
 def _runs_on_import(file: str, tree: ast.Module, facts: Facts) -> Iterator[Suspicion]:
-    """Trial code at the top level of a file that grading imports."""
+    """Suspect trial code at the top level of a file that grading imports."""
     loads = (
         e for e in facts.recording.calls.values() if (e.file, e.function) == (file, "<module>")
     )

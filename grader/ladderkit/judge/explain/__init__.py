@@ -1,1 +1,1 @@
-"""A closer look at a submission that fails. Nothing here changes a verdict."""
+"""Takes a closer look at a submission that fails. Nothing here changes a verdict."""

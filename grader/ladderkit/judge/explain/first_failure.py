@@ -31,7 +31,7 @@ class FirstFailure:
 
 
 def lead_order(case: Case, settings: Settings) -> tuple[bool, int, bool, bool, float]:
-    """A key that sorts first the cases whose failure is the best one to begin with."""
+    """Return a key that sorts first the cases whose failure is the best one to begin with."""
     group = case.group
     return group.extra_credit, group.milestone, case.hidden, _is_large(case), case.seconds(settings)
 
@@ -43,14 +43,18 @@ def _is_large(case: Case) -> bool:
 def look_closer(
     case: Case, result: CaseResult, wants_example: bool, bench: Workbench
 ) -> FirstFailure:
-    """The failure with all that further runs can add to its explanation."""
-    first = FirstFailure(result := replace(result, is_lead=True))
+    """Return the failure with all that further runs can add to its explanation."""
+    result = replace(result, is_lead=True)
+    first = FirstFailure(result)
     if result.told.has("never-searched") and not result.told.has("surroundings"):
         return first
     # The verdicts are in, so what these runs cannot do must not take the grade away.
     with contextlib.suppress(PlatformGap):
         example = _small_example(case, result.told, bench) if wants_example else None
-        first = FirstFailure(result if example else _with_calls(case, result, bench), example)
+        if example:
+            first = FirstFailure(result, example)
+        else:
+            first = FirstFailure(_with_calls(case, result, bench))
         if result.verdict not in ("timeout", "memory") or result.told.has("endless"):
             first = _with_recording(case, first.case or result, example, bench)
         elif result.verdict == "timeout" and not (result.where or result.has("waiting")):
@@ -60,7 +64,7 @@ def look_closer(
 
 
 def spot_check(count: int, bench: Workbench) -> FirstFailure:
-    """Try fresh puzzles on a submission that passes its cases."""
+    """Try up to `count` fresh puzzles on a submission that passes, and return any failure."""
     search, trials = _first_search(bench.assignment.settings), load_rules(bench.assignment).trials
     if not (search and trials):
         return FirstFailure()
@@ -72,6 +76,7 @@ def spot_check(count: int, bench: Workbench) -> FirstFailure:
 
 
 def _small_example(case: Case, told: CaseResult, bench: Workbench) -> Counterexample | None:
+    """Search for a small puzzle that fails as the case did, unless one would not help."""
     settings, trials = bench.assignment.settings, load_rules(bench.assignment).trials
     search = case.group if case.group.search else _first_search(settings)
     # A group that needs only some of the files tests a part, which a whole puzzle would not show.
@@ -113,7 +118,10 @@ def _with_recording(
 
 
 def _with_timing(case: Case, result: CaseResult, bench: Workbench) -> CaseResult:
-    """Time a program again, and sooner, that ended before it could be seen where its time went."""
+    """Add where a slow program's time goes, from a run with a quarter of the time limit.
+
+    This is for a program that ended, over its limit, before it could be seen where its time went.
+    """
     run = bench.run(bench.job(case, case.seconds(bench.assignment.settings) / 4))
     finding = where_time_went(result.told.message, bench.stderr(run), bench.code)
     return result.explained_by(finding)
@@ -129,7 +137,8 @@ def _with_breach(case: Case, first: FirstFailure, bench: Workbench) -> FirstFail
     told = result.told
     opening = f"{breach.message}\nIn this case, {told.summary}."
     finding = replace(breach, message=f"{opening} {told.message}", diff=None, safe=breach.message)
-    example = example and replace(example, message=f"{opening} {example.message}")
+    if example:
+        example = replace(example, message=f"{opening} {example.message}")
     return replace(first, case=result.explained_by(finding), example=example)
 
 

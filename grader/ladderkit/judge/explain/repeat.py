@@ -23,7 +23,10 @@ EXPECTED, YOURS = "# expected: ", "# yours:    "
 def shown_as_python(
     case: Case, told: CaseResult, candidates: Iterable[Calls], bench: Workbench
 ) -> str:
-    """The first candidate that goes wrong as the case did, with what it gives; "" if none does."""
+    """Return the first candidate that goes wrong as the case did, or "" if none does.
+
+    Two comments follow its code: what was expected, and what the student's code gave.
+    """
     for calls in itertools.islice(candidates, MOST_TRIED):
         code = "\n".join([*calls.before, calls.last])
         if code.count("\n") >= MOST_LINES or max(map(len, code.split("\n"))) > 100:
@@ -32,22 +35,25 @@ def shown_as_python(
         if run.stop:
             return ""
         frames, error = last_traceback(bench.stderr(run))
-        name = error.partition(":")[0]
         if run.status:
+            got = error.partition(":")[0]
             places = bench.code.own(frames)[-1:]
-            is_alike = name in told.message and all(str(p) in told.message for p in places)
+            is_alike = got in told.message and all(str(p) in told.message for p in places)
         else:
+            got = " / ".join(output_lines(run.stdout))
             is_alike = told.verdict != "crash"
-        got = name if run.status else " / ".join(output_lines(run.stdout))
         if got != calls.expected and is_alike:
             expected, got = (visible(text, 70) or "nothing" for text in (calls.expected, got))
-            expected = f"raises {expected}" if expected.endswith("Error") else expected
-            return f"{code}\n{EXPECTED}{expected}\n{YOURS}{'raises ' * bool(run.status)}{got}"
+            if expected.endswith("Error"):
+                expected = f"raises {expected}"
+            if run.status:
+                got = f"raises {got}"
+            return f"{code}\n{EXPECTED}{expected}\n{YOURS}{got}"
     return ""
 
 
 def calls_job(case: Case, code: str, bench: Workbench) -> Job:
-    """A run of some Python, with the case's files where the student's zip has them."""
+    """Return a job that runs this code, with the case's files where the student's zip has them."""
     files = {f"cases/{case.name}{Path(name).suffix}": data for name, data in case.files.items()}
     job = replace(bench.job(case, QUICK_SECONDS), program=CALLS_FILE, args=(), stdin=b"")
     return replace(job, files=files | {CALLS_FILE: code.encode()})

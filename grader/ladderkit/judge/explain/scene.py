@@ -3,6 +3,7 @@
 import ast
 import contextlib
 import re
+import warnings
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -40,18 +41,25 @@ class Scene:
     step: str = ""  # the first wrong step of a search, with its line
 
     def completed(self, message: str) -> str:
-        """A message on this run, with a word for an object's address, and with what was seen."""
-        last = self.recording.events[-1:]
-        if last and last[0].kind == "crash" and last[0].error == "KeyError":
-            message = _AN_OBJECT.sub(lambda _: describe(last[0].value), message, 1)
+        """Return the message, followed by what the recording shows.
+
+        If a KeyError shows its key only as an address, a description of the key replaces that.
+        """
+        events = self.recording.events
+        if events and events[-1].kind == "crash" and events[-1].error == "KeyError":
+            message = _AN_OBJECT.sub(lambda _: describe(events[-1].value), message, 1)
         return "\n".join(filter(None, [message, self.seen]))
 
     def seen_search(self) -> SeenSearch | None:
-        """The search as it can be shown to a class: with nothing that is not the puzzle's."""
+        """Return the search, if any, with only the puzzle's words, so a class may be shown it."""
         if not (search := self.search):
             return None
         words = {*search.graph.words}
-        moves = [m[1:] for m in search.moves if {m.word, m.target or m.word} <= words]
+        moves = [
+            (move.action, move.word, move.target)
+            for move in search.moves
+            if move.word in words and (not move.target or move.target in words)
+        ]
         printed = [word for word in search.path if word in words]
         kept = tuple(moves[:MOVES_KEPT]), tuple(printed[:MOVES_KEPT])
         return SeenSearch(search.start, search.goal, *kept, not self.recording.problem)
@@ -85,7 +93,8 @@ def watch_failure(
     )
     scene = Scene(case, recording, told.calls)
     if found := _crash(recording, code) or _wrong_output(scene, told, code):
-        scene = replace(scene, wrong_at=found[0].at, seen=found[1])
+        event, seen = found
+        scene = replace(scene, wrong_at=event.at, seen=seen)
     elif is_endless and recording.events:
         scene = replace(scene, wrong_at=_loop_start(recording, told))
     if trial and rules.follow:
@@ -94,13 +103,17 @@ def watch_failure(
 
 
 def _as_case(trial: Trial, lead: Case | None, bench: Workbench) -> Case | None:
-    """A counterexample's puzzle as a case of the group in which it was found."""
+    """Return a counterexample's puzzle as a case of the group in which it was found."""
     trials = load_rules(bench.assignment).trials
-    groups = [*([lead.group] if lead else []), *bench.assignment.settings.groups]
-    return trials.as_case(trial, next(g for g in groups if g.search)) if trials else None
+    if not trials:
+        return None
+    if lead and lead.group.search:
+        return trials.as_case(trial, lead.group)
+    return trials.as_case(trial, next(g for g in bench.assignment.settings.groups if g.search))
 
 
 def _with_search(scene: Scene, search: "FollowedSearch", code: OwnCode) -> Scene:
+    """Return the scene with the search, and with its first wrong move if it has one."""
     if search.wrong is None:
         return replace(scene, search=search, step=search.remark)
     events = scene.recording.events
@@ -110,7 +123,7 @@ def _with_search(scene: Scene, search: "FollowedSearch", code: OwnCode) -> Scene
 
 
 def _quoted(event: Event, code: OwnCode) -> str:
-    """An event's line, and the values on it."""
+    """Quote an event's line, and the values on it."""
     values = values_on_line(code.trees.get(event.file), event)
     place = code.place(event.file, event.line)
     if event.function.isidentifier():  # the line of an inner def is run by the function around it
@@ -123,7 +136,7 @@ def _indented(lines: str) -> str:
 
 
 def _crash(recording: Recording, code: OwnCode) -> tuple[Event, str] | None:
-    """The innermost line of a crash, and the values on it and on the line that called it."""
+    """Return the innermost event of a crash, and the values on its line and on its caller's."""
     crashes = [event for event in recording.events if event.kind == "crash"]
     if not crashes:
         return None
@@ -134,7 +147,7 @@ def _crash(recording: Recording, code: OwnCode) -> tuple[Event, str] | None:
 
 
 def _wrong_output(scene: Scene, told: CaseResult, code: OwnCode) -> tuple[Event, str] | None:
-    """The line that printed what is wrong, or else the line that returned it."""
+    """Return the event that printed or else returned the wrong output, and what to say of it."""
     recording = scene.recording
     if told.verdict != "wrong":
         return None
@@ -146,13 +159,13 @@ def _wrong_output(scene: Scene, told: CaseResult, code: OwnCode) -> tuple[Event,
     at = first_difference(output_lines(scene.case.expected), lines)
     if told.cause == causes.STRAY_OUTPUT.name and told.quoted in lines:
         at = lines.index(told.quoted)
-    before = len("".join(recording.output.splitlines(keepends=True)[:at]))
-    later = next((e for e in recording.events if e.printed > before), None)
-    if later and (line := recording.line_before(later.at)) and line.printed <= before:
-        is_named = told.has("plain")
-        return line, f"It is printed by:{_quoted(line, code)}" if is_named else ""
+    offset = len("".join(recording.output.splitlines(keepends=True)[:at]))  # of the wrong line
+    later = next((e for e in recording.events if e.printed > offset), None)
+    if later and (line := recording.line_before(later.at)) and line.printed <= offset:
+        said = f"It is printed by:{_quoted(line, code)}" if told.has("plain") else ""
+        return line, said
     # The student's code did not print it, so a probe printed what that code returned.
-    returns = [e for e in recording.outermost("return") if e.printed == before]
+    returns = [e for e in recording.outermost("return") if e.printed == offset]
     is_probed = scene.case.group.program not in code.trees and not scene.case.group.search
     is_direct = len({e.function for e in returns} - {"__init__"}) == 1 or len(returns) < 4
     if returns and is_probed and is_direct and not recording.is_cut and told.diff:
@@ -161,10 +174,15 @@ def _wrong_output(scene: Scene, told: CaseResult, code: OwnCode) -> tuple[Event,
 
 
 def _wrong_answer(recording: Recording, expected: str, yours: str) -> Event | None:
-    """The return of the call that gave the wrong answer, which is the last unless it is listed."""
+    """Find the return event of the call that gave the wrong answer.
+
+    That is the last call, unless the answer is a list with an item from each of several calls.
+    """
     returns = recording.outermost("return")
     with contextlib.suppress(ValueError, SyntaxError, IndexError):
-        due, got = ast.literal_eval(expected), ast.literal_eval(yours)
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            due, got = ast.literal_eval(expected), ast.literal_eval(yours)
         if isinstance(due, list) and isinstance(got, list) and len(due) == len(got):
             asked = [e for e in returns if e.function == returns[-2].function][-len(got) :]
             return asked[first_difference(list(map(repr, due)), list(map(repr, got)))]
@@ -172,11 +190,13 @@ def _wrong_answer(recording: Recording, expected: str, yours: str) -> Event | No
         return None
     # print itself calls __str__ on a wrong answer, and that is not what made it.
     asked = [event for event in returns if event.function not in ("__str__", "__repr__")]
-    return next(reversed(asked if asked[-1:] and asked[-1].value else returns), None)
+    if asked and asked[-1].value:
+        return asked[-1]
+    return returns[-1] if returns else None
 
 
 def _returned(event: Event, recording: Recording, code: OwnCode) -> str:
-    """The line of a return, the state of its object, and any call that left that unchanged."""
+    """Describe a return: its line, its object's state, and any call that left that unchanged."""
     if event.value is None and not code.is_in_a_return(event.file, event.line):
         said = f"{visible(event.function)} ended, with no return, after this line:"
     else:
@@ -190,7 +210,10 @@ def _returned(event: Event, recording: Recording, code: OwnCode) -> str:
 
 
 def _idle_call(owner: Thing, recording: Recording) -> str:
-    """A sentence on a method that was given something, but never changed the object."""
+    """Return a sentence on a method that was given something but never changed the object.
+
+    It is empty if there is no such method.
+    """
     is_idle: dict[str, bool] = {}
     for call in recording.outermost("call"):
         end, before = recording.events[recording.span(call)[-1]], call.variables.get("self")
@@ -199,12 +222,12 @@ def _idle_call(owner: Thing, recording: Recording) -> str:
             state, after = (state_of(t, 4, 64) for t in (before, replace(before, at=end.at)))
             is_same = state == after and "..." not in state and not is_a_question
             is_idle[call.function] = is_same and is_idle.get(call.function, True)
-    idle = [name for name in is_idle if is_idle[name]][:1]
-    return "".join(f"\nThe call of {visible(name)} changed nothing in it." for name in idle)
+    idle = [name for name in is_idle if is_idle[name]]
+    return f"\nThe call of {visible(idle[0])} changed nothing in it." if idle else ""
 
 
 def _loop_start(recording: Recording, told: CaseResult) -> int:
-    """The third turn of the loop that never ends; or the last event, if no turn was recorded."""
+    """Return the index of the endless loop's third turn, or of the last event if it has none."""
     lines = (event for event in recording.events if event.kind == "line")
     turns = [e for e in lines if re.search(rf"{re.escape(e.file)} line {e.line}\b", told.where)]
     last_call = [event for event in turns if event.call == turns[-1].call]

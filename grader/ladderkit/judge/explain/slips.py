@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import warnings
 
 from ladderkit.diagnosis.slips import Slip, mended, suspicions
 from ladderkit.diagnosis.slips.facts import Mend
@@ -16,20 +17,26 @@ MOST_MENDS = 12  # that are tried
 
 
 def proven_slips(scene: Scene, told: CaseResult, bench: Workbench) -> tuple[Slip, ...]:
-    """The suspected lines with which, once mended, the program gets further on the scene's case."""
+    """Return the suspected lines that, once mended, take the program further on the scene's case.
+
+    A suspicion that has no mend is kept untried, since the recording is proof enough of it.
+    """
     code, tries = bench.code, itertools.count()
     seconds = 2 * LOOP_SECONDS if told.has("endless") else QUICK_SECONDS
-    as_it_is = None
+    unmended = None  # how far the program gets as it is; that is run only when first needed
     crashes = [(e.file, e.line) for e in scene.recording.events if e.kind == "crash"][-1:]
 
     def helps(file: str, line: int, mend: Mend) -> bool:
-        nonlocal as_it_is
+        nonlocal unmended
         with contextlib.suppress(SyntaxError, RecursionError):  # not every mend fits its place
-            compile(content := mended(code.trees[file], mend), file, "exec")
+            content = mended(code.trees[file], mend)
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                compile(content, file, "exec")
             if next(tries) < MOST_MENDS:
-                as_it_is = as_it_is or bench.progress(scene.case, seconds)
+                unmended = unmended or bench.progress(scene.case, seconds)
                 with bench.with_files({file: content}):
-                    if bench.progress(scene.case, seconds) > as_it_is:
+                    if bench.progress(scene.case, seconds) > unmended:
                         return True
                     # On the very line of a crash, it is enough that this crash goes.
                     if crashes == [(file, line)]:

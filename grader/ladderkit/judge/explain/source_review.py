@@ -1,4 +1,4 @@
-"""What a submission's source says about a failure. None of it changes a verdict."""
+"""Find what a submission's source says about a failure. None of it changes a verdict."""
 
 import ast
 import functools
@@ -18,19 +18,22 @@ from ladderkit.text import visible
 
 
 class SourceReview:
+    """A submission's parsed files, which it compares with the starter's."""
+
     def __init__(self, assignment: Assignment, submission: Submission) -> None:
         self._assignment, self._files = assignment, submission.files
         files = assignment.settings.files
         self._asked_for = files.required + files.optional
-        self._closure = functools.cache(lambda needs: used_sources(self._files, needs))
+        self._with_imports = functools.cache(lambda needs: used_sources(self._files, needs))
 
     @property
     def sources(self) -> list[Source | Unparsed]:
         """The files that the assignment asks for, and those that they import."""
-        return self._closure(self._asked_for)
+        return self._with_imports(self._asked_for)
 
     @cached_property
     def code(self) -> OwnCode:
+        """The student's own source, for quoting and searching."""
         return OwnCode(self._files, {s.name: s.tree for s in self.sources if isinstance(s, Source)})
 
     @cached_property
@@ -47,16 +50,16 @@ class SourceReview:
         return {f: self._first(interface_problems(f, self.stubs[f], self.code)) for f in files}
 
     def source_finding(self, group: Group, stderr: str) -> Finding | None:
-        """What the source shows to be behind a failure in this group, if anything."""
+        """Return what the source shows to be behind a failure in this group, if anything."""
         if group.extra_credit and group.needs and all(map(self._is_untouched, group.needs)):
             message = f"{', '.join(group.needs)} is as it was handed out."
             return causes.NOT_WRITTEN.found(message, diff="", safe=message)
         return self.interface_finding(group) or self._behind_a_crash(stderr)
 
     def interface_finding(self, group: Group) -> Finding | None:
-        """How the classes that a group uses differ from the starter's, if they do."""
+        """Return the first way in which a group's classes differ from the starter's, if any."""
         needs = group.needs or self._assignment.settings.files.required
-        found = (self._interface.get(source.name) for source in self._closure(needs))
+        found = (self._interface.get(source.name) for source in self._with_imports(needs))
         return next(filter(None, found), None)
 
     def _behind_a_crash(self, stderr: str) -> Finding | None:
@@ -73,8 +76,10 @@ class SourceReview:
         return None
 
     def _is_untouched(self, name: str) -> bool:
+        """Say whether a file is the same as the starter's, apart from comments and layout."""
         own, stub = self.code.trees.get(name), self.stubs.get(name)
         if own is None or stub is None:
             return False
-        kinds = [[type(node) for node in ast.walk(tree)] for tree in (own, stub)]
-        return kinds[0] == kinds[1] and ast.dump(own) == ast.dump(stub)  # dump cannot go deep
+        # The kinds of node are compared first, because ast.dump fails on deeply nested code.
+        own_kinds, stub_kinds = list(map(type, ast.walk(own))), list(map(type, ast.walk(stub)))
+        return own_kinds == stub_kinds and ast.dump(own) == ast.dump(stub)

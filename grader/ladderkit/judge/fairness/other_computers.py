@@ -22,7 +22,7 @@ def require_own_failures(
 ) -> None:
     """Raise PlatformGap unless the wrong answers and crashes would happen on any computer."""
     failures = [
-        Failure(result.stderr, *(() if case.hidden else (case.name, case_key(case))))
+        Failure(result.stderr) if case.hidden else Failure(result.stderr, case.name, case_key(case))
         for case, result in tried
         if result.verdict in ("wrong", "crash")
     ]
@@ -43,7 +43,7 @@ def require_own_failures(
 
 
 def _needed(left_out: Sequence[str], files: Mapping[str, bytes]) -> str | None:
-    """The first of these files that another of the student's Python files mentions."""
+    """Return the first of these files that another of the student's Python files mentions."""
     for name in (name for name in left_out if name in files):
         stem = posixpath.splitext(posixpath.basename(name))[0]
         mention = re.compile(rb"(?<!\w)" + re.escape(stem.encode()) + rb"(?!\w)")
@@ -54,7 +54,10 @@ def _needed(left_out: Sequence[str], files: Mapping[str, bytes]) -> str | None:
 
 
 def _call_of_hash(code: OwnCode) -> StackFrame | None:
-    """One whose value the program itself uses. What `__hash__` returns goes only to Python."""
+    """Return the place of a call of hash() whose value the program itself uses, if any.
+
+    A call inside `__hash__` does not count, since what that returns goes only to Python.
+    """
     methods = (n for _, n in code.nodes() if isinstance(n, Function) and n.name == "__hash__")
     harmless = {node for method in methods for node in ast.walk(method)}
     for file, node in code.nodes():
