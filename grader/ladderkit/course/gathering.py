@@ -36,7 +36,7 @@ _NOBODYS_NAME = re.compile(
 
 
 def read_download(path: Path, assignment: Assignment) -> Intake | None:
-    """The students of a download, or None if it is one student's work."""
+    """Return the students of a download, or None if it is one student's work."""
     try:
         return read_class(path, assignment.settings)
     except OneSubmission:
@@ -45,7 +45,10 @@ def read_download(path: Path, assignment: Assignment) -> Intake | None:
 
 @dataclass
 class Gatherer:
-    """It changes the evidence only in memory. The caller stores that once all is found sound."""
+    """Adds one run's inputs to the evidence, and collects facts and warnings for the report.
+
+    It changes the evidence only in memory. The caller stores that once all is found sound.
+    """
 
     request: Request
     evidence: Evidence
@@ -55,6 +58,7 @@ class Gatherer:
     warnings: list[str] = field(default_factory=list)
 
     def matching(self) -> Matching:
+        """Work out who is who, from the evidence and the rosters that have been read so far."""
         return match_people(self.evidence.downloads, self.rosters, self.evidence.accepted)
 
     def take_rosters(self) -> None:
@@ -76,12 +80,13 @@ class Gatherer:
                 )
 
     def _copy_of(self, path: Path) -> Path | None:
-        """The folder's copy of a roster, if that must stand in for it."""
+        """Keep a copy of a roster and return None, or return the last copy if the file is gone."""
         place = place_of(path, self.out)
         last = next((r for r in reversed(self.evidence.rosters) if r.place == place), None)
         if path.is_file():
             kept = KeptRoster(place, self.out.keep(path.read_bytes(), ".csv").name)
-            self.evidence.rosters += [kept] if kept != last else []
+            if kept != last:
+                self.evidence.rosters.append(kept)
             return None
         is_typed_now = self.request.typed and "roster" in self.request.typed.given
         if last is None or is_typed_now:
@@ -90,15 +95,22 @@ class Gatherer:
         return self.out.kept / last.kept
 
     def write_first_roster(self, people: People) -> None:
-        """From here on the file is the user's."""
+        """Write roster.csv with a row for each student who has a submission, unless it exists.
+
+        From then on the file is the user's, and is never rewritten.
+        """
         if not self.out.roster.exists():
             having = (p for p in people.all if p.entries and not p.is_a_group)
             names = {person.id: person.entries[0][1].name for person in having}
             text = blank_roster(names, self.request.assignment.settings)
-            # With the mark, Excel reads names in any script.
+            # With a byte order mark, Excel reads names in any script.
             self.out.write(self.out.roster, "\ufeff" + text, durable=True)
 
     def take_download(self, path: Path, intake: Intake | None) -> Download:
+        """Copy a download into the folder, add it to the evidence, and return its record.
+
+        `intake` is None if the download is one student's work.
+        """
         only = intake.students[0] if intake and len(intake.students) == 1 else None
         if intake is None or (only and only.system == FOLDERS and path.is_file()):
             intake = self._one_students(path, intake)
@@ -106,7 +118,8 @@ class Gatherer:
         self.evidence.add_download(download)
         systems = sorted({student.system for student in intake.students})
         kinds = ["folders or zips" if n == FOLDERS else f"a {n} download" for n in systems]
-        count = f"{len(intake.students):,} submission{'' if len(intake.students) == 1 else 's'}"
+        noun = "submission" if len(intake.students) == 1 else "submissions"
+        count = f"{len(intake.students):,} {noun}"
         self.facts[:0] = [f"{count}, read as {' and '.join(kinds)}", *intake.notes]
         self.warnings += [
             f"{name} belongs to no student, and was not graded" for name in intake.strays
@@ -114,7 +127,11 @@ class Gatherer:
         return download
 
     def _one_students(self, path: Path, as_a_class: Intake | None) -> Intake:
-        """One piece of work is its own name's, unless it is a class of one, named by its folder."""
+        """Decide whose work a lone submission is. Raises KitError if that cannot be told.
+
+        It belongs to the student whom its own name gives, unless it is really a class of one, whose
+        student is named by the folder inside it. `as_a_class` is that second reading.
+        """
         try:
             people = self.matching().people
         except KitError:  # a row may be waiting for this very work
@@ -143,21 +160,22 @@ class Gatherer:
         )
 
     def _own_words(self, name: str) -> list[str]:
-        """The words of a name that could be a person's."""
+        """Return the words of a file's name that could be part of a person's name."""
         assignment = self.request.assignment
         ours = {*bare_words(assignment.name), *bare_words(assignment.settings.title)}
         return [w for w in bare_words(name) if w not in ours and not _NOBODYS_NAME.fullmatch(w)]
 
     def take_decisions(self, people: People, before: Mapping[str, Standing]) -> bool:
-        """Record drops and acceptances. Returns whether anything was accepted."""
+        """Record drops and acceptances in the evidence. Return whether anything was accepted."""
         evidence, count = self.evidence, len(self.evidence.downloads)
-        if self.request.restore and evidence.drops[-1:] not in ([], [Drop("", count)]):
-            evidence.drops.append(Drop("", count))
+        restore_all = Drop("", count)
+        if self.request.restore and evidence.drops and evidence.drops[-1] != restore_all:
+            evidence.drops.append(restore_all)
         for name in self.request.drop:
             evidence.drops.append(Drop(self._named("--drop", name, people).id, count))
         accepted = len(evidence.accepted)
         for name in self.request.accept:
-            # By the last run's ids, since it is the last report's readings that are accepted.
+            # The last run's ids come first, since what is accepted is what the last report showed.
             student = name if name in before else self._named("--accept", name, people).id
             doubts = before[student].doubts if student in before else {}
             if not doubts:
@@ -171,7 +189,10 @@ class Gatherer:
         raise KitError(f"{flag} {name}: {self.out.root} has no such student")
 
     def earlier_folders(self) -> list[EarlierFolder]:
-        """The slip days in this term's other folders, of which this one keeps a copy."""
+        """Return the slip days spent in this term's other output folders.
+
+        The evidence keeps a copy, which is used if such a folder is no longer there.
+        """
         folders = []
         for path in {path.resolve(): path for path in self.request.earlier}.values():
             place = place_of(path, self.out)
@@ -180,7 +201,8 @@ class Gatherer:
                 raise KitError("--earlier names the output folder of another assignment, not this")
             if OutFolder(path).state.is_dir():
                 now = EarlierFolder(place, tuple(_spent_in(path)))
-                self.evidence.earlier += [now] if now != last else []
+                if now != last:
+                    self.evidence.earlier.append(now)
                 last = now
             elif last is None:
                 raise KitError(f"--earlier {path}: that is no folder that `ladderkit grade` wrote")

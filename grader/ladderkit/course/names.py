@@ -1,4 +1,4 @@
-"""Students' names and ids: making them safe, and comparing them as a person would."""
+"""Make students' names safe to use as ids, and compare names as a person would."""
 
 import re
 import unicodedata
@@ -16,40 +16,44 @@ _STROKED = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "\u0131": "i", "æ": 
 
 
 def student_id(name: str) -> str:
-    """The name in a form that is safe as a file's name and in a spreadsheet's cell."""
+    """Return the name in a form that is safe as a file's name and in a spreadsheet's cell."""
     name = "".join(c if c.isprintable() else "_" for c in unicodedata.normalize("NFC", name))
     name = _UNSAFE_IN_ID.sub("_", name.encode()[:MAX_ID_BYTES].decode(errors="ignore"))
     return _DEVICE_OF_WINDOWS.sub(r"\1_", name) or "_"
 
 
 def told_apart(name: str, identity: object) -> str:
-    """An id with an ending that depends on whose it is, and so never shifts as a count would."""
+    """Return the name with an ending that tells it from a namesake's.
+
+    The ending is a digest of `identity`, so it never shifts as a running number would.
+    """
     return f"{name}~{sha256_prefix(ascii(identity).encode(), 6)}"
 
 
 def folded(name: str) -> str:
-    """A name without differences of letter case or spacing."""
+    """Return the name without differences of letter case or spacing."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def given_name_first(name: str) -> str:
-    """`Example, Ana` as `ana example`."""
+    """Return the folded name with the given name first: `Example, Ana` as `ana example`."""
     last, comma, first = folded(name).partition(", ")
     return f"{first} {last}" if comma else last
 
 
 def bare_words(name: str) -> list[str]:
-    """The words of a name, given name first, without accents or punctuation."""
+    """Return the words of a name, given name first, without accents or punctuation."""
     letters = _ACCENT.sub("", unicodedata.normalize("NFD", given_name_first(name)))
     return re.sub(r"[-_.,@()]", " ", re.sub("['’]", "", letters.translate(_STROKED))).split()
 
 
 def looks_like_a_group(name: str) -> bool:
+    """Say whether the name holds a word such as `team` or `group`, in one of several languages."""
     return bool(re.search(rf"(?<![a-z])({GROUP_WORDS})(?![a-z]{{2}})", " ".join(bare_words(name))))
 
 
 def listed(names: Iterable[str], most: int = 5) -> str:
-    """Names for a message. Semicolons part them, since a name may hold a comma."""
+    """Join the first `most` names for a message, with semicolons, since a name may hold a comma."""
     names = list(names)
     more = f"; and {len(names) - most} more" if len(names) > most else ""
     return "; ".join(names[:most]) + more

@@ -1,4 +1,4 @@
-"""What an output folder graded for one student, for an appeal."""
+"""Find what an output folder graded for one student, so that it can be run again for an appeal."""
 
 import zipfile
 from dataclasses import dataclass
@@ -19,6 +19,8 @@ from ladderkit.submission.unpack import BROKEN_ZIP
 
 @dataclass(frozen=True)
 class Graded:
+    """One student's files, result and marks, with the assignment to grade them by."""
+
     assignment: Assignment
     submission: Submission
     result: Result
@@ -26,7 +28,10 @@ class Graded:
 
 
 def as_graded(folder: Path, name: str, student: str, scratch: Path, kit: Kit | None) -> Graded:
-    """The kit that graded it is unpacked into `scratch`, unless another is named."""
+    """Return what the folder graded for a student. `name` is the assignment's name.
+
+    The kit that graded it is unpacked into `scratch`, and is used unless `kit` names another.
+    """
     out = OutFolder(folder)
     if not out.state.is_dir():
         raise KitError(

@@ -16,23 +16,26 @@ from ladderkit.sandbox import Isolation
 
 @dataclass(frozen=True)
 class Typed:
-    """A command's options. They are laid over those that the output folder remembers."""
+    """The options typed on one command, and the names of the remembered options to forget."""
 
     given: Mapping[str, Any]
     forget: Collection[str] = ()
 
     def over(self, out: OutFolder) -> Options:
+        """Return the options that the output folder remembers, with these laid over them."""
         return (stored_options(out) or earlier_options(out)).updated(self.given, self.forget)
 
 
 @dataclass(frozen=True)
 class Request:
+    """All that `grade_class` is told: the assignment, the work, the folder and the options."""
+
     assignment: Assignment
     submissions: Path | None  # a download or one student's zip, to add to the output folder
     out: Path
     roster: Path | Sequence[Path] | None = None  # beside the one in the output folder
     policy: TimeRules = field(default_factory=TimeRules)
-    prior: Sequence[Path] = ()
+    prior: Sequence[Path] = ()  # earlier terms' submissions, to compare with
     column: str = ""  # the assignment's title in the course system
     jobs: int | None = None
     isolation: Isolation | bool = True
@@ -40,7 +43,7 @@ class Request:
     markers: Sequence[str] = ()
     drop: Sequence[str] = ()
     restore: bool = False  # take back everyone who was dropped
-    options: Options | None = None  # these as they were typed, for the folder to remember
+    options: Options | None = None  # the options in their typed form, for the folder to remember
     measure_again: bool = False  # replace the time scale that the folder keeps
     accept: Sequence[str] = ()  # students whose held grades are to stand as the report shows them
     zero_missing: bool = False
@@ -49,15 +52,17 @@ class Request:
 
     @property
     def rosters(self) -> list[Path]:
-        named = [self.roster] if isinstance(self.roster, Path) else self.roster or ()
+        """Return the named rosters as a list, with each file once."""
+        named = [self.roster] if isinstance(self.roster, Path) else (self.roster or ())
         return list({path.resolve(): path for path in named}.values())
 
     @property
     def students_places(self) -> list[Path]:
-        return [*filter(None, [self.submissions]), *self.prior]
+        """Return the paths that hold students' work: the download, and earlier terms' work."""
+        return [self.submissions, *self.prior] if self.submissions else list(self.prior)
 
     def in_force(self) -> "Request":
-        """This request with the folder's options as they are now, and the kit's defaults."""
+        """Return this request with the folder's present options and the kit's defaults applied."""
         request = self._with(self.typed.over(OutFolder(self.out))) if self.typed else self
         return replace(request, policy=request.policy.with_default(self.assignment.settings.late))
 

@@ -40,7 +40,7 @@ _LEDGER_LOST = (
     "what it changed"
 )
 
-# Given the work as it ends and how much there is, passes each piece on.
+# Wraps the stream of finished tasks, to show progress. It is also given the number of tasks.
 Progress = Callable[[Iterable[list[Grade]], int], Iterable[list[Grade]]]
 
 
@@ -51,7 +51,12 @@ def grade_class(
     say: Callable[[str], None] = lambda _: None,
     announce: Callable[[Options], None] = lambda _: None,
 ) -> Outcome:
-    """Raises KitError, before anything is graded, if the kit, download or roster is at fault."""
+    """Grade a class into its output folder, and return the grades and what to tell the user.
+
+    `waiting` is called if another run holds the folder, `say` with news of preparing the sandbox,
+    and `announce` with the options in force. Raises KitError, before anything is graded, if the
+    kit, download or roster is at fault.
+    """
     assignment, out = request.assignment, OutFolder(request.out)
     # Whatever can be found wrong without the folder is found before the folder is made.
     expected = request.in_force()
@@ -87,6 +92,7 @@ def _grade(
     progress: Progress,
     say: Callable[[str], None],
 ) -> Outcome:
+    """Derive the class, grade what is not cached, and write the reports. The folder is held."""
     ledger = read_ledger(out) or migration.earlier_ledger(out)
     before = ledger.standings if ledger else {}
     gatherer, people, derived = _gather_and_derive(request, intake, before, out)
@@ -95,9 +101,10 @@ def _grade(
 
     plans = [plan for team in derived.teams for plan in team]
     done = {plan.who.id: grade for plan in plans if (grade := _cached(plan, version, out))}
-    stale = [
-        found for team in derived.teams if (found := [p for p in team if p.who.id not in done])
-    ]
+    stale = []
+    for team in derived.teams:
+        if ungraded := [plan for plan in team if plan.who.id not in done]:
+            stale.append(ungraded)
     not_fingerprinted = [p for p in others if not cache_path(p.checksum, out).exists()]
     if stale:
         prepare(version.isolation, say)
@@ -108,12 +115,14 @@ def _grade(
     changes = list(find_changes(before, grades, request.policy.clock.zone)) if ledger else []
     history = [*(ledger.history if ledger else history_from_sheet(out)), *changes]
     exported = write_gradebooks(grades, gatherer.rosters, version.settings, request.column, out)
-    for name, text in change_sheets(changes, history).items() if ledger else ():
-        out.update(out.root / name, text)
+    if ledger:
+        for name, text in change_sheets(changes, history).items():
+            out.update(out.root / name, text)
     out.remove_all_but(done.keys(), before)
     warnings = [*gatherer.warnings, *derived.warnings, *exported.warnings, *unread]
     warnings += _warnings(request, grades, derived)
-    warnings += [_LEDGER_LOST] if not ledger and out.ledger.exists() else []
+    if not ledger and out.ledger.exists():
+        warnings.append(_LEDGER_LOST)
     outcome = Outcome(
         grades=grades,
         redone=sum(map(len, stale)),
@@ -134,6 +143,7 @@ def _grade(
 def _gather_and_derive(
     request: Request, intake: Intake | None, before: Mapping[str, Standing], out: OutFolder
 ) -> tuple[Gatherer, People, DerivedClass]:
+    """Add this run's inputs to the evidence, in memory, and derive each student's plan from it."""
     stored = read_evidence(out)
     evidence = stored or migration.earlier_evidence(out)
     gatherer = Gatherer(request, evidence, out)
@@ -141,7 +151,7 @@ def _gather_and_derive(
     given = Circumstances(request.policy, None, gatherer.earlier_folders(), request.zero_missing)
     if not stored and evidence.downloads:
         # The times and marks that the folder had are of its old work, whatever comes now.
-        with contextlib.suppress(KitError):  # it is raised below, unless the download cures it
+        with contextlib.suppress(KitError):  # raised again below, unless the download cures it
             migrating = replace(given, is_migrating=True)
             derive_class(evidence, gatherer.matching(), request.assignment, out, migrating)
     if request.submissions:
@@ -154,7 +164,7 @@ def _gather_and_derive(
 
 
 def _store(gatherer: Gatherer, people: People) -> str:
-    """Write down all that this run was given. Returns the folder's own name."""
+    """Write down all that this run was given. Return the folder's unique, random name."""
     request, out = gatherer.request, gatherer.out
     if request.options:
         remember(request.options, out)
@@ -167,16 +177,20 @@ def _store(gatherer: Gatherer, people: People) -> str:
 
 
 def _note_what_is_shown(grades: Sequence[Grade], evidence: Evidence, out: OutFolder) -> None:
-    """A mark or a fix that comes later is about this work."""
+    """Record which work the reports show for each student. A later mark or fix is about that."""
     last = {shown.student: shown.about for shown in evidence.shown}
-    works = ((grade.student, grade.work) for grade in grades)
-    new = [Shown(s, work.about) for s, work in works if work and last.get(s) != work.about]
+    new = [
+        Shown(grade.student, grade.work.about)
+        for grade in grades
+        if grade.work and last.get(grade.student) != grade.work.about
+    ]
     if new:
         evidence.shown += new
         write_evidence(evidence, out)
 
 
 def _cached(plan: Plan, version: KitVersion, out: OutFolder) -> Grade | None:
+    """Return the cached grade, unless its inputs, result file or feedback page have changed."""
     student = plan.who.id
     kept = read_record(CachedGrade, out.cached_grade(student))
     stamp = out.stamp(version.key_of(plan), out.result(student), out.feedback(student))
@@ -186,6 +200,7 @@ def _cached(plan: Plan, version: KitVersion, out: OutFolder) -> Grade | None:
 def _work_through(
     tasks: Sequence[list[Plan] | Program], request: Request, version: KitVersion, progress: Progress
 ) -> dict[str, Grade]:
+    """Carry out the tasks in worker processes, and return the new grades by student."""
     if not tasks:
         return {}
     # Imported here, like the report, so that a run with nothing to do ends at once.
@@ -200,7 +215,7 @@ def _work_through(
 
 
 def _one_for_each_team(grades: Iterable[Grade]) -> list[Grade]:
-    """That of the member who handed the work in, if they are among these."""
+    """Return one grade for each team: that of the member who handed the work in, if it is here."""
     by_team: dict[object, Grade] = {}
     for grade in grades:
         team = grade.who.members or grade.student
@@ -210,7 +225,10 @@ def _one_for_each_team(grades: Iterable[Grade]) -> list[Grade]:
 
 
 def _to_mark(grades: Sequence[Grade]) -> list[Grade]:
-    """Each write-up; and each that was marked and is now blank, since a marker must say so."""
+    """Return a grade for each write-up to be marked, one for each team.
+
+    A write-up that was marked and is now blank is included, since a marker must confirm that.
+    """
     counting = (grade for grade in grades if grade.status != "excused")
     return _one_for_each_team(
         grade
@@ -220,7 +238,10 @@ def _to_mark(grades: Sequence[Grade]) -> list[Grade]:
 
 
 def _programs(grades: Sequence[Grade], derived: DerivedClass, out: OutFolder) -> Iterator[Program]:
-    """One for each team, as it was handed in: two students may well get the same fix."""
+    """Yield each team's program, to be compared for similarity.
+
+    It is the program as it was handed in, since two students may well get the same fix.
+    """
     author = {name: names[0] for names in derived.lookalikes for name in names}
     for grade in _one_for_each_team(grades):
         if (work := grade.work) and work.about.kept.endswith(".zip"):

@@ -1,4 +1,4 @@
-"""Which of a team's attempts is graded, with any fix, and what leaves that in doubt."""
+"""Choose which of a team's attempts is graded, with any fix, and say what leaves that in doubt."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -18,20 +18,25 @@ NO_WORK = Work("", "")
 
 
 def contenders(team: Team, rules: TimeRules) -> list[HandIn]:
-    """The attempts of which the best is graded: all that can be read, or just the latest."""
+    """Return the attempts of which the best is graded, with the latest last.
+
+    That is just the latest or, under `--attempt best`, each distinct one that can be read.
+    """
     last = latest(team, rules.clock)[:1]
     if rules.attempt == "latest":
         return last
     readable = [hand_in for hand_in in (*team.hand_ins, *last) if not hand_in.work.refusal]
     distinct = {hand_in.work.key: hand_in for hand_in in reversed(readable)}
-    return (
-        sorted(distinct.values(), key=lambda h: (h.work.key == last[0].work.key, h.download))
-        or last
-    )
+    if not distinct:
+        return last
+    return sorted(distinct.values(), key=lambda h: (h.work.key == last[0].work.key, h.download))
 
 
 def as_handed_in(team: Team, hand_in: HandIn | None) -> Candidate:
-    """Without a hand-in, there is only what the staff's fix supplies."""
+    """Return the candidate for an attempt, before any fix, mark or lateness.
+
+    Without an attempt, return an empty candidate for the staff's fix to fill.
+    """
     students = [person.id for person in team.students or team.timelines]
     if hand_in is None:
         return Candidate("the staff's files", NO_WORK, About(), students[0])
@@ -49,12 +54,15 @@ def as_handed_in(team: Team, hand_in: HandIn | None) -> Candidate:
 
 
 def present_work(team: Team, rules: TimeRules, fixes: Fixes | None = None) -> About:
-    """The work that a team has now, as the subject of a new mark or fix."""
+    """Describe the work that a team has now, as the subject of a new mark or fix."""
     found = [as_handed_in(team, hand_in) for hand_in in contenders(team, rules)]
     found = found or [as_handed_in(team, None)]
-    abouts = [(fixes.laid_over(team, each) if fixes else each).about for each in reversed(found)]
-    attempts = tuple(key for about in abouts for key in about.attempts)
-    return replace(abouts[0], attempts=attempts, versions=sum((a.versions for a in abouts), ()))
+    found.reverse()
+    if fixes:
+        found = [fixes.laid_over(team, each) for each in found]
+    attempts = tuple(key for each in found for key in each.about.attempts)
+    versions = tuple(version for each in found for version in each.about.versions)
+    return replace(found[0].about, attempts=attempts, versions=versions)
 
 
 @dataclass(frozen=True)
@@ -67,7 +75,7 @@ class Chooser:
     markbook: Markbook | None
 
     def candidates(self) -> list[Candidate]:
-        """Those of which the best counts, the latest last. There are none without any work."""
+        """Return the candidates of which the best counts, the latest last, or none without work."""
         team, rules = self.team, self.deadline.class_rules
         if not (found := contenders(team, rules)):
             return [self._candidate(None, is_fixed=True)] if self.fixes.has_one(team) else []
@@ -96,11 +104,13 @@ class Chooser:
         return self.deadline.applied(candidate, hand_in, self.team.hand_ins)
 
     def _other(self, hand_in: HandIn) -> Alternative:
+        """Return the alternative in which this attempt counts."""
         is_mended = not self.fixes.outdated(self.team, as_handed_in(self.team, hand_in))
         candidate = self._candidate(hand_in, is_mended)
         return Alternative(f"{_named(candidate, hand_in)} counts", candidate)
 
     def _about_the_fix(self, hand_in: HandIn) -> Iterator[Doubt]:
+        """Yield a doubt if a file that the staff fixed has changed since."""
         if outdated := self.fixes.outdated(self.team, as_handed_in(self.team, hand_in)):
             folder = next(iter(outdated.values())).student
             yield Doubt(
@@ -112,6 +122,7 @@ class Chooser:
             )
 
     def _about_the_order(self, chosen: Candidate) -> Iterator[Doubt]:
+        """Yield a doubt if it is not sure which attempt is the latest."""
         last, *rivals = latest(self.team, self.deadline.class_rules.clock)
         if not rivals:
             return
@@ -126,7 +137,10 @@ class Chooser:
         yield Doubt(key, question, f"{_named(chosen, last)} counts", others, step)
 
     def _about_a_partial_attempt(self, chosen: Candidate) -> Iterator[Doubt]:
-        """A student may hand in only the file that they forgot, or only the one that changed."""
+        """Yield a doubt if another attempt has required files that the chosen one lacks.
+
+        A student may hand in only the file that they forgot, or only the one that changed.
+        """
         lacks = set(chosen.work.lacks)
         fuller = [h for h in self.team.hand_ins if lacks - set(h.work.lacks) and not h.work.refusal]
         if fuller:
@@ -139,6 +153,7 @@ class Chooser:
             )
 
     def _about_other_files(self, candidate: Candidate) -> Iterator[Doubt]:
+        """Yield a doubt if the work may be in files other than those that are graded."""
         elsewhere = candidate.work.elsewhere
         others = [
             Alternative(_swapped(swap), replace(candidate, swap=swap)) for swap in elsewhere.swaps

@@ -1,4 +1,4 @@
-"""How late each student's work is, and what leaves that in doubt."""
+"""Work out how late each student's work is, and what leaves that in doubt."""
 
 import contextlib
 import functools
@@ -34,7 +34,10 @@ class Deadline:
     slip_days_spent: int = 0  # on other assignments
 
     def applied(self, candidate: Candidate, work: HandIn, every: Sequence[HandIn]) -> Candidate:
-        """The candidate with its lateness. `every` is all of the team's attempts."""
+        """Return the candidate with its lateness, and any doubts, flags and notes about that.
+
+        `work` is the candidate's attempt, and `every` is all of the team's attempts.
+        """
         row = self.person.row
         first = self._first_with_this_work(work, every)
         before = self._timed_before(first, every)
@@ -58,7 +61,7 @@ class Deadline:
         )
 
     def applied_without_work(self, candidate: Candidate) -> Candidate:
-        """For work that only the staff's fix supplies, whose time only a roster can give."""
+        """Add lateness to work that only the staff's fix supplies. Only a roster can time it."""
         row = self.person.row
         time = row.submitted or row.modified
         stand_in = HandIn(Attempt(candidate.label), candidate.work, "", "", FOLDERS, 0, time=time)
@@ -73,7 +76,7 @@ class Deadline:
         return rules.lateness(work.attempt, work.time, row.extension, self.rule, row.slip_days)
 
     def _first_with_this_work(self, work: HandIn, every: Sequence[HandIn]) -> HandIn:
-        """Handing the same files in again never makes them late."""
+        """Return the least late attempt with the same files, so that a repeat is never later."""
         same = [other for other in every if other.work.key == work.work.key]
         timed = list(filter(_has_a_time, same))
         first_download = min((other.download for other in timed), default=work.download + 1)
@@ -88,7 +91,10 @@ class Deadline:
         return min([*timed, *early] or untimed or [work], key=earliness)
 
     def _timed_before(self, work: HandIn, every: Sequence[HandIn]) -> HandIn | None:
-        """For work of unknown time, earlier work whose time says something about it."""
+        """For work of unknown time, return the attempt of an earlier download that is most late.
+
+        Only an attempt that is late, or has a roster's time, says anything. Otherwise return None.
+        """
         if _has_a_time(work):
             return None
         row = _with_real_extension(self.person.row, self._rules)
@@ -99,12 +105,14 @@ class Deadline:
     def _about_an_unknown_time(
         self, late: Candidate, work: HandIn, before: HandIn | None
     ) -> Iterator[Doubt]:
+        """Yield a doubt if the work's time could not be read, or was taken from earlier work."""
         is_unread = SYSTEMS[work.system].names_have_times and not _has_a_time(work)
         days = late.lateness.days
         if not (before or is_unread) or not (late.lateness.due or days):
             return
         others = {days + 1, max(days, self.rule.max_days or 0) + 1}
-        others |= {0} if work.system == FOLDERS and days else set()
+        if work.system == FOLDERS and days:
+            others.add(0)
         question = "the time in the download could not be read"
         if before:
             question = (
@@ -121,6 +129,7 @@ class Deadline:
         )
 
     def _about_an_early_extension(self, late: Candidate, work: HandIn) -> Iterator[Doubt]:
+        """Yield a doubt if the student's extension ends before the class's deadline."""
         row = self.person.row
         if _with_real_extension(row, self._rules) != row:
             own = self._lateness(work, row)
@@ -133,7 +142,10 @@ class Deadline:
             )
 
     def _about_the_zone(self, late: Candidate, work: HandIn) -> Iterator[Doubt]:
-        """An offset is no zone: it does not say whether the clocks changed after the deadline."""
+        """Yield a doubt if the deadline has only an offset, and a clock change would matter.
+
+        An offset does not say whether the clocks changed after the deadline, as a zone would.
+        """
         rules, row = self._rules, _with_real_extension(self.person.row, self._rules)
         zone, due = rules.clock.zone, rules.due
         if not (due and isinstance(zone, timezone) and zone != UTC):
@@ -161,6 +173,7 @@ class Deadline:
             )
 
     def _about_slip_days(self, late: Candidate, work: HandIn) -> Iterator[Doubt]:
+        """Yield a doubt if the student's slip days would overspend the term's budget."""
         row, budget, spent = self.person.row, self.rule.slip_budget, self.slip_days_spent
         if budget is None or not row.slip_days or spent + row.slip_days <= budget:
             return
@@ -184,7 +197,7 @@ def _has_a_time(work: HandIn) -> bool:
 
 
 def _with_real_extension(row: Row, rules: TimeRules) -> Row:
-    """An extension that ends before the deadline is taken for a mistake."""
+    """Return the row, without its extension if that ends before the deadline and so seems wrong."""
     is_early = row.extension and rules.due and row.extension < rules.due
     return replace(row, due=None, granted=None) if is_early else row
 

@@ -17,7 +17,7 @@ class Candidate:
     label: str
     work: Work  # with any fix
     about: About
-    holder: str
+    holder: str  # who handed it in, or the team's first member if that was no student
     lateness: Lateness = field(default_factory=Lateness)
     mark: Mark = field(default_factory=Mark)
     fixed: Fixed | None = None
@@ -29,6 +29,8 @@ class Candidate:
 
 @dataclass(frozen=True)
 class Alternative:
+    """Another answer to a doubt's question, and what would be graded under it."""
+
     reading: str
     candidate: Candidate | None = None  # None if no score can be worked out for it
 

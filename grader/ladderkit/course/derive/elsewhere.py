@@ -23,19 +23,25 @@ Swap = tuple[tuple[str, str], ...]  # each graded name, with the path to grade i
 
 @dataclass(frozen=True)
 class Elsewhere:
+    """The files, other than the graded ones, that may hold a student's work."""
+
     swaps: tuple[Swap, ...] = ()  # other choices of files, which can be run
     unreadable: tuple[str, ...] = ()  # notebooks and documents, which only a person can judge
     is_likely: bool = False  # a required file is not begun, and one of these looks like it
 
     @property
     def paths(self) -> list[str]:
+        """Return the paths of all those files, sorted."""
         return sorted({*self.unreadable, *(path for swap in self.swaps for _, path in swap)})
 
 
 def work_elsewhere(
     found: Mapping[str, bytes], submission: Submission, starter: Mapping[str, bytes], rule: Settings
 ) -> Elsewhere:
-    """`found` is all that was handed in, by path, and `submission` what was picked out of it."""
+    """Return the files that were handed in and not graded, but may hold the work.
+
+    `found` is all that was handed in, by path, and `submission` is what was picked out of it.
+    """
     asked_for, files = rule.files.required + rule.files.optional, submission.files
     known = {content.replace(b"\r", b"") for content in starter.values()}
     known |= {files[name].replace(b"\r", b"") for name in rule.student_files if name in files}
@@ -81,6 +87,7 @@ def _is_code(path: str, content: bytes) -> bool:
 
 
 def _is_unbegun(name: str, content: bytes | None, starter: bytes) -> bool:
+    """Say whether a file is absent, blank, the same as the starter's, or nothing but stubs."""
     if content is None or content.split() in ([], starter.split()):
         return True
     source = parse(name, content)
@@ -94,7 +101,7 @@ def _is_given(function: Function) -> bool:
 
 
 def _alike(name: str, code: Mapping[str, bytes], starter: bytes) -> list[str]:
-    """The files that could be this one, by their names or by what they define."""
+    """Return the files that could be this one, by their names or by what they define."""
     stem = re.compile(re.escape(name.removesuffix(".py")).replace("_", "[ _-]?"), re.I)
     defines = set(_DEFINED.findall(starter))
     names = {path: posixpath.basename(path) for path in code}
@@ -106,7 +113,11 @@ def _alike(name: str, code: Mapping[str, bytes], starter: bytes) -> list[str]:
 
 
 def _swaps(rivals: Mapping[str, list[str]], unbegun: list[str]) -> tuple[Swap, ...]:
-    """The likeliest choices first: all that is unbegun at once, then everything, then each file."""
+    """Return the choices of other files to try, the likeliest first.
+
+    First all unbegun files are swapped at once, then all files that have a rival, and then each
+    rival in turn along with the unbegun files.
+    """
     firsts = {name: paths[0] for name, paths in rivals.items() if paths}
     choices = [{name: firsts[name] for name in unbegun if name in firsts}, firsts]
     choices += [choices[0] | {name: path} for name, paths in rivals.items() for path in paths]

@@ -1,4 +1,4 @@
-"""Doubts about whose work something is, or whom a roster's row is for."""
+"""Raise doubts about whose work something is, or whom a roster's row is for."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -21,7 +21,10 @@ Concern = tuple[Person, Doubt]
 
 
 def owner_doubts(matching: Matching, students: Sequence[Person]) -> Iterator[Concern]:
-    """`students` are those who are not dropped."""
+    """Yield each doubt about who someone is, once for each person whom it concerns.
+
+    `students` are those who are not dropped.
+    """
     staying = set(students)
     for tangle in (tangle for tangle in matching.tangles if tangle.subject in staying):
         doubt = _namesake(tangle)
@@ -40,24 +43,24 @@ def owner_doubts(matching: Matching, students: Sequence[Person]) -> Iterator[Con
 
 
 def _about_owner(key: str, question: str, taken: str, others: Sequence[str], step: str) -> Doubt:
+    """Return a doubt about whose work something is. Such a doubt always holds the grade."""
     return Doubt(key, question, taken, tuple(map(Alternative, others)), step, "always", True)
 
 
 def _namesake(tangle: Tangle) -> Doubt:
+    """Return the doubt about work whose name fits several people."""
     subject, guess = tangle.subject, tangle.guess
     step = f"--drop {subject.id}, and give that work again under its student's exact id"
     if not any(other.entries for other in tangle.others):
         column = next((_COLUMNS[k] for k in _COLUMNS if k in tangle.others[0].ids), "canvas_id")
         step = f"in roster.csv, give {subject.id} the right id in a column called `{column}`"
-    return _about_owner(
-        tangle.key,
-        f"the name on the work of {subject.id} fits {listed(map(_described, tangle.others))}"
-        + ("" if len(tangle.others) > 1 else ", and so does another's"),
-        f"it is the work of {_described(guess)}" if guess else "it is the work of someone else",
-        [f"it is the work of {_described(other)}" for other in tangle.others if other is not guess]
-        or ["it is the work of someone else"],
-        step,
-    )
+    question = f"the name on the work of {subject.id} fits {listed(map(_described, tangle.others))}"
+    if len(tangle.others) <= 1:
+        question += ", and so does another's"
+    someone_else = "it is the work of someone else"
+    taken = f"it is the work of {_described(guess)}" if guess else someone_else
+    others = [f"it is the work of {_described(p)}" for p in tangle.others if p is not guess]
+    return _about_owner(tangle.key, question, taken, others or [someone_else], step)
 
 
 def _described(person: Person) -> str:
@@ -66,7 +69,10 @@ def _described(person: Person) -> str:
 
 
 def _moodle_doubts(person: Person) -> Iterator[Doubt]:
-    """Moodle's groups and its participants are numbered apart, so one number can be both."""
+    """Yield a doubt for each sign that a Moodle entry is a group's, and not a student's.
+
+    Moodle's groups and its participants are numbered apart, so one number can be both.
+    """
     entry = next((entry for _, entry in person.entries if entry.system == "Moodle"), None)
     if entry is None:
         return
@@ -83,7 +89,7 @@ def _moodle_doubts(person: Person) -> Iterator[Doubt]:
 
 
 def lookalike_groups(teams: Sequence[Team]) -> list[list[Person]]:
-    """Students whose folders may be one person's attempts, as far as any evidence says."""
+    """Return the groups of students whose folders may be one person's attempts."""
     firsts = [team.students[0] for team in teams if team.students and team.hand_ins]
     by_name = {person.entries[0][1].name: person for person in firsts if person.has_only_folders}
     groups = [[by_name[name] for name in names] for names in lookalikes(by_name)]
@@ -91,7 +97,10 @@ def lookalike_groups(teams: Sequence[Team]) -> list[list[Person]]:
 
 
 def _are_told_apart(group: Sequence[Person]) -> bool:
-    """They are if a list of the instructor's has them all, or one download has `Lee` and `lee`."""
+    """Say whether these are known to be different people.
+
+    They are if a list of the instructor's has them all, or one download has `Lee` and `lee`.
+    """
     lists = [
         {line.roster.path for line in p.lines if not line.roster.is_the_folders} for p in group
     ]
@@ -103,6 +112,7 @@ def _are_told_apart(group: Sequence[Person]) -> bool:
 def lookalike_doubts(
     groups: Sequence[Sequence[Person]], graded: Mapping[Person, Candidate]
 ) -> Iterator[Concern]:
+    """Yield a doubt for each member of each group, with the others' work as its alternatives."""
     for group in groups:
         names = listed(person.id for person in group)
         for person in group:
@@ -120,7 +130,7 @@ def lookalike_doubts(
 
 
 def doubts_about_the_missing(teams: Sequence[Team]) -> dict[Person, list[Doubt]]:
-    """Why someone who seems to have handed in nothing may have, and so must not get a zero."""
+    """Return, for those who seem to have handed in nothing, any doubts that should stop a zero."""
     having = [person for team in teams if team.hand_ins for person in team.students]
     alone = {person for team in teams if len(team.timelines) == 1 for person in team.students}
     groups = [

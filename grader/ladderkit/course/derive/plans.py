@@ -57,14 +57,16 @@ class Circumstances:
     just_given: Download | None = None
     earlier: Sequence[EarlierFolder] = ()
     zero_missing: bool = False
-    is_migrating: bool = False
+    is_migrating: bool = False  # the evidence has just been rebuilt from an earlier release's
 
 
 @dataclass(frozen=True)
 class DerivedClass:
+    """The plans of a whole class, team by team, and what to tell the staff about it."""
+
     teams: list[list[Plan]]
     dropped: list[str]
-    lookalikes: list[list[str]]
+    lookalikes: list[list[str]]  # groups of ids that may each be one person's
     warnings: list[str]
 
 
@@ -75,7 +77,11 @@ def derive_class(
     out: OutFolder,
     given: Circumstances,
 ) -> DerivedClass:
-    """Times, marks and fixes that are new are added to the evidence. All else only reads it."""
+    """Return a plan for each student who is not dropped.
+
+    Times, marks, fixes and a rubric that are new are added to the evidence, in memory. The rest of
+    it is only read.
+    """
     settings, people, rules = assignment.settings, matching.people, given.rules
     works = Works(assignment)
     lines = timelines(people, evidence.downloads, evidence.drops, works)
@@ -95,13 +101,11 @@ def derive_class(
         markbook.take_in(rows, lambda p: present_work(team_of[p], rules, fixes), given.is_migrating)
 
     spent, warnings = _slip_days_spent(given.earlier, people)
-    candidates = {
-        person: Chooser(
-            team, Deadline(person, rules, settings.late, spent[person]), fixes, markbook
-        ).candidates()
-        for team in teams
-        for person in team.students
-    }
+    candidates = {}
+    for team in teams:
+        for person in team.students:
+            deadline = Deadline(person, rules, settings.late, spent[person])
+            candidates[person] = Chooser(team, deadline, fixes, markbook).candidates()
     alike = owners.lookalike_groups(teams)
     doubts = _personal_doubts(matching, teams, candidates, alike, given.zero_missing)
     for person, time in times.awaited.items():
@@ -126,7 +130,7 @@ def derive_class(
 
 
 def _work_just_given(people: People, download: Download | None, works: Works) -> dict[Person, str]:
-    """The key of each person's last attempt in this run's download."""
+    """Return the key of the work in each person's last attempt in this run's download."""
     entries = {entry.id: entry for entry in download.students} if download else {}
     return {
         person: works.of(entry.attempts[-1]).key
@@ -142,6 +146,7 @@ def _passed_over(
     plans: Mapping[Person, Plan],
     given: Circumstances,
 ) -> list[str]:
+    """Return a warning, if this run's download has work that is older than what counts."""
     own = {p: team_of[p].timelines[p].hand_ins for p in just_given if p in plans}
     older = [p.id for p, found in own.items() if found and found[-1].work.key != just_given[p]]
     if not (older and given.just_given):
@@ -155,7 +160,7 @@ def _passed_over(
 def _slip_days_spent(
     folders: Sequence[EarlierFolder], people: People
 ) -> tuple[Counter[Person], list[str]]:
-    """The days that each person may have spent, and a warning for any that are nobody's."""
+    """Return the days that each person may have spent, and warnings of any that are nobody's."""
     spent: Counter[Person] = Counter()
     by_id = {pair: person for person in people.all for pair in person.ids.items()}
     warnings = []
@@ -164,7 +169,8 @@ def _slip_days_spent(
         for record in folder.spent:
             found = _who_spent(record, by_id, people)
             spent.update(dict.fromkeys(found, record.days))
-            unknown += [] if found else [record.student]
+            if not found:
+                unknown.append(record.student)
         if unknown:
             warnings.append(f"{folder.place} has slip days of nobody here: {listed(unknown)}")
     return spent, warnings
@@ -173,14 +179,20 @@ def _slip_days_spent(
 def _who_spent(
     record: SpentDays, by_id: Mapping[tuple[str, str], Person], people: People
 ) -> list[Person]:
-    """Namesakes who cannot be told apart are all charged, which at worst holds a grade."""
+    """Return the people of this class whom another folder's record of slip days may be about.
+
+    Namesakes who cannot be told apart are all charged, which at worst holds a grade.
+    """
     # Moodle numbers its participants anew for each assignment.
     ids = {kind: value for kind, value in record.ids.items() if kind != "Moodle"}
     if known := [by_id[pair] for pair in ids.items() if pair in by_id]:
         return known[:1]
     names = [ids.get(LOGIN, ""), record.name if "Moodle" in record.ids else record.student]
-    found = next(filter(None, map(people.called, filter(None, [*names, record.name]))), [])
-    return [p for p in found if (ids.keys() & p.ids.keys()) <= {FOLDERS}]
+    for name in (*names, record.name):
+        if name and (found := people.called(name)):
+            # No id matched, so anyone who has an id of the same system is someone else.
+            return [p for p in found if (ids.keys() & p.ids.keys()) <= {FOLDERS}]
+    return []
 
 
 def _personal_doubts(
@@ -190,6 +202,7 @@ def _personal_doubts(
     alike: Sequence[Sequence[Person]],
     zero_missing: bool,
 ) -> dict[Person, list[Doubt]]:
+    """Return each person's doubts about who they are and whose work is theirs."""
     doubts: dict[Person, list[Doubt]] = defaultdict(list)
     graded = {person: found[-1] for person, found in candidates.items() if found}
     concerns = [
@@ -198,12 +211,15 @@ def _personal_doubts(
     ]
     for person, doubt in concerns:
         doubts[person].append(doubt)
-    for person, found in owners.doubts_about_the_missing(teams).items() if zero_missing else ():
-        doubts[person] += [] if person in graded or person.row.excused else found
+    if zero_missing:
+        for person, found in owners.doubts_about_the_missing(teams).items():
+            if person not in graded and not person.row.excused:
+                doubts[person] += found
     return doubts
 
 
 def _not_downloaded(time: datetime, clock: Clock, person: Person) -> Doubt:
+    """Return the doubt raised by a worksheet's time that is later than the downloaded work."""
     return Doubt(
         digest("newer", person.row.group or person.id, time),
         f"the worksheet has a submission of {clock.show(time)}, after the one that was downloaded",
@@ -220,6 +236,7 @@ def make_plan(
     doubts: Sequence[Doubt],
     accepted: set[str],
 ) -> Plan:
+    """Return one student's plan. If the latest candidate cannot be read, the plan is a refusal."""
     entries = [line.entry for line in team.timelines.values() if line.entry]
     others = [name for entry in entries for name in entry.others]
     refusal = "it has a text entry, link or comment, but no file" if others else ""
@@ -248,9 +265,9 @@ def _who(person: Person, team: Team) -> Who:
     if all(entry.system == FOLDERS for _, entry in person.entries):
         ids.setdefault(LOGIN, person.id)  # folders and rosters are usually named by logins
     # Canvas names a group's files for the group, but gives them one member's id.
-    is_named_otherwise = bool(entry and person.row.name) and (
-        "".join(bare_words(entry.name if entry else "")) not in canvas_forms(person.row.name)
-    )
+    is_named_otherwise = False
+    if entry and person.row.name:
+        is_named_otherwise = "".join(bare_words(entry.name)) not in canvas_forms(person.row.name)
     return Who(
         id=person.id,
         name=person.name.removeprefix(f"{team.name}-") if team.name else person.name,
@@ -265,24 +282,31 @@ def _who(person: Person, team: Team) -> Who:
 
 
 def _flags(person: Person, team: Team, others: Sequence[str] | None) -> Iterator[Flag]:
-    """`others` are the entries that are no files. It is None if nothing is graded."""
+    """Yield the flags on a student's entry, roster row and attempts.
+
+    `others` names what was handed in that is not a file. It is None if nothing is graded.
+    """
     row, entry = person.row, team.timelines[person].entry
     look = "see the attempts below. To grade another, put its files in fixes/"
-    yield from (Flag(text, look) for text in (entry.flags if entry else ()))
+    if entry:
+        yield from (Flag(text, look) for text in entry.flags)
     if (row.submitted or row.modified) and not team.hand_ins:
         text = "the roster has a time of submission, but no download has had the work"
         yield Flag(text, "give a newer download")
     if row.excused and not (person.entries or person.is_on_a_list):
         text = "excused, but no download and no list with ids has this name"
         yield Flag(text, "if the row is meant for someone else, correct its name", True)
-    for name in others or ():
+    if others is None:
+        return
+    for name in others:
         yield Flag(f"not graded, since it is not a file: {name}", "read it in the download")
-    for hand_in in team.hand_ins if others is not None else ():
+    for hand_in in team.hand_ins:
         if hand_in.work.refusal:
             yield Flag(f"{hand_in.attempt.label} could not be read: {hand_in.work.refusal}", look)
 
 
 def _history(team: Team, downloads: Sequence[Download], clock: Clock) -> Iterator[str]:
+    """Yield a line about each of the team's attempts, for the staff."""
     for hand_in in team.hand_ins:
         when = clock.show(time_of(hand_in, clock)) or "no time"
         marker = ", marked late" if hand_in.attempt.late else ""

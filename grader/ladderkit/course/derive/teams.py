@@ -1,4 +1,4 @@
-"""Teams, whose members share their attempts. A student who works alone is a team of one."""
+"""Form teams, whose members share their attempts. A student who works alone is a team of one."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,28 +13,36 @@ from ladderkit.course.roster.times import Clock
 
 @dataclass(eq=False)
 class Team:
-    """A dropped member stays in it, so that the work which they handed in does too."""
+    """People who share their attempts, each with their own timeline.
+
+    A dropped member stays in it, so that the work which they handed in does too.
+    """
 
     name: str
     timelines: dict[Person, Timeline] = field(default_factory=dict)
 
     @property
     def students(self) -> list[Person]:
-        """Those who get a grade. A group's own entry does only while it has no known member."""
+        """Return the members who get a grade, which is those who are not dropped.
+
+        A group's own entry counts as a member only while no real member is known.
+        """
         members = [person for person in self.timelines if not person.is_a_group]
         return [p for p in members or self.timelines if not self.timelines[p].is_dropped]
 
     @property
     def hand_ins(self) -> list[HandIn]:
+        """Return all members' attempts that are not empty."""
         return [h for line in self.timelines.values() for h in with_files(line)]
 
 
 def with_files(line: Timeline) -> list[HandIn]:
+    """Return the attempts of a timeline that are not empty."""
     return [hand_in for hand_in in line.hand_ins if not hand_in.work.is_empty]
 
 
 def form_teams(lines: Mapping[Person, Timeline]) -> list[Team]:
-    """A roster's team comes first. Failing that, it is those whom a system gives the same work."""
+    """Put everyone in a team: their roster's, or else those whom a system gives the same work."""
     named = {person: person.row.team or person.row.group for person in lines}
     by_words = {tuple(bare_words(name)): name for name in sorted(named.values(), reverse=True)}
     teams: dict[object, Team] = {}
@@ -54,12 +62,13 @@ def form_teams(lines: Mapping[Person, Timeline]) -> list[Team]:
 
 
 def time_of(hand_in: HandIn, clock: Clock) -> datetime | None:
+    """Return when an attempt was handed in, by the roster or else by the download, if known."""
     stamp = hand_in.attempt.stamp
     return hand_in.time or (clock.place(stamp) if stamp else None)
 
 
 def latest(team: Team, clock: Clock) -> list[HandIn]:
-    """The team's latest attempt, and then any other work that is not known to be earlier."""
+    """Return the team's latest attempt, and then any other work that is not known to be earlier."""
     downloads = {person.id: line.downloads for person, line in team.timelines.items()}
 
     def is_before(a: HandIn, b: HandIn) -> bool:
@@ -77,13 +86,14 @@ def latest(team: Team, clock: Clock) -> list[HandIn]:
     standing = [found for found in own if not any(is_before(found[-1], last) for last in lasts)]
     standing = sorted(standing or own, key=lambda found: -found[-1].download)
     distinct: dict[str, HandIn] = {}
-    for hand_in in (h for found in standing for h in (found[-1], *_not_surely_earlier(found))):
-        distinct.setdefault(hand_in.work.key, hand_in)
+    for found in standing:
+        for hand_in in (found[-1], *_not_surely_earlier(found)):
+            distinct.setdefault(hand_in.work.key, hand_in)
     return list(distinct.values())
 
 
 def _not_surely_earlier(own: Sequence[HandIn]) -> Iterator[HandIn]:
-    """Those of one person's attempts that may be later than the last in their list."""
+    """Yield those of one person's attempts that may be later than the last in their list."""
     *earlier, last = own
     if last.went_back:
         yield from earlier[-1:]

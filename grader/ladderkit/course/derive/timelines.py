@@ -1,4 +1,4 @@
-"""Each person's attempts, oldest first, from the downloads in the order that they were given."""
+"""Put each person's attempts in order, oldest first, by going through the downloads in turn."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -23,18 +23,18 @@ class HandIn:
     key: str  # times, marks and fixes are tied to this
     owner: str
     system: str
-    download: int
+    download: int  # its place in the evidence's list, from 0
     team: str = ""  # as its system says
     went_back: bool = False  # it is older work, which may have come again or be a stale copy
     time: datetime | None = None  # from a roster
 
     @property
     def identity(self) -> tuple[object, ...]:
-        """The same when a later download has this very attempt again."""
+        """Return a value that is the same when a later download has this very attempt again."""
         return self.system, self.attempt.stamp, self.attempt.order, self.work.key
 
     def is_numbered_before(self, other: "HandIn") -> bool:
-        """Does their system's own time or number put this one first?"""
+        """Say whether their course system's own time or number puts this one before `other`."""
         mine, theirs = self.attempt, other.attempt
         if self.system != other.system:
             return False
@@ -45,6 +45,8 @@ class HandIn:
 
 @dataclass
 class Timeline:
+    """One person's attempts, oldest first, and whether the person is dropped."""
+
     hand_ins: list[HandIn] = field(default_factory=list)
     entry: Student | None = None  # the one that had the latest attempt
     downloads: set[int] = field(default_factory=set)  # that list this person
@@ -58,10 +60,14 @@ class Timeline:
         return self.dropped_with is not None
 
     def drop(self) -> None:
+        """Drop this person, noting which work they have now."""
         self.dropped_with = self.hand_ins[-1].work.key if self.hand_ins else ""
 
     def bring_back_with(self, entry: Student, last: HandIn) -> None:
-        """A dropped person comes back with other work. Earlier work sets aside what followed it."""
+        """Restore a dropped person, if `last` is not the work that they were dropped with.
+
+        If it is earlier work, the attempts that followed it are set aside.
+        """
         if self.dropped_with in (None, last.work.key):
             return
         self.dropped_with = None
@@ -73,7 +79,10 @@ class Timeline:
         self._current[last.system], self.entry = last, entry
 
     def work_left_for(self, last: HandIn) -> str | None:
-        """The work that this would replace as the current one in its system, if it differs."""
+        """Return the key of the work that `last` would replace as its system's current one.
+
+        Return None if nothing would change, or if the system does not show only the current work.
+        """
         current = self._current.get(last.system)
         if not current or not SYSTEMS[last.system].shows_only_current:
             return None
@@ -81,6 +90,10 @@ class Timeline:
         return None if is_the_same else current.work.key
 
     def add(self, entry: Student, found: Sequence[HandIn], is_surely_newest: bool) -> None:
+        """Add the attempts that one entry of a download has.
+
+        `is_surely_newest` says that the download has a later time than any download before it.
+        """
         found = list(map(self._in_place_of_its_result, found))
         self.keys |= {hand_in.key for hand_in in found}
         current = {hand_in.identity for hand_in in self._current.values()}
@@ -94,7 +107,10 @@ class Timeline:
             self.entry = entry
 
     def _in_place_of_its_result(self, new: HandIn) -> HandIn:
-        """Files that were known only by their result take over its time, marks and fixes."""
+        """Remove any attempt that is only a stored result of these files, and give them its key.
+
+        The files thus take over its time, marks and fixes.
+        """
         for old in self.hand_ins:
             if old.attempt.is_result_only and old.work.checksum == new.work.checksum:
                 self.hand_ins.remove(old)
@@ -102,6 +118,10 @@ class Timeline:
         return new
 
     def _add(self, new: HandIn, has_become_current: bool, is_surely_newest: bool) -> None:
+        """Put a new attempt in its place, or update a known one.
+
+        Older work that has become the current one again goes last.
+        """
         later = [n for n, other in enumerate(self.hand_ins) if new.is_numbered_before(other)]
         is_known = new.identity in self._known
         self._known.add(new.identity)
@@ -121,6 +141,7 @@ class Timeline:
 def timelines(
     people: People, downloads: Sequence[Download], drops: Sequence[Drop], works: Works
 ) -> dict[Person, Timeline]:
+    """Return each person's timeline, taking the downloads and drops in the order that they came."""
     lines = {person: Timeline() for person in people.all}
     entries: dict[int, list[tuple[Person, Student]]] = defaultdict(list)
     for person in people.all:
@@ -140,6 +161,7 @@ def timelines(
 
 
 def hand_ins_of(person: Person, entry: Student, number: int, works: Works) -> Iterator[HandIn]:
+    """Yield a hand-in for each attempt of an entry. `number` is that of its download."""
     for attempt in entry.attempts:
         work = works.of(attempt)
         key = digest(attempt.holder or min(entry.ids.items()), work.kept)
@@ -154,6 +176,7 @@ def _apply(drop: Drop, people: People, lines: dict[Person, Timeline]) -> None:
         lines[person].drop()
 
 
+# For each person in one download: their timeline, their entry, and the entry's attempts.
 Listed = Sequence[tuple[Timeline, Student, list[HandIn]]]
 
 
@@ -161,22 +184,23 @@ Listed = Sequence[tuple[Timeline, Student, list[HandIn]]]
 class _History:
     """What the downloads so far have shown, by which a stale one can be told."""
 
-    replaced: set[str]
+    replaced: set[str]  # kept files that an earlier release knew to be superseded
     seen: set[tuple[object, ...]] = field(default_factory=set)
     latest: datetime | None = None
 
     def is_stale(self, listed: Listed) -> bool:
-        """It is if it has nothing new, unless just one piece of work in it goes back.
+        """Say whether a download is an old one, and remember what it shows.
 
-        That one may be a student who has returned to an earlier version, so it is left in doubt.
+        It is stale if it has nothing new, unless just one piece of work in it goes back. That one
+        may be a student who has returned to an earlier version, so it is left in doubt.
         """
-        shown = {
-            (h.owner, h.identity, h.attempt.late, h.team) for *_, found in listed for h in found
-        }
+
+        def facts(hand_in: HandIn) -> tuple[object, ...]:
+            return hand_in.owner, hand_in.identity, hand_in.attempt.late, hand_in.team
+
+        shown = {facts(hand_in) for *_, found in listed for hand_in in found}
         lasts = [(line, found[-1]) for line, _, found in listed if found]
-        old = {
-            (h.owner, h.identity, h.attempt.late, h.team) for _, h in lasts if self._is_replaced(h)
-        }
+        old = {facts(last) for _, last in lasts if self._is_replaced(last)}
         has_news = bool(shown - self.seen - old) or not all(line.entry for line, *_ in listed)
         self.seen |= shown
         changes = {(line.work_left_for(last), last.work.key) for line, last in lasts}
@@ -187,18 +211,25 @@ class _History:
         return hand_in.work.kept in self.replaced and hand_in.download > 0
 
     def has_the_newest_time(self, listed: Listed) -> bool:
+        """Say whether a download has a later time than any so far, and remember the latest.
+
+        Only times with a zone count. The first download that has any is not taken as the newest.
+        """
         stamps = [h.attempt.stamp for *_, found in listed for h in found]
         newest = max((stamp for stamp in stamps if stamp and stamp.tzinfo), default=None)
         is_newest = bool(newest and self.latest and newest > self.latest)
-        self.latest = newest if is_newest else self.latest or newest
+        if is_newest or not self.latest:
+            self.latest = newest
         return is_newest
 
 
 def _take_in(
     listed: Listed, download: Download, number: int, history: _History, everyone: list[Timeline]
 ) -> None:
-    for line, entry, found in (each for each in listed if each[2]):
-        line.bring_back_with(entry, found[-1])
+    """Add one download to the timelines. A repeated or stale one can only undo drops."""
+    for line, entry, found in listed:
+        if found:
+            line.bring_back_with(entry, found[-1])
     if download.is_repeat or history.is_stale(listed):
         return
     _move_shared_work(listed, everyone)
@@ -209,7 +240,7 @@ def _take_in(
 
 
 def _move_shared_work(listed: Listed, everyone: list[Timeline]) -> None:
-    """Where a system says who shares a submission, one who is no longer named on it loses it."""
+    """Take a shared submission away from anyone whom its system no longer names on it."""
     sharers = defaultdict(set)
     for hand_in in (h for *_, found in listed for h in found if h.attempt.holder):
         sharers[hand_in.attempt.holder, hand_in.attempt.stamp].add(hand_in.owner)
@@ -218,5 +249,6 @@ def _move_shared_work(listed: Listed, everyone: list[Timeline]) -> None:
         named = sharers.get((hand_in.attempt.holder, hand_in.attempt.stamp))
         return named is None or hand_in.owner in named
 
-    for line in everyone if sharers else ():
-        line.hand_ins = list(filter(is_still_theirs, line.hand_ins))
+    if sharers:
+        for line in everyone:
+            line.hand_ins = list(filter(is_still_theirs, line.hand_ins))

@@ -1,4 +1,4 @@
-"""What is in each kept attempt. Work is known by its content, whatever it was packed in."""
+"""Summarise what is in each kept attempt. Work is known by its content, however it was packed."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,6 +16,8 @@ from ladderkit.submission.writeup import read_writeup
 
 @dataclass(frozen=True)
 class Work:
+    """What can be told of one attempt's files without running them."""
+
     kept: str  # the name of its files in the output folder
     key: str  # the same for the same work
     refusal: str = ""  # why it cannot be read
@@ -37,6 +39,7 @@ class Works:
         self._read: dict[Path, Work] = {}
 
     def of(self, attempt: Attempt) -> Work:
+        """Return the work in a kept attempt. If it cannot be read, its `refusal` says why."""
         path = attempt.kept
         assert path  # since it is from the evidence
         if path not in self._read:
@@ -61,6 +64,7 @@ class Works:
             )
         remarks = submission.notes + submission.flags
         has_files = submission.files or submission.documents
+        expected_remarks = 1 if unpacker.ignored else 0  # the note that lists ignored files
         return Work(
             kept=path.name,
             key=digest(submission.checksum, contents),
@@ -68,12 +72,13 @@ class Works:
             writeup=writeup.checksum if writeup else "",
             has_writeup=bool(writeup and writeup.present),
             lacks=tuple(name for name in settings.files.required if name not in submission.files),
-            is_empty=not has_files and len(remarks) <= bool(unpacker.ignored),
+            is_empty=not has_files and len(remarks) <= expected_remarks,
             elsewhere=elsewhere,
         )
 
 
 def _of_result(path: Path) -> Work:
+    """Return the work that a stored result describes, for an attempt whose files were not kept."""
     result = read_table(path) or {}
     try:
         writeup, checksum = result["writeup"] or {}, result["checksum"]

@@ -30,7 +30,10 @@ _ADJUST = "to grant or take points, use `adjust` in roster.csv"
 
 
 def no_grade(plan: Plan, status: Status, reason: str = "") -> Grade:
-    """The grade of someone who has no result."""
+    """Return the grade of someone who has no result.
+
+    An open doubt about whose work is whose turns `missing` or `refused` into `held`.
+    """
     is_zero = status == "missing" and plan.is_zero_if_missing and not plan.is_excused
     doubts = tuple(
         _open(doubt, 0 if is_zero else None, [None] * len(doubt.alternatives))
@@ -60,16 +63,24 @@ class Scorer:
     run: Callable[[Candidate], Result]
 
     def grade(self) -> tuple[Grade, Result]:
-        """The grade, and the result that counts. Of equal candidates, the later does."""
+        """Return the grade, and the result that counts. Of equal candidates, the later counts."""
         plan, settings = self.plan, self.version.settings
-        # A write-up counts in full here, so that marking one cannot change which is marked.
+        # Write-ups count in full here, so that marking one cannot change which attempt is chosen.
         chosen = max(reversed(plan.candidates), key=lambda c: self._worth(c, ignore_mark=True))
         result = self._scored(chosen)
         open_doubts, settled = self._sort_doubts(chosen)
         awaits_an_answer = bool(_unanswered(chosen, result, settings))
-        status: Status = "pending" if result.pending or awaits_an_answer else "graded"
+        status: Status
+        if open_doubts:
+            status = "held"
+        elif plan.is_excused:
+            status = "excused"
+        elif result.pending or awaits_an_answer:
+            status = "pending"
+        else:
+            status = "graded"
         grade = Grade(
-            "held" if open_doubts else "excused" if plan.is_excused else status,
+            status,
             plan.who,
             self._points(chosen, result),
             _graded_work(chosen, result),
@@ -92,7 +103,10 @@ class Scorer:
         return score(self.run(candidate), self.version.settings, self._marks(candidate))
 
     def _worth(self, candidate: Candidate, ignore_mark: bool = False) -> float:
-        """The score, if a write-up that is not yet marked were to earn full marks."""
+        """Return the score, counting a write-up that is not yet marked at full marks.
+
+        With `ignore_mark`, one that is marked counts at full marks too.
+        """
         result, settings, marks = self.run(candidate), self.version.settings, self._marks(candidate)
         if ignore_mark or marks.writeup is None:
             awaited = score(result, settings).pending or None
@@ -100,7 +114,7 @@ class Scorer:
         return score(result, settings, marks).score
 
     def _sort_doubts(self, chosen: Candidate) -> tuple[tuple[OpenDoubt, ...], list[Flag]]:
-        """The doubts that hold the grade, and a flag for each that is accepted or harmless."""
+        """Return the doubts that hold the grade, and flags for accepted or harmless ones."""
         plan, holding, flags = self.plan, [], []
         for doubt in (*plan.doubts, *chosen.doubts):
             is_moot = plan.is_excused and not doubt.is_about_the_owner
@@ -114,6 +128,7 @@ class Scorer:
         return tuple(holding), flags
 
     def _matters(self, doubt: Doubt, chosen: Candidate) -> bool:
+        """Say whether a doubt holds the grade, by comparing each alternative with `chosen`."""
         if doubt.holds == "always":
             return True
         worth = self._worth(chosen)
@@ -129,6 +144,7 @@ class Scorer:
         return False
 
     def _score_of(self, candidate: Candidate | None) -> float | None:
+        """Return a candidate's score, or None if there is no candidate or it cannot be run."""
         try:
             return self._scored(candidate).score if candidate else None
         except (PlatformGap, SubmissionError):
@@ -165,13 +181,14 @@ class Scorer:
 
 
 def _open(doubt: Doubt, taken: float | None, others: list[float | None]) -> OpenDoubt:
+    """Return a doubt as reports show it, given the score as taken and under each alternative."""
     readings = [doubt.taken, *(each.reading for each in doubt.alternatives)]
     outlooks = map(Outlook, readings, [taken, *others])
     return OpenDoubt(doubt.key, doubt.question, tuple(outlooks), doubt.step)
 
 
 def _unanswered(chosen: Candidate, result: Result, settings: Settings) -> list[str]:
-    """The groups whose points wait for a marker to say whether the write-up discusses them."""
+    """Return the groups whose points wait for a marker to say if the write-up discusses them."""
     sheet = chosen.mark.sheet
     if sheet is None or chosen.mark.is_the_rosters:
         return []
@@ -207,9 +224,10 @@ def _failures(result: Result) -> Failures:
 
 
 def _effects(result: Result, settings: Settings) -> dict[str, str]:
-    """The steps of the score, each in a form that changes only if that step does."""
+    """Return the steps of the score, each in a form that changes only if that step does."""
     is_by_case = settings.scoring.rule == "by-case"
-    passes = [(case.group, case.failed) for case in result.cases if is_by_case and not case.voided]
+    counting = result.cases if is_by_case else ()
+    passes = [(case.group, case.failed) for case in counting if not case.voided]
     changes = {change.reason: change for change in result.adjustments}
     earning = [(group.name, group.points) for group in result.groups if group.earned]
     return {
@@ -222,6 +240,7 @@ def _effects(result: Result, settings: Settings) -> dict[str, str]:
 
 
 def flags_of(chosen: Candidate, result: Result, settings: Settings) -> Iterator[Flag]:
+    """Yield the flags on a result: a harsh zero, undiscussed credit, and odd or missing files."""
     fix = f"put a mended file in fixes/{chosen.holder}/"
     yield from _harsh_zeros(chosen, result, settings, fix)
     yield from _undiscussed(chosen, result, settings)
@@ -231,6 +250,7 @@ def flags_of(chosen: Candidate, result: Result, settings: Settings) -> Iterator[
 
 
 def _harsh_zeros(chosen: Candidate, result: Result, settings: Settings, fix: str) -> Iterator[Flag]:
+    """Yield a flag for a zero that comes from the late cut-off, style alone, or very few cases."""
     days, cut_off = chosen.lateness.days, settings.late.max_days
     failed = sum(case.failed and not case.extra_credit for case in result.cases)
     if cut_off is not None and days > cut_off:
@@ -244,7 +264,7 @@ def _harsh_zeros(chosen: Candidate, result: Result, settings: Settings, fix: str
 
 
 def _undiscussed(chosen: Candidate, result: Result, settings: Settings) -> Iterator[Flag]:
-    """Extra credit that must be discussed, and about which no marker has been asked."""
+    """Yield a flag for extra credit that must be discussed, where no marker has said if it is."""
     sheet = chosen.mark.sheet
     for group in (settings.group(group.name) for group in result.groups if group.earned):
         if not group.discuss or chosen.mark.is_the_rosters:

@@ -25,21 +25,26 @@ Done = TypeVar("Done", covariant=True)
 class Doer(Protocol[Task, Done]):
     """Carries out tasks. Each process gets its own copy."""
 
-    def do(self, task: Task, /) -> Done: ...
+    def do(self, task: Task, /) -> Done:
+        """Carry out one task, and return its result."""
 
     def after_dying(self, task: Task, /) -> Done:
-        """What stands in for the result of a task that killed its process."""
+        """Return what stands in for the result of a task that killed its process."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Release whatever this copy has opened. It is called as its process ends."""
 
 
-_worker: Doer[Any, Any]  # in a worker
+_worker: Doer[Any, Any]  # set only in a worker process
 
 
 def run_tasks(
     worker: Doer[Task, Done], tasks: Sequence[Task], jobs: int | None
 ) -> Generator[Done, None, None]:
-    """Yields once for each task, as it ends. A task that kills its worker fails alone."""
+    """Run the tasks in up to `jobs` processes, and yield each one's result as it ends.
+
+    A task that kills its process fails alone.
+    """
     waiting = dict(enumerate(tasks))
     while waiting:
         try:
@@ -58,7 +63,9 @@ def _drain(
     """Do the chosen tasks, taking each from `waiting` as it ends."""
     can_fork = sys.platform == "linux" and hasattr(os, "fork")
     context = multiprocessing.get_context("fork" if can_fork else "spawn")
-    jobs = min(jobs, len(chosen), MOST_ON_WINDOWS if sys.platform == "win32" else jobs)
+    jobs = min(jobs, len(chosen))
+    if sys.platform == "win32":
+        jobs = min(jobs, MOST_ON_WINDOWS)
     # Workers are asked to stop, since on Windows one that is terminated cannot tidy up.
     told, tell = context.Pipe(duplex=False)
     with told, tell, ProcessPoolExecutor(jobs, context, _start, (worker, told)) as pool:
@@ -74,6 +81,7 @@ def _drain(
 
 
 def _start(worker: Doer[Any, Any], told: Any) -> None:
+    """Set up a new worker process. A message on the pipe `told` tells it to stop."""
     global _worker
     _worker = worker
     # Inherited by unconfined programs too, so Ctrl-C is never recorded as a student's crash.

@@ -30,11 +30,11 @@ RESULT_ONLY = "its files were not kept, so it was scored from its last result, a
 
 @dataclass
 class Worker:
-    """Each process has its own, and with it one runner, opened when it is first needed."""
+    """Grades teams in one process. It opens one runner, when that is first needed."""
 
     version: KitVersion
     out: OutFolder
-    secrets: Sequence[Path]
+    secrets: Sequence[Path]  # what students' programs must not read
     time_scale: float
     _grader: Grader | None = None
 
@@ -51,7 +51,11 @@ class Worker:
         return [self.give_up(plan, "the process that was grading it died") for plan in plans]
 
     def grade(self, plan: Plan, tries: int = TRIES) -> Grade:
-        """A fault of the grader's costs this student's result for now, and nobody else's."""
+        """Grade one student, and write their result and feedback.
+
+        After a fault of the grader's it starts again, up to `tries` times in all. The student then
+        gets `error` until a later run, and nobody else is affected.
+        """
         key = self.version.key_of(plan)
         if not plan.candidates:
             grade = no_grade(plan, "refused" if plan.refusal else "missing", plan.refusal)
@@ -74,14 +78,17 @@ class Worker:
         return self._record(grade, result, key)
 
     def give_up(self, plan: Plan, reason: str, status: Status = "error") -> Grade:
-        return self._record(no_grade(plan, status, reason), None, key="")  # so it is tried again
+        """Record that a student has no result, in such a way that the next run tries again."""
+        return self._record(no_grade(plan, status, reason), None, key="")  # matches no plan's key
 
     def close(self) -> None:
+        """Close the runner, if one is open."""
         if self._grader:
             self._grader.runner.close()
             self._grader = None
 
     def _record(self, grade: Grade, result: Result | None, key: str) -> Grade:
+        """Write a student's result, feedback page and cached grade, and return the grade."""
         out, student = self.out, grade.student
         if result:
             out.write(out.result(student), result_file(grade, result, self.version.zip_name))
@@ -93,6 +100,7 @@ class Worker:
         return grade
 
     def _result(self, attempt: Attempt, swap: Swap) -> Result:
+        """Return the result of an attempt, with any files of `swap` graded in place of others."""
         if attempt.kept and attempt.is_result_only:
             return self._carried_on(Result.from_json(attempt.kept.read_text("utf-8")))
         submission = attempt.read(self.version.settings)
@@ -104,6 +112,7 @@ class Worker:
         return self._run(submission)
 
     def _run(self, submission: Submission) -> Result:
+        """Return a submission's result, running it only if no run of it is cached."""
         version = self.version
         if earlier := load_run(submission, version, self.out):
             return inspect(earlier, submission, version.assignment, guessed_text)
@@ -117,7 +126,7 @@ class Worker:
         return result
 
     def _carried_on(self, result: Result) -> Result:
-        """Without its files it cannot be run again, but marks and voids still apply."""
+        """Return a stored result with today's voids applied, for work whose files were not kept."""
         voids = {void.case: f"Voided: {void.reason}" for void in self.version.settings.void}
         cases = [
             replace(case, verdict="skipped", voided=True, message=voids[case.name])

@@ -1,4 +1,4 @@
-"""One attempt's files: in the download, or packed as the output folder keeps them."""
+"""Read one attempt's files, from the download or from the zip that the output folder keeps."""
 
 import io
 import json
@@ -18,6 +18,8 @@ _FACTS = ".unpacking.json"  # no file of a student's begins with a dot
 
 @dataclass(frozen=True)
 class Attempt:
+    """The files that a student handed in at one time, and what the download says of them."""
+
     label: str
     parts: tuple[tuple[str, Part], ...] = ()  # each with the name to read it under
     late: bool | None = None
@@ -29,22 +31,23 @@ class Attempt:
 
     @property
     def is_result_only(self) -> bool:
-        """Is a result all that the folder has of it?"""
+        """Say whether the folder kept only this attempt's result, and not its files."""
         return self.kept is not None and self.kept.suffix == ".json"
 
     def read(self, settings: Settings) -> Submission:
-        """Raises SubmissionError if it is unreadable or ambiguous."""
+        """Return the files to grade. Raises SubmissionError if they are unreadable or ambiguous."""
         submission = gather(self.unpacked(), settings)
         return replace(submission, notes=self.notes + submission.notes)
 
     def packed(self) -> bytes:
+        """Return the files as a zip to keep. If they cannot be read, the zip holds the reason."""
         try:
             return pack(self.unpacked())
         except SubmissionError as error:
             return pack(Unpacker(), str(error))
 
     def unpacked(self) -> Unpacker:
-        """Every file that was handed in. Raises SubmissionError if they cannot be read."""
+        """Return every file that was handed in. Raises SubmissionError if they cannot be read."""
         if self.kept:
             return unpack(self.kept)
         unpacker = Unpacker()
@@ -54,7 +57,7 @@ class Attempt:
 
 
 def pack(unpacker: Unpacker, refusal: str = "") -> bytes:
-    """A zip, which is the same for the same files."""
+    """Return a zip of the files and any reason for refusing them. Equal input gives equal bytes."""
     facts = json.dumps([refusal, unpacker.ignored, unpacker.unopened]).encode()
     with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
         for name, content in (unpacker.files | {_FACTS: facts}).items():
@@ -63,6 +66,7 @@ def pack(unpacker: Unpacker, refusal: str = "") -> bytes:
 
 
 def unpack(path: Path) -> Unpacker:
+    """Read a zip that `pack` made. Raises SubmissionError if it is damaged or holds a refusal."""
     unpacker = Unpacker()
     try:
         with zipfile.ZipFile(path) as archive:

@@ -1,4 +1,4 @@
-"""A class as it was downloaded, a folder or one zip, seen as a tree. Nothing is extracted."""
+"""Show a downloaded class, a folder or one zip, as a tree of files. Nothing is extracted."""
 
 import bisect
 import functools
@@ -26,10 +26,11 @@ class Part:
         return self.inside.rpartition("/")[2] if self.inside else self.path.name
 
     def children(self) -> list["Part"]:
+        """Return the files and folders directly inside this one, sorted by name."""
         if not self.is_folder:
             return []
         if self.inside is None:
-            # A link stands in for a folder here, so that its student is refused by name.
+            # A link is listed as a folder, so that `add_to` refuses it under its student's name.
             paths = sorted(self.path.iterdir())
             return [Part(path, path.is_symlink() or path.is_dir()) for path in paths]
         tops = {name.partition("/")[:2] for name in _open_zip(self.path).under(self).values()}
@@ -38,7 +39,10 @@ class Part:
         ]
 
     def read(self) -> bytes:
-        """For the system's own files. A student's go through an Unpacker, which has limits."""
+        """Return the contents of one of the course system's own files.
+
+        A student's files must go through an Unpacker instead, since that has limits.
+        """
         if self.inside is None:
             return self.path.read_bytes()
         bulk = _open_zip(self.path)
@@ -66,10 +70,14 @@ class Part:
 
     @property
     def _prefix(self) -> str:
-        return f"{self.inside}/" if self.inside and self.is_folder else self.inside or ""
+        """Return what the names of this part's entries in the zip begin with."""
+        if not self.inside:
+            return ""
+        return f"{self.inside}/" if self.is_folder else self.inside
 
 
 def open_download(path: Path) -> Part:
+    """Return the root of a download. Raises KitError unless it is a folder or a readable zip."""
     if path.is_dir():
         return Part(path, True)
     if not path.is_file():
@@ -79,6 +87,8 @@ def open_download(path: Path) -> Part:
 
 
 class _BulkZip:
+    """An open zip of a whole class, with its entries sorted so that a part's are quick to find."""
+
     def __init__(self, path: Path) -> None:
         try:
             self.archive = zipfile.ZipFile(path)
@@ -89,7 +99,7 @@ class _BulkZip:
         self._names = [name for name, _ in self._entries]
 
     def under(self, part: Part) -> dict[zipfile.ZipInfo, str]:
-        """The part's entries, each with its path from the part."""
+        """Return the part's entries, each with its path relative to the part."""
         prefix = part._prefix
         start = bisect.bisect_left(self._names, prefix)
         end = bisect.bisect_right(self._names, prefix + ("\U0010ffff" if part.is_folder else ""))
@@ -110,6 +120,8 @@ def _cached_zip(path: Path, *_: int) -> _BulkZip:
 
 @dataclass(frozen=True)
 class Upload:
+    """One file or folder of a download, with what its course system says of it and its owner."""
+
     part: Part
     system: str
     key: str  # the system's id for the owner: the same for all of theirs, and for nobody else's

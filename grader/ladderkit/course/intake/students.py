@@ -26,6 +26,8 @@ class Student:
 
 @dataclass(frozen=True)
 class Intake:
+    """All that was read from one download."""
+
     students: tuple[Student, ...]
     notes: tuple[str, ...] = ()
     strays: tuple[str, ...] = ()  # files that belong to nobody

@@ -1,4 +1,4 @@
-"""All that an output folder has been given. It is only added to, and grades are derived from it."""
+"""Store all that an output folder has been given. It only grows, and grades are derived from it."""
 
 import json
 from dataclasses import dataclass, field, fields, replace
@@ -18,6 +18,8 @@ FILE = "evidence.json"
 
 @dataclass(frozen=True)
 class Download:
+    """One download that was given to the folder, with its students' entries."""
+
     name: str
     students: tuple[Student, ...]
     is_repeat: bool = False  # it was given before, so it can only bring back a dropped student
@@ -26,6 +28,8 @@ class Download:
 
 @dataclass(frozen=True)
 class Drop:
+    """One use of `--drop`, or of `--forget drop`."""
+
     student: str  # "" takes back every drop before it
     after: int  # this many downloads had been given
 
@@ -55,7 +59,7 @@ class KeptTime:
     student: str
     time: str  # with no offset if it was on the course's clock
     is_typed: bool  # by the instructor, and not from a course system's sheet
-    attempt: str
+    attempt: str  # its key
     after: int  # this many downloads had been given
 
 
@@ -66,7 +70,7 @@ class KeptMark:
     student: str
     marking: Marking
     about: About
-    out_of: dict[str, float]
+    out_of: dict[str, float]  # the rubric that it was given under
     is_rubric_sure: bool = True  # not if it first came in the run in which the rubric changed
 
 
@@ -78,13 +82,15 @@ class KeptFix:
     name: str
     content: str
     original: str
-    attempts: tuple[str, ...] = ()
+    attempts: tuple[str, ...] = ()  # the keys of those that the fix is for
 
 
 @dataclass(frozen=True)
 class KeptRoster:
+    """The folder's copy of one version of a roster."""
+
     place: str  # as the options store it
-    kept: str
+    kept: str  # the name of the copy
 
 
 @dataclass(frozen=True)
@@ -99,13 +105,15 @@ class SpentDays:
 
 @dataclass(frozen=True)
 class EarlierFolder:
+    """The slip days that were spent in another output folder, as they were when it was read."""
+
     place: str
     spent: tuple[SpentDays, ...]
 
 
 @dataclass
 class Evidence:
-    """Each list is in the order in which its items were given."""
+    """All that the folder has been given. Each list is in the order in which its items came."""
 
     downloads: list[Download] = field(default_factory=list)
     drops: list[Drop] = field(default_factory=list)
@@ -119,7 +127,10 @@ class Evidence:
     fixes: list[KeptFix] = field(default_factory=list)
 
     def add_download(self, download: Download) -> None:
-        """A download that is given again under its name adds nothing, unless it follows a drop."""
+        """Add a download, unless it is the same as the last one with its name.
+
+        If there has been a drop since then, it is added all the same, marked as a repeat.
+        """
         same_name = [n for n, other in enumerate(self.downloads) if other.name == download.name]
         if same_name and self.downloads[same_name[-1]].students == download.students:
             if any(drop.after > same_name[-1] for drop in self.drops):
@@ -129,7 +140,7 @@ class Evidence:
 
 
 def keep_download(name: str, intake: Intake, out: OutFolder) -> Download:
-    """Copy a download's files into the folder."""
+    """Copy a download's files into the folder, and return a record that points to the copies."""
 
     def kept(student: Student) -> Student:
         attempts = (replace(a, parts=(), kept=out.keep(a.packed())) for a in student.attempts)
@@ -139,6 +150,8 @@ def keep_download(name: str, intake: Intake, out: OutFolder) -> Download:
 
 
 def write_evidence(evidence: Evidence, out: OutFolder) -> None:
+    """Store the evidence in the folder, with a spare copy."""
+
     def plain(value: object) -> object:
         if isinstance(value, Path):
             return value.name
@@ -148,7 +161,7 @@ def write_evidence(evidence: Evidence, out: OutFolder) -> None:
 
 
 def read_evidence(out: OutFolder) -> Evidence | None:
-    """The folder's evidence, or None if it has none yet."""
+    """Return the folder's evidence, or None if it has none. Raises KitError if it is damaged."""
     if (stored := out.read_either(FILE)) is None:
         return None
     kinds = get_type_hints(Evidence)
@@ -169,6 +182,7 @@ def _download(data: dict[str, Any], out: OutFolder) -> Download:
 
 
 def stored_student(data: dict[str, Any], out: OutFolder) -> Student:
+    """Rebuild a student's entry from its stored JSON."""
     attempts = []
     for facts in data["attempts"]:
         stamp = facts["stamp"] and datetime.fromisoformat(facts["stamp"])

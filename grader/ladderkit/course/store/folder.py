@@ -30,6 +30,8 @@ class _Label:
 
 
 class OutFolder:
+    """The paths in an output folder, and safe ways to read and write them."""
+
     def __init__(self, root: Path) -> None:
         self.root = root
         self.roster = root / "roster.csv"
@@ -43,18 +45,25 @@ class OutFolder:
         self._partial = self.state / "partial"
 
     def result(self, student: str) -> Path:
+        """Return the path of a student's result."""
         return self.root / "results" / f"{student}.json"
 
     def feedback(self, student: str) -> Path:
+        """Return the path of a student's feedback page."""
         return self.root / "feedback" / f"{student}.html"
 
     def cached_grade(self, student: str) -> Path:
+        """Return the path of a student's cached grade."""
         return self.cache / "grades" / f"{student}.json"
 
     @contextlib.contextmanager
     def held(self, assignment: str, waiting: Callable[[], None]) -> Iterator[None]:
-        """Take the folder, waiting for any other run. The lock goes when its holder dies."""
-        # Looked for first, since a run that has only just begun makes the state before these.
+        """Lock the folder for one run, calling `waiting` if another run must finish first.
+
+        The lock goes when its holder dies. Raises KitError if the folder is another assignment's,
+        or has files that grading did not write and would overwrite.
+        """
+        # Look for these before the state folder, since a run that has just begun makes that first.
         foreign = [name for name in _WRITTEN.split() if (self.root / name).exists()]
         if foreign and not self.state.exists():
             raise KitError(f"{self.root / foreign[0]} would be overwritten: choose another --out")
@@ -75,6 +84,7 @@ class OutFolder:
             lock.release()
 
     def _claim(self, assignment: str) -> None:
+        """Label the folder with its assignment, or check the label that it has."""
         path = self.state / "folder.json"
         if read_table(path) is None:  # new, or damaged
             results = filter(None, map(read_table, self.root.glob("results/*.json")))
@@ -89,8 +99,9 @@ class OutFolder:
             raise KitError(f"{self.root} holds the grades of {label.assignment}: use a new --out")
 
     def mark_as_current(self) -> str:
-        """Record that the folder is in today's format. Returns the name that is its alone."""
-        label = read_record(_Label, path := self.state / "folder.json")
+        """Record that the folder is in today's format. Return its unique, random name."""
+        path = self.state / "folder.json"
+        label = read_record(_Label, path)
         assert label  # since the folder is held
         label = _Label(2, label.assignment, label.name or os.urandom(8).hex())
         self.save(path, label, durable=True)
@@ -102,7 +113,10 @@ class OutFolder:
             self.update(path, text, durable=True)
 
     def read_either(self, name: str) -> dict[str, Any] | None:
-        """Such a record, or None if there is none. Raises KitError if both copies are damaged."""
+        """Return a record that `write_twice` stored, or None if there is none.
+
+        Raises KitError if no copy of it can be read.
+        """
         paths = [path for path in self._both(name) if path.exists()]
         record = next(filter(None, map(read_table, paths)), None)
         if paths and record is None:
@@ -113,29 +127,37 @@ class OutFolder:
         return [self.state / name, self.state / "spare" / name]
 
     def write(self, path: Path, content: bytes | Iterable[str], durable: bool = False) -> None:
-        """`durable` is for what cannot be worked out again after a power cut."""
+        """Write a file so that it appears whole or not at all.
+
+        `durable` also flushes it to the disk, for what could not be rebuilt after a power cut.
+        """
         self._partial.mkdir(parents=True, exist_ok=True)
         path.parent.mkdir(parents=True, exist_ok=True)
         partial = self._partial / str(os.getpid())
+        pieces = [content] if isinstance(content, str | bytes) else content
         with partial.open("wb") as file:
-            file.writelines(map(_bytes, [content] if isinstance(content, str | bytes) else content))
+            file.writelines(map(_bytes, pieces))
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
         os.replace(partial, path)
 
     def update(self, path: Path, content: bytes | str, durable: bool = False) -> None:
-        """Left alone if it is unchanged, since a spreadsheet may have it open."""
+        """Write a file only if its content would change, since a spreadsheet may have it open."""
         if not path.is_file() or path.read_bytes() != _bytes(content):
             self.write(path, content, durable)
 
     def keep(self, content: bytes, ending: str = ".zip") -> Path:
+        """Store the content under a name made from its digest, and return the path."""
         path = self.kept / f"{sha256_prefix(content, 24)}{ending}"
         self.update(path, content, durable=True)
         return path
 
     def remove_all_but(self, students: Collection[str], earlier: Iterable[str]) -> None:
-        """The files of someone no longer in the class could be taken for current ones."""
+        """Delete the result, feedback and cached grade of anyone who is not among `students`.
+
+        Those files could be taken for current ones. `earlier` is the last run's students.
+        """
         cached = (path.stem for path in self.cached_grade("").parent.glob("*.json"))
         # Where case is ignored, a renamed student's new files keep their old names.
         current = {student.casefold(): self.feedback(student) for student in students}
@@ -146,6 +168,7 @@ class OutFolder:
                     path.unlink(missing_ok=True)
 
     def save(self, path: Path, record: object, durable: bool = False) -> None:
+        """Store a dataclass as JSON, unless the file already holds just that."""
         self.update(path, json.dumps(record, default=vars), durable)
 
     def stamp(self, key: str, *paths: Path) -> str:

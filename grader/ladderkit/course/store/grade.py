@@ -13,11 +13,14 @@ Status = Literal[
 
 
 def writeup_doubt_key(marked: str, now: str) -> str:
+    """Return the key of the doubt that a write-up changed after marking, given both checksums."""
     return f"write-up {marked} {now}"
 
 
 @dataclass(frozen=True)
 class Who:
+    """The student whom a grade is for, with their ids and their team."""
+
     id: str
     name: str = ""
     ids: dict[str, str] = field(default_factory=dict)  # by the system that gave each
@@ -48,10 +51,12 @@ class Outlook:
 
 @dataclass(frozen=True)
 class OpenDoubt:
+    """A question that holds a grade back, with the score under each possible answer."""
+
     key: str
     question: str
     outlooks: tuple[Outlook, ...]  # `--accept` takes the first
-    step: str
+    step: str  # how to settle it otherwise
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,8 @@ class Fixed:
 
 @dataclass(frozen=True)
 class Mark:
+    """The mark of a write-up, and where it came from."""
+
     points: float | None = None  # None while the write-up is still to be marked
     sheet: Marking | None = None  # on today's rubric, even if the roster's mark overrides it
     is_the_rosters: bool = False
@@ -85,13 +92,16 @@ class GradedWork:
 
     @property
     def has_changed_since_marked(self) -> bool:
+        """Say whether the marker's sheet is for another version of the write-up."""
         return self.mark.sheet is not None and self.mark.sheet.version != self.writeup
 
 
 @dataclass(frozen=True)
 class Points:
+    """A score and its parts."""
+
     total: float
-    pending: float = 0
+    pending: float = 0  # the points that wait for a marker
     by_group: float = 0  # the total under credit by group
     earned: dict[str, float] = field(default_factory=dict)  # by group
     passed_groups: tuple[str, ...] = ()
@@ -100,6 +110,8 @@ class Points:
 
 @dataclass(frozen=True)
 class Failures:
+    """The cases that a submission failed, and why."""
+
     failed: tuple[str, ...] = ()  # cases that were tried and failed
     untried: tuple[str, ...] = ()
     causes: dict[str, str] = field(default_factory=dict)  # each in words, with its hint
@@ -116,6 +128,8 @@ class Basis:
 
 @dataclass(frozen=True)
 class Grade:
+    """All that the reports know of one student's grade."""
+
     status: Status
     who: Who
     points: Points | None = None
@@ -134,21 +148,24 @@ class Grade:
 
     @property
     def score(self) -> float | None:
-        """None is no grade, which is not a zero."""
+        """Return the score, or None if there is none to give out. None is not a zero."""
         return self.points.total if self.points and self.status not in ("held", "excused") else None
 
     @property
     def is_final(self) -> bool:
-        """May it leave the folder?"""
+        """Say whether the grade is settled, and so may be exported."""
         is_scored = self.status in ("graded", "missing") and self.score is not None
         return is_scored or self.status == "excused"
 
     @property
     def needs_a_person(self) -> bool:
+        """Say whether the staff must act before this student can have a grade."""
         return self.status in ("held", "refused", "error")
 
 
 @dataclass(frozen=True)
 class CachedGrade:
+    """A grade as the cache stores it, with a digest that tells whether it is still current."""
+
     grade: Grade
     stamp: str  # of everything that it depends on, and of its result and feedback page

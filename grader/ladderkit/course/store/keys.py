@@ -31,7 +31,12 @@ TIME_SCALE = "time scale"
 
 
 class KitVersion:
-    """An assignment's cases and rules as they stand. Raises GraderError if the kit is broken."""
+    """An assignment's cases and rules as they stand, with digests of them for the caches.
+
+    `run_key` covers all that decides a run, and `key` adds the wording and the scoring.
+    `course_key` covers the package's code that only scores and reports. Making one raises
+    GraderError if the kit is broken.
+    """
 
     def __init__(self, assignment: Assignment, isolation: Isolation | bool) -> None:
         self.assignment = assignment
@@ -64,25 +69,27 @@ class KitVersion:
         self.course_key = files_digest(package_files(DECIDES_SCORES))
 
     def at_time_scale(self, scale: float) -> "KitVersion":
-        """This version with its time limits multiplied, so that no run at another scale is used."""
+        """Return a copy for this factor on time limits, which uses no run cached at another."""
         scaled = copy.copy(self)
         scaled.time_scale, scaled.run_key = scale, digest(self.run_key, scale)
         scaled.basis = self.basis | {TIME_SCALE: f"{scale:g}"}
         return scaled
 
     def key_of(self, plan: object) -> str:
-        """A digest of all that a grade depends on, given all that is particular to its student."""
+        """Return a digest of all that a grade depends on, given the plan for its student."""
         return digest(self.key, self.run_key, self.course_key, plan)
 
     def starter_files(self) -> dict[str, bytes]:
+        """Return the starter's required, optional and provided files, by name."""
         files = self.settings.files
         return _present(self.assignment.starter, files.required + files.optional + files.provided)
 
     def guidance(self) -> str:
-        """What markers are told of the rubric, from the solution's RUBRIC.md if there is one."""
+        """Return the solution's RUBRIC.md, which guides the markers, or "" if there is none."""
         return unicode_text(_present(self.assignment.solution, [GUIDANCE]).get(GUIDANCE, b""))
 
     def reference_files(self) -> dict[str, bytes]:
+        """Return the solution's required and optional files, by name."""
         files = self.settings.files
         return _present(self.assignment.solution, files.required + files.optional)
 
@@ -98,6 +105,7 @@ class KitVersion:
         write_zip(assignment_files(assignment, hidden=True) | own, folder / self.zip_name)
 
     def _cases_digest(self) -> str:
+        """Return a digest of the groups, cases and files, leaving out points and time limits."""
         groups = [
             replace(group, title="", points=0, milestone=1, seconds=None, slow_cases={}, discuss="")
             for group in self.settings.groups
@@ -112,4 +120,5 @@ class KitVersion:
 
 
 def _present(folder: Path, names: Iterable[str]) -> dict[str, bytes]:
+    """Read those of the named files that exist in the folder."""
     return {name: read_part(folder / name) for name in names if (folder / name).is_file()}

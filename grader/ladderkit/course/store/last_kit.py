@@ -19,12 +19,18 @@ _INSTALLED = "the package's own"
 
 @dataclass(frozen=True)
 class LastKit:
+    """What a folder remembers of the kit that last graded it, so as to recognise that kit."""
+
     place: str
     settings: str  # this and the next are digests
     hidden: tuple[str, ...]
 
 
 def claim_for_kit(out: OutFolder, version: KitVersion, is_named: bool) -> None:
+    """Record that this kit grades the folder.
+
+    Raises KitError if another course's kit graded it before, unless the user named this one.
+    """
     root, path = version.assignment.kit.root, out.state / "kit.json"
     folder = version.assignment.folder
     parts = [*folder.glob("assignment.toml"), *folder.glob("cases/hidden/*/*")]
@@ -43,7 +49,12 @@ def claim_for_kit(out: OutFolder, version: KitVersion, is_named: bool) -> None:
 
 
 def _is_same_course(last: LastKit, now: LastKit, is_stock: bool) -> bool:
-    """It is if it is in the same place, or is a copy; or if it has moved and been edited."""
+    """Say whether two kits are one course's.
+
+    They are if they have the same place, or the same settings and hidden cases. So is a kit that
+    has moved and been edited, if it keeps over two thirds of the hidden cases and is not the stock
+    kit.
+    """
     if last.place == now.place or (last.settings, last.hidden) == (now.settings, now.hidden):
         return True
     shared = len(set(last.hidden) & set(now.hidden))
@@ -63,7 +74,7 @@ def _described(place: str, files: Mapping[str, bytes]) -> LastKit:
 
 
 def _from_its_zip(out: OutFolder) -> LastKit | None:
-    """For a folder with no record, the kit that its results name."""
+    """Describe the kit that the folder's results name, for a folder with no record of its kit."""
     for result in out.root.glob("results/*.json"):
         try:
             with zipfile.ZipFile(out.root / out.result_table(result.stem)["kit"]) as archive:

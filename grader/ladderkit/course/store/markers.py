@@ -1,4 +1,4 @@
-"""Who marks which write-up. One that has been dealt stays where it is."""
+"""Deal the write-ups out to markers. One that has been dealt stays with its marker."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -18,9 +18,10 @@ class _Dealt:
 
 
 def deal(grades: Sequence[Grade], markers: Sequence[str], out: OutFolder) -> dict[str, str]:
-    """The marker of each write-up, by the student who stands for it.
+    """Choose and store each write-up's marker. Return the markers by the students of `grades`.
 
-    One that has no marker yet goes to whoever has the fewest.
+    The roster's choice comes first, then the last run's if that marker is still listed, then
+    whoever has already marked it. Any other write-up goes to whoever has the fewest.
     """
     path = out.state / "markers.json"
     before = (read_record(_Dealt, path) or _Dealt({})).markers
@@ -30,13 +31,15 @@ def deal(grades: Sequence[Grade], markers: Sequence[str], out: OutFolder) -> dic
         earlier = (before.get(name, "") for name in (grade.student, *grade.who.members))
         staying = next((marker for marker in earlier if folded(marker) in working), "")
         sheet = grade.work.mark.sheet if grade.work else None
-        begun = sheet.marker if sheet and sheet.total is not None else ""
-        marker = grade.who.marker or staying or begun
+        marked_by = sheet.marker if sheet and sheet.total is not None else ""
+        marker = grade.who.marker or staying or marked_by
         if marker and (marker != NOBODY or not markers):
             dealt[grade.student] = marker
     loads = Counter(map(folded, dealt.values()))
-    for grade in (grade for grade in grades if grade.student not in dealt):
-        dealt[grade.student] = min(markers or [NOBODY], key=lambda marker: loads[folded(marker)])
-        loads[folded(dealt[grade.student])] += 1
+    for grade in grades:
+        if grade.student not in dealt:
+            least_busy = min(markers or [NOBODY], key=lambda marker: loads[folded(marker)])
+            dealt[grade.student] = least_busy
+            loads[folded(least_busy)] += 1
     out.save(path, _Dealt(dict(sorted(dealt.items()))), durable=True)
     return dealt

@@ -46,7 +46,7 @@ _DEADLINE = re.compile(
 
 
 def earlier_evidence(out: OutFolder) -> Evidence:
-    """The evidence in a folder that has no record of it. A new folder gives none."""
+    """Rebuild the evidence of a folder that has no evidence file. A new folder's is empty."""
     standings = (read_table(out.ledger) or {}).get("standings", {})
     evidence = _from_kept_class(out) or _from_results(out, standings)
     for student, standing in standings.items():
@@ -62,6 +62,7 @@ def earlier_evidence(out: OutFolder) -> Evidence:
 
 
 def earlier_ledger(out: OutFolder) -> Ledger | None:
+    """Return a ledger of format 1 in today's form, or None if the folder has no sound one."""
     stored = read_table(out.ledger)
     if not stored or stored.get("format") != 1:
         return None
@@ -80,20 +81,24 @@ def earlier_ledger(out: OutFolder) -> Ledger | None:
 
 
 def _comparable(basis: dict[str, str]) -> dict[str, str]:
-    """The late rule has gained keys, so its digest differs even if the course changed nothing."""
+    """Return a stored basis without its digest of the late rule.
+
+    That rule has more keys today, so its digest differs even if the course changed nothing.
+    """
     return {name: value for name, value in basis.items() if name != "late rule"}
 
 
 def earlier_options(out: OutFolder) -> Options:
-    """The options that a folder's report and gradebook show."""
+    """Recover the options of an earlier release's folder from its report and its gradebook."""
     options = Options()
     with contextlib.suppress(OSError, ValueError, StopIteration, IndexError):
         report = html.unescape(out.report.read_text("utf-8"))
         if said := _DEADLINE.search(report.partition('id="scores"')[0]):
             days, hours, minutes, seconds = (float(part or 0) for part in said.groups()[1:5])
             grace = (days * 24 + hours) * 60 + minutes + seconds / 60
-            options = Options(due=said[1], timezone=said[6] or "")
-            options = replace(options, grace=f"{grace:g}m" if grace else "")
+            options = Options(
+                due=said[1], timezone=said[6] or "", grace=f"{grace:g}m" if grace else ""
+            )
         if "it is the best after penalties</li>" in report:
             options = replace(options, attempt="best")
         column = next(csv.reader((out.root / "canvas.csv").read_text("utf-8").splitlines()))[-1]
@@ -103,12 +108,13 @@ def earlier_options(out: OutFolder) -> Options:
 
 
 def retire_earlier_records(out: OutFolder) -> None:
-    """Once the evidence is written, the merged class must never be read as current again."""
+    """Rename class.json, so that it is never read as current once the evidence is written."""
     with contextlib.suppress(FileNotFoundError):
         (out.state / "class.json").replace(out.state / "class-before-migration.json")
 
 
 def _from_kept_class(out: OutFolder) -> Evidence | None:
+    """Return the evidence in release 1.1.0's class.json, or None if there is no such record."""
     stored = read_table(out.state / "class.json")
     if stored is None:
         return None
@@ -122,6 +128,7 @@ def _from_kept_class(out: OutFolder) -> Evidence | None:
 
 
 def _student(data: dict[str, Any], out: OutFolder) -> Student:
+    """Convert a student of class.json to an entry, with the ids that a download would now give."""
     system, number = data["system"], data.pop("number")
     del data["in_order"]
     student = stored_student(data, out)
@@ -129,7 +136,9 @@ def _student(data: dict[str, Any], out: OutFolder) -> Student:
         email = next((alias for alias in student.aliases if "@" in alias), "")
         folder = next((alias for alias in student.aliases if "@" not in alias), "")
         attempts = [replace(attempt, holder=student.team or folder) for attempt in student.attempts]
-        ids = {system: email.casefold() or student.id} | ({SIS: number} if number else {})
+        ids = {system: email.casefold() or student.id}
+        if number:
+            ids[SIS] = number
         return replace(student, ids=ids, attempts=tuple(attempts))
     if system == "Blackboard":
         login = student.id.partition("~")[0]
@@ -143,13 +152,17 @@ def _student(data: dict[str, Any], out: OutFolder) -> Student:
 
 
 def _from_results(out: OutFolder, standings: dict[str, Any]) -> Evidence:
+    """Return evidence made from the stored results, for a folder that kept no files."""
     graded = standings or [path.stem for path in out.root.glob("results/*.json")]
     students = tuple(filter(None, (_from_result(student, out) for student in graded)))
     return Evidence([Download(_NAME, students)] if students else [])
 
 
 def _from_result(student: str, out: OutFolder) -> Student | None:
-    """None for someone who handed nothing in, since the roster still has them."""
+    """Make an entry from a student's stored result, or from the reason that they have none.
+
+    Return None for someone who handed nothing in, since the roster still has them.
+    """
     card = read_table(out.cache / "cards" / f"{student}.json") or {}
     result = read_table(out.result(student))
     number = card.get("canvas_id") or card.get("moodle_id") or ""
@@ -171,7 +184,7 @@ def _from_result(student: str, out: OutFolder) -> Student | None:
 
 
 def _last_rubric(out: OutFolder) -> Iterator[dict[str, float]]:
-    """The rubric of the kit that the results name, under which any marks were given."""
+    """Yield the rubric, if any, of the kit that the results name. Marks were given under it."""
     for path in out.root.glob("results/*.json"):
         with (
             contextlib.suppress(*BROKEN_ZIP, KeyError, StopIteration),

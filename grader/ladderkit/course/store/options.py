@@ -42,7 +42,7 @@ class Options:
     isolation: Literal["", "kernel", "wasm"] = ""
 
     def flags(self) -> list[str]:
-        """As words of a command."""
+        """Return the options that are set, as the words of a command line."""
         words: list[str] = []
         for name, value in vars(self).items():
             flag = f"--{name.replace('_', '-')}"
@@ -51,15 +51,17 @@ class Options:
         return words
 
     def updated(self, given: Mapping[str, Any], forget: Collection[str]) -> "Options":
-        """These options, less those to forget. One that is given replaces the stored one."""
+        """Return these options with those in `forget` cleared, and then those in `given` set."""
         names = (name.replace("-", "_") for name in forget if name in NAMES)
-        return replace(self, **{name: getattr(Options(), name) for name in names} | dict(given))
+        defaults = {name: getattr(Options(), name) for name in names}
+        return replace(self, **(defaults | dict(given)))
 
 
 NAMES = [option.name.replace("_", "-") for option in fields(Options)]
 
 
 def stored_options(out: OutFolder) -> Options | None:
+    """Return the options that the folder remembers, with absolute paths, or None if it has none."""
     if (stored := out.read_either(_FILE)) is None:
         return None
     options = build(Options, stored)
@@ -71,12 +73,16 @@ def stored_options(out: OutFolder) -> Options | None:
 
 
 def remember(options: Options, out: OutFolder) -> None:
+    """Store the options in the folder, for later runs."""
     places: Any = {n: tuple(place_of(Path(p), out) for p in getattr(options, n)) for n in _PATHS}
     out.write_twice(_FILE, json.dumps(vars(replace(options, **places))))
 
 
 def place_of(path: Path, out: OutFolder) -> str:
-    """A path as the folder stores it: from the folder if it is near, so that both can move."""
+    """Return a path as the folder stores it.
+
+    A path under the folder's parent is made relative to the folder, so that both can move.
+    """
     path, root = path.resolve(), out.root.resolve()
     is_near = path.is_relative_to(root.parent)
     return Path(os.path.relpath(path, root)).as_posix() if is_near else str(path)

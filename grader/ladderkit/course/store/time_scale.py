@@ -16,12 +16,12 @@ class _Kept:
 
 
 def class_time_scale(out: OutFolder, measure_again: bool = False) -> float:
-    """The factor that the folder keeps. The first run measures it."""
+    """Return the factor on time limits that the folder keeps. The first run measures it."""
     path = out.state / "time-scale.json"
     kept = read_record(_Kept, path)
     if kept and kept.time_scale >= 1 and not measure_again:
         return kept.time_scale
-    # Results from before one was kept may each have their own, and the largest costs nobody.
+    # Results from before a factor was kept may each have their own. The largest harms nobody.
     earlier = [] if measure_again else list(_scales_of_results(out))
     scale = max(earlier) if earlier else calibrate.time_scale_now()
     out.save(path, _Kept(scale), durable=True)

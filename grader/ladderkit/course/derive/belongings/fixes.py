@@ -1,4 +1,4 @@
-"""Files that the staff lay over a student's work, from fixes/STUDENT/."""
+"""Lay the staff's files, from fixes/STUDENT/, over a student's work."""
 
 import contextlib
 import difflib
@@ -30,6 +30,8 @@ LINES_SHOWN = 400
 
 
 class Fixes:
+    """The files that the staff lay over each team's work."""
+
     def __init__(self, settings: Settings, out: OutFolder, works: Works) -> None:
         self._settings, self._out, self._works = settings, out, works
         self._files: dict[Team, dict[str, tuple[bytes, KeptFix]]] = defaultdict(dict)
@@ -37,7 +39,10 @@ class Fixes:
     def take_in(
         self, evidence: Evidence, people: People, subjects: Subjects, now: Callable[[Person], About]
     ) -> None:
-        """Add each new file of a fix to the evidence. A fix that could not apply is an error."""
+        """Read fixes/, give each file to its team, and add each new one to the evidence.
+
+        `now` gives the work that a person has. Raises KitError for a fix that could not apply.
+        """
         known = {(people.known(k.student), k.name, k.content): k for k in evidence.fixes}
         for folder, person, files in self._folders(people):
             for name, content in files.items():
@@ -48,14 +53,16 @@ class Fixes:
                     kept = KeptFix(person.id, name, digest(content), original, about.attempts)
                     evidence.fixes.append(kept)
                 for team in subjects.teams_with(kept.attempts, kept.student):
-                    if self._files[team].setdefault(name, (content, kept))[0] != content:
+                    first_content, _ = self._files[team].setdefault(name, (content, kept))
+                    if first_content != content:
                         raise KitError(
                             f"{folder}: another folder has another fix for the same work"
                         )
 
     def _folders(self, people: People) -> Iterator[tuple[Path, Person, dict[str, bytes]]]:
-        fixes = self._out.fixes
-        for folder in sorted(fixes.iterdir()) if fixes.is_dir() else []:
+        if not self._out.fixes.is_dir():
+            return
+        for folder in sorted(self._out.fixes.iterdir()):
             if is_clutter(folder.name):
                 continue
             try:
@@ -77,17 +84,18 @@ class Fixes:
         return _contents(fix)
 
     def _read(self, kept: str) -> Submission:
-        """Work that cannot be read counts as none, so that the fix is all that there is."""
+        """Read kept work. What cannot be read counts as empty, so that the fix is all there is."""
         with contextlib.suppress(SubmissionError):
             if kept:
                 return Attempt("", kept=self._out.kept / kept).read(self._settings)
         return Submission({})
 
     def has_one(self, team: Team) -> bool:
+        """Say whether the team has a fix."""
         return bool(self._files[team])
 
     def outdated(self, team: Team, candidate: Candidate) -> dict[str, KeptFix]:
-        """The files of the team's fix that were made for another version than this work has."""
+        """Return the files of the team's fix that were made for another version of this work."""
         if not self.has_one(team):
             return {}
         own = _contents(self._read(candidate.work.kept))
@@ -98,12 +106,14 @@ class Fixes:
         }
 
     def laid_over(self, team: Team, candidate: Candidate) -> Candidate:
+        """Return the candidate with the team's fix, if any, laid over its files."""
         if not self.has_one(team):
             return candidate
         if candidate.work.kept.endswith(".json"):
             raise KitError(f"{candidate.holder} has a fix, but no kept files: give their download")
         handed_in = self._read(candidate.work.kept)
-        before, fix = _contents(handed_in), {n: pair[0] for n, pair in self._files[team].items()}
+        before = _contents(handed_in)
+        fix = {name: content for name, (content, _) in self._files[team].items()}
         unpacker = Unpacker()
         unpacker.files = before | fix
         work = self._works.of(Attempt("", kept=self._out.keep(pack(unpacker))))

@@ -1,4 +1,4 @@
-"""The mark of each write-up, from the markers' sheets and the rosters."""
+"""Find the mark of each write-up, from the markers' sheets and the rosters."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -31,15 +31,19 @@ class _Given:
     where: str  # "" if its sheet is no longer in marks/
 
     def fits(self, candidate: Candidate) -> bool:
+        """Say whether the mark was given for this candidate's version of the write-up."""
         about = self.kept.about
         return candidate.work.writeup in about.versions or candidate.work.checksum == about.checksum
 
     @property
     def says(self) -> object:
+        """Return what two marks must share in order to agree."""
         return self.marking.points, self.marking.discussed, self.marking.comment
 
 
 class Markbook:
+    """The marks of each team's write-up, from sheets and from rosters."""
+
     def __init__(
         self, evidence: Evidence, people: People, subjects: Subjects, rule: WriteupRule
     ) -> None:
@@ -52,7 +56,7 @@ class Markbook:
     def take_in(
         self, rows: Iterable[SheetRow], now: Callable[[Person], About], is_migrating: bool
     ) -> None:
-        """Add each new mark to the evidence, and sort all of them out by the work that they are of.
+        """Add each new mark to the evidence, and give every mark to the team that has its work.
 
         `now` gives the work that a person has. Raises KitError for a mark that cannot be right.
         """
@@ -91,6 +95,7 @@ class Markbook:
             raise KitError(f"{row.where}: {error}") from None
 
     def _keep(self, person: Person, row: SheetRow, now: About, is_migrating: bool) -> KeptMark:
+        """Record a new mark, with the work that it is about and the rubric it was given under."""
         marking, subjects = row.marking, self._subjects
         rubrics = [marking.out_of] if marking.out_of else [self._last_rubric, self._rubric]
         rubrics = [_whole(rubric) if WHOLE in marking.points else rubric for rubric in rubrics]
@@ -110,14 +115,17 @@ class Markbook:
         return kept
 
     def _file(self, kept: KeptMark, where: str, under: dict[Team, list[_Given]]) -> None:
+        """Scale a mark to today's rubric, and list it under each team that has its work."""
         rubric = _whole(self._rubric) if _is_whole(kept) else self._rubric
-        version = kept.marking.version or "".join(kept.about.versions[:1])
+        version = kept.marking.version
+        if not version and kept.about.versions:
+            version = kept.about.versions[0]
         marking = replace(_rescaled(kept.marking, kept.out_of, rubric), version=version)
         for team in self._subjects.teams_with(kept.about.attempts, kept.student):
             under[team].append(_Given(kept, marking, where))
 
     def apply_marks(self, team: Team, candidate: Candidate) -> Candidate:
-        """The candidate with its mark, and any doubt about that."""
+        """Return the candidate with its mark, and any flags and doubts about that."""
         sheets = _standing(self._sheets[team], candidate)
         rosters = [g for g in self._rosters[team] if g.fits(candidate)] or self._rosters[team]
         rosters = sorted(rosters, key=lambda given: given.kept.student)
@@ -141,15 +149,17 @@ class Markbook:
 
 
 def _is_whole(kept: KeptMark) -> bool:
+    """Say whether a mark is a roster's, which is one number for the whole write-up."""
     return WHOLE in kept.marking.points
 
 
 def _whole(rubric: Rubric) -> dict[str, float]:
+    """Return a rubric of one row, which is worth all of this one's points."""
     return {WHOLE: round(sum(rubric.values()), 2)}
 
 
 def _beyond(marking: Marking, rubric: Rubric) -> str:
-    """What is wrong, if any mark lies outside this rubric."""
+    """Return what is wrong if any mark lies outside this rubric, or else ""."""
     for title, points in marking.points.items():
         if not 0 <= points <= rubric[title]:
             return f"a mark is from 0 to {rubric[title]:g}, not {points:g}"
@@ -157,16 +167,18 @@ def _beyond(marking: Marking, rubric: Rubric) -> str:
 
 
 def _rescaled(marking: Marking, was: Rubric, now: Rubric) -> Marking:
-    """Each row keeps its share of the points, so that full marks stay full."""
-    points = {
-        title: min(round(given * now[title] / was[title], 2), now[title]) if was[title] else 0
-        for title, given in marking.points.items()
-    }
+    """Scale a marking from one rubric to another, row by row, so that full marks stay full."""
+    points: dict[str, float] = {}
+    for title, given in marking.points.items():
+        if was[title]:
+            points[title] = min(round(given * now[title] / was[title], 2), now[title])
+        else:
+            points[title] = 0
     return replace(marking, points=points, out_of=dict(now))
 
 
 def _standing(given: Sequence[_Given], candidate: Candidate) -> list[_Given]:
-    """The rows that count, the latest first. There are several only where markers differ."""
+    """Return the rows that count, the latest first. Several may, if none supersedes the rest."""
     own = [each for each in given if each.fits(candidate)]
     by_marker = defaultdict(list)
     for each in own or given:
@@ -180,7 +192,10 @@ def _standing(given: Sequence[_Given], candidate: Candidate) -> list[_Given]:
 
 
 def _latest_of_one_marker(rows: Sequence[_Given]) -> list[_Given]:
-    """A marker who saves again gets a second file, and their later edit stands."""
+    """Return those of one marker's rows that stand.
+
+    A marker who saves again gets a second file, and their later edit stands.
+    """
     present = [row for row in rows if row.where]
     by_hand = [row for row in present if not row.marking.edited]
     among = present if by_hand else rows
@@ -208,6 +223,7 @@ def _flags(given: _Given, mark: Mark) -> Iterator[Flag]:
 def _doubts(
     deciding: Sequence[_Given], candidate: Candidate, with_mark: Callable[..., Candidate]
 ) -> Iterator[Doubt]:
+    """Yield doubts about a mark: a changed write-up, rival marks, or an unsure rubric."""
     given, *others = deciding
     total = f"{given.marking.total:g}"
     if not given.fits(candidate):

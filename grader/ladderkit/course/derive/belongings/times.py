@@ -13,10 +13,11 @@ from ladderkit.course.store.evidence import Evidence, KeptTime
 
 
 class RosterTimes:
-    """A roster has one time for a student, and does not say of which attempt.
+    """Ties the rosters' times to attempts.
 
-    A time is taken to be of the work that they had when it was first seen. One that the
-    instructor typed can be corrected. Those on a system's sheets add up to a history.
+    A roster has one time for a student, and does not say of which attempt. So a time is taken to be
+    of the work that they had when it was first seen. One that the instructor typed can be
+    corrected. Those on a system's sheets add up to a history.
     """
 
     def __init__(
@@ -24,11 +25,13 @@ class RosterTimes:
     ) -> None:
         self._lines = lines
         self._evidence, self._clock = evidence, clock
+        # By person, and by whether the instructor typed the time.
         self._kept: dict[tuple[Person | None, bool], list[KeptTime]] = defaultdict(list)
-        # The time of an entry that has turned out to be misread is as good as new.
+        # A time whose entry turned out to be misread is left out, so that it is noted afresh.
         attempts = {key for line in lines.values() for key in line.keys}
-        for kept in (kept for kept in evidence.times if kept.attempt in attempts):
-            self._kept[people.known(kept.student), kept.is_typed].append(kept)
+        for kept in evidence.times:
+            if kept.attempt in attempts:
+                self._kept[people.known(kept.student), kept.is_typed].append(kept)
         self.awaited: dict[Person, datetime] = {}  # times of work that no download has had
 
     def note_new(self, team: Team, just_given: Mapping[Person, str]) -> None:
@@ -45,6 +48,10 @@ class RosterTimes:
                 self._note_modified(person, modified, (arrived or own)[-1], bool(arrived))
 
     def _note_modified(self, person: Person, time: datetime, work: HandIn, is_new: bool) -> None:
+        """Record a new time from a system's sheet, or note that its work is yet to be downloaded.
+
+        `is_new` says that the work came in this run's download.
+        """
         known = self._kept[person, False]
         if time in map(self._moment, known):
             return
@@ -69,10 +76,12 @@ class RosterTimes:
         modified: dict[str, set[tuple[datetime, int]]] = defaultdict(set)
         typed: dict[str, dict[str, datetime]] = defaultdict(dict)
         for person in self._lines:
-            for kept in self._kept[person, False] if person.row.modified else ():
-                modified[kept.attempt].add((self._moment(kept), kept.after))
-            for kept in self._kept[person, True] if person.row.submitted else ():
-                typed[kept.attempt][person.id] = self._moment(kept)
+            if person.row.modified:
+                for kept in self._kept[person, False]:
+                    modified[kept.attempt].add((self._moment(kept), kept.after))
+            if person.row.submitted:
+                for kept in self._kept[person, True]:
+                    typed[kept.attempt][person.id] = self._moment(kept)
         for line in self._lines.values():
             keys = {hand_in.key for hand_in in line.hand_ins}
             history = sorted((*pair, key) for key in keys for pair in modified.get(key, ()))
@@ -80,14 +89,18 @@ class RosterTimes:
 
 
 def _with_typed(hand_in: HandIn, typed: Mapping[str, datetime] | None) -> HandIn:
-    """The row of whoever handed it in comes before a teammate's."""
+    """Return the attempt with its typed time: its owner's, or else the earliest teammate's."""
     if not typed:
         return hand_in
     return replace(hand_in, time=typed.get(hand_in.owner) or min(typed.values()))
 
 
 def _with_history(line: Timeline, history: Sequence[tuple[datetime, int, str]]) -> list[HandIn]:
-    """Each item is a time, how many downloads there were when it was seen, and its attempt."""
+    """Return a timeline's attempts with the times from a system's sheets put on them.
+
+    Each item of `history` is a time, the number of downloads when it was seen, and an attempt's
+    key.
+    """
     hand_ins = list(line.hand_ins)
     for time, downloads, key in history:
         places = [n for n, h in enumerate(hand_ins) if h.key == key and h.download < downloads]

@@ -11,31 +11,39 @@ from ladderkit.course.names import bare_words, folded, given_name_first
 
 BY_ID, BY_NAME, BY_BARE_NAME, IN_ANY_ORDER = TIERS = range(4)
 
-Handle = tuple[int, str]
+Handle = tuple[int, str]  # a tier, and the text to match
 
 
 @dataclass
 class Handles:
+    """The handles that one record asks for, and those that it answers to."""
+
     asks: set[Handle] = field(default_factory=set)
     answers: set[Handle] = field(default_factory=set)
 
     def add(self, other: "Handles") -> None:
+        """Add all of another record's handles."""
         self.asks |= other.asks
         self.answers |= other.answers
 
     def add_id(self, text: str, asks: bool = True) -> None:
-        """A login, an email address or a number. A spreadsheet drops the zeros from 00417."""
+        """Add a login, an email address or a number.
+
+        A number loses its leading zeros, since a spreadsheet drops them from 00417.
+        """
         handle = (BY_ID, folded(text.lstrip("0") if text.isdecimal() else text))
         if handle[1]:
             self.answers.add(handle)
-            self.asks |= {handle} if asks else set()
+            if asks:
+                self.asks.add(handle)
 
     def add_login(self, text: str) -> None:
-        """An email address also stands for the login before its `@`."""
+        """Add a login or an email address. An address also answers to the login before its `@`."""
         self.add_id(text)
         self.add_id(text.partition("@")[0], asks=False)
 
     def add_name(self, name: str, in_any_order: bool = False) -> None:
+        """Add a person's name, in each form in which another record may have it."""
         words = bare_words(name)
         if not words:
             return
@@ -49,11 +57,12 @@ class Handles:
             self.answers |= {(BY_BARE_NAME, form) for form in canvas_forms(name)}
             shuffled = (IN_ANY_ORDER, " ".join(sorted(words)))
             self.answers.add(shuffled)
-            self.asks |= {shuffled} if in_any_order else set()
+            if in_any_order:
+                self.asks.add(shuffled)
 
 
 def canvas_forms(name: str) -> list[str]:
-    """How Canvas may write a name in a download: `Ana de Example` as `deexampleana`."""
+    """Return the ways in which Canvas may write a name: `Ana de Example` as `deexampleana`."""
     words = bare_words(name)
     if ", " in name:
         return ["".join(bare_words(name.replace(", ", " ")))]
@@ -61,7 +70,7 @@ def canvas_forms(name: str) -> list[str]:
 
 
 def typed(text: str) -> Handles:
-    """The handles of what a person typed, which may be an id or a name."""
+    """Return the handles of what a person typed, which may be an id or a name."""
     handles = Handles()
     handles.add_id(text)
     handles.add_name(text)

@@ -1,4 +1,4 @@
-"""Folders that may be one person's attempts, in a packaging that we do not know."""
+"""Find folders that may be one person's attempts, where no known course system named them."""
 
 import re
 from collections import defaultdict
@@ -26,10 +26,11 @@ _NUMBERED_ON_PURPOSE = re.compile(rf"\b({GROUP_WORDS}|student|section) (?=\d)")
 
 
 def lookalikes(names: Iterable[str]) -> list[list[str]]:
-    """Groups of names that differ only in case, a date, a word such as `final`, or a digit."""
+    """Return groups of names that differ only in case, a date, a word like `final`, or a digit."""
     by_stem = defaultdict(list)
     for name in names:
-        by_stem[" ".join(re.findall(r"[^\W_]+", _MARKS.sub(" ", folded(name))))].append(name)
+        words = re.findall(r"[^\W_]+", _MARKS.sub(" ", folded(name)))
+        by_stem[" ".join(words)].append(name)
     by_person = defaultdict(list)
     for stem in filter(None, by_stem):
         without_digit = re.sub(r" [1-9]\b", "", _NUMBERED_ON_PURPOSE.sub(r"\1", stem))
@@ -40,5 +41,8 @@ def lookalikes(names: Iterable[str]) -> list[list[str]]:
     for person, stems in by_person.items():
         most = MOST_NUMBERED if numbered - {person} or person in by_stem else 2
         is_one_person = len(stems) <= most and len(by_person) > 1
-        found += [[name for names in stems for name in names]] if is_one_person else stems
+        if is_one_person:
+            found.append([name for names in stems for name in names])
+        else:
+            found += stems
     return [names for names in found if len(names) > 1]

@@ -24,11 +24,12 @@ class Tangle:
 
     @property
     def key(self) -> str:
+        """Return the key of this doubt. Once it is accepted, `join_by_name` reads it back."""
         return f"same\t{anchor(self.subject)}\t{anchor(self.guess) if self.guess else ''}"
 
 
 def anchor(person: Person) -> str:
-    """A name for a record that does not depend on its place in a roster."""
+    """Return a name for a record that does not depend on its place in a roster."""
     ids = sorted(f"{kind} {value}" for kind, value in person.ids.items() if kind != LOGIN)
     if person.entries:
         return person.id
@@ -38,7 +39,7 @@ def anchor(person: Person) -> str:
 def join_by_name(
     records: Sequence[Person], accepted: Collection[str]
 ) -> tuple[list[Person], list[Tangle]]:
-    """The people that are left once the sure matches are made, and the matches that are not."""
+    """Merge the records that surely match. Return the people, and the matches left in doubt."""
     people = sorted(records, key=anchor)
     by_anchor = {anchor(person): person for person in people}
     settled = [key.split("\t")[1:] for key in accepted if key.startswith("same\t")]
@@ -54,6 +55,7 @@ def join_by_name(
 
 
 def _can_be_one(a: Person, b: Person, tier: int) -> bool:
+    """Say whether nothing rules out that two records, matched at this tier, are one person."""
     # An email address or a login outweighs a student number, which may have been mistyped.
     may_differ = {FOLDERS, LOGIN, SIS} if tier == BY_ID else {FOLDERS, LOGIN}
     if any(a.ids[kind] != b.ids[kind] for kind in (a.ids.keys() & b.ids.keys()) - may_differ):
@@ -65,10 +67,12 @@ def _can_be_one(a: Person, b: Person, tier: int) -> bool:
 def _fits(
     people: Sequence[Person], tiers: Collection[int], alone: Collection[Person]
 ) -> dict[Person, list[Person]]:
-    """For each person, the others who could be them."""
+    """Return, for each person, the others who could be them. Those in `alone` are left out."""
     index = People(people)
     fits: dict[Person, dict[Person, None]] = defaultdict(dict)
-    for person in (person for person in people if person not in alone):
+    for person in people:
+        if person in alone:
+            continue
         for handle in sorted(handle for handle in person.handles.asks if handle[0] in tiers):
             for other in index.answering(handle)[:MOST_NAMESAKES]:
                 is_free = other is not person and other not in alone
@@ -78,6 +82,7 @@ def _fits(
 
 
 def _has_rivals(found: Sequence[Person], tier: int) -> bool:
+    """Say whether any two of these matches must be different people."""
     pairs = itertools.combinations(found[:MOST_NAMESAKES], 2)
     return not all(_can_be_one(a, b, tier) for a, b in pairs)
 
@@ -85,6 +90,7 @@ def _has_rivals(found: Sequence[Person], tier: int) -> bool:
 def _joined(
     people: Sequence[Person], pairs: Sequence[tuple[Person, Person]], tier: int
 ) -> list[Person]:
+    """Merge each pair that can still be one person, and return the people who remain."""
     went_into: dict[Person, Person] = {}
 
     def now(person: Person) -> Person:
@@ -99,7 +105,10 @@ def _joined(
 
 
 def _tangles(people: Sequence[Person], fits: dict[Person, list[Person]]) -> Iterator[Tangle]:
-    """Rows without an id are left out: those can be put right, and are errors."""
+    """Yield a tangle for each person with work who still fits someone else.
+
+    Rows without an id are left out: those can be put right, and are reported as errors.
+    """
     taken: set[Person] = set()
     for person in (person for person in people if person.entries and person in fits):
         others = sorted((p for p in fits[person] if p.entries or p.is_on_a_list), key=anchor)
@@ -107,5 +116,6 @@ def _tangles(people: Sequence[Person], fits: dict[Person, list[Person]]) -> Iter
             others = [other for other in others if not other.has_only_folders]
         if others:
             guess = next((other for other in others if other not in taken), None)
-            taken |= {guess} if guess else set()
+            if guess:
+                taken.add(guess)
             yield Tangle(person, tuple(others), guess)

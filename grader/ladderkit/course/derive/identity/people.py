@@ -1,4 +1,4 @@
-"""A person, and finding one by whatever people and systems call them."""
+"""Describe a person, and find one by whatever people and systems call them."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,6 +14,8 @@ from ladderkit.errors import KitError
 
 @dataclass(frozen=True, eq=False)
 class RosterLine:
+    """One row of a roster, with its place and the ids that it gives."""
+
     roster: Roster
     number: int
     values: Values
@@ -24,11 +26,12 @@ class RosterLine:
 
     @property
     def typed(self) -> str:
+        """Return the row's `student` cell."""
         return str(self.values["student"])
 
     @property
     def says_something(self) -> bool:
-        """Does it hold more than who the student is?"""
+        """Say whether the row holds more than who the student is."""
         return any(self.values.get(column) not in (None, False) for column in _SAYINGS)
 
 
@@ -37,34 +40,44 @@ _SAYINGS = vars(Row()).keys() - {"name", "usual_due"}
 
 @dataclass(eq=False)
 class Person:
+    """One member of the class, with all the entries and roster rows that are about them."""
+
     id: str = ""
     ids: dict[str, str] = field(default_factory=dict)  # by the system that gave each
     entries: list[tuple[int, Student]] = field(default_factory=list)  # by number of download
     lines: list[RosterLine] = field(default_factory=list)
     handles: Handles = field(default_factory=Handles)
     sources: set[object] = field(default_factory=set)  # no two people share one of these
-    row: Row = field(default_factory=Row)
+    row: Row = field(default_factory=Row)  # all of their lines, merged
     is_a_group: bool = False  # a team's work, which Moodle files under no member
 
     @property
     def name(self) -> str:
-        """The roster's, or else the latest that a course system gave."""
+        """Return the roster's name for them, or else the latest that a download gave.
+
+        A course system's name comes before a folder's. Without either, it is their row's `student`.
+        """
+        if self.row.name:
+            return self.row.name
         entries = sorted(self.entries, key=lambda pair: (pair[1].system != FOLDERS, pair[0]))
-        return self.row.name or (entries[-1][1].name if entries else self.lines[0].typed)
+        return entries[-1][1].name if entries else self.lines[0].typed
 
     @property
     def has_only_folders(self) -> bool:
-        """Is the name of a folder all that says who they are?"""
+        """Say whether the name of a folder is their only id."""
         return self.ids.keys() == {FOLDERS}
 
     @property
     def is_on_a_list(self) -> bool:
-        """Does a roster give them an id, which leaves no doubt that they exist?"""
+        """Say whether a roster gives them an id, which leaves no doubt that they exist."""
         return any(line.ids for line in self.lines)
 
 
 class People:
-    """Every look-up takes a fixed time, so that the work on a class is linear."""
+    """An index of people by their ids and names.
+
+    Every look-up takes a fixed time, so that the work on a class is linear.
+    """
 
     def __init__(self, people: Iterable[Person]) -> None:
         self.all = list(people)
@@ -78,14 +91,15 @@ class People:
         self._exactly |= {person.id: person for person in self.all if person.id}
 
     def exactly(self, name: str) -> Person | None:
-        """The person with just this id, or whose folder has just this name."""
+        """Return the person with just this id, or whose folder has just this name, if any."""
         return self._exactly.get(name) or self._exactly.get(student_id(name))
 
     def answering(self, handle: Handle) -> list[Person]:
+        """Return everyone who answers to a handle."""
         return self._answering.get(handle, [])
 
     def called(self, name: str) -> list[Person]:
-        """Everyone who answers to this in the surest way that anyone does."""
+        """Return everyone who answers to this name, in the surest way that anyone does."""
         if person := self.exactly(name):
             return [person]
         asks = typed(name).asks
@@ -96,14 +110,14 @@ class People:
         return []
 
     def find(self, name: str) -> Person | None:
-        """The one person who is called this, if any. Raises KitError if several are."""
+        """Return the one person who is called this, if any. Raises KitError if several are."""
         found = self.called(name)
         if len(found) > 1:
             raise KitError(could_be(name, found))
-        return next(iter(found), None)
+        return found[0] if found else None
 
     def known(self, student: str) -> Person | None:
-        """The person behind an id that an earlier run stored, if that is still plain."""
+        """Return the person behind an id that an earlier run stored, if exactly one fits."""
         found = self.called(student)
         return found[0] if len(found) == 1 else None
 
@@ -113,5 +127,6 @@ def _exact_names(entry: Student) -> tuple[str, ...]:
 
 
 def could_be(name: str, people: Iterable[Person]) -> str:
+    """Return the message for a name that fits several people."""
     choices = listed(sorted(person.id for person in people)).replace("; ", " or ")
     return f"{name!r} could be {choices}; write one of those"

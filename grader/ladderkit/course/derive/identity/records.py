@@ -24,12 +24,15 @@ _TYPED_BY_PEOPLE = (SIS, LOGIN, ORG, USERNAME, "Gradescope", FOLDERS)
 
 
 def one_student_key(entry: Student) -> str:
-    """Accepting this says that an entry which looks like a group's is one student's."""
+    """Return the key of the doubt whose acceptance makes a group-like entry one student's."""
     return f"student\t{entry.id}"
 
 
 def roster_lines(rosters: Sequence[Roster], downloads: Sequence[Download]) -> list[RosterLine]:
-    """A column called ID is Canvas's if it has the id of someone in a download from Canvas."""
+    """Return every row of the rosters, each with the ids that it gives.
+
+    A column called ID counts as Canvas's if it has the id of someone in a download from Canvas.
+    """
     from_canvas = {s.ids.get("Canvas") for download in downloads for s in download.students}
     lines = []
     for roster in rosters:
@@ -45,7 +48,7 @@ def roster_lines(rosters: Sequence[Roster], downloads: Sequence[Download]) -> li
 def from_downloads(
     downloads: Sequence[Download], lines: Sequence[RosterLine], accepted: Collection[str]
 ) -> list[Person]:
-    """One person for each id in the downloads. Each keeps the id under which they first came."""
+    """Return one person for each id in the downloads. Each keeps the id that they had first."""
     groups = _GroupTest(lines, accepted)
     people: list[Person] = []
     by_id: dict[tuple[str, str], Person] = {}
@@ -60,17 +63,18 @@ def from_downloads(
         if person is None:
             name = told_apart(entry.id, keys) if folded(entry.id) in taken else entry.id
             taken.add(folded(name))
-            people.append(person := Person(name, is_a_group=is_a_group))
+            person = Person(name, is_a_group=is_a_group)
+            people.append(person)
         by_id |= dict.fromkeys(keys, person)
         person.ids |= ids
         person.entries.append((number, entry))
         person.sources.add(source)
-        _teach_entry(person, entry)
+        _add_handles(person, entry)
     return people
 
 
 def _entries(downloads: Sequence[Download]) -> Iterator[tuple[int, Student]]:
-    """Every entry, except those that a later download has shown to be misread."""
+    """Return each entry with its download's number, except those later shown to be misread."""
     misread: set[str] = set()
     entries = []
     for number, download in reversed(list(enumerate(downloads))):
@@ -79,7 +83,8 @@ def _entries(downloads: Sequence[Download]) -> Iterator[tuple[int, Student]]:
     return reversed(entries)
 
 
-def _teach_entry(person: Person, entry: Student) -> None:
+def _add_handles(person: Person, entry: Student) -> None:
+    """Let a person be found by the names and ids in one of their entries."""
     handles = person.handles
     handles.add_id(person.id, asks=False)
     handles.add_id(entry.id, asks=False)
@@ -89,13 +94,19 @@ def _teach_entry(person: Person, entry: Student) -> None:
     for kind, value in entry.ids.items():
         handles.add_id(value, asks=kind in _TYPED_BY_PEOPLE)
     for alias in (*entry.aliases, *entry.misread_as):
-        handles.add_login(alias) if "@" in alias else handles.add_id(alias, asks=False)
+        if "@" in alias:
+            handles.add_login(alias)
+        else:
+            handles.add_id(alias, asks=False)
     if entry.system == "Moodle" and entry.aliases:
         handles.add_name(entry.aliases[0])
 
 
 class _GroupTest:
-    """Moodle names a group's folder just as it does a student's, but with the group's own id."""
+    """Tells a Moodle group's entry from a student's.
+
+    Moodle names a group's folder just as it does a student's, but with the group's own id.
+    """
 
     def __init__(self, lines: Sequence[RosterLine], accepted: Collection[str]) -> None:
         teams = (line.values.get(column, "") for line in lines for column in ("team", "group"))
@@ -104,6 +115,7 @@ class _GroupTest:
         self._accepted = accepted
 
     def is_a_group(self, entry: Student) -> bool:
+        """Say whether the entry is named as a roster's team is, or else looks like a group's."""
         words = tuple(bare_words(entry.name))
         if entry.system != "Moodle" or entry.aliases:
             return False
@@ -114,7 +126,10 @@ class _GroupTest:
 
 
 def with_lines(people: Sequence[Person], lines: Sequence[RosterLine]) -> list[Person]:
-    """Give each row to the person whose id it has, or else make a person of it."""
+    """Give each row to the person whose id it has, or else to a new person. Return everyone.
+
+    Raises KitError if a row has the ids of two people who both have work.
+    """
     downloaded, everyone = People(people), list(people)
     by_id = {pair: person for person in people for pair in person.ids.items()}
     uses = Counter((line.roster.path, line.typed) for line in lines if line.ids)
@@ -123,20 +138,25 @@ def with_lines(people: Sequence[Person], lines: Sequence[RosterLine]) -> list[Pe
         named = downloaded.exactly(line.typed) if is_own else None
         owners = {by_id[pair]: pair[1] for pair in line.ids.items() if pair in by_id}
         with_work = [person for person in (named, *owners) if person and person.entries]
-        for other in (person for person in with_work if person is not with_work[0]):
-            problem = f"{line.typed!r} has the id {owners[other]}, which is also {other.id}'s"
-            raise KitError(f"{line}: {problem}")
-        person = next(iter([*with_work, *owners]), None) or Person()
-        everyone += [] if person.entries or person.lines else [person]
-        for other in (other for other in owners if other is not person):
-            everyone.remove(other)
-            absorb(person, other)
+        for other in with_work:
+            if other is not with_work[0]:
+                problem = f"{line.typed!r} has the id {owners[other]}, which is also {other.id}'s"
+                raise KitError(f"{line}: {problem}")
+        matches = [*with_work, *owners]
+        person = matches[0] if matches else Person()
+        if not (person.entries or person.lines):
+            everyone.append(person)
+        for other in owners:
+            if other is not person:
+                everyone.remove(other)
+                absorb(person, other)
         _add_line(person, line, is_by_id=named is person)
         by_id |= dict.fromkeys(person.ids.items(), person)
     return everyone
 
 
 def _add_line(person: Person, line: RosterLine, is_by_id: bool) -> None:
+    """Give a row to a person, with its ids and names. Raises KitError if an id conflicts."""
     for kind, value in line.ids.items():
         if person.ids.get(kind, value) != value and kind != SIS:
             who = person.id or person.lines[0].typed
@@ -151,36 +171,42 @@ def _add_line(person: Person, line: RosterLine, is_by_id: bool) -> None:
         # Since a list with ids has the whole class, a name in it may be tried in any order.
         handles.add_name(name, in_any_order=bool(line.ids))
     if not is_by_id:
-        handles.add_name(line.typed) if line.roster.system else handles.add(typed(line.typed))
+        if line.roster.system:
+            handles.add_name(line.typed)
+        else:
+            handles.add(typed(line.typed))
     if login := line.values.get("login"):
         person.ids.setdefault(LOGIN, login)
         handles.add_login(login)
     for kind, value in line.ids.items():
         handles.add_id(value, asks=kind in _TYPED_BY_PEOPLE)
-        # As a download would call them, had they handed anything in.
+        # These are the ids that a download would give them, had they handed anything in.
         for form in (name, line.typed, *canvas_forms(name or line.typed)):
             handles.add_id(f"{form}_{value}", asks=False)
 
 
 def was_written_for(line: RosterLine, person: Person) -> bool:
-    """Is it the row that grading wrote for this person, in the folder's own roster?"""
+    """Say whether this is the row that grading wrote for the person in the folder's roster."""
     names = {name for _, entry in person.entries for name in (entry.name, *entry.misread_as)}
     return line.roster.is_the_folders and line.values.get("name", "").removeprefix("'") in names
 
 
 def is_a_placeholder(line: RosterLine, person: Person) -> bool:
-    """Is it such a row, to which nobody has added anything?"""
+    """Say whether grading wrote this row for the person, and nobody has added anything to it."""
     return was_written_for(line, person) and not (line.ids or line.says_something)
 
 
 def absorb(person: Person, other: Person) -> None:
-    """Make two records one person, who keeps the id of whichever came first in a download."""
+    """Merge `other` into `person`, who takes the id of whichever came first in a download."""
     firsts = sorted(
         (p.entries[0][0], p.has_only_folders, p.id) for p in (person, other) if p.entries
     )
     person.id = firsts[0][2] if firsts else ""
     # A roster's student number is the registrar's, where a download's was typed by the student.
-    person.ids = other.ids | person.ids if person.is_on_a_list else person.ids | other.ids
+    if person.is_on_a_list:
+        person.ids = other.ids | person.ids
+    else:
+        person.ids = person.ids | other.ids
     person.entries = sorted(person.entries + other.entries, key=lambda pair: pair[0])
     person.lines += other.lines
     person.handles.add(other.handles)

@@ -19,7 +19,10 @@ _COLUMNS = vars(Row()).keys() - {"name"}
 
 
 def merged_row(person: Person) -> Row:
-    """Raises KitError, naming both rows, if two say different things."""
+    """Merge all of a person's rows into one.
+
+    Raises KitError, naming both rows, if two disagree or are in the same roster.
+    """
     lines = [line for line in person.lines if not is_a_placeholder(line, person)]
     lines.sort(key=lambda line: (bool(line.roster.system), line.roster.path, line.number))
     said: dict[str, RosterLine] = {}
@@ -41,15 +44,16 @@ def merged_row(person: Person) -> Row:
 
 
 def rows_about(person: Person) -> list[str]:
-    """Where the rosters say anything of this person."""
+    """Return the file and number of each roster row about this person, except placeholders."""
     lines = (line for line in person.lines if not is_a_placeholder(line, person))
     return [f"{line.roster.path.name} row {line.number}" for line in lines]
 
 
 def check_unmatched(people: People) -> Iterator[tuple[Person, Person]]:
-    """Look at each person who is only on a roster, who is simply missing unless a row is wrong.
+    """Check each person who is only on a roster. Such a person is missing, unless a row is wrong.
 
-    Raises KitError for a row that is wrong. Gives each that may be, with whom it may be meant for.
+    Yield each whose row may be meant for someone with work, paired with that someone. Raises
+    KitError for a row that is surely wrong.
     """
     with_work = [person for person in people.all if person.entries and not person.is_a_group]
     near = NearMisses(with_work)
@@ -63,12 +67,13 @@ def check_unmatched(people: People) -> Iterator[tuple[Person, Person]]:
         close = near.closest(line.typed) if line.says_something else None
         if problem := _why_unknown(row, line, close, with_work):
             raise KitError(f"{line}: {problem}{_about_encoding(line)}")
-        # That the other has a row shows nothing, if it was grading that wrote the row.
+        # A row of their own shows that `close` is someone else, unless grading wrote that row.
         if close and all(was_written_for(other, close) for other in _lines_beside(line, close)):
             yield person, close
 
 
 def _refuse_a_known_name(person: Person, line: RosterLine, people: People) -> None:
+    """Raise KitError if this row, which matched nobody, has a name that others answer to."""
     for tier in TIERS:
         asked = (handle for handle in person.handles.asks if handle[0] == tier)
         others = {other for handle in asked for other in people.answering(handle)} - {person}
@@ -81,12 +86,14 @@ def _refuse_a_known_name(person: Person, line: RosterLine, people: People) -> No
 
 
 def _lines_beside(line: RosterLine, person: Person) -> list[RosterLine]:
+    """Return the person's rows in the same roster as `line`."""
     return [other for other in person.lines if other.roster is line.roster]
 
 
 def _why_unknown(
     row: Row, line: RosterLine, close: Person | None, with_work: Sequence[Person]
 ) -> str:
+    """Return why a row that matches nobody is an error, or "" if it may stand."""
     unknown = f"unknown student {line.typed!r}"
     if close and not _lines_beside(line, close):
         return f"{unknown}; did you mean {close.id!r}? If not, give {close.id!r} a row too"
@@ -127,6 +134,7 @@ class NearMisses:
                     self._buckets[bucket].append((form, person))
 
     def closest(self, typed: str) -> Person | None:
+        """Return the person whose name is most like this one, or None if none is close."""
         ratios = {
             (difflib.SequenceMatcher(None, name, form).ratio(), person.id): person
             for form in _forms(typed)
@@ -137,12 +145,13 @@ class NearMisses:
 
 
 def _forms(name: str) -> set[str]:
-    """Without accents, and also with its words in alphabetical order."""
+    """Return the name without accents, both as it is and with its words in alphabetical order."""
     words = bare_words(name)
     return {" ".join(words), " ".join(sorted(words))}
 
 
 def _buckets(name: str) -> Iterator[tuple[str, ...]]:
+    """Yield the keys under which a name is indexed: its digits, with its start or its end."""
     digits = re.sub(r"\D", "", name)
     for width in (2, 5):  # one slip leaves one end of a name as it was
         yield from ((digits, "start", name[:width]), (digits, "end", name[-width:]))
