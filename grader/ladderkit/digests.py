@@ -1,4 +1,4 @@
-"""Short names for contents, as keys of caches and names of stored files."""
+"""Make short names for contents, to serve as keys of caches and names of stored files."""
 
 import hashlib
 from collections.abc import Mapping

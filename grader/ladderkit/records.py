@@ -17,7 +17,10 @@ _KINDS = {str: "text in quotes", bool: "true or false", int: "a whole number", f
 
 
 def build(cls: type[T], data: Any, where: str = "") -> T:
-    """An instance of a dataclass. Raises KitError on an unknown, missing or mistyped key."""
+    """Return a dataclass built from a table. Raises KitError on a bad or missing key.
+
+    `where` is the table's dotted name in its file, for the error's message.
+    """
     _expect(isinstance(data, dict), where, "a table", data)
     hints, required = _shape(cls)  # type: ignore[arg-type]
     prefix = f"{where}." if where else ""
@@ -51,6 +54,7 @@ def read_record(cls: type[T], path: Path) -> T | None:
 
 @functools.cache
 def _shape(cls: Any) -> tuple[dict[str, Any], list[str]]:
+    """Return a dataclass's type for each field, and the names of the fields with no default."""
     fields = dataclasses.fields(cls)
     missing = dataclasses.MISSING
     required = [f.name for f in fields if f.default is missing and f.default_factory is missing]
@@ -58,9 +62,11 @@ def _shape(cls: Any) -> tuple[dict[str, Any], list[str]]:
 
 
 def _convert(hint: Any, value: Any, where: str) -> Any:
+    """Return the value as the type `hint`. Raises KitError if it is of another kind."""
     if hint in _KINDS:
         is_number = type(value) in (int, float) and math.isfinite(value)
-        _expect(is_number if hint is float else type(value) is hint, where, _KINDS[hint], value)
+        fits = is_number if hint is float else type(value) is hint
+        _expect(fits, where, _KINDS[hint], value)
         return value
     origin, args = get_origin(hint), get_args(hint)
     if origin is Literal:

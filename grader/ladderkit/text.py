@@ -15,14 +15,18 @@ DIFF_WINDOW = 60
 DIFF_LINES = 24
 LINE_WIDTH = 160
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-# Controls but the newline, other line breaks, changes of direction, a stray mark, and non-text.
+# Control characters except the newline, Unicode's line breaks and changes of direction, a stray
+# byte-order mark, and surrogates.
 _DISRUPTIVE = re.compile(
     r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
 )
 
 
 def output_lines(data: bytes) -> list[str]:
-    """Lines as they are compared: line ends, trailing spaces and final blank lines forgiven."""
+    """Return output's lines as they are compared.
+
+    The kind of line end, trailing spaces and tabs, and final blank lines make no difference.
+    """
     text = data.decode("utf-8", errors="backslashreplace")
     lines = [line.rstrip(" \t") for line in re.split(r"\r\n|\r|\n", text)]
     while lines and not lines[-1]:
@@ -31,13 +35,13 @@ def output_lines(data: bytes) -> list[str]:
 
 
 def first_difference(expected: Sequence[str], actual: Sequence[str]) -> int:
-    """The index of the first line that differs, or at which one side has ended."""
+    """Return the index of the first line that differs, or at which one side has ended."""
     pairs = enumerate(zip(expected, actual, strict=False))
     return next((at for at, (a, b) in pairs if a != b), min(len(expected), len(actual)))
 
 
 def unified_diff(expected: Sequence[str], actual: Sequence[str], start: int | None = None) -> str:
-    """A short diff from the first difference (or from `start`), with nothing invisible."""
+    """Return a short diff from the first difference (or from `start`), with nothing invisible."""
     first = first_difference(expected, actual) if start is None else start
     top = max(0, first - DIFF_CONTEXT)
     sides = [side[top : top + DIFF_WINDOW] for side in (expected, actual)]
@@ -48,43 +52,49 @@ def unified_diff(expected: Sequence[str], actual: Sequence[str], start: int | No
 
 
 def _renumbered(header: str, offset: int) -> str:
+    """Add `offset` to the line numbers in a diff's `@@` header."""
     return re.sub(r"(?<=[-+])\d+", lambda number: str(int(number[0]) + offset), header)
 
 
 def visible(line: str, width: int = LINE_WIDTH) -> str:
-    """One line of output in plain ASCII, so that look-alike characters stand out."""
+    """Return a line cut to `width` and escaped to ASCII, so that look-alike letters stand out."""
     shown = re.sub(r"[^ -~]", lambda match: ascii(match[0])[1:-1], line[:width])
     return shown + ("..." if len(line) > width else "")
 
 
 def printable(text: str) -> str:
-    """Text in any script, with the characters escaped that could move or hide other text."""
+    """Escape the characters that could move or hide other text. Letters of any script are kept."""
     return _DISRUPTIVE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def excerpt(lines: Sequence[str], most: int) -> str:
+    """Return the first `most` lines, made safe to show, and a count of any that are left out."""
     more = [f"... and {len(lines) - most:,} more lines"] if len(lines) > most else []
     return "\n".join([*map(visible, lines[:most]), *more])
 
 
 def counted(number: float, noun: str) -> str:
+    """Return a number with its noun, such as "1 point" or "1,200 points"."""
     return f"{number:,.10g} {noun}" + ("" if number == 1 else "s")
 
 
 def unicode_text(data: bytes) -> str:
-    """UTF-8, UTF-16 or UTF-32, with or without a mark."""
+    """Decode UTF-8, UTF-16 or UTF-32, with or without a byte-order mark. Bad bytes are replaced."""
     return data.decode(json.detect_encoding(data), "replace")
 
 
 def plain_text(text: str, name: str) -> str:
-    """With plain line ends and no byte-order mark. Raises KitError if it was never text."""
+    """Return text with plain line ends and no byte-order mark. Raises KitError if it is binary."""
     if "\0" in text or _CONTROL.search(text, 0, 8192):
         raise KitError(f"{name} is a binary file, not text")
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def typed_lines() -> Iterator[str]:
-    """Standard input. Piped text may be in any Unicode encoding, whatever the console's is."""
+    """Yield the lines of standard input.
+
+    Piped text may be in any Unicode encoding, whatever the console's is.
+    """
     if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
         first_bytes = cast(io.BufferedReader, sys.stdin.buffer).peek()
         sys.stdin.reconfigure(encoding=json.detect_encoding(first_bytes), errors="replace")

@@ -17,15 +17,17 @@ ATTACHMENTS = (".words", ".words2")
 
 @dataclass(frozen=True)
 class Case:
+    """One test of a program: what it is given, and what it should print."""
+
     name: str  # GROUP/NAME
     group: Group
     input: bytes
     expected: bytes
-    files: Mapping[str, bytes] = field(default_factory=dict)
+    files: Mapping[str, bytes] = field(default_factory=dict)  # put beside the program, by name
     hidden: bool = False
 
     def seconds(self, settings: Settings) -> float:
-        """The CPU limit, before it is scaled to the machine."""
+        """Return the case's limit on CPU time, before it is scaled to the machine."""
         for pattern, seconds in self.group.slow_cases.items():
             if fnmatchcase(self.name.partition("/")[2], pattern):
                 return seconds
@@ -33,7 +35,10 @@ class Case:
 
 
 def load_cases(assignment: Assignment, goldens: bool = True) -> list[Case]:
-    """Every case, by group, public ones first. Raises GraderError if anything is amiss."""
+    """Return every case, by group, public ones first. Raises GraderError if anything is amiss.
+
+    Without `goldens`, the expected outputs need not exist and are left empty.
+    """
     root = assignment.folder / "cases"
     read = functools.cache(read_part)  # many cases share one word list
     _refuse_strays(root, assignment.as_written)
@@ -52,7 +57,7 @@ def load_cases(assignment: Assignment, goldens: bool = True) -> list[Case]:
 
 
 def find_case(cases: Sequence[Case], name: str) -> Case:
-    """The case named GROUP/NAME, or just NAME if only one group has it."""
+    """Return the case named GROUP/NAME, or just NAME if only one group has it."""
     name = name.replace("\\", "/").removesuffix(".in")
     found = [case for case in cases if name in (case.name, case.name.partition("/")[2])]
     if len(found) == 1:
@@ -63,6 +68,7 @@ def find_case(cases: Sequence[Case], name: str) -> Case:
 
 
 def case_path(assignment: Assignment, case: Case, suffix: str) -> Path:
+    """Return the path of the case's file that has this suffix, whether or not it exists."""
     side = "hidden" if case.hidden else "public"
     return assignment.folder / "cases" / side / f"{case.name}{suffix}"
 
@@ -70,7 +76,8 @@ def case_path(assignment: Assignment, case: Case, suffix: str) -> Path:
 def _read_case(
     path: Path, group: Group, assignment: Assignment, read: Callable[[Path], bytes], goldens: bool
 ) -> Case:
-    name, group = f"{group.name}/{path.stem}", group.for_case(path.stem)
+    name = f"{group.name}/{path.stem}"
+    group = group.for_case(path.stem)
     beside = [path.with_suffix(suffix) for suffix in ATTACHMENTS]
     files = {f"case{file.suffix}": read(file) for file in beside if file.exists()}
     if group.words and WORDS not in files:
@@ -83,11 +90,12 @@ def _read_case(
         raise GraderError(
             f"the golden {golden} is missing or empty: run `ladderkit cases {assignment.name}`"
         )
-    return Case(name, group, read(path), expected, files, path.parent.parent.name == "hidden")
+    is_hidden = path.parent.parent.name == "hidden"
+    return Case(name, group, read(path), expected, files, is_hidden)
 
 
 def _refuse_strays(root: Path, settings: Settings) -> None:
-    """A case that would silently go unused is an error."""
+    """Raise GraderError if a case's file lies where it would silently go unused."""
     groups = {group.name for group in settings.groups}
     for path in (*root.glob("*/*/*.in"), *root.glob("*/*/*.out")):
         if path.parent.name not in groups or path.parent.parent.name not in ("public", "hidden"):
@@ -97,6 +105,7 @@ def _refuse_strays(root: Path, settings: Settings) -> None:
 
 
 def _check_names(cases: Sequence[Case], settings: Settings) -> None:
+    """Raise GraderError if two cases share a name, or if a void names no case."""
     names: set[str] = set()
     for case in cases:
         if case.name in names:

@@ -23,10 +23,12 @@ class Kit:
         self.data = self.root / "data"
 
     def names(self) -> list[str]:
+        """Return the names of the kit's assignments, sorted."""
         found = (self.root / ASSIGNMENTS).glob("*/assignment.*")
         return sorted({path.parent.name for path in found})
 
     def assignment(self, name: str) -> "Assignment":
+        """Open an assignment. Raises KitError if it is unknown, or the kit is half changed."""
         if (self.root / JOURNAL).exists():
             raise KitError(
                 f"`upgrade` or `cases` was cut short while it changed {self.root}. "
@@ -38,6 +40,8 @@ class Kit:
 
 
 class Assignment:
+    """One assignment of a kit: its folders, its settings and its rules."""
+
     def __init__(self, kit: Kit, name: str) -> None:
         self.kit = kit
         self.name = name
@@ -48,6 +52,7 @@ class Assignment:
         self.as_written = read_settings(source if source.exists() else compiled)
         inputs = self.folder.glob("cases/*/*/*.in") if self.as_written.void else ()
         case_names = [f"{path.parent.name}/{path.stem}" for path in inputs]
+        # Unlike `as_written`, these leave out the groups that are not enabled.
         self.settings = self.as_written.with_voids_spelt_out(case_names).in_force()
         self.disabled = {group.name for group in self.as_written.groups if not group.enabled}
         self.dropped_files = {*self.as_written.files.optional} - {*self.settings.files.optional}
@@ -60,10 +65,11 @@ class Assignment:
         return provided | {f"probes/{path.name}": read_part(path) for path in probes}
 
     def has_rules(self, module: str) -> bool:
+        """Say whether the assignment's `rules` folder has a module of this name."""
         return (self.folder / "rules" / f"{module}.py").exists()
 
     def rules(self, module: str) -> ModuleType:
-        """A module of the assignment's own `rules` folder."""
+        """Import a module of the assignment's `rules` folder. Raises GraderError if it cannot."""
         if not self.has_rules(module):
             raise GraderError(f"{self.folder / 'rules' / module}.py is missing")
         # Named for its folder, so that two kits can be open at once.
@@ -79,19 +85,22 @@ class Assignment:
 
 
 def place_in_rules(error: BaseException) -> str:
-    """The last line of any assignment's own code that the error passed through; "" if none."""
+    """Return the last file and line of any `rules` folder that an error passed through, or ""."""
     frames = traceback.extract_tb(error.__traceback__)
     own = [f for f in frames if Path(f.filename).match(f"{ASSIGNMENTS}/*/rules/*.py")]
     return f"{own[-1].filename} line {own[-1].lineno}" if own else ""
 
 
 def with_plain_line_ends(content: bytes) -> bytes:
-    """Undo what Git or an editor on Windows does to text. Like Git, this leaves other files be."""
+    """Turn the line ends of Windows into plain ones. Like Git, this leaves binary files alone."""
     return content if b"\0" in content else content.replace(b"\r\n", b"\n")
 
 
 def read_part(path: Path) -> bytes:
-    """A file of the kit. Its absence is the grader's fault, never a student's."""
+    """Return a file of the kit, with plain line ends.
+
+    Raises GraderError if it cannot be read, since that is never a student's fault.
+    """
     try:
         return with_plain_line_ends(path.read_bytes())
     except OSError as error:

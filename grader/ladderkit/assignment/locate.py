@@ -10,14 +10,15 @@ from ladderkit.errors import KitError
 
 PACKAGE = Path(ladderkit.__file__).resolve().parent
 INSTALLED_KIT = PACKAGE / "_kit"
-# The checkout stands in for it, in an editable install.
+# An editable install carries no kit, so the checkout stands in for it.
 STOCK_KIT = INSTALLED_KIT if INSTALLED_KIT.is_dir() else PACKAGE.parent.parent
 
 
 def find_kit(named: Path | None = None, graded: Sequence[Path] = ()) -> Kit:
-    """The named kit, else the one around the current folder, else the package's own.
+    """Return the named kit, else the one around the current folder, else the package's own.
 
     A kit's rules run unconfined and decide the grade, so none is taken from students' files.
+    `graded` holds the paths of the work that is being graded.
     """
     if named is not None:
         if not (named / ASSIGNMENTS).is_dir():
@@ -40,6 +41,7 @@ def find_kit(named: Path | None = None, graded: Sequence[Path] = ()) -> Kit:
 
 
 def describe(kit: Kit) -> str:
+    """Return the line that tells the user which kit is in use."""
     return f"Kit: {kit.root}" + (" (the package's own)" if kit.root == STOCK_KIT else "")
 
 
@@ -48,7 +50,10 @@ def _is_inside(folder: Path, graded: Sequence[Path]) -> bool:
 
 
 def _seems_handed_in(folder: Path, graded: Sequence[Path]) -> bool:
-    """Is it a submission, or a folder of them? A course's kit may have a stray one in or by it."""
+    """Say whether a folder that holds a kit looks like a submission, or a folder of them.
+
+    A course's own kit, known by its `solution` folder, may have a stray one in it or beside it.
+    """
     stock = Kit(STOCK_KIT)
     names = [n for name in stock.names() for n in stock.assignment(name).settings.files.required]
 

@@ -18,26 +18,33 @@ _LETTERS = 6
 
 @dataclass(frozen=True)
 class Release:
-    """One zip for students. Its name is that of its check, a hyphen, and a digest of all of it."""
+    """One version of the student's zip.
+
+    Its name is `check_name`, a hyphen, and a digest of the whole zip.
+    """
 
     name: str
-    files: tuple[str, ...]  # those of the grader's folder
+    files: tuple[str, ...]  # the names of the files in the grader's folder
 
     @staticmethod
     def of(
         assignment: Assignment, everything: Mapping[str, bytes], own: Mapping[str, bytes]
     ) -> "Release":
-        """The release of a zip that holds `everything`, of which `own` is the grader's folder."""
+        """Return the release of a zip that holds `everything`. `own` is its grader's folder."""
         name = f"{check_name(assignment)}-{files_digest(everything)[:_LETTERS]}"
         return Release(name, (*sorted(own), FILE))
 
     def to_json(self) -> bytes:
+        """Return the contents of release.json."""
         return json.dumps(self, default=vars, indent=1).encode()
 
 
 @functools.lru_cache(maxsize=4)
 def check_name(assignment: Assignment) -> str:
-    """A name for what check.py checks. It is the same in a kit and in each export of it."""
+    """Return a short digest of what check.py checks: the public cases, their code and rules.
+
+    It is the same in a kit and in each export of it.
+    """
     settings = assignment.settings
     public = [case for case in load_cases(assignment) if not case.hidden]
     voided = {void.case for void in settings.void}
@@ -55,7 +62,7 @@ def check_name(assignment: Assignment) -> str:
 
 
 def read_release(folder: Path) -> Release | None:
-    """The release that a student's grader folder is from, unless its record is lost."""
+    """Return the release that a student's grader folder is from, or None if its record is lost."""
     return read_record(Release, folder / FILE)
 
 
@@ -71,8 +78,14 @@ def remove_leftovers(folder: Path) -> None:
 
 
 def note_on_release(checked_with: str, assignment: Assignment) -> list[str]:
-    """A note for the feedback, if the work was checked by other rules than it is graded by."""
-    if not checked_with or checked_with.partition("-")[0] == (current := check_name(assignment)):
+    """Return a note for the feedback if the student checked their work by other rules, else [].
+
+    `checked_with` is the name of the release that they had, or "" if that is not known.
+    """
+    if not checked_with:
+        return []
+    current = check_name(assignment)
+    if checked_with.partition("-")[0] == current:
         return []
     return [
         f"this work was checked with an older release, {checked_with}. The public cases or rules "

@@ -22,6 +22,8 @@ _PLAIN_NAME = re.compile(r"\w[\w.-]*")
 
 @dataclass(frozen=True)
 class Files:
+    """The `[files]` table: which files the student writes, and which they are given."""
+
     required: tuple[str, ...]  # the student's Python files
     optional: tuple[str, ...] = ()
     provided: tuple[str, ...] = ()  # always replaced by the starter's copy
@@ -31,13 +33,17 @@ class Files:
 
 @dataclass(frozen=True)
 class Scoring:
+    """The `[scoring]` table: how passed cases turn into points."""
+
     rule: Literal["all-or-nothing", "by-group", "by-case"]
 
 
 @dataclass(frozen=True)
 class Late:
-    percent: float = 0
-    per_day: bool = False
+    """The `[late]` table: the deadline, and what missing it costs."""
+
+    percent: float = 0  # the share of its score that late work loses
+    per_day: bool = False  # charge `percent` for each day begun, rather than once
     due: str = ""  # with its offset, unless there is a zone
     max_days: int | None = None  # later work scores 0
     timezone: str = ""  # such as America/Chicago
@@ -50,17 +56,17 @@ class Late:
 
     @property
     def can_cost(self) -> bool:
-        """Can being late lower a score?"""
+        """Whether being late can lower a score."""
         return bool(self.percent and self.max_percent) or self.max_days is not None
 
     def without_zone(self) -> "Late":
-        """The same rule with an offset in its deadline, for a computer that knows no zones."""
+        """Return this rule with an offset in its deadline, for a computer that knows no zones."""
         deadline = self.deadline
         return replace(self, due=deadline.isoformat(" ") if deadline else "", timezone="")
 
     @property
     def deadline(self) -> datetime | None:
-        """Raises ValueError if `due` is not a time."""
+        """The time that `due` names, or None if it is empty. Raises ValueError if it is no time."""
         plain = re.sub(r" (?=[-+])", "", self.due.replace("Z", "+00:00"))
         if not plain:
             return None
@@ -72,12 +78,16 @@ class Late:
 
 @dataclass(frozen=True)
 class RubricRow:
+    """One thing that a marker gives points for in the write-up."""
+
     title: str
     points: float
 
 
 @dataclass(frozen=True)
 class WriteupRule:
+    """The `[writeup]` table: the write-up's file, its points and what it must hold."""
+
     file: str
     points: float
     fields: tuple[str, ...] = ()  # lines such as "Name: ..."
@@ -86,30 +96,39 @@ class WriteupRule:
 
     @property
     def rows(self) -> tuple[RubricRow, ...]:
+        """The rubric's rows, or one row for all of the points if there is no rubric."""
         return self.rubric or (RubricRow("Write-up", self.points),)
 
 
 @dataclass(frozen=True)
 class Limits:
+    """The `[limits]` table: the CPU time, memory and output that one case may use."""
+
     seconds: float = 2
     memory_mb: int = 512
     output_kb: int = 1024
-    timeouts_before_skip: int = 3
+    timeouts_before_skip: int = 3  # after this many, the rest of the group is skipped
 
 
 @dataclass(frozen=True)
 class StyleRule:
+    """A style rule whose only setting is its penalty."""
+
     penalty: float = 0
 
 
 @dataclass(frozen=True)
 class LineRule:
+    """The style rule that limits the characters in a line."""
+
     limit: int
     penalty: float = 0
 
 
 @dataclass(frozen=True)
 class FunctionRule:
+    """The style rule that limits the lines of code in a function."""
+
     limit: int
     step: int = 5  # the penalty is charged again for each `step` lines over
     penalty: float = 0
@@ -117,13 +136,15 @@ class FunctionRule:
 
 @dataclass(frozen=True)
 class BannedRule:
+    """The style rule that forbids some of Python's names."""
+
     names: tuple[str, ...]  # modules, built-ins and methods
     penalty: float = 0
 
 
 @dataclass(frozen=True)
 class Style:
-    """A rule that is absent is not checked."""
+    """The `[style]` table. A rule that is absent is not checked."""
 
     docstring: StyleRule | None = None
     magic_value: StyleRule | None = None
@@ -134,14 +155,14 @@ class Style:
 
     @property
     def rules(self) -> dict[str, StyleRule | LineRule | FunctionRule | BannedRule]:
-        """Those that are checked, by the name that their findings have."""
+        """The rules that are checked, by the name that their findings have."""
         named = {name.replace("_", "-"): rule for name, rule in vars(self).items()}
         return {name: rule for name, rule in named.items() if is_dataclass(type(rule))}
 
 
 @dataclass(frozen=True)
 class SpecialCase:
-    """What differs from the rest of the group."""
+    """The settings in which some cases differ from the rest of their group."""
 
     program: str | None = None
     args: tuple[str, ...] | None = None
@@ -150,6 +171,8 @@ class SpecialCase:
 
 @dataclass(frozen=True)
 class Group:
+    """A set of cases that test one thing, and share their points and settings."""
+
     name: str
     title: str
     points: float
@@ -158,7 +181,7 @@ class Group:
     milestone: int = 1
     check: str = ""  # a name in rules/checks.py, consulted when the diff differs
     extra_credit: bool = False
-    needs: tuple[str, ...] = ()  # by default, every required file
+    needs: tuple[str, ...] = ()  # the student's files that it tests; by default, the required ones
     seconds: float | None = None
     slow_cases: dict[str, float] = field(default_factory=dict)  # name pattern -> seconds
     words: str = ""  # a file of data/, for cases that have no NAME.words
@@ -168,7 +191,7 @@ class Group:
     enabled: bool = True
 
     def for_case(self, name: str) -> "Group":
-        """The group as one of its cases sees it."""
+        """Return the group with the settings of the first special case that matches `name`."""
         for pattern, special in self.special_cases.items():
             if fnmatchcase(name, pattern):
                 return replace(self, **{k: v for k, v in vars(special).items() if v is not None})
@@ -177,12 +200,16 @@ class Group:
 
 @dataclass(frozen=True)
 class Void:
+    """A case that is no longer run or scored, and the reason that students are shown."""
+
     case: str  # a name, or a pattern such as `puzzles/ties-*`
     reason: str
 
 
 @dataclass(frozen=True)
 class Settings:
+    """The whole of one assignment.toml."""
+
     format: Literal[1]
     title: str
     milestones: tuple[str, ...]
@@ -197,6 +224,7 @@ class Settings:
 
     @property
     def max_score(self) -> float:
+        """The points of the groups and the write-up together, without extra credit."""
         cases = sum(group.points for group in self.groups if not group.extra_credit)
         return round(cases + (self.writeup.points if self.writeup else 0), 2)
 
@@ -207,10 +235,11 @@ class Settings:
         return self.files.required + self.files.optional + writeup
 
     def group(self, name: str) -> Group:
+        """Return the group with this name, which must exist."""
         return next(group for group in self.groups if group.name == name)
 
     def with_voids_spelt_out(self, case_names: Collection[str]) -> "Settings":
-        """These settings, with a void for each case that a pattern matches."""
+        """Return these settings with a void for each case that a void's pattern matches."""
         reasons: dict[str, str] = {}
         for void in self.void:
             matches = [n for n in sorted(case_names) if n == void.case or fnmatchcase(n, void.case)]
@@ -219,7 +248,10 @@ class Settings:
         return replace(self, void=tuple(Void(*pair) for pair in reasons.items()))
 
     def in_force(self) -> "Settings":
-        """Without the groups that are not enabled, their voids, and files that only they need."""
+        """Return these settings without the groups that are not enabled.
+
+        Their voids go too, and so do the optional files that only they need.
+        """
         groups = tuple(group for group in self.groups if group.enabled)
         off = [group for group in self.groups if not group.enabled]
         unused = _files_of(off) - _files_of(groups)
@@ -230,6 +262,7 @@ class Settings:
 
 
 def _files_of(groups: Iterable[Group]) -> set[str]:
+    """Return the files that these groups run or name under `needs`."""
     return {name for group in groups for name in (group.program, *group.needs)}
 
 
@@ -242,8 +275,9 @@ def read_settings(path: Path) -> Settings:
 
 
 def parse_settings(content: bytes, name: str) -> Settings:
+    """Return the settings in a TOML or JSON file's bytes. Raises KitError on the first problem."""
     settings = build(Settings, _parse(plain_text(unicode_text(content), name), Path(name).suffix))
-    for problem in _problems(settings):
+    if problem := next(_problems(settings), None):
         raise KitError(problem)
     return settings
 
@@ -260,6 +294,7 @@ def _parse(text: str, suffix: str) -> Any:
 
 
 def _problems(settings: Settings) -> Iterator[str]:
+    """Yield a message for each setting that has the right type but makes no sense."""
     names = [group.name for group in settings.groups]
     for name in (*names, *settings.student_files, *settings.files.provided, *settings.files.data):
         if not _PLAIN_NAME.fullmatch(name):
@@ -269,9 +304,11 @@ def _problems(settings: Settings) -> Iterator[str]:
     for group in settings.groups:
         if names.count(group.name) > 1:
             yield f"two groups are named {group.name!r}"
-        yield from (f"group {group.name!r}: {p}" for p in _group_problems(group, settings))
+        for problem in _group_problems(group, settings):
+            yield f"group {group.name!r}: {problem}"
     yield from _late_problems(settings.late)
-    yield from _writeup_problems(settings.writeup) if settings.writeup else ()
+    if settings.writeup:
+        yield from _writeup_problems(settings.writeup)
     yield from (f"limits.{k} must be above 0" for k, v in vars(settings.limits).items() if v <= 0)
     yield from _style_problems(settings.style)
     yield from (f"void {v.case!r} needs a reason" for v in settings.void if not v.reason.strip())
@@ -284,12 +321,16 @@ def _style_problems(style: Style) -> Iterator[str]:
         for key, value in vars(rule).items():
             if key != "names" and (value < 0 or (value == 0 and key != "penalty")):
                 yield f"style.{name.replace('-', '_')}.{key} cannot be {value}"
-    if style.banned and not style.banned.names:
+    if style.banned:
+        yield from _banned_problems(style.banned)
+
+
+def _banned_problems(banned: BannedRule) -> Iterator[str]:
+    if not banned.names:
         yield "style.banned.names is empty, so it would do nothing"
-    for name in style.banned.names if style.banned else ():
-        if keyword.iskeyword(name) or not all(
-            map(str.isidentifier, name.removeprefix(".").split("."))
-        ):
+    for name in banned.names:
+        parts = name.removeprefix(".").split(".")
+        if keyword.iskeyword(name) or not all(part.isidentifier() for part in parts):
             yield f"style.banned.names has {name!r}, but takes names such as heapq or list.sort"
 
 
@@ -309,6 +350,7 @@ def _late_problems(late: Late) -> Iterator[str]:
         if (deadline := late.deadline) is None:
             return
         if deadline.tzinfo:
+            # The two differ for a time that the clocks skip, or pass twice.
             if deadline.utcoffset() != deadline.replace(fold=1).utcoffset():
                 yield f"the clocks of {zone} change at late.due: add its offset, such as -05:00"
             return

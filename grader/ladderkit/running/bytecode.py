@@ -19,6 +19,7 @@ _UNCHECKED = (1).to_bytes(4, "little") + bytes(8)  # PEP 552: do not compare it 
 
 @functools.lru_cache(maxsize=32)  # probes and provided files are the same for everyone
 def compiled(name: str, source: bytes) -> bytes:
+    """Return the contents of a .pyc file for the source, or b"" if it does not compile."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -34,7 +35,10 @@ def cache_files(
     compiled: Callable[[str, bytes], bytes] = compiled,
     tag: str = TAG,
 ) -> dict[str, bytes]:
-    """The __pycache__ entries for the kit's files, and for those of the student's that are safe."""
+    """Return __pycache__ files for the kit's code, and for student's code that compiles quickly.
+
+    `own` holds the student's files, and `support` the kit's.
+    """
     safe = [
         (name, source)
         for name, source in own.items()
@@ -52,6 +56,9 @@ def cache_files(
 
 
 def is_tangled(content: bytes) -> bool:
-    """Python's parser is quadratic in the dots of an import and the braces of an f-string."""
+    """Say whether a line has so many dots and braces that it could stall Python's parser.
+
+    The parser is quadratic in the dots of an import and the braces of an f-string.
+    """
     lines = re.sub(rb"\\(\r\n?|\n)", b"", content).splitlines()
     return any(line.count(b".") + line.count(b"{") > MAX_MARKS for line in lines)

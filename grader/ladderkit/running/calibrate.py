@@ -1,4 +1,4 @@
-"""This machine: its cores, and how much slower it is than the one that the limits were set on."""
+"""Count this machine's cores, and measure how much time limits must be stretched on it."""
 
 import functools
 import os
@@ -14,17 +14,17 @@ _WORDS = [f"{number:05}" for number in range(0, 100_000, 22)]
 
 @functools.cache
 def time_scale() -> float:
-    """The factor on every time limit, measured once in a process."""
+    """Return the factor on every time limit. It is measured once in a process."""
     return time_scale_now(ROUNDS)
 
 
 def time_scale_now(rounds: int = CAREFUL_ROUNDS) -> float:
-    """Measure the factor afresh. A fast machine never shortens the limits."""
+    """Measure the factor on time limits afresh. A fast machine never shortens the limits."""
     return max(1.0, round(slowness(rounds) * 4) / 4)
 
 
 def slowness(rounds: int = ROUNDS) -> float:
-    """How many times as long work takes here as on the machine that the limits were set on."""
+    """Return how many times as long work takes here as on the machine where limits were set."""
     return min(_timed_round() for _ in range(rounds)) / BASELINE_SECONDS
 
 
@@ -41,4 +41,5 @@ def _timed_round() -> float:
 
 
 def cores() -> int:
+    """Return the number of cores that this process may use."""
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

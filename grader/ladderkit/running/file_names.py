@@ -9,12 +9,12 @@ _UNFIT_FOR_WINDOWS = re.compile(rf'{_DEVICE}|.*[\x00-\x1f<>:"\\|?*].*|.*[. ]', r
 
 
 def leaves_its_folder(name: str) -> bool:
-    """Would any system write this relative name somewhere else, as Windows would `C:/x`?"""
+    """Say whether any system would write this name outside its folder, as Windows would `C:/x`."""
     path = PureWindowsPath(name)
     return bool(path.anchor) or ".." in path.parts
 
 
 def can_be_written(name: str, is_windows: bool = os.name == "nt") -> bool:
-    """Does this name give an ordinary file of just that name, beneath its folder?"""
+    """Say whether this name gives an ordinary file of just that name, beneath its folder."""
     is_unfit = is_windows and any(map(_UNFIT_FOR_WINDOWS.fullmatch, name.split("/")))
     return not (is_unfit or leaves_its_folder(name))

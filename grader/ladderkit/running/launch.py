@@ -29,6 +29,7 @@ _PRELOADED = (
 
 
 def preload() -> None:
+    """Import the modules that most programs use, so that a run need not spend time on them."""
     for name in _PRELOADED.split():
         __import__(name)
     compile("pass", "", "exec")  # the first call builds the compiler's own classes
@@ -36,7 +37,7 @@ def preload() -> None:
 
 
 def forget_own_modules() -> None:
-    """This folder's modules must never stand in for a student's of the same name."""
+    """Take this folder's modules out of reach, so that none stands in for a student's own."""
     here = sys.path.pop(0)
     for name, module in list(sys.modules.items()):
         if name != "__main__" and os.path.dirname(getattr(module, "__file__", "") or "") == here:
@@ -44,7 +45,11 @@ def forget_own_modules() -> None:
 
 
 def forget_shadowed_modules(files: list[str] | None = None) -> None:
-    """A student's `string.py` must win over a preloaded module, as in a fresh interpreter."""
+    """Forget the preloaded modules if a student's file has the name of one.
+
+    A student's `string.py` must win, as in a fresh interpreter. By default, `files` are those of
+    the current folder.
+    """
     own = {name.removesuffix(".py") for name in files or os.listdir()}
     if own.intersection(sys.modules) - _AT_START:
         for name in sys.modules.keys() - _AT_START:
@@ -52,7 +57,7 @@ def forget_shadowed_modules(files: list[str] | None = None) -> None:
 
 
 def has_more_to_do() -> bool:
-    """Could taking the interpreter apart show in the output?"""
+    """Say whether Python's normal shutdown could still change the program's output."""
     objects = gc.get_objects()  # the program's; the rest are frozen
     kinds = set(map(type, objects))
     has_finalisers = any(hasattr(kind, "__del__") for kind in kinds - {GeneratorType})
@@ -63,7 +68,10 @@ def has_more_to_do() -> bool:
 
 
 def leave_early_if_nothing_is_left() -> None:
-    """Taking the interpreter apart costs as much as a small case, so do it only if it can show."""
+    """Exit at once, unless Python's normal shutdown could change the output.
+
+    That shutdown costs as much time as a small case does.
+    """
     if not has_more_to_do():
         for stream in (sys.stdout, sys.stderr):
             if not stream.closed:
@@ -98,6 +106,7 @@ def run_program(program: str, args: list[str]) -> None:
 
 
 def _hide_own_frames(error: BaseException | None) -> None:
+    """Take this folder's frames out of the tracebacks of an error and those that led to it."""
     here, seen = os.path.dirname(__file__), set()
     while error and id(error) not in seen:
         seen.add(id(error))
@@ -106,14 +115,14 @@ def _hide_own_frames(error: BaseException | None) -> None:
             if os.path.dirname(entry.tb_frame.f_code.co_filename) != here:
                 kept.append(entry)
             entry = entry.tb_next
-        for earlier in reversed(kept):
+        for earlier in reversed(kept):  # link them up again, from the innermost outward
             earlier.tb_next, entry = entry, earlier
         error.__traceback__ = entry
         error = error.__context__
 
 
 def _offer_site_builtins() -> None:
-    """`python -S` hides site-packages, but also takes `exit()` and `quit()` away."""
+    """Put back `exit()` and `quit()`, which `python -S` takes away along with site-packages."""
     import _sitebuiltins
 
     for name in ("exit", "quit"):
@@ -121,7 +130,10 @@ def _offer_site_builtins() -> None:
 
 
 def _annotation(text: str) -> object:
-    """An annotation's value, or its text if it has none yet. pythons/annotations.py calls this."""
+    """Return an annotation's value, or its text if it has none yet.
+
+    The calls of this are written into a program by pythons/annotations.py.
+    """
     caller = sys._getframe(1)
     try:
         return eval(f"({text}\n)", caller.f_globals, caller.f_locals)
@@ -130,6 +142,7 @@ def _annotation(text: str) -> object:
 
 
 def _depth() -> int:
+    """Return the number of frames on the caller's stack, its own included."""
     frame, depth = sys._getframe(1), 1
     while frame.f_back:
         frame, depth = frame.f_back, depth + 1

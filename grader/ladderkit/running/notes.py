@@ -25,18 +25,23 @@ _leave, _write, _clock = os._exit, os.write, time.process_time  # the program ma
 
 
 def note(kind: str, text: str, places: list[tuple[FrameType, int]]) -> None:
-    """`places` are frames and their lines, innermost first. Only the folder's are named."""
+    """Write a note on standard error.
+
+    `places` are frames and their lines, innermost first. Only those in the program's own folder are
+    named.
+    """
     named = (f" @ {file} line {line}" for frame, line in places if (file := _own_file(frame)))
     line = f"ladderkit {kind}: {text}{''.join(list(named)[:MOST_PLACES])}".replace("\n", " ")
     _write(2, f"\n{line}\n".encode(errors="replace"))
 
 
 def note_here(kind: str, text: str) -> None:
+    """Write a note that names the lines which are running now."""
     note(kind, text, [(frame, frame.f_lineno) for frame in _stack(sys._getframe())])
 
 
 def note_error(kind: str, error: BaseException) -> None:
-    """Where an exception came from; or the one that led to it, if there was one."""
+    """Write a note of where an exception was raised, or where the one that led to it was."""
     places = []
     entry: TracebackType | None = (error.__context__ or error).__traceback__
     while entry:
@@ -54,7 +59,10 @@ def stop(limit: bytes) -> None:
 
 
 def look_for_loops(_: int, innermost: FrameType | None) -> None:
-    """A signal's handler: note the lines among which each running call stays, and then time it."""
+    """Trace a program that is out of time, and note the lines among which each call loops.
+
+    This is a signal's handler. Afterwards the program is timed for a moment, and then stopped.
+    """
     lines: dict[FrameType, list[int]] = {frame: [] for frame in _stack(innermost)}
     note("running", "", [(frame, frame.f_lineno) for frame in lines])
     gc.disable()  # one collection of a full heap would outlast the look
@@ -75,6 +83,7 @@ def look_for_loops(_: int, innermost: FrameType | None) -> None:
 
 
 def _follow(innermost: FrameType | None, trace: "Callable[[FrameType, str, object], Any]") -> None:
+    """Start tracing, in the calls that are already running as well as in new ones."""
     for frame in _stack(innermost):
         frame.f_trace = trace
     sys.settrace(trace)
@@ -104,11 +113,15 @@ def _time_calls(innermost: FrameType) -> None:
 
 
 def _busiest(spent: dict[tuple[tuple[CodeType, int], ...], float]) -> list[tuple[CodeType, int]]:
-    """The chain of calls that has most of the time, innermost first, each at its busiest line."""
+    """Return the nested calls that take most of the time, innermost first.
+
+    Each is given with its busiest line.
+    """
     chain: list[tuple[CodeType, int]] = []
     half = sum(spent.values()) / 2
     while spent := {stack: time for stack, time in spent.items() if len(stack) > len(chain)}:
-        depth, lines = len(chain), dict.fromkeys((stack[len(chain)] for stack in spent), 0.0)
+        depth = len(chain)
+        lines = dict.fromkeys((stack[depth] for stack in spent), 0.0)
         for stack, seconds in spent.items():
             lines[stack[depth]] += seconds
         chosen = max(lines, key=lines.__getitem__)
@@ -120,6 +133,7 @@ def _busiest(spent: dict[tuple[tuple[CodeType, int], ...], float]) -> list[tuple
 
 
 def _stack(frame: FrameType | None) -> list[FrameType]:
+    """Return a frame and all of its callers, innermost first."""
     frames = []
     while frame:
         frames.append(frame)
@@ -128,5 +142,6 @@ def _stack(frame: FrameType | None) -> list[FrameType]:
 
 
 def _own_file(frame: FrameType) -> str:
+    """Return a frame's file relative to the program's folder, or "" if it is not in there."""
     file = frame.f_code.co_filename.removeprefix(os.path.join(sys.path[0], ""))
     return "" if os.path.isabs(file) or file.startswith("<") else file

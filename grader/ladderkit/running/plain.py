@@ -10,7 +10,7 @@ import sys
 import threading
 from collections.abc import Sequence
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, Any
 
 from ladderkit.errors import GraderError
 from ladderkit.running.runner import (
@@ -30,25 +30,29 @@ class _Forked:
     """A child of the forking process, with as much of Popen as is needed."""
 
     def __init__(self, server: socket.socket, request: list[str], stdin: IO[bytes]) -> None:
-        self._server, self._status = server, cast(int | None, None)
+        self._server = server
+        self._status: int | None = None
         (out, to_out), (err, to_err) = os.pipe(), os.pipe()
         self.stdout, self.stderr = os.fdopen(out, "rb", 0), os.fdopen(err, "rb", 0)
         socket.send_fds(server, ["\0".join(request).encode()], [stdin.fileno(), to_out, to_err])
         os.close(to_out)
         os.close(to_err)
-        self._pid = self._number(None)
+        self._pid = self._receive_number(None)
 
     def wait(self, timeout: float | None = None) -> int:
+        """Return the child's exit status. Raises TimeoutError if it has not ended in time."""
         if self._status is None:
-            self._status = self._number(timeout)
+            self._status = self._receive_number(timeout)
         return self._status
 
     def kill(self) -> None:
+        """Kill the child, unless it is known to have ended."""
         if self._status is None:
             with contextlib.suppress(ProcessLookupError):
                 os.kill(self._pid, signal.SIGKILL)
 
-    def _number(self, timeout: float | None) -> int:
+    def _receive_number(self, timeout: float | None) -> int:
+        """Return the forking process's next message, which is a child's id or its status."""
         self._server.settimeout(timeout)
         if not (said := self._server.recv(12)):
             raise GraderError("the process that starts runs has died")
@@ -56,14 +60,18 @@ class _Forked:
 
 
 class PlainRunner(Runner):
-    """A fresh process for each job: forked from one that has started, where the system can."""
+    """Runs each job in a fresh, unconfined process.
 
-    # The launcher holds the limits. This is for a program that keeps its thread from running.
+    Where the system can fork, that process is forked from a Python that has already started.
+    """
+
+    # A thread in the program's process holds the limits. These give a last limit by the clock, for
+    # a program that keeps that thread from running.
     WALL_FACTOR = 10
     START_SECONDS = 2
 
     def __init__(self, refuse: bool = False) -> None:
-        """With `refuse`, what confinement would refuse fails here too."""
+        """Open the runner. With `refuse`, what confinement would refuse fails here too."""
         self._refuse = refuse
         self._ours = contextlib.ExitStack()
         super().__init__()
@@ -76,10 +84,11 @@ class PlainRunner(Runner):
         manner = "refuse" if self._refuse else "allow"
         request = [str(job.seconds), str(job.memory_mb), manner, job.program, *job.args]
         with self._input_file(job.stdin) as stdin:
-            can_fork = hasattr(os, "fork")
-            process = (
-                _Forked(self._server, request, stdin) if can_fork else self._start(request, stdin)
-            )
+            process: subprocess.Popen[bytes] | _Forked
+            if hasattr(os, "fork"):
+                process = _Forked(self._server, request, stdin)
+            else:
+                process = self._start(request, stdin)
             try:
                 return self._collect(process, job)
             finally:
@@ -88,6 +97,7 @@ class PlainRunner(Runner):
 
     @functools.cached_property
     def _server(self) -> socket.socket:
+        """The socket to the forking process, which is started on first use."""
         ours, theirs = socket.socketpair()
         # Its streams are of the same kinds as a run's, since Python looks at them once.
         with theirs, self._input_file(b"") as stdin:
@@ -111,6 +121,7 @@ class PlainRunner(Runner):
         )
 
     def _collect(self, process: "subprocess.Popen[bytes] | _Forked", job: Job) -> Run:
+        """Read a process's output until it ends, and kill it if it floods or takes far too long."""
         capture = Capture(job.output_bytes)
 
         def drain(pipe: IO[bytes]) -> None:
@@ -127,6 +138,7 @@ class PlainRunner(Runner):
             reader.start()
         patience = job.seconds * self.WALL_FACTOR + self.START_SECONDS
         try:
+            # A negative status is a signal, and this one is the system's limit on CPU time.
             is_over = -process.wait(patience) == getattr(signal, "SIGXCPU", None)
         except (subprocess.TimeoutExpired, TimeoutError):
             is_over = _windows_cpu_seconds(process) > job.seconds
@@ -142,7 +154,10 @@ class PlainRunner(Runner):
 
 
 def _windows_cpu_seconds(process: Any) -> float:
-    """0 elsewhere, since there the system itself stops a program that is far past its limit."""
+    """Return the CPU time that a process has used on Windows.
+
+    Elsewhere this is 0, since the system itself stops a program that is far past its limit.
+    """
     if sys.platform != "win32":
         return 0
     import ctypes

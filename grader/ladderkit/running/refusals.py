@@ -25,7 +25,8 @@ _ATTEMPTS = {
     }.items()
     for event in events.split()
 }
-_WRITING = (os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC) & ~os.O_RDONLY  # not 0 in WASI
+# O_RDONLY is taken out because in WASI it is not 0, and is a part of O_RDWR.
+_WRITING = (os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC) & ~os.O_RDONLY
 _DEVICES = (os.devnull, "/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/urandom")
 _NOT_PERMITTED = 1, "Operation not permitted"
 _NO_SHELL = 127 << 8  # what os.system returns under confinement, where it raises nothing
@@ -55,6 +56,7 @@ def watch(note: "Callable[[str, str], None]", enforce: bool) -> None:
 
 
 def _file_attempt(event: str, args: tuple[object, ...], readable: tuple[str, ...]) -> str:
+    """Describe the forbidden read or write that an audit event stands for, or return ""."""
     if event not in ("open", "os.listdir", "os.scandir", "sqlite3.connect"):
         return ""
     if not isinstance(args[0], (str, bytes, os.PathLike)):
@@ -72,4 +74,5 @@ def _file_attempt(event: str, args: tuple[object, ...], readable: tuple[str, ...
 
 
 def _folded(path: str) -> str:
+    """Return a path in a form for comparing: absolute, in the system's case, ending in a slash."""
     return os.path.join(os.path.normcase(os.path.abspath(path)), "")

@@ -1,4 +1,4 @@
-"""What it means to run a program."""
+"""Defines a job, its result, and the base class of everything that runs one."""
 
 import atexit
 import contextlib
@@ -23,7 +23,7 @@ CHUNK = 65536
 LAUNCHER = ("launch", "notes", "refusals")  # the modules that run in a student's process
 _NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
 # What a system says of a name that is too long or is not allowed. A full disk is not among them.
-_OF_A_NAME = (
+_BAD_NAME_ERRORS = (
     errno.EEXIST,
     errno.EILSEQ,
     errno.EINVAL,
@@ -40,6 +40,8 @@ R = TypeVar("R", bound="Runner")
 
 @dataclass(frozen=True)
 class Job:
+    """A program to run, with its input and its limits."""
+
     program: str
     args: tuple[str, ...]
     stdin: bytes
@@ -51,17 +53,22 @@ class Job:
 
 @dataclass(frozen=True)
 class Run:
+    """What a program printed, and how it ended."""
+
     stdout: bytes
     stderr: bytes
     status: int  # negative for a signal
     stop: Stop = ""  # the limit that ended it
     seconds: float = 0  # CPU time, where the runner can measure it
     lacked: str = ""  # what it asked for that this runner does not have, though others do
-    real_seconds: float = field(default=0, compare=False)  # where `seconds` is counted from work
+    real_seconds: float = field(default=0, compare=False)  # CPU time, if `seconds` counts fuel
 
 
 class Capture:
-    """A program's output, bounded. Standard error is trimmed, and is never a flood."""
+    """Collects a program's output, up to a limit.
+
+    Too much standard output is a flood. Standard error is only trimmed, and is never a flood.
+    """
 
     def __init__(self, output_bytes: int) -> None:
         self._limit = output_bytes
@@ -70,36 +77,45 @@ class Capture:
 
     @property
     def flooded(self) -> bool:
+        """Whether standard output has passed its limit."""
         return len(self._stdout) > self._limit
 
     def add_stdout(self, chunk: bytes) -> None:
+        """Keep a chunk of standard output, unless the limit has already been passed."""
         if not self.flooded:
             self._stdout += chunk
 
     def add_stderr(self, chunk: bytes) -> None:
+        """Add a chunk of standard error, of which only the end is kept."""
         self._stderr = (self._stderr + chunk)[-STDERR_KEPT:]
 
     def as_run(self, status: int, stop: Stop, seconds: float = 0) -> Run:
+        """Return the finished run. Raises GraderError if it was killed from outside."""
         note = _STOP_NOTE.search(self._stderr)
-        stop = "flood" if self.flooded else stop or cast(Stop, note[1].decode() if note else "")
+        if self.flooded:
+            stop = "flood"
+        elif note and not stop:
+            stop = cast(Stop, note[1].decode())
         if not stop and status in FROM_OUTSIDE:
             raise killed_from_outside(status)
         return Run(bytes(self._stdout), self._stderr, status, stop, seconds)
 
 
 def killed_from_outside(status: int) -> GraderError:
+    """Return the error for a run that was ended by one of the signals in FROM_OUTSIDE."""
     return GraderError(
         f"a run was killed from outside ({FROM_OUTSIDE[status]}), "
         "as happens when the computer runs out of memory"
     )
 
 
-_scratch_owners: dict[Path, int] = {}  # a forked worker must leave its parent's alone
+# The process that made each scratch folder, since a forked worker must leave its parent's alone.
+_scratch_owners: dict[Path, int] = {}
 
 
 @atexit.register
 def remove_scratch_folders() -> None:
-    """For a process that is ending, even in the middle of opening a runner."""
+    """Delete this process's scratch folders as it ends, even that of a half-opened runner."""
     for folder, owner in list(_scratch_owners.items()):
         if owner == os.getpid():
             shutil.rmtree(folder, ignore_errors=True)
@@ -111,7 +127,7 @@ class Runner(ABC):
     isolated = False
     confinement = "none"
     counts_work = False  # if so, its seconds are the same on every machine, and are never scaled
-    has_short_hashes = False
+    has_short_hashes = False  # if so, hash() has 32 bits, unlike on a student's computer
     cache_tag = bytecode.TAG
     python = sys.version_info[:2]  # the version that runs programs
     left_out: Sequence[str] = ()  # the staged files whose names this system cannot hold
@@ -122,13 +138,14 @@ class Runner(ABC):
         self.scratch.mkdir(0o700)
         self.folder = self.scratch / "work"
         self.folder.mkdir()
-        self.folder_as_seen = f"{self.folder}{os.sep}"  # by a program
+        self.folder_as_seen = f"{self.folder}{os.sep}"  # the path as a program sees it
 
     def compiled(self, name: str, source: bytes) -> bytes:
-        """A .pyc file for the Python that runs programs, or nothing if there can be none."""
+        """Return a .pyc file for the Python that runs programs, or b"" if there can be none."""
         return bytecode.compiled(name, source)
 
     def without_folder(self, stderr: bytes) -> str:
+        """Return standard error as text, with the folder where programs run cut from its paths."""
         text = stderr.decode("utf-8", "backslashreplace").replace("\r\n", "\n")
         # A stack dumped at a timeout spells its paths in ASCII.
         escaped = self.folder_as_seen.encode("ascii", "backslashreplace").decode()
@@ -140,21 +157,26 @@ class Runner(ABC):
         Where the system takes two names for one, as in `a.py` and `A.py`, the first is written.
         """
         for path in self.folder.iterdir():
-            shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
-        self.left_out = [name for name in files if not self._could_stage(name, files[name])]
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
+        self.left_out = [name for name in files if not self._try_to_stage(name, files[name])]
 
-    def _could_stage(self, name: str, content: bytes) -> bool:
+    def _try_to_stage(self, name: str, content: bytes) -> bool:
+        """Write a file and return True, or return False if its name is taken or not allowed."""
         try:
             if not can_be_written(name) or (self.folder / name).exists():
                 return False
             self._write(name, content)
         except OSError as error:
-            if error.errno in _OF_A_NAME:
+            if error.errno in _BAD_NAME_ERRORS:
                 return False
             raise
         return True
 
     def run(self, job: Job) -> Run:
+        """Run a job among the staged files. Raises GraderError if the system cannot run it."""
         try:
             for name, content in job.files.items():
                 self._write(name, content)
@@ -170,7 +192,10 @@ class Runner(ABC):
 
     @contextlib.contextmanager
     def _input_file(self, content: bytes) -> Iterator[IO[bytes]]:
-        """A file, as with `< NAME.in`. It is placed so that a run may reopen it as /dev/stdin."""
+        """Give a run's input as an open file, as `< NAME.in` would.
+
+        It is placed so that a run may reopen it as /dev/stdin.
+        """
         with tempfile.TemporaryFile(dir=self.folder) as file:
             if os.name == "posix":
                 os.chmod(file.fileno(), 0o444)
@@ -190,6 +215,7 @@ class Runner(ABC):
             (self.folder / parent).chmod(0o755)
 
     def close(self) -> None:
+        """Stop any process that the runner keeps, and delete its scratch folder."""
         shutil.rmtree(self.scratch, ignore_errors=True)
         _scratch_owners.pop(self.scratch, None)
 
@@ -201,11 +227,12 @@ class Runner(ABC):
 
 
 def python_command() -> list[str]:
-    """This Python, outside any virtual environment and without site-packages."""
+    """Return the command for this Python, outside any virtual environment and site-packages."""
     python = os.path.realpath(getattr(sys, "_base_executable", None) or sys.executable)
     return [python, "-S", "-B", "-X", "utf8"]
 
 
 def clean_environment() -> dict[str, str]:
+    """Return a run's environment: what Python needs to start, and settings that keep runs alike."""
     kept = {name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ}
     return kept | {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"}

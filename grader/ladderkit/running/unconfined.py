@@ -27,7 +27,10 @@ IDLE_SHARE = 0.02  # of a core; a program that is merely kept waiting by others 
 
 
 def _serve(descriptor: int) -> list[str]:
-    """Answer each request with a child's id, then its status. Returns in the child."""
+    """Fork a child for each request, and send the grader its id and then its exit status.
+
+    This returns only in a child, with the arguments of that child's request.
+    """
     import socket
 
     launch.preload()
@@ -49,12 +52,12 @@ def _serve(descriptor: int) -> list[str]:
 
 
 def _watch(seconds: float, memory_mb: int) -> None:
-    """Hold the limits from a thread, which works on every system."""
+    """Start a thread that stops the program at its limits. A thread works on every system."""
     try:
         import resource
     except ImportError:  # Windows, where only time is limited
         memory_mb = 0
-    else:  # for one long call, during which no thread runs
+    else:  # the system's own limit stops one long call, during which no thread runs
         most = int(seconds) + 2
         if not 0 <= resource.getrlimit(resource.RLIMIT_CPU)[1] <= most:
             resource.setrlimit(resource.RLIMIT_CPU, (most, most + 1))
@@ -91,18 +94,18 @@ def _watch(seconds: float, memory_mb: int) -> None:
         sleep(LOOK_WAIT_SECONDS)
         notes.stop(b"timeout")
 
-    _signal.signal(_signal.SIGABRT, notes.look_for_loops)  # one that Windows has too
+    _signal.signal(_signal.SIGABRT, notes.look_for_loops)  # a signal that Windows has too
     vars(time)["sleep"] = counted_sleep
     # Linux starts the count at the peak of the process that launched this one.
     _thread.start_new_thread(watch, (peak_mb(),))
 
 
 def main() -> None:
+    """Run the program that the arguments name, or each one that is asked for on the socket."""
     launch.forget_own_modules()
     is_forked = len(sys.argv) == 2
-    seconds, memory_mb, manner, program, *args = (
-        _serve(int(sys.argv[1])) if is_forked else sys.argv[1:]
-    )
+    request = _serve(int(sys.argv[1])) if is_forked else sys.argv[1:]
+    seconds, memory_mb, manner, program, *args = request
     if not is_forked and float(seconds) < SHORT_SECONDS:
         launch.preload()
         launch.forget_shadowed_modules()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 
 def user_cache() -> Path:
+    """Return the folder that LADDERKIT_CACHE names, or else the system's usual cache folder."""
     import platformdirs
 
     named = os.environ.get("LADDERKIT_CACHE")

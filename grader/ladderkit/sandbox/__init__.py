@@ -30,13 +30,17 @@ class Unavailable(KitError):
     def because(
         cls, reason: object, way_out: str = f"{_KERNEL}, pass --isolation wasm"
     ) -> "Unavailable":
+        """Return the error for this reason. Its message offers `way_out`, and --no-isolation."""
         error = cls(f"cannot confine student code here: {reason}. {way_out}, or {_NONE}")
         error.reason = str(reason)
         return error
 
 
 def choose(isolation: Isolation | bool) -> Chosen:
-    """What `isolation` comes to on this system. True is auto, and False is none."""
+    """Return the confinement that `isolation` gives here. Raises Unavailable if it cannot be had.
+
+    True means auto, which prefers the kernel's to WebAssembly. False means none.
+    """
     if isolation is False or isolation == "none":
         return "none"
     if isolation == "kernel":
@@ -64,7 +68,7 @@ def prepare(chosen: Chosen, say: Callable[[str], None]) -> None:
 
 
 def identity(chosen: Chosen) -> str:
-    """All of a confinement that could change a result, for the key of a cache."""
+    """Return a cache key for everything about a confinement that could change a result."""
     if chosen != "wasm":
         return chosen
     from ladderkit.sandbox.wasm import cache
@@ -75,10 +79,11 @@ def identity(chosen: Chosen) -> str:
 def open_runner(
     secrets: Sequence[Path], isolation: Isolation | bool = True, fall_back_to_user: bool = False
 ) -> Runner:
-    """A runner whose programs cannot read `secrets`. Raises Unavailable rather than do less.
+    """Return a runner whose programs cannot read `secrets`, unless `isolation` is none.
 
-    `fall_back_to_user` accepts a kernel without Landlock or seccomp, provided that programs
-    run as `nobody`. The caller must then have closed the secrets to that user.
+    Raises Unavailable rather than confine less than was asked. `fall_back_to_user` accepts a kernel
+    without Landlock or seccomp, provided that programs run as `nobody`. The caller must then have
+    closed the secrets to that user.
     """
     is_lenient = fall_back_to_user and sys.platform == "linux"
     chosen = "kernel" if is_lenient and isolation in (True, "auto", "kernel") else choose(isolation)
@@ -94,7 +99,7 @@ def open_runner(
 
 
 def trusted_runner(secrets: Sequence[Path]) -> Runner:
-    """For the kit's own code: confined where the kernel can do that, and plain elsewhere."""
+    """Return a runner for the kit's own code: confined if the kernel can, and otherwise plain."""
     try:
         return open_runner(secrets, "kernel")
     except Unavailable:

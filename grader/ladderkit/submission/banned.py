@@ -14,7 +14,7 @@ _CONTAINERS = ("list", "dict", "set", "str", "tuple")
 
 
 class BannedNames:
-    """A name that the student defines is theirs, and is no use of the banned one."""
+    """Finds banned names in one submission. A name that the student defines is not a use."""
 
     def __init__(self, names: Sequence[str], sources: Sequence[Source]) -> None:
         self._names = names
@@ -26,12 +26,13 @@ class BannedNames:
         }
 
     def uses_in(self, source: Source) -> list[tuple[int, str]]:
-        """The line and the banned name of each use. A module counts where it is imported."""
+        """Return the line and banned name of each use. A module counts where it is imported."""
         nodes = _outside_annotations(source.tree)
         found = {*self._imports(nodes), *self._built_ins(nodes), *self._members(nodes)}
         return sorted(found)
 
     def _imports(self, nodes: Sequence[ast.AST]) -> Iterator[tuple[int, str]]:
+        """Yield each import of a banned name."""
         for line, path in _imported_paths(nodes):
             parts = path.lstrip("_").split(".")  # _heapq is what heapq is made of
             if parts[0] not in self._own_modules:
@@ -39,19 +40,19 @@ class BannedNames:
                 yield from ((line, name) for name in self._names if name in known_as)
 
     def _built_ins(self, nodes: Sequence[ast.AST]) -> Iterator[tuple[int, str]]:
-        """Bare names that the file does not bind: built-ins, and what `import *` brought."""
+        """Yield each banned name that is used bare: a built-in, or one that `import *` brought."""
         bound = set(_bound_names(nodes))
-        is_open = "*" in bound
+        has_star_import = "*" in bound
         for node in nodes:
             if isinstance(node, ast.Name) and node.id not in bound:
                 for name in self._names:
-                    is_brought = is_open and name.endswith(f".{node.id}")
-                    is_its_own = is_open and node.id in self._own_members
+                    is_brought = has_star_import and name.endswith(f".{node.id}")
+                    is_its_own = has_star_import and node.id in self._own_members
                     if (name == node.id or is_brought) and not is_its_own:
                         yield node.lineno, name
 
     def _members(self, nodes: Sequence[ast.AST]) -> Iterator[tuple[int, str]]:
-        """Methods, and members of modules."""
+        """Yield each banned name that is used after a dot: a method, or a module's member."""
         modules = {
             alias.asname or alias.name: alias.name
             for node in nodes
@@ -73,7 +74,10 @@ class BannedNames:
 
 
 def _may_be_a_method(name: str) -> bool:
-    """`list.sort` and `sort` may be, but not `heapq.merge`, `queue` or `sorted`."""
+    """Say whether a banned name could be a method's.
+
+    `list.sort` and `sort` could be, but not `heapq.merge`, `queue` or `sorted`.
+    """
     first, dot, _ = name.partition(".")
     if dot:
         return first not in sys.stdlib_module_names or name.count(".") > 1
@@ -81,6 +85,7 @@ def _may_be_a_method(name: str) -> bool:
 
 
 def _outside_annotations(tree: ast.Module) -> list[ast.AST]:
+    """Return the file's nodes, without those that are part of a type annotation."""
     nodes = nodes_of(tree)
     hints = (getattr(node, field, None) for node in nodes for field in ("annotation", "returns"))
     inside = {inner for hint in hints if hint for inner in ast.walk(hint)}
@@ -88,6 +93,7 @@ def _outside_annotations(tree: ast.Module) -> list[ast.AST]:
 
 
 def _imported_paths(nodes: Sequence[ast.AST]) -> Iterator[tuple[int, str]]:
+    """Yield the line and dotted name of each absolute import, by statement or by call."""
     for node in nodes:
         match node:
             case ast.Import(names):
@@ -100,7 +106,7 @@ def _imported_paths(nodes: Sequence[ast.AST]) -> Iterator[tuple[int, str]]:
 
 
 def _bound_names(nodes: Sequence[ast.AST]) -> Iterator[str]:
-    """The names that a file binds. A method does not hide a built-in, so it is not among them."""
+    """Yield the names that a file binds, less its methods, which hide no built-in."""
     methods = {part for node in nodes if isinstance(node, ast.ClassDef) for part in node.body}
     for node in nodes:
         match node:
@@ -114,13 +120,15 @@ def _bound_names(nodes: Sequence[ast.AST]) -> Iterator[str]:
 
 
 def _container_names(nodes: Sequence[ast.AST]) -> Collection[str]:
-    """The names, such as `self.items`, that are given one of Python's own containers."""
+    """Return the names, such as `self.items`, that are given one of Python's own containers.
+
+    The names of those types, such as `list`, are included.
+    """
     found = set(_CONTAINERS)
     for node in nodes:
         if isinstance(node, ast.Assign | ast.AnnAssign):
             is_made = isinstance(node.value, ast.Call) and dotted(node.value.func) in _CONTAINERS
             if is_made or isinstance(node.value, _LITERALS):
-                found.update(
-                    map(dotted, node.targets if isinstance(node, ast.Assign) else [node.target])
-                )
+                targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+                found.update(map(dotted, targets))
     return found - {""}

@@ -20,6 +20,8 @@ FILE = "submitted-with.json"
 
 @dataclass(frozen=True)
 class OwnCheck:
+    """The record of the check that `submit.py` ran on the student's computer."""
+
     format: Literal[1]
     python: str  # such as 3.14
     code: str  # the digest of the Python files that this is about
@@ -28,20 +30,22 @@ class OwnCheck:
     release: str = ""  # the name of the zip that the student had
 
     def to_json(self) -> bytes:
+        """Return the contents of submitted-with.json."""
         return json.dumps(self, default=vars).encode()
 
 
 def code_digest(files: Mapping[str, bytes]) -> str:
+    """Return a digest of the Python files among these."""
     return files_digest({name: text for name, text in files.items() if name.endswith(".py")})
 
 
 def case_key(case: Case) -> str:
-    """Differs if the case has been changed since the student tried it."""
+    """Return a digest of a case, which differs if the case has changed since it was tried."""
     return digest(case.name, case.input, case.expected, files_digest(case.files))
 
 
 def read_own_check(content: bytes, files: Mapping[str, bytes]) -> OwnCheck | None:
-    """The record, unless it is damaged or the code has changed since it was written."""
+    """Return the record, or None if it is damaged or the code has changed since it was written."""
     try:
         record = build(OwnCheck, json.loads(content))
     except (KitError, ValueError, RecursionError):

@@ -18,7 +18,7 @@ from ladderkit.submission.unpack import Unpacker
 
 MAX_SOURCE_BYTES = 256 * 1024
 MAX_OTHER_BYTES = 2**20
-MAX_NAME_BYTES = 200  # with this and the next, any file system can hold a file
+MAX_NAME_BYTES = 200  # any file system can hold a name and a path within these two limits
 MAX_PATH_BYTES = 600
 NAMES_LISTED = 8
 
@@ -40,6 +40,8 @@ _PROSE = re.compile(rb"(?: [A-Za-z]{1,20}){5}")
 
 @dataclass(frozen=True)
 class Submission:
+    """The files of one student that are graded, and what was noticed while picking them."""
+
     files: Mapping[str, bytes]  # under the names they are graded by
     notes: tuple[str, ...] = ()  # what was renamed or left out
     flags: tuple[str, ...] = ()  # what a person should look at
@@ -48,7 +50,7 @@ class Submission:
 
     @property
     def checksum(self) -> str:
-        """Depends on the graded files alone, not on how they were packed."""
+        """A digest of the graded files alone, which does not depend on how they were packed."""
         digest = hashlib.sha256()
         for name, content in sorted(self.files.items()):
             digest.update(name.encode() + b"\0" + hashlib.sha256(content).digest())
@@ -56,7 +58,7 @@ class Submission:
 
 
 def read_submission(path: Path, settings: Settings, open_zips: bool = True) -> Submission:
-    """A folder or a zip. Raises SubmissionError if it is unreadable or ambiguous."""
+    """Read the work in a folder or zip. Raises SubmissionError if it is unreadable or ambiguous."""
     unpacker = Unpacker(open_zips)
     unpacker.add_path(path)
     return gather(unpacker, settings)
@@ -75,13 +77,13 @@ def gather(unpacker: Unpacker, settings: Settings) -> Submission:
             files[name] = _as_source(name, found[path], notes)
             if path != posixpath.join(root, name):
                 notes.append(f"{path} was graded as {name}")
-            notes += _listed(
-                f"the same as {path}", [p for p in paths if p != path and found[p] == found[path]]
-            )
-    flags += _what_is_locked_away(files, unpacker, settings)
+            copies = [other for other in paths if other != path and found[other] == found[path]]
+            notes += _listed(f"the same as {path}", copies)
+    flags += _unopened_flags(files, unpacker, settings)
     documents = _documents(found, root) if settings.writeup else {}
     provided = [name for name in settings.files.provided if posixpath.join(root, name) in found]
-    # A rival that Python could import, such as `maze_2.py`, may be a module of the student's own.
+    # These paths are accounted for. A candidate that lost but could be imported, such as
+    # `maze_2.py`, is not among them, since it may be a module of the student's own.
     settled = {
         path
         for name, paths in candidates.items()
@@ -89,7 +91,8 @@ def gather(unpacker: Unpacker, settings: Settings) -> Submission:
         if found[path] == files.get(name) or not _IMPORTABLE.search(path)
     }
     settled |= {posixpath.join(root, name) for name in provided}
-    settled.add(record := posixpath.join(root, own_check.FILE))
+    record = posixpath.join(root, own_check.FILE)
+    settled.add(record)
     others = {path: content for path, content in found.items() if path not in settled}
     extras, left_out = _extra_files(others, root, settings)
     left_out = [name for name in left_out if name not in documents]
@@ -103,14 +106,14 @@ def gather(unpacker: Unpacker, settings: Settings) -> Submission:
 
 
 def is_the_kits(path: str) -> bool:
-    """Is this a part of the student's zip, or something that its commands write, in any folder?"""
+    """Say whether a path, in any folder, is part of the student's zip or its commands' output."""
     parts = path.split("/")
     tails = ("/".join(parts[at:]) for at in range(len(parts)))
     return parts[-1] == own_check.FILE or any(map(_KIT_PARTS.fullmatch, tails))
 
 
 def _candidates(name: str, found: Mapping[str, bytes]) -> list[str]:
-    """Paths that could be this file: `Ladder.PY`, `ladder-1.py`, `README.txt`."""
+    """Return the paths that could be this file, such as `Ladder.PY` or `ladder-1.py`."""
     stem, ending = posixpath.splitext(name)
     endings = r"\.py(?:\.py|\.txt)?" if ending == ".py" else _TEXT_ENDINGS
     pattern = re.compile(re.escape(stem).replace("_", "[ _-]?") + _COPY_MARK + endings, re.I)
@@ -118,22 +121,26 @@ def _candidates(name: str, found: Mapping[str, bytes]) -> list[str]:
 
 
 def _home_folder(candidates: Mapping[str, list[str]]) -> str:
-    """The shallowest folder that holds any of the Python files asked for."""
+    """Return the shallowest folder that holds any of the Python files asked for."""
     held = defaultdict(set)
     for name, paths in candidates.items():
-        for path in paths if name.endswith(".py") else ():
-            held[posixpath.dirname(path)].add(name)
+        if name.endswith(".py"):
+            for path in paths:
+                held[posixpath.dirname(path)].add(name)
     return min(held, key=lambda folder: (_depth(folder), -len(held[folder]), folder), default="")
 
 
 def _depth(folder: str) -> int:
-    return folder.count("/") + bool(folder)
+    return folder.count("/") + 1 if folder else 0
 
 
 def _choose(
     name: str, paths: list[str], root: str, found: Mapping[str, bytes], flags: list[str]
 ) -> str | None:
-    """The one path that stands for `name`. A tie between different files is not guessed at."""
+    """Return the one path that stands for `name`, and add any that differ from it to `flags`.
+
+    Raises SubmissionError on a tie between different Python files, rather than guess.
+    """
 
     def rank(path: str) -> tuple[int, int, bool]:
         folder = posixpath.dirname(path)
@@ -153,6 +160,7 @@ def _choose(
 
 
 def _as_source(name: str, content: bytes, notes: list[str]) -> bytes:
+    """Return a file as it is graded: Python in UTF-16 becomes UTF-8, and must not be too large."""
     if not name.endswith(".py"):
         return content
     if len(content) > MAX_SOURCE_BYTES:
@@ -163,10 +171,13 @@ def _as_source(name: str, content: bytes, notes: list[str]) -> bytes:
     return content
 
 
-def _what_is_locked_away(
+def _unopened_flags(
     files: Mapping[str, bytes], unpacker: Unpacker, settings: Settings
 ) -> list[str]:
-    """Work that may lie in what we cannot open needs a person, not a zero. The rest is flagged."""
+    """Return flags for the files that could not be opened.
+
+    Raises SubmissionError if the work may lie in one, since that needs a person and not a zero.
+    """
     problems = unpacker.unopened | {
         path: f"{path} is an archive, but only zips can be opened"
         for path in unpacker.files
@@ -180,13 +191,13 @@ def _what_is_locked_away(
 
 
 def _documents(found: Mapping[str, bytes], root: str) -> dict[str, bytes]:
-    """Whatever could hold the write-up, under any name. A wrong guess costs a marker a glance."""
+    """Return each file that could hold the write-up. A wrong guess only costs a marker a glance."""
     documents = {}
     for path, content in found.items():
         name, base = path.removeprefix(f"{root}/"), posixpath.basename(path).lower()
         is_prose = base.endswith(".txt") and _PROSE.search(content)
-        is_the_kits = _KIT_PARTS.fullmatch(name) or base.startswith("handout.")
-        if (is_prose or _DOCUMENT.search(base)) and not (is_the_kits or base.endswith(".py")):
+        is_from_kit = _KIT_PARTS.fullmatch(name) or base.startswith("handout.")
+        if (is_prose or _DOCUMENT.search(base)) and not (is_from_kit or base.endswith(".py")):
             documents[name] = content
     return documents
 
@@ -194,7 +205,7 @@ def _documents(found: Mapping[str, bytes], root: str) -> dict[str, bytes]:
 def _extra_files(
     others: Mapping[str, bytes], root: str, settings: Settings
 ) -> tuple[dict[str, bytes], list[str]]:
-    """The student's own modules and small files; and the names of everything else."""
+    """Return the student's own modules and small files, and the names of everything else."""
     prefix = f"{root}/" if root else ""
     reserved = {name.lower() for name in (*settings.student_files, *settings.files.provided)}
     folders = {str(parent) for path in others for parent in PurePosixPath(path).parents}
@@ -223,5 +234,6 @@ def _extra_files(
 
 
 def _listed(label: str, names: list[str]) -> list[str]:
+    """Return one note that lists the first few names, or no note if there are none."""
     more = f" and {len(names) - NAMES_LISTED} more" if len(names) > NAMES_LISTED else ""
     return [f"{label}: {', '.join(names[:NAMES_LISTED])}{more}"] if names else []

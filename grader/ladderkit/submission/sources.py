@@ -20,6 +20,8 @@ _UNREADABLE = "\N{REPLACEMENT CHARACTER}"
 
 @dataclass(frozen=True)
 class Source:
+    """A Python file that parses, with its text and its syntax tree."""
+
     name: str
     text: str
     tree: ast.Module
@@ -28,6 +30,8 @@ class Source:
 
 @dataclass(frozen=True)
 class Unparsed:
+    """A Python file that does not parse, with the line and the reason."""
+
     name: str
     line: int
     reason: str
@@ -55,6 +59,7 @@ def parse(name: str, content: bytes) -> Source | Unparsed:
 
 
 def _is_only_in_comments(text: str) -> bool:
+    """Say whether the text parses, and has no unreadable character in any of its strings."""
     try:
         constants = (n.value for n in ast.walk(ast.parse(text)) if isinstance(n, ast.Constant))
     except SyntaxError:
@@ -63,24 +68,32 @@ def _is_only_in_comments(text: str) -> bool:
 
 
 def used_sources(files: Mapping[str, bytes], asked_for: Iterable[str]) -> list[Source | Unparsed]:
-    """The files asked for and the student's modules that they import; not scratch files."""
+    """Parse the files asked for and the student's modules that they import, but no scratch file.
+
+    Raises SubmissionError if the code is too large, or would stall the parser.
+    """
     names = [name for name in asked_for if name in files]
-    unseen, room = files.keys() - names, MAX_USED_BYTES
+    unseen = files.keys() - names
+    room = MAX_USED_BYTES
     sources = []
-    for name in names:
-        if (room := room - len(files[name])) < 0:
+    for name in names:  # the list grows as imports are found
+        room -= len(files[name])
+        if room < 0:
             raise SubmissionError(f"the code that it imports is over {MAX_USED_BYTES >> 20} MB")
         if is_tangled(files[name]):
             raise SubmissionError(f"{name} has a line with over {MAX_MARKS:,} dots or braces")
-        sources.append(source := parse(name, files[name]))
-        for imported in _imported_files(source) if isinstance(source, Source) else ():
-            if imported in unseen:
-                unseen.remove(imported)
-                names.append(imported)
+        source = parse(name, files[name])
+        sources.append(source)
+        if isinstance(source, Source):
+            for imported in _imported_files(source):
+                if imported in unseen:
+                    unseen.remove(imported)
+                    names.append(imported)
     return sources
 
 
 def _imported_files(source: Source) -> Iterator[str]:
+    """Yield every path that the file's imports could refer to, whether or not it exists."""
     for node in nodes_of(source.tree):
         if not isinstance(node, ast.Import | ast.ImportFrom):
             continue
@@ -96,18 +109,18 @@ def _imported_files(source: Source) -> Iterator[str]:
 
 
 def statements(function: Function) -> list[ast.stmt]:
-    """A function's body, without its docstring."""
-    return (
-        function.body[1:] if ast.get_docstring(function, clean=False) is not None else function.body
-    )
+    """Return a function's body, without its docstring."""
+    has_docstring = ast.get_docstring(function, clean=False) is not None
+    return function.body[1:] if has_docstring else function.body
 
 
 def unwritten_stubs(source: Source) -> Iterator[str]:
-    """The functions and methods that still only raise NotImplementedError."""
+    """Yield `FILE: NAME` for each function or method that still only raises NotImplementedError."""
     for top in source.tree.body:
-        owner, members = (
-            (f"{top.name:.{MAX_NAME}}.", top.body) if isinstance(top, ast.ClassDef) else ("", [top])
-        )
+        if isinstance(top, ast.ClassDef):
+            owner, members = f"{top.name[:MAX_NAME]}.", top.body
+        else:
+            owner, members = "", [top]
         functions = [member for member in members if isinstance(member, Function)]
         written = {function.name.lower() for function in functions if not is_stub(function)}
         for function in functions:
@@ -116,6 +129,7 @@ def unwritten_stubs(source: Source) -> Iterator[str]:
 
 
 def is_stub(function: Function) -> bool:
+    """Say whether a function does nothing but raise NotImplementedError."""
     match statements(function):
         case [ast.Raise(exc=ast.Name(id=name) | ast.Call(func=ast.Name(id=name)))]:
             return name == "NotImplementedError"

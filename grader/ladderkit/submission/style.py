@@ -1,4 +1,4 @@
-"""The course's style rules. Where a rule could be read two ways, the student gets the kinder."""
+"""Check the course's style rules. A rule that could be read two ways is read the kinder way."""
 
 import ast
 import contextlib
@@ -22,6 +22,8 @@ _LAYOUT = {tokenize.COMMENT, tokenize.NL, tokenize.NEWLINE, tokenize.INDENT, tok
 
 @dataclass(frozen=True)
 class StyleFinding:
+    """One breach of a style rule, and where it is."""
+
     rule: str
     file: str
     line: int
@@ -30,7 +32,7 @@ class StyleFinding:
 
 
 def check_style(sources: Sequence[Source], style: Style) -> tuple[StyleFinding, ...]:
-    """Every breach of the rules that the course has set, by file and line."""
+    """Return every breach of the rules that the course has set, sorted by file and line."""
     findings: list[StyleFinding] = []
     banned = BannedNames(style.banned.names, sources) if style.banned else None
     for source in sources:
@@ -48,7 +50,7 @@ def check_style(sources: Sequence[Source], style: Style) -> tuple[StyleFinding, 
 
 
 def _at_most(found: Iterator[StyleFinding]) -> Iterator[StyleFinding]:
-    """The first few hundred; then one that stands for the rest, and costs as much as they do."""
+    """Yield the first few hundred findings, then one that costs as much as all of the rest."""
     yield from itertools.islice(found, MOST_LISTED)
     if first := next(found, None):
         count = 1 + sum(1 for _ in found)
@@ -70,6 +72,7 @@ def _long_lines(source: Source, limit: int) -> Iterator[StyleFinding]:
 
 
 def _missing_docstrings(source: Source) -> Iterator[StyleFinding]:
+    """Yield a finding for the file, and each public class or function, that has no docstring."""
     if source.tree.body and not _has_docstring(source.tree):
         yield StyleFinding("docstring", source.name, 1, "the file does not begin with a docstring")
     waiting: list[ast.AST] = list(source.tree.body)
@@ -91,11 +94,13 @@ def _has_docstring(node: ast.Module | Function | ast.ClassDef) -> bool:
 
 
 def _is_documented_elsewhere(node: Function | ast.ClassDef) -> bool:
+    """Say whether this is a setter, a deleter or an overload, which needs no docstring."""
     names = {getattr(mark, "attr", None) or getattr(mark, "id", "") for mark in node.decorator_list}
     return not names.isdisjoint({"setter", "deleter", "overload"})
 
 
 def _magic_values(source: Source) -> Iterator[StyleFinding]:
+    """Yield a finding for each number in a function's body that should have been given a name."""
     lines = source.text.encode().split(b"\n")  # columns are counted in bytes
     waiting: list[tuple[ast.AST, bool]] = [(source.tree, False)]
     while waiting:
@@ -113,7 +118,7 @@ def _magic_values(source: Source) -> Iterator[StyleFinding]:
 
 
 def _checked_parts(node: ast.AST) -> list[ast.AST]:
-    """A node's children, without decorators, defaults and annotations."""
+    """Return a node's children, without decorators, defaults and annotations."""
     if isinstance(node, Function | ast.ClassDef):
         return list(node.body)
     if isinstance(node, ast.Lambda):
@@ -124,6 +129,7 @@ def _checked_parts(node: ast.AST) -> list[ast.AST]:
 
 
 def _number(node: ast.AST) -> complex | None:
+    """Return the value of a literal number, with any minus sign, or None for any other node."""
     sign = 1
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
         sign, node = -1, node.operand
@@ -133,6 +139,7 @@ def _number(node: ast.AST) -> complex | None:
 
 
 def _names_a_constant(node: ast.AST) -> bool:
+    """Say whether the node assigns to a name in upper case."""
     if isinstance(node, ast.Assign):
         return any(map(_is_upper_case, node.targets))
     return isinstance(node, ast.AnnAssign | ast.NamedExpr) and _is_upper_case(node.target)
@@ -156,7 +163,10 @@ def _long_functions(source: Source, rule: FunctionRule) -> Iterator[StyleFinding
 
 
 def _line_owners(source: Source) -> list[Function | None]:
-    """The function whose body each line is in. A nested one is measured by itself, not twice."""
+    """Return the function whose body each line is in, by line number.
+
+    A nested function's lines are its own, so that they are not counted twice.
+    """
     owners: list[Function | None] = [None] * (source.text.count("\n") + 2)
 
     def give(node: ast.stmt, owner: Function | None) -> None:
@@ -175,6 +185,7 @@ def _line_owners(source: Source) -> list[Function | None]:
 
 
 def _lines_with_code(source: Source) -> set[int]:
+    """Return the numbers of the lines that hold more than a comment or white space."""
     lines: set[int] = set()
     # The file has parsed; where the tokenizer is stricter, count what it did read.
     with contextlib.suppress(tokenize.TokenError, SyntaxError):

@@ -70,7 +70,9 @@ class Unpacker:
             self.unopened[name] = f"it holds two different files named {name}"
 
     def _is_too_deep(self, name: str) -> bool:
-        if is_too_deep := name.count("/") >= MAX_DEPTH or len(name) > MAX_PATH:
+        """Say whether a path is too deep or too long to read. If so, note it in `unopened`."""
+        is_too_deep = name.count("/") >= MAX_DEPTH or len(name) > MAX_PATH
+        if is_too_deep:
             self.unopened[name] = f"the path {name[:80]}... is too long"
         return is_too_deep
 
@@ -119,19 +121,27 @@ class Unpacker:
     def _wanted_entries(
         self, names: Mapping[zipfile.ZipInfo, str], folder: str
     ) -> Iterator[tuple[zipfile.ZipInfo, str]]:
+        """Yield each file of a zip with its name, and note its clutter in `ignored`."""
         if len(names) > MAX_ZIP_ENTRIES:
             raise SubmissionError(f"{folder or 'it'} has more than {MAX_ZIP_ENTRIES:,} entries")
         venvs = {n.removesuffix("/pyvenv.cfg") for n in names.values() if "/pyvenv.cfg" in n}
         ignored: dict[str, None] = {}
         for entry, inner in names.items():
-            parts = _safe_parts(inner)
-            tops = (("/".join(parts[: n + 1]), part) for n, part in enumerate(parts[:MAX_DEPTH]))
-            clutter = next((top for top, part in tops if is_clutter(part) or top in venvs), None)
-            if clutter:
+            if clutter := _topmost_clutter(inner, venvs):
                 ignored[posixpath.join(folder, clutter)] = None
             elif not inner.endswith("/"):
                 yield entry, inner
         self.ignored += ignored
+
+
+def _topmost_clutter(name: str, venvs: set[str]) -> str | None:
+    """Return the path up to its first part that is clutter or a virtual environment, if any."""
+    parts = _safe_parts(name)
+    for depth, part in enumerate(parts[:MAX_DEPTH], 1):
+        top = "/".join(parts[:depth])
+        if is_clutter(part) or top in venvs:
+            return top
+    return None
 
 
 def open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
@@ -146,7 +156,7 @@ def open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
 
 
 def entry_name(entry: zipfile.ZipInfo) -> str:
-    """An entry's path. macOS writes UTF-8 without saying so, and Windows may write `\\`."""
+    """Return a zip entry's path. macOS writes UTF-8 without saying so, and Windows may use `\\`."""
     name = entry.filename
     if not entry.flag_bits & _UTF8_FLAG:
         with contextlib.suppress(UnicodeError):
@@ -155,11 +165,12 @@ def entry_name(entry: zipfile.ZipInfo) -> str:
 
 
 def is_clutter(part: str) -> bool:
+    """Say whether a file or folder of this name is hidden, or is one that tools leave behind."""
     return part.startswith(".") or part.lower() in _CLUTTER
 
 
 def checked_name(name: str) -> str:
-    """A relative path that stays beneath its folder."""
+    """Return a relative path in a standard form. Raises SubmissionError if it leaves its folder."""
     name = unicodedata.normalize("NFC", name).encode("utf-8", "replace").decode()
     return "/".join(_safe_parts(name))
 

@@ -19,26 +19,32 @@ _NOT_PLAIN = re.compile(r"\.(rtf|pdf|docx?|odt|pages|png|jpe?g|heic)$", re.I)
 
 @dataclass(frozen=True)
 class Writeup:
+    """What was found of a student's write-up."""
+
     present: bool  # there is something to mark
-    unfilled: tuple[str, ...] = ()
+    unfilled: tuple[str, ...] = ()  # the fields and sections that are missing or empty
     text: str = ""
     files: tuple[str, ...] = ()  # where the text is from
     unread: tuple[str, ...] = ()  # documents that are not plain text
-    checksum: str = ""  # of both; spacing does not count
+    checksum: str = ""  # of the text and the unread documents; the text's spacing does not count
 
 
 def read_writeup(
     submission: Submission, template: bytes, rule: WriteupRule, decode: Decode = unicode_text
 ) -> Writeup:
-    """Any words beyond the template's make it present, and so pending rather than zero."""
-    texts, unread, blank = {}, [], set(unicode_text(template).split())
+    """Gather the write-up from the file that was asked for and from any other documents.
+
+    Any words beyond the template's make it present, so it waits for a mark and is not given zero.
+    """
+    texts, unread = {}, []
+    template_words = set(unicode_text(template).split())
     whole = hashlib.sha256()
     for name, content in _distinct(submission, rule).items():
         text = _text_of(name, content, decode)
         if text is None:
             unread.append(name)
             whole.update(content)
-        elif not blank.issuperset(text.split()):
+        elif not template_words.issuperset(text.split()):
             texts[name] = text
             whole.update(" ".join(text.split()).encode(errors="replace"))
     text = "\n\n".join(texts.values())[:KEPT_CHARACTERS]
@@ -53,6 +59,7 @@ def read_writeup(
 
 
 def writeup_flags(writeup: Writeup, rule: WriteupRule) -> Iterator[str]:
+    """Yield a flag if the write-up was found in other files, or may be in an unreadable one."""
     if writeup.unread:
         yield f"the write-up may be in {', '.join(writeup.unread)}, which only a person can read"
     if elsewhere := [name for name in writeup.files if name != rule.file]:
@@ -60,7 +67,7 @@ def writeup_flags(writeup: Writeup, rule: WriteupRule) -> Iterator[str]:
 
 
 def _distinct(submission: Submission, rule: WriteupRule) -> Mapping[str, bytes]:
-    """The file that was asked for, then each other document that differs."""
+    """Return the file that was asked for, then each other document that differs, by name."""
     names = {submission.files[rule.file]: rule.file} if rule.file in submission.files else {}
     for name, content in sorted(submission.documents.items()):
         names.setdefault(content, name)
@@ -68,6 +75,7 @@ def _distinct(submission: Submission, rule: WriteupRule) -> Mapping[str, bytes]:
 
 
 def _text_of(name: str, content: bytes, decode: Decode) -> str | None:
+    """Return the start of a document's text, or None if it is not plain text."""
     if content.startswith((b"%PDF", b"{\\rtf")) or (content and _NOT_PLAIN.search(name)):
         return None
     try:
@@ -77,10 +85,11 @@ def _text_of(name: str, content: bytes, decode: Decode) -> str | None:
 
 
 def _unfilled(text: str, rule: WriteupRule) -> Iterator[str]:
+    """Yield the name of each field and section that the write-up lacks or leaves empty."""
     first, *pieces = text.split("<!--")
     prose = first + "".join(piece.split("-->", 1)[-1] for piece in pieces)
     lines = [line.strip().lower() for line in prose.split("\n") if line.strip()]
-    pairs = list(zip(lines, [*lines[1:], ""], strict=False))
+    pairs = list(zip(lines, [*lines[1:], ""], strict=False))  # each line, and the one below it
     for name in rule.fields:
         # The value follows `Name:`, on its line or the next.
         found = ((_after_label(line, name), below) for line, below in pairs)
@@ -95,6 +104,8 @@ def _unfilled(text: str, rule: WriteupRule) -> Iterator[str]:
 
 
 def _after_label(line: str, name: str) -> str | None:
+    """Return what follows `name:` on a line in lower case, or None if that is not its label."""
     label, colon, value = line.lstrip(" \t>*_#-").partition(":")
-    is_it = colon and re.match(rf"{re.escape(name.lower())}\b", label)
-    return value.lstrip("*_").strip() if is_it else None
+    if colon and re.match(rf"{re.escape(name.lower())}\b", label):
+        return value.lstrip("*_").strip()
+    return None

@@ -7,26 +7,29 @@ Neighbours = Callable[[str], Sequence[str]]
 
 
 def changes(word: str) -> list[str]:
+    """Return every string that differs from the word in exactly one letter."""
     cuts = [(word[:at], old, word[at + 1 :]) for at, old in enumerate(word)]
     return [f"{a}{new}{b}" for a, old, b in cuts for new in ascii_lowercase if new != old]
 
 
 def insertions(word: str) -> list[str]:
+    """Return every string that is the word with one letter added, duplicates included."""
     cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
     return [f"{a}{new}{b}" for a, b in cuts for new in ascii_lowercase]
 
 
 def deletions(word: str) -> list[str]:
+    """Return every string that is the word with one letter removed, duplicates included."""
     return [word[:at] + word[at + 1 :] for at in range(len(word))]
 
 
 def edits(word: str) -> list[str]:
-    """Every string one melt step away, in melt's order, duplicates included."""
+    """Return every string one melt step away, in melt's order, duplicates included."""
     return changes(word) + insertions(word) + deletions(word)
 
 
 class _Adjacency(dict[str, list[str]]):
-    """Works out a word's neighbours the first time they are asked for."""
+    """A table that works out a word's neighbours the first time they are asked for."""
 
     def __init__(self, find: Callable[[str], list[str]]) -> None:
         self._find = find
@@ -37,11 +40,13 @@ class _Adjacency(dict[str, list[str]]):
 
 
 class _BothSpellings:
+    """Lets a graph's `neighbours` be spelt `neighbors` too."""
+
     neighbours: Neighbours
 
     @property
     def neighbors(self) -> Neighbours:
-        """As students spell it."""
+        """The same as `neighbours`, spelt as students spell it."""
         return self.neighbours
 
 
@@ -53,7 +58,10 @@ class MeltGraph(_BothSpellings):
         self.neighbours: Neighbours = _Adjacency(self._listed_edits).__getitem__
 
     def _listed_edits(self, word: str) -> list[str]:
-        """The listed ones of `edits(word)`, spelt out by join and split, which is much faster."""
+        """Return the other listed words among `edits(word)`, each once.
+
+        The edits are spelt out by join and split, which is much faster than calling `edits`.
+        """
         cuts = [(word[:at], word[at + 1 :]) for at in range(len(word))]
         cuts += [(word[:at], word[at:]) for at in range(len(word) + 1)]
         text = " ".join([a + f"{b} {a}".join(ascii_lowercase) + b for a, b in cuts])
@@ -74,7 +82,7 @@ class LadderGraph(_BothSpellings):
 
     def precompute(self) -> "LadderGraph":
         """Work out every word's neighbours at once, which pays when many queries follow."""
-        buckets: dict[str, tuple[str, ...]] = {}
+        buckets: dict[str, tuple[str, ...]] = {}  # the words so far that fit a pattern like c_t
         found: dict[str, list[str]] = {word: [] for word in self.words}
         for word, mine in found.items():
             for at in range(len(word)):
@@ -90,7 +98,7 @@ class LadderGraph(_BothSpellings):
         return self
 
     def neighbours_with(self, start: str, goal: str) -> Neighbours:
-        """Neighbours as if both ends were in the list, after its last word."""
+        """Return a `neighbours` function that treats both ends as listed, after the last word."""
         unlisted = [end for end in dict.fromkeys((start, goal)) if end not in self.words]
         if not unlisted:
             return self.neighbours

@@ -12,21 +12,23 @@ MAX_FILE_BYTES = 64 * 2**20
 MAX_WORD_LETTERS = 1000
 
 _BARE = b"abcdefghijklmnopqrstuvwxyz\n"
-_HEADER_WITHIN = 6  # lines, since a title may stand above it
+_HEADER_WITHIN = 6  # how many lines are searched for a header, since a title may stand above it
 _DIGIT = re.compile(r"\d")
-_COMMENT = re.compile(r"\n[^\S\n]*(?:[*#].*|(?=\n))")  # or a blank line
+_COMMENT = re.compile(r"\n[^\S\n]*(?:[*#].*|(?=\n))")  # a comment, or a blank line
 # A word stands between separators, or before a marker such as Knuth's `*` and `+`.
 _WORD = re.compile(r'(?<![^\s,;|"])[a-z]+(?![^\s,;|"*+%!?#$^&~=:\x1a])')
 _COLUMN_NAMES = {"", "word", "words", "index", "id", "rank", "count", "frequency", "length"}
 
 
 class WordList(NamedTuple):
+    """The words that were read from a file, and any header that stood above them."""
+
     words: list[str]  # lower case, in file order, repeats included
     header: str = ""  # the first line, if it was read as column names
 
 
 def read_words(path: str | Path) -> list[str]:
-    """The words of a file, each once."""
+    """Return the words of a file in order, each once."""
     return list(dict.fromkeys(read_list(path).words))
 
 
@@ -41,7 +43,7 @@ def read_list(path: str | Path) -> WordList:
 
 
 def read_text(stream: BinaryIO, name: str) -> str:
-    """All of a stream as text, unless it is past the size limit."""
+    """Return all of a stream as text. Raises KitError if it is too large or binary."""
     data = stream.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise KitError(f"{name} is larger than the limit of {MAX_FILE_BYTES >> 20} MB")
@@ -49,16 +51,19 @@ def read_text(stream: BinaryIO, name: str) -> str:
 
 
 def decode(data: bytes, name: str) -> str:
+    """Return a file's bytes as text with plain line ends. Raises KitError if it is binary."""
     return plain_text(unicode_text(data), name)
 
 
 def parse_list(text: str, name: str) -> WordList:
-    """The words in a list's text. Entries with accents, apostrophes or digits are left out."""
+    """Return the words in a list's text, less entries with accents, apostrophes or digits.
+
+    Raises KitError if there is no word, or if one is too long.
+    """
     # Most large lists are bare words, which need none of the slower patterns.
     is_bare = text.isascii() and not text.encode().translate(None, _BARE)
-    header, body = _split_header(
-        (text if is_bare else _COMMENT.sub("", "\n" + text.lower())).lstrip("\n")
-    )
+    uncommented = text if is_bare else _COMMENT.sub("", "\n" + text.lower())
+    header, body = _split_header(uncommented.lstrip("\n"))
     words = body.split() if is_bare else _WORD.findall(body)
     if not words:
         raise KitError(f"{name} holds no words" if text.strip() else f"{name} is empty")
@@ -68,13 +73,16 @@ def parse_list(text: str, name: str) -> WordList:
 
 
 def _has_only_short_lines(text: str) -> bool:
-    """A quick proof that no word is past the limit: every stretch of half that has a line end."""
+    """Say whether a quick look proves that no word is too long. False proves nothing.
+
+    The proof is a line end in every stretch of half the limit.
+    """
     step = MAX_WORD_LETTERS // 2
     return all("\n" in text[at : at + step] for at in range(0, len(text) - step, step))
 
 
 def _split_header(text: str) -> tuple[str, str]:
-    """A table's header and its `word` column; or no header and the whole text."""
+    """Return a table's header and its `word` column, or "" and the whole text if it has none."""
     lines = text.split("\n", _HEADER_WITHIN)
     for at, line in enumerate(lines[:_HEADER_WITHIN]):
         separator = max(",;\t| ", key=line.count)
@@ -85,10 +93,13 @@ def _split_header(text: str) -> tuple[str, str]:
         rest = "\n".join(lines[at + 1 :])
         if _COLUMN_NAMES.issuperset(names) or _DIGIT.search(rest.partition("\n")[0]):
             return line, _column(rest, separator, column)
-    return (lines[0], text[len(lines[0]) :]) if lines[0].strip(' "') == "word" else ("", text)
+    if lines[0].strip(' "') == "word":  # a table of one column
+        return lines[0], text[len(lines[0]) :]
+    return "", text
 
 
 def _column(table: str, separator: str, column: int) -> str:
+    """Return one column of a table, an entry a line, or the whole table if it cannot be split."""
     if separator == " ":
         return table  # columns that are lined up with spaces cannot be counted
     try:
@@ -99,7 +110,7 @@ def _column(table: str, separator: str, column: int) -> str:
 
 
 def checked_word(text: str) -> str:
-    """A word that someone typed, in lower case. Raises KitError if it is not a word."""
+    """Return a word that someone typed, in lower case. Raises KitError if it is not a word."""
     word = text.strip().lower()
     if len(word) > MAX_WORD_LETTERS:
         raise KitError(f"a word of {len(word)} letters is past the limit of {MAX_WORD_LETTERS}")

@@ -12,12 +12,14 @@ _MAX_COUNT_DIGITS = 9
 
 
 class Puzzle(NamedTuple):
+    """One melt puzzle: the words that may be used, the start and the goal."""
+
     words: Sequence[str]
     start: str
     goal: str
 
     def text(self) -> str:
-        """The puzzle as the driver reads it."""
+        """Return the puzzle as the driver reads it."""
         return "\n".join([str(len(self.words)), *self.words, self.start, self.goal, ""])
 
 
@@ -39,7 +41,7 @@ def parse_puzzle(text: str) -> Puzzle:
 
 
 def checked_puzzle(words: Sequence[str], start: str, goal: str) -> Puzzle:
-    """A puzzle whose ends are both among its words."""
+    """Return a puzzle. Raises KitError unless both of its ends are among its words."""
     for role, word in (("start", start), ("goal", goal)):
         if word not in words:
             raise KitError(f"the {role} word {word!r} is not among the puzzle's words")
@@ -47,5 +49,5 @@ def checked_puzzle(words: Sequence[str], start: str, goal: str) -> Puzzle:
 
 
 def answer_text(path: Sequence[str] | None) -> str:
-    """What the driver prints."""
+    """Return what the driver prints for this path, or for none."""
     return "\n".join([FOUND, *path, ""] if path else [NOT_FOUND, ""])

@@ -6,11 +6,11 @@ from ladderkit.words.graph import Neighbours
 
 
 def shortest_path(start: str, goal: str, neighbours: Neighbours) -> list[str] | None:
-    """The path that a one-way breadth-first search from `start` gives, for far less work.
+    """Return the path that a one-way breadth-first search gives, for far less work, or None.
 
-    Of all shortest paths, that search finds the one that takes the earliest neighbour at
-    every step. So find the words on any shortest path, then walk through them that way.
-    `neighbours` must be symmetric.
+    Of all shortest paths, that search finds the one that takes the earliest neighbour at every
+    step. So find the words on any shortest path, then walk through them that way. `neighbours` must
+    be symmetric.
     """
     layers = shortest_layers(start, goal, neighbours)
     if layers is None:
@@ -22,7 +22,10 @@ def shortest_path(start: str, goal: str, neighbours: Neighbours) -> list[str] | 
 
 
 def shortest_layers(start: str, goal: str, neighbours: Neighbours) -> list[set[str]] | None:
-    """For each step, a set such that any walk from `start` through them is a shortest path."""
+    """Return a set of words for each step of a shortest path, or None if there is no path.
+
+    Any walk from `start` that takes one word from each set in turn is a shortest path.
+    """
     ahead, behind = [{start}], [{goal}]
     while ahead[-1].isdisjoint(behind[-1]):
         side = ahead if len(ahead[-1]) <= len(behind[-1]) else behind
@@ -39,11 +42,12 @@ def shortest_layers(start: str, goal: str, neighbours: Neighbours) -> list[set[s
 
 
 def _around(words: set[str], neighbours: Neighbours) -> set[str]:
+    """Return every neighbour of any of the words."""
     return set().union(*map(neighbours, words))
 
 
 def distances(start: str, neighbours: Neighbours) -> dict[str, int]:
-    """The steps to every word that can be reached, in breadth-first order."""
+    """Return the number of steps to every word that can be reached, in breadth-first order."""
     steps = {start: 0}
     order = [start]
     for word in order:
@@ -55,7 +59,7 @@ def distances(start: str, neighbours: Neighbours) -> dict[str, int]:
 
 
 def components(words: Iterable[str], neighbours: Neighbours) -> list[list[str]]:
-    """The sets of words that ladders join, largest first."""
+    """Return the groups of words that ladders join, largest first."""
     seen: set[str] = set()
     found = []
     for word in words:

@@ -10,9 +10,10 @@ Order = Literal["queue", "stack", "dfs"]
 
 
 class Step(NamedTuple):
-    """`add` puts a word on the frontier, with its back-link; `take` removes one.
+    """One thing that a search does to one word.
 
-    A student's search may also `look` at the front without removing it, or only `drop` it.
+    `add` puts a word on the frontier, with its back-link; `take` removes one. A student's search
+    may also `look` at the front without removing it, or only `drop` it.
     """
 
     action: Literal["add", "take", "look", "drop"]
@@ -21,16 +22,18 @@ class Step(NamedTuple):
 
 
 class Trace(NamedTuple):
+    """The record of one search: its two ends, and every step in order."""
+
     start: str
     goal: str | None
     steps: tuple[Step, ...]
 
     def links(self) -> dict[str, str]:
-        """Each word's back-link, in the order the words were reached."""
+        """Return each word's back-link, in the order the words were reached."""
         return {step.word: step.parent for step in self.steps if step.action == "add"}
 
     def path(self) -> list[str] | None:
-        """The words from start to goal, or None if the goal was not reached."""
+        """Return the words from start to goal, or None if the goal was not reached."""
         links = self.links()
         if self.goal is None or self.goal not in links:
             return None
@@ -40,7 +43,7 @@ class Trace(NamedTuple):
         return path[::-1]
 
     def text(self) -> str:
-        """The steps, one a line."""
+        """Return the steps as text, one a line."""
         return "".join(
             f"take {word}\n" if action == "take" else f"  add {word} (from {parent})\n"
             for action, word, parent in self.steps
@@ -50,7 +53,7 @@ class Trace(NamedTuple):
 def trace_search(
     start: str, goal: str | None, neighbours: Neighbours, order: Order = "queue"
 ) -> Trace:
-    """Search until the goal is first seen; with no goal, until nothing is left."""
+    """Return the steps of a search that stops on first seeing the goal, or when nothing is left."""
     steps = []
     walk = _depth_first(start, neighbours) if order == "dfs" else _sweep(start, neighbours, order)
     for step in walk:
@@ -61,7 +64,7 @@ def trace_search(
 
 
 def _sweep(start: str, neighbours: Neighbours, order: Order) -> Iterator[Step]:
-    """Mark words as they are added. Only the end that they are taken from differs."""
+    """Yield the steps of a search with a queue or a stack. Words are marked as they are added."""
     frontier = deque([Step("add", start, start)])
     take = frontier.popleft if order == "queue" else frontier.pop
     reached = {start}
@@ -77,7 +80,10 @@ def _sweep(start: str, neighbours: Neighbours, order: Order) -> Iterator[Step]:
 
 
 def _depth_first(start: str, neighbours: Neighbours) -> Iterator[Step]:
-    """The order of recursion. The frontier is the current path; a dead end is taken off it."""
+    """Yield the steps in the order of recursion.
+
+    The frontier is the current path, and a dead end is taken off it.
+    """
     frontier = [(start, start, iter(neighbours(start)))]
     reached = {start}
     yield Step("add", start, start)

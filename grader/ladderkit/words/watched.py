@@ -13,22 +13,30 @@ UNKNOWN = "?"  # stands for a queued item that holds no word
 
 @dataclass(frozen=True)
 class Watched:
+    """What one run of somebody's search was seen to do and to print."""
+
     steps: tuple[Step, ...] = ()  # a word's parent is the word last taken before it was added
     output: str = ""
     problem: str = ""  # why it did not run to its end
 
     @property
     def has_answer(self) -> bool:
-        """Did it print a path, whether right or wrong?"""
+        """Whether it printed a path, right or wrong."""
         return len(self.output.split()) > 0 and NOT_FOUND not in self.output
 
     @property
     def saw_goal(self) -> bool:
-        """Or may have: one that was stopped could have been on its way back from there."""
+        """Whether it may have reached the goal.
+
+        A search that was stopped counts, since it could have been on its way back from there.
+        """
         return self.has_answer or bool(self.problem)
 
     def steps_from(self, start: str) -> tuple[Step, ...]:
-        """Steps that can be judged. A right search may try the start without queueing it."""
+        """Return the steps that can be judged: none, if any of them has an unknown word.
+
+        A right search may try the start without queueing it, so those steps are then filled in.
+        """
         if not self.steps or any(step.word == UNKNOWN for step in self.steps):
             return ()
         if self.steps[0].word == start:
@@ -48,6 +56,8 @@ class WatchedFailure:
 
 
 class WrongStep(NamedTuple):
+    """The place where a search first goes wrong, and what a right one does there."""
+
     at: int  # its index; one past the last step if the search stopped too soon
     expected: Step | None  # None if a right search has nothing more to do
 
@@ -55,14 +65,17 @@ class WrongStep(NamedTuple):
 def first_wrong_step(
     steps: Sequence[Step], start: str, goal: str, neighbours: Neighbours, saw_goal: bool = True
 ) -> WrongStep | None:
-    """Adds and takes are judged apart, and against a search that never stops: a right one may
-    take a word before or after trying it, and stop at either sight of the goal."""
+    """Return where the steps first depart from a right search, or None if they never do.
+
+    Adds and takes are judged apart, and against a search that never stops. That is because a right
+    one may take a word before or after trying it, and stop at either sight of the goal.
+    """
     links = trace_search(start, None, neighbours).links()
     order = list(links)
     done = {"add": 0, "take": 0}
 
     def missed(word: str, at: int) -> WrongStep:
-        """A word that was not added is missed as soon as the search moves on from its parent."""
+        """Blame a word that was not added on the first step past its parent, or else on `at`."""
         later = order[order.index(links[word]) + 1 :]
         moves = (
             n
@@ -84,10 +97,24 @@ def first_wrong_step(
         done[action] += 1
     if goal == start:
         return None
-    needed = order[: order.index(links[goal]) + (not saw_goal)] if goal in links else order
-    addable = order.index(goal) + 1 if goal in links else len(order)
-    if done["add"] < addable and links[word := order[done["add"]]] in needed[: done["take"]]:
-        return missed(word, len(steps))
+    # Every step was right, so all that can be wrong is that the search stopped too soon.
+    needed, addable = _work_due(links, goal, saw_goal)
+    if done["add"] < addable:
+        word = order[done["add"]]
+        if links[word] in needed[: done["take"]]:
+            return missed(word, len(steps))
     if done["take"] < len(needed):
-        return WrongStep(len(steps), Step("take", word := order[done["take"]], links[word]))
+        word = order[done["take"]]
+        return WrongStep(len(steps), Step("take", word, links[word]))
     return None
+
+
+def _work_due(links: dict[str, str], goal: str, saw_goal: bool) -> tuple[list[str], int]:
+    """Return the words that a search must take before it stops, and how many it can have to add."""
+    order = list(links)
+    if goal not in links:
+        return order, len(order)
+    takes = order.index(links[goal])
+    if not saw_goal:  # one that saw the goal may have stopped before taking the goal's parent
+        takes += 1
+    return order[:takes], order.index(goal) + 1

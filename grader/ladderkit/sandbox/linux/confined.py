@@ -40,11 +40,14 @@ SIGPROF = 27
 
 
 class ConfinedRunner(Runner):
+    """Runs each job in a child of the warm process, confined by the Linux kernel."""
+
     isolated = True
 
     def __init__(self, secrets: Sequence[Path], fall_back_to_user: bool = False) -> None:
         self._warm: subprocess.Popen[bytes] | None = None
-        # The slow steps come first, so that a scratch folder is never long without its keeper.
+        # The slow steps come before the scratch folder is made. If the grader is killed, only the
+        # warm process can delete that folder, so it must start soon afterwards.
         change_user = _nobody_can_run()
         excused = (Unavailable,) if fall_back_to_user and change_user else ()
         rules, calls = None, b""
@@ -64,6 +67,7 @@ class ConfinedRunner(Runner):
         self.confinement = "+".join(name for name, used in means.items() if used)
 
     def _start_warm_process(self, ruleset: int, calls: bytes, change_user: bool) -> None:
+        """Start warm.py from the scratch folder, with a Landlock ruleset and a seccomp filter."""
         # Copies, so that no path of the kit appears in the student's process.
         own = [Path(__file__).with_name(name) for name in ("warm.py", "lockdown.py")]
         for source in (*own, *(Path(notes.__file__).with_name(f"{n}.py") for n in LAUNCHER)):
@@ -93,7 +97,7 @@ class ConfinedRunner(Runner):
         with contextlib.ExitStack() as ours:
             pipes = self._hand_over(job, capture, ours)
             stop = self._watch(child, job, pipes, capture)
-            self._control.send(b"x")
+            self._control.send(b"x")  # "stop the child, if it is still running"
             status, seconds = self._reply()
             if not stop and (seconds > job.seconds or status == -SIGPROF):
                 stop = "timeout"
@@ -109,7 +113,7 @@ class ConfinedRunner(Runner):
     def _hand_over(
         self, job: Job, capture: Capture, ours: contextlib.ExitStack
     ) -> dict[int, Callable[[bytes], None]]:
-        """Send the job and its streams. Returns each pipe with what its bytes go to."""
+        """Send the job and its streams. Return each output pipe, with the function it feeds."""
         pipes: dict[int, Callable[[bytes], None]] = {}
         with contextlib.ExitStack() as theirs:
             streams = [theirs.enter_context(self._input_file(job.stdin)).fileno()]
@@ -136,7 +140,7 @@ class ConfinedRunner(Runner):
         next_tick, ticks, idle_ticks = time.monotonic() + TICK_SECONDS, 0, 0
         while not capture.flooded:
             for descriptor, _ in poll.poll(TICK_SECONDS * 1000):
-                if descriptor not in pipes:
+                if descriptor not in pipes:  # the warm process reports that the child has ended
                     return ""
                 if chunk := os.read(descriptor, CHUNK):
                     pipes[descriptor](chunk)
@@ -155,6 +159,7 @@ class ConfinedRunner(Runner):
         return "flood"
 
     def _check_it_was_confined(self) -> None:
+        """Raise GraderError unless the child said that it had locked itself down."""
         said = b"it ended before it was set up"
         with contextlib.suppress(BlockingIOError):
             said = self._jobs.recv(CHUNK, socket.MSG_DONTWAIT)
@@ -162,6 +167,7 @@ class ConfinedRunner(Runner):
             raise GraderError(f"could not confine a run: {said.decode()}")
 
     def _reply(self) -> Any:
+        """Return the warm process's next message: a child's id, or its status and CPU time."""
         if reply := self._control.recv(CHUNK):
             return marshal.loads(reply)
         said = self._warm.communicate()[1].decode(errors="replace") if self._warm else ""
@@ -177,30 +183,38 @@ class ConfinedRunner(Runner):
 
 
 def _nobody_can_run() -> bool:
-    """Can root hand over to `nobody`? Not if Python lies somewhere like root's home."""
+    """Say whether this is root, and can run programs as the user `nobody`.
+
+    It cannot if Python or the temporary folder lies somewhere closed, like root's home.
+    """
     if os.geteuid() != 0 or not _has_user_nobody():
         return False
     library = standard_library()
     scratch = Path(tempfile.gettempdir()).resolve()
     passable = (library, *library.parents, scratch, *scratch.parents)
-    return all(path.stat().st_mode & stat.S_IXOTH for path in passable) and bool(
-        (library / "os.py").stat().st_mode & stat.S_IROTH
-    )
+    if not all(path.stat().st_mode & stat.S_IXOTH for path in passable):
+        return False
+    return bool((library / "os.py").stat().st_mode & stat.S_IROTH)
 
 
 def _has_user_nobody() -> bool:
-    """A container may map root alone, or withhold the right to change user."""
+    """Say whether this process may become `nobody`. Where /proc does not tell, assume so.
+
+    A container may map root alone, or withhold the right to change user.
+    """
     with contextlib.suppress(OSError):
         mapped = sum(map(int, Path("/proc/self/uid_map").read_text().split()[2::3]))
         status = Path("/proc/self/status").read_text()
         set_ids = 0b11000000  # CAP_SETGID and CAP_SETUID
-        return (
-            mapped > 65534 and int(status.split("CapEff:")[1].split()[0], 16) & set_ids == set_ids
-        )
+        if mapped <= 65534:  # the id of `nobody`
+            return False
+        capabilities = int(status.split("CapEff:")[1].split()[0], 16)
+        return (capabilities & set_ids) == set_ids
     return True
 
 
 def _cpu_seconds(pid: int) -> float:
+    """Return the CPU time that a process has used, or 0 if /proc does not tell."""
     with contextlib.suppress(OSError), open(f"/proc/{pid}/stat", "rb") as status:
         user, system = status.read().rpartition(b")")[2].split()[11:13]
         return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
@@ -208,7 +222,7 @@ def _cpu_seconds(pid: int) -> float:
 
 
 def _is_asleep(pid: int) -> bool:
-    """Is no thread of the process running, or waiting for a core or a disk?"""
+    """Say whether no thread of the process is running, or waiting for a core or a disk."""
     with contextlib.suppress(OSError):
         for task in os.listdir(f"/proc/{pid}/task"):
             with open(f"/proc/{pid}/task/{task}/stat", "rb") as status:

@@ -21,26 +21,30 @@ _DEVICES = ("/dev/urandom", "/etc/ld.so.cache", "/etc/localtime")
 
 
 def standard_library() -> Path:
+    """Return the folder of this Python's standard library."""
     return Path(sysconfig.get_path("stdlib")).resolve()
 
 
 def require_landlock() -> None:
+    """Raise Unavailable unless a Landlock ruleset can be made here."""
     os.close(_no_rules()._fd)
 
 
 def _no_rules() -> "Ruleset":
+    """Return a ruleset that allows nothing yet. Raises Unavailable if there is no Landlock."""
     try:
         from landlock import LandlockError, Ruleset
     except ImportError:
         raise Unavailable.because("the landlock package is not installed") from None
     try:
         return Ruleset()
-    except (LandlockError, ValueError):  # the second is from wording the first, on 6.1.85+
+    # On some kernels (6.1.85+), the package raises ValueError while it words its own error.
+    except (LandlockError, ValueError):
         raise Unavailable.because("this kernel does not offer Landlock") from None
 
 
 def python_only(secrets: Sequence[Path]) -> "Ruleset":
-    """Rules that allow reading Python itself, and nothing else."""
+    """Return rules that allow reading only what Python itself needs, and writing to /dev/null."""
     rules = _no_rules()
     from landlock import FSAccess
 
@@ -55,7 +59,10 @@ def python_only(secrets: Sequence[Path]) -> "Ruleset":
 
 @contextlib.contextmanager
 def descriptor_with(rules: "Ruleset | None", folder: Path) -> Iterator[int]:
-    """The rules, with `folder` readable too, as a descriptor for another process; -1 for none."""
+    """Make `folder` readable too, and give the rules as a descriptor for another process.
+
+    The descriptor is closed afterwards. It is -1 if there are no rules.
+    """
     if rules is None:
         yield -1
         return
@@ -74,7 +81,7 @@ def _allow_reading(rules: "Ruleset", path: Path) -> None:
 
 
 def _closed_paths(secrets: Sequence[Path]) -> set[Path]:
-    """What stays closed even where it lies inside an open folder, as site-packages can."""
+    """Return the paths that stay closed even inside an open folder, as site-packages can be."""
     packages = [standard_library() / name for name in ("site-packages", "dist-packages")]
     others = [*site.getsitepackages(), *ladderkit.__path__, tempfile.gettempdir()]
     return {
@@ -88,7 +95,7 @@ def _python_folders() -> set[Path]:
 
 
 def _covering(paths: Iterable[Path], closed: set[Path]) -> Iterator[Path]:
-    """The fewest paths that hold everything under `paths` except what is closed."""
+    """Yield the fewest paths that hold everything under `paths` except what is closed."""
     above_closed = {parent for path in closed for parent in path.parents}
     waiting = list(paths)
     while waiting:
@@ -100,7 +107,7 @@ def _covering(paths: Iterable[Path], closed: set[Path]) -> Iterator[Path]:
 
 
 def _shared_libraries(closed: set[Path]) -> Iterator[Path]:
-    """The C libraries that modules such as zlib and hashlib load."""
+    """Yield the C libraries that modules such as zlib and hashlib load, or their folders."""
     loaded = re.findall(
         r"(/.*)/(?:libc[.-]|ld-musl)[^/]*$", Path("/proc/self/maps").read_text(), re.M
     )

@@ -29,18 +29,23 @@ class _Filter(ctypes.Structure):
 
 
 def _must(status: int, what: str) -> None:
+    """Raise OSError if the C call that returned `status` failed."""
     if status != 0:
         raise OSError(f"{what} failed: {os.strerror(ctypes.get_errno())}")
 
 
 def empty_bounding_set() -> None:
-    """As root, once for all children: no capability can ever be regained."""
+    """Make sure that no child can ever regain a capability. Root does this once, before forking."""
     capability = 0
     while _libc.prctl(_PR_CAPBSET_DROP, capability, 0, 0, 0) == 0:
         capability += 1
 
 
 def drop_privileges(change_user: bool) -> None:
+    """Give up every capability for good and, with `change_user`, become the user `nobody`.
+
+    The process is also closed to others in /proc, and will die when its parent does.
+    """
     if change_user:
         os.setgroups([])
         os.setresgid(NOBODY, NOBODY, NOBODY)
@@ -56,6 +61,7 @@ def drop_privileges(change_user: bool) -> None:
 
 
 def set_limits(seconds: float, memory_mb: int) -> None:
+    """Limit CPU time, memory, files and threads, and start the timers for the time limit."""
     for kind, wanted in (
         (resource.RLIMIT_CPU, int(seconds) + 2),  # in case the grader cannot see /proc
         (resource.RLIMIT_AS, memory_mb << 20),
@@ -75,10 +81,12 @@ def set_limits(seconds: float, memory_mb: int) -> None:
 
 
 def restrict_files(ruleset: int) -> None:
+    """Apply the Landlock ruleset that has this descriptor."""
     _must(_libc.syscall(_LANDLOCK_RESTRICT_SELF, ruleset, 0), "applying Landlock")
 
 
 def restrict_calls(program: bytes) -> None:
+    """Apply a seccomp filter, given as a BPF program."""
     described = _Filter(len(program) // _BPF_INSTRUCTION_BYTES, program)
     address = ctypes.addressof(described)
     _must(_libc.prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, address, 0, 0), "applying seccomp")

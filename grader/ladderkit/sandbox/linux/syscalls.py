@@ -45,7 +45,7 @@ def require_seccomp() -> None:
 
 
 def build_filter(has_landlock: bool) -> bytes:
-    """The filter as a BPF program."""
+    """Return the seccomp filter as a BPF program. Raises Unavailable if there is no seccomp."""
     require_seccomp()
     import pyseccomp
 

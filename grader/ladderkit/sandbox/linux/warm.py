@@ -38,6 +38,7 @@ class UnlistedFolder:
         self._folder = folder
 
     def find_spec(self, name: str, target: object = None) -> ModuleSpec | None:
+        """Find a package or module by trying its file's name, without listing the folder."""
         for path in (f"{self._folder}/{name}/__init__.py", f"{self._folder}/{name}.py"):
             if os.path.isfile(path):
                 return spec_from_file_location(name, path)
@@ -101,6 +102,7 @@ def take_job(jobs: _socket.socket, ruleset: int, change_user: bool, calls: bytes
 
 
 def warm_up() -> None:
+    """Do, once, the setting up that every child inherits."""
     launch.forget_own_modules()
     launch.preload()
     library = os.path.dirname(os.__file__)
@@ -111,6 +113,7 @@ def warm_up() -> None:
 
 
 def main() -> None:
+    """Serve the grader until it has gone. In each child, run one confined program."""
     control_fd, jobs_fd, ruleset, change_user = map(int, sys.argv[1:])
     control, jobs = _socket.socket(fileno=control_fd), _socket.socket(fileno=jobs_fd)
     scratch = sys.path[0]

@@ -23,7 +23,7 @@ def snapshot() -> None:
         (guest / name).write_bytes(source)
     extension = wasmtime.wat2wasm((guest / "environment.wat").read_text())
     (guest / "environment.cpython-314-wasm32-wasi.so").write_bytes(extension)
-    # Or it would search the user's own packages.
+    # Without an empty virtual environment, componentize-py would search the user's own packages.
     Path("none/lib/site-packages").mkdir(parents=True)
     os.environ["VIRTUAL_ENV"] = os.path.abspath("none")
     os.environ["RUST_BACKTRACE"] = "0"
@@ -32,7 +32,7 @@ def snapshot() -> None:
 
 
 def translate() -> None:
-    """Into this processor's own code."""
+    """Compile the saved interpreter into this processor's own code."""
     Path(BUILT).write_bytes(component.Component.from_file(machine.engine(), SNAPSHOT).serialize())
 
 

@@ -29,6 +29,7 @@ _checked: set[Path] = set()
 
 
 def guest_sources() -> dict[str, bytes]:
+    """Return the kit's files that are built into the interpreter, by name."""
     own = [path for path in (_HERE / "guest").glob("[a-z]*.*") if path.suffix in _SOURCES]
     launcher = [Path(notes.__file__).with_name(f"{name}.py") for name in LAUNCHER]
     return {path.name: path.read_bytes().replace(b"\r\n", b"\n") for path in sorted(own + launcher)}
@@ -36,14 +37,14 @@ def guest_sources() -> dict[str, bytes]:
 
 @functools.cache
 def version() -> str:
-    """Changes with anything that goes into the interpreter."""
+    """Return a digest that changes with anything that goes into the interpreter."""
     tools = [metadata.version(name) for name in ("wasmtime", "componentize-py")]
     recipe = (_HERE / "build.py").read_text("utf-8")
     return sha256_prefix(ascii((tools, recipe, guest_sources())).encode(), 16)
 
 
 def interpreter(say: Callable[[str], None] = lambda _: None) -> Path:
-    """The path of a sound one. It is built if there is none."""
+    """Return the path of an undamaged interpreter, and build one first if there is none."""
     import filelock
 
     folder = user_cache()
@@ -70,7 +71,10 @@ def interpreter(say: Callable[[str], None] = lambda _: None) -> Path:
 
 
 def _is_sound(path: Path) -> bool:
-    """It is machine code, so a damaged one must never be run."""
+    """Say whether the interpreter matches its checksum and loads. If so, mark it as in use.
+
+    It is machine code, so a damaged one must never be run.
+    """
     try:
         if _checksum_file(path).read_bytes() != _checksum(path) or not _loads(path):
             return False
@@ -83,7 +87,7 @@ def _is_sound(path: Path) -> bool:
 
 
 def _loads(path: Path) -> bool:
-    """It may be for another processor, or for other settings of the engine."""
+    """Say whether the interpreter loads. It may be for another processor or engine settings."""
     import wasmtime.component
 
     from ladderkit.sandbox.wasm.machine import engine

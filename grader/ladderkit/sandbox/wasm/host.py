@@ -49,6 +49,7 @@ def _outcome(running: "Future[Run]", job: GuestJob) -> Run | GraderError:
 
 
 def _listen(jobs: "queue.SimpleQueue[GuestJob]", folder: Path) -> NoReturn:
+    """Queue each job from standard input. When that ends, delete the scratch folder and exit."""
     try:
         while True:
             jobs.put(pickle.load(sys.stdin.buffer))
@@ -58,6 +59,7 @@ def _listen(jobs: "queue.SimpleQueue[GuestJob]", folder: Path) -> NoReturn:
 
 
 def main() -> None:
+    """Run each job, and answer with its outcome and whether this process can take another."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the grader
     interpreter, folder = map(Path, sys.argv[1:])
     machine = Machine(interpreter, folder)

@@ -19,6 +19,8 @@ STACK_BYTES = 128 * 2**20
 
 @dataclass(frozen=True)
 class GuestJob:
+    """A task for the interpreter inside WebAssembly, and its limits."""
+
     task: str  # for guest/entry.py
     seconds: float
     memory_mb: int
@@ -26,16 +28,17 @@ class GuestJob:
 
 
 def engine() -> wasmtime.Engine:
+    """Return an engine that counts fuel and has a deep stack. Builds and runs use the same one."""
     config = wasmtime.Config()
     config.consume_fuel = True
     config.max_wasm_stack = STACK_BYTES
-    # Unused, but it may not be the smaller, and the package has no public way to set it.
+    # The async stack is unused, but may not be smaller than that one. It has no public setting.
     _bindings.wasmtime_config_async_stack_size_set(config.ptr(), 2 * STACK_BYTES)
     return wasmtime.Engine(config)
 
 
 class _Instance:
-    """The state of one run, and what it may call."""
+    """The state of one run, and the functions that it may call. guest/world.wit describes them."""
 
     def __init__(self, store: wasmtime.Store, job: GuestJob) -> None:
         self.store, self.fuel = store, int(job.seconds * FUEL_PER_SECOND)
@@ -49,12 +52,15 @@ class _Instance:
         store.set_limits(memory_size=job.memory_mb * 2**20)
 
     def spent(self) -> float:
+        """Return the seconds' worth of fuel that the run has burnt."""
         return (self.fuel - self.store.get_fuel()) / FUEL_PER_SECOND
 
     def charge(self) -> None:
+        """Take the price of one call to the host from the run's fuel."""
         self.store.set_fuel(max(0, self.store.get_fuel() - CALL_FUEL))
 
     def write(self, descriptor: int, chunk: bytes) -> None:
+        """Keep a chunk of output. A flood ends the run, by taking away its fuel."""
         self.charge()
         if self.targets[descriptor] == 1:
             self.capture.add_stdout(chunk)
@@ -64,16 +70,20 @@ class _Instance:
             self.store.set_fuel(0)
 
     def point(self, descriptor: int, target: int) -> None:
+        """Send a descriptor's output to standard output (1), error (2) or nowhere (0)."""
         self.targets[descriptor] = target
 
     def lacks(self, what: str) -> None:
+        """Record what WebAssembly lacks. Only known words are kept, as a program could send any."""
         self.lacked = what if what in gaps.ALL else "a module"
 
     def overslept(self) -> None:
+        """End a run that has slept for longer than its limit."""
         self.stop = "blocked"
         self.leave(1)
 
     def leave(self, status: int) -> None:
+        """End the run with this exit status."""
         self.status = status
         raise wasmtime.WasmtimeError("the run has ended")
 
@@ -85,7 +95,7 @@ class _Instance:
 
 
 class Machine:
-    """`root` is all that a run can see. It has no network and no environment."""
+    """Runs jobs in WebAssembly. A run sees only `root`, and has no network or environment."""
 
     def __init__(self, interpreter: Path, root: Path) -> None:
         self._engine, self._root = engine(), root
@@ -103,6 +113,8 @@ class Machine:
                 interface.add_func("get-random-u64", self._call("random_number"))
 
     def _call(self, method: str) -> Any:
+        """Return a function for the guest, which calls this method of the current run."""
+
         def call(_: object, *args: object) -> object:
             self._now.charge()
             return getattr(self._now, method)(*args)
@@ -110,6 +122,7 @@ class Machine:
         return call
 
     def run(self, job: GuestJob) -> Run:
+        """Run one job in a fresh instance of the interpreter."""
         with wasmtime.Store(self._engine) as store:
             self._now = now = _Instance(store, job)
             wasi = wasmtime.WasiConfig()
@@ -124,7 +137,8 @@ class Machine:
                 entry(store, job.task)
             except wasmtime.WasmtimeError as error:
                 trap = str(error).strip().rpartition("\n")[2].strip()
-            stop = now.stop if now.status is not None or store.get_fuel() else "timeout"
+            is_out_of_fuel = now.status is None and not store.get_fuel()
+            stop = "timeout" if is_out_of_fuel else now.stop
             run = now.capture.as_run(1 if now.status is None else now.status, stop, now.spent())
         if not run.stop and now.status is None:
             now.lacked = gaps.STACK if "stack exhausted" in trap else f"a native Python ({trap})"

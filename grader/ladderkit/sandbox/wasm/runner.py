@@ -26,7 +26,10 @@ _LOOK = re.compile(rb"^ladderkit (?:running|looping): .*\n", re.MULTILINE)
 
 
 class WasmRunner(Runner):
-    """The scratch folder is a run's whole file system: `/work`, and its input as `/dev/stdin`."""
+    """Runs each job in WebAssembly, inside a host process that it keeps.
+
+    The scratch folder is a run's whole file system: `/work`, and its input as `/dev/stdin`.
+    """
 
     isolated = True
     confinement = "wasm"
@@ -68,7 +71,11 @@ class WasmRunner(Runner):
         return run
 
     def _may_be_in_time_natively(self, job: Job, run: Run) -> bool:
-        """Copying memory burns far more fuel than it takes time, as in a loop of `pop(0)`."""
+        """Say whether a run that ran out of fuel might be within its limit outside WebAssembly.
+
+        Copying memory burns far more fuel than it takes time, as in a loop of `pop(0)`. So a run
+        that was quick by the clock is tried again with more fuel.
+        """
         limit = job.seconds * calibrate.slowness()
         if job.seconds < LEAST_TIMED_SECONDS or run.real_seconds > limit:
             return False
@@ -76,6 +83,7 @@ class WasmRunner(Runner):
         return self._start(job, job.seconds * more, look_at=None).stop != "timeout"
 
     def _start(self, job: Job, fuel_seconds: float, look_at: float | None) -> Run:
+        """Run the job once. With `look_at`, look for loops after that many seconds of fuel."""
         task = {
             "command": [job.program, *job.args],
             "names": self._names + sorted(job.files),
@@ -86,21 +94,22 @@ class WasmRunner(Runner):
         return self._ask(guest_job, job.stdin)
 
     def _ask(self, guest_job: GuestJob, stdin: bytes) -> Run:
+        """Have the host process run a job. A host that is stuck or dead is not used again."""
         (self.scratch / "dev/stdin").write_bytes(stdin)
         host = self._host = self._host or self._start_host()
         assert host.stdin and host.stdout
-        is_fit = False
+        is_reusable = False
         try:
             pickle.dump(guest_job, host.stdin)
             host.stdin.flush()
-            outcome, is_fit = pickle.load(host.stdout)
+            outcome, is_reusable = pickle.load(host.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             said = host.communicate()[1].decode(errors="replace")[-500:]
             if host.returncode in FROM_OUTSIDE:
                 raise killed_from_outside(host.returncode) from None
             raise GraderError(f"the process that runs WebAssembly has died. {said}") from None
         finally:
-            if not is_fit:
+            if not is_reusable:
                 self._stop_host()
         if isinstance(outcome, Run):
             return outcome
@@ -110,7 +119,8 @@ class WasmRunner(Runner):
         script = ["-m", f"{__package__}.host", str(self._interpreter), str(self.scratch)]
         pipe = subprocess.PIPE
         # With -P, no file in the current folder, which may be a student's, is ever imported.
-        return subprocess.Popen([sys.executable, "-P", *script], -1, None, pipe, pipe, pipe)
+        command = [sys.executable, "-P", *script]
+        return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe)
 
     def _stop_host(self) -> None:
         if host := self._host:

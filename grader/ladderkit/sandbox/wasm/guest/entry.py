@@ -33,11 +33,14 @@ MOST_STEPS = 500  # between two looks at the fuel
 TRACED_STEP_SECONDS = 2e-6
 _UNCHECKED = (1).to_bytes(4, "little") + bytes(8)  # PEP 552
 _seed = random.seed
-_BEYOND_THE_LAUNCHERS = "copy dataclasses heapq linecache math traceback zlib"
+_ALSO_PRELOADED = "copy dataclasses heapq linecache math traceback zlib"
 
 
 class WitWorld(host.WitWorld):  # type: ignore[misc]
+    """What the host calls, as world.wit declares it."""
+
     def run(self, order: str) -> None:
+        """Compile a file or run a program, as the JSON in `order` says."""
         task = json.loads(order)
         for name in _own_modules:
             del sys.modules[name]
@@ -61,6 +64,7 @@ def _compile(name: str) -> None:
 
 
 def _run(command: list[str], names: list[str], seconds: float, look_at: float | None) -> None:
+    """Run a program, and leave with the status that Python would give. `names` are its files."""
     os.chdir(FOLDER)
     imports.offer(f"{FOLDER}/{name}" for name in names)
     launch.forget_shadowed_modules(names)
@@ -86,7 +90,7 @@ def _run(command: list[str], names: list[str], seconds: float, look_at: float | 
 
 
 def _finalise() -> None:
-    """As much of Python's own ending as can show: exit handlers, finalisers and open files."""
+    """Do the parts of Python's shutdown that can show: exit handlers, finalisers and open files."""
     atexit._run_exitfuncs()
     for module in reversed(list(sys.modules.values())):
         if (getattr(module, "__file__", "") or "").startswith(FOLDER):
@@ -106,7 +110,10 @@ def _lacks(what: str) -> None:
 
 
 def _look_for_loops_at(due: float) -> None:
-    """No signal can reach a program here, so watch its jumps and calls until it is time."""
+    """Have `notes.look_for_loops` called once `due` seconds of fuel are burnt.
+
+    No signal can reach a program here, so its jumps and calls are watched until it is time.
+    """
     monitoring = vars(sys)["monitoring"]
     left = stride = 1
     before = traced = 0.0
@@ -138,12 +145,12 @@ def _look_for_loops_at(due: float) -> None:
 
 
 def _warm_up() -> list[str]:
-    """Returns the modules that no program should find."""
+    """Set up what every run starts with, and return the modules that no program should find."""
     system.install(host.spent, _leave)
     streams.install(host.point)
     vars(notes)["_leave"] = _leave
     imports.install(system.AFTER_IMPORT)
-    for name in _BEYOND_THE_LAUNCHERS.split():
+    for name in _ALSO_PRELOADED.split():
         __import__(name)
     gaps.watch(FOLDER, _lacks)
     # componentize-py seeds each run afresh, which is slow and would change the fuel.

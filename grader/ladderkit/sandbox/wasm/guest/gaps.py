@@ -16,11 +16,13 @@ _MODULES = {
     name: f"the module {name.lstrip('_')}"
     for name in sorted({*sys.stdlib_module_names, *_REMOVED.split()} - _WINDOWS_ONLY)
 }
+# These modules are here, but lack some of their usual names.
 _THINNED = {
     name: f"a part of the module {name}"
     for name in ("faulthandler", "os", "posix", "select", "selectors", "signal", "socket")
 }
 STACK, _CALL = "a deeper stack", "a call to the system"
+# For each kind of error, the words in its message that show a gap, and what is then lacking.
 _SIGNS: dict[type, dict[str, str]] = {
     RuntimeError: {"can't start new thread": "threads"},
     RecursionError: {"Stack overflow": STACK},
@@ -34,7 +36,10 @@ ALL |= {what for signs in _SIGNS.values() for what in signs.values()}
 
 
 def watch(folder: str, tell: Callable[[str], None]) -> None:
-    """Only errors that reach code in `folder` count: the library tries much and does without."""
+    """Call `tell` once for each thing that a program's errors show WebAssembly to lack.
+
+    Only errors that reach code in `folder` count, since the library tries much and does without.
+    """
     told = {""}
     kinds = {*_SIGNS, ModuleNotFoundError, ImportError, AttributeError, OSError}
 
@@ -51,6 +56,7 @@ def watch(folder: str, tell: Callable[[str], None]) -> None:
 
 
 def _lacked(error: BaseException) -> str:
+    """Return what an error shows WebAssembly to lack, or "" if it is an ordinary error."""
     if isinstance(error, ImportError):
         names = _MODULES if isinstance(error, ModuleNotFoundError) else _THINNED
         return names.get(error.name or "", "")

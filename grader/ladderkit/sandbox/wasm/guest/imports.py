@@ -27,6 +27,8 @@ _after_import: dict[str, Callable[[ModuleType], None]] = {}
 
 
 class _FromMemory(SourceFileLoader):
+    """Loads a module of the standard library from the code that was compiled at the build."""
+
     def get_code(self, fullname: str) -> CodeType:
         code: CodeType = marshal.loads(_library[self.path])
         return code
@@ -38,6 +40,8 @@ class _FromMemory(SourceFileLoader):
 
 
 class _Folder:
+    """Finds a folder's modules among the offered paths, without asking the file system."""
+
     def __init__(self, folder: str) -> None:
         self._folder = os.path.abspath(folder)
 
@@ -55,7 +59,7 @@ class _Folder:
 
 
 def offer(files: Iterable[str]) -> None:
-    """Let these be imported, and the folders that hold them."""
+    """Let these files be imported, and the folders that hold them."""
     for path in files:
         while path and path not in _paths:
             _paths.add(path)
@@ -63,6 +67,10 @@ def offer(files: Iterable[str]) -> None:
 
 
 def install(after_import: Mapping[str, Callable[[ModuleType], None]]) -> None:
+    """Compile the standard library into memory, and make all imports from files come through here.
+
+    `after_import` has, by a module's name, a function that adjusts it once it is imported.
+    """
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         _compile_all(LIBRARY)

@@ -1,4 +1,4 @@
-"""The standard streams as Linux has them. WASI has no devices, and cannot copy a descriptor."""
+"""Imitates Linux's standard streams. WASI has no devices, and cannot copy a descriptor."""
 
 import builtins
 import contextlib
@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Any
 
 NOWHERE, OUTPUT, ERRORS = 0, 1, 2
-FIRST_COPY = 1000
+FIRST_COPY = 1000  # descriptors from here up are made up by this module
 _DEVICES = {os.devnull: NOWHERE, "/dev/stdout": OUTPUT, "/dev/stderr": ERRORS}
 
 _targets = {1: OUTPUT, 2: ERRORS}  # where each descriptor leads
@@ -19,6 +19,8 @@ _errors: Any
 
 
 class _Copy(io.RawIOBase):
+    """A raw file that writes to one of this module's made-up descriptors."""
+
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
 
@@ -33,6 +35,7 @@ class _Copy(io.RawIOBase):
 
 
 def install(point: Callable[[int, int], None]) -> None:
+    """Put this module's functions in place of Python's own. `point` redirects a real stream."""
     global _point
     _point = point
     vars(os).update(dup=dup, dup2=dup2, write=write, close=close, open=open_descriptor)
@@ -40,7 +43,10 @@ def install(point: Callable[[int, int], None]) -> None:
 
 
 def open_standard() -> None:
-    """Input is a file, as with `< NAME.in`. Errors are buffered, since each write is dear."""
+    """Open the three standard streams for a run.
+
+    Input is a file, as with `< NAME.in`. Errors are buffered, since each write costs much fuel.
+    """
     global _errors
     _close(0)
     assert _os_open("/dev/stdin", os.O_RDONLY) == 0
@@ -54,12 +60,14 @@ def open_standard() -> None:
 
 
 def flush() -> None:
+    """Flush the program's output streams, and ignore any failure."""
     for stream in (sys.stdout, sys.stderr, sys.__stdout__):
         with contextlib.suppress(Exception):
             stream.flush()  # type: ignore[union-attr]
 
 
 def flush_errors() -> None:
+    """Flush the original standard error, and ignore any failure."""
     try:  # noqa: SIM105 (there may be no memory left)
         _errors.flush()
     except Exception:
@@ -67,10 +75,12 @@ def flush_errors() -> None:
 
 
 def dup(descriptor: int) -> int:
+    """Stand in for `os.dup`. A copy of an output stream is a made-up descriptor."""
     return _copy_to(_targets[descriptor]) if descriptor in _targets else _dup(descriptor)
 
 
 def dup2(descriptor: int, onto: int, inheritable: bool = True) -> int:
+    """Stand in for `os.dup2`, which works here only between output streams and their copies."""
     if descriptor not in _targets or onto not in _targets:
         return _dup(descriptor)  # which says that it is not supported
     flush_errors()
@@ -81,6 +91,7 @@ def dup2(descriptor: int, onto: int, inheritable: bool = True) -> int:
 
 
 def write(descriptor: int, data: Any) -> int:
+    """Stand in for `os.write`. A made-up descriptor borrows descriptor 2 for the write."""
     if descriptor < FIRST_COPY or descriptor not in _targets:
         return _write(descriptor, data)
     _point(2, _targets[descriptor])
@@ -91,18 +102,20 @@ def write(descriptor: int, data: Any) -> int:
 
 
 def close(descriptor: int) -> None:
+    """Stand in for `os.close`. Closing a made-up descriptor does nothing."""
     if descriptor < FIRST_COPY or descriptor not in _targets:
         _close(descriptor)
 
 
 def open_descriptor(path: Any, flags: int, *rest: Any, **named: Any) -> int:
+    """Stand in for `os.open`. Opening a device for writing gives a made-up descriptor."""
     if flags & os.O_WRONLY and path in _DEVICES:
         return _copy_to(_targets.get(_DEVICES[path], NOWHERE))
     return _os_open(path, flags, *rest, **named)
 
 
 class _Opener:
-    """Not a function, which would become a method in a class that keeps it."""
+    """Stands in for `open`. A function would become a method in a class that keeps it."""
 
     def __call__(self, file: Any, mode: str = "r", *rest: Any, **named: Any) -> Any:
         path = os.fspath(file) if isinstance(file, os.PathLike) else file
@@ -115,5 +128,6 @@ class _Opener:
 
 
 def _copy_to(target: int) -> int:
+    """Return a new made-up descriptor that leads to `target`."""
     _targets[descriptor := FIRST_COPY + len(_targets)] = target
     return descriptor

@@ -25,22 +25,31 @@ _slept = 0.0
 
 
 def _refusal(event: str) -> Callable[..., None]:
+    """Return a function that only raises this audit event, which `refusals` then refuses."""
     return lambda *_, **__: sys.audit(event)
 
 
 def _is_asked_by_the_library() -> bool:
+    """Say whether the caller was itself called from the standard library."""
     return sys._getframe(2).f_code.co_filename.startswith(("/python/", "<frozen"))
 
 
 def _largest_size(name: str) -> int:
-    """A program that takes `sys.maxsize` for infinity gets the value of a 64-bit computer."""
+    """Serve `sys.maxsize`, as the `__getattr__` of `sys`.
+
+    A program may take it for infinity, so it gets the value of a 64-bit computer. The library gets
+    the true one.
+    """
     if name != "maxsize":
         raise AttributeError(f"module 'sys' has no attribute {name!r}", name=name, obj=sys)
     return _TRUE_MAXSIZE if _is_asked_by_the_library() else 2**63 - 1
 
 
 def _refused_call(name: str) -> Callable[..., None]:
-    """The library is told the truth, or it would count on all that goes with `fork`."""
+    """Serve a refusing stand-in for a call that WASI lacks, as the `__getattr__` of `os`.
+
+    The library is told that there is none, or it would count on all that goes with `fork`.
+    """
     if not _is_asked_by_the_library():
         for event, names in _REFUSED.items():
             if name in names.split():
@@ -60,6 +69,7 @@ AFTER_IMPORT = {"subprocess": _refuse_processes, "multiprocessing.process": _ref
 
 
 def install(spent: Callable[[], float], leave: Callable[[int], Any]) -> None:
+    """Put the stand-ins into `sys`, `os` and `time`. `spent` reads the fuel; `leave` ends a run."""
     del vars(sys)["maxsize"]
     vars(sys)["__getattr__"] = _largest_size
     vars(os)["__getattr__"] = _refused_call
@@ -79,7 +89,7 @@ def _set_clock(name: str, read: Callable[[], float]) -> None:
 
 
 def allow_sleep(seconds: float, stop: Callable[[], None]) -> None:
-    """Sleep is counted, and never waited for."""
+    """Make `time.sleep` count time without waiting, and call `stop` once it passes `seconds`."""
 
     def sleep(span: float) -> None:
         global _slept
