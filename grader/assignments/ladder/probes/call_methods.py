@@ -20,7 +20,7 @@ from probes.seen import truth
 
 
 def printed_by(method: Any) -> str:
-    """What a method prints, with / for each line break."""
+    """Call a method and return what it prints, with / for each line break."""
     real = sys.stdout
     sys.stdout = caught = io.TextIOWrapper(io.BytesIO(), encoding="utf-8", errors="replace")
     try:
@@ -32,6 +32,7 @@ def printed_by(method: Any) -> str:
 
 
 def main() -> None:
+    """Carry out the commands on standard input, and print the answer to each find and print."""
     flag = "".join(sys.argv[1:])
     ladders = {"": make_ladder(flag)}
     ladder = ladders[""]

@@ -1,1 +1,1 @@
-"""What is particular to word ladder."""
+"""The grading code that is particular to the word ladder assignment."""

@@ -1,4 +1,4 @@
-"""The handout asks for nodes on a deque. A right search without them keeps its points."""
+"""Remark on code that does not use nodes and a deque, as the handout asks. No points are lost."""
 
 import ast
 from collections.abc import Iterator, Sequence
@@ -18,23 +18,26 @@ NO_NODES = Remark(
 
 
 def remarks(sources: Sequence[Source]) -> Iterator[Remark]:
+    """Yield a remark if the code makes no deque, and another if it marks or links no node."""
     nodes = [node for source in sources for node in ast.walk(source.tree)]
-    deques = {"deque"} | {n.asname for n in nodes if isinstance(n, ast.alias) and n.name == "deque"}
+    imports = [node for node in nodes if isinstance(node, ast.alias)]
+    deque_names = {"deque"} | {alias.asname for alias in imports if alias.name == "deque"}
     called = [node.func for node in nodes if isinstance(node, ast.Call)]
     called += [base for node in nodes if isinstance(node, ast.ClassDef) for base in node.bases]
-    if deques.isdisjoint(map(_last_name, called)):
+    if deque_names.isdisjoint(map(_last_name, called)):
         yield NO_DEQUE
     if not any(map(_touches_a_node, nodes)):
         yield NO_NODES
 
 
 def _last_name(node: ast.expr) -> str:
+    """Return the name that an expression ends in: `deque` for `collections.deque[str]`."""
     named = node.value if isinstance(node, ast.Subscript) else node
     return str(getattr(named, "id", "") or getattr(named, "attr", ""))
 
 
 def _touches_a_node(node: ast.AST) -> bool:
-    """Does it use a node's marks, under the starter's names or any others?"""
+    """Say whether this piece of code uses a node's marks, under the starter's names or others."""
     match node:
         case ast.Attribute(value=ast.Name(id="self")):
             return False

@@ -1,4 +1,4 @@
-"""The right output of any case, without the reference solution. This never goes to students."""
+"""Work out any case's right output without the reference. This file never goes to students."""
 
 import functools
 
@@ -13,19 +13,25 @@ def _graph(content: bytes) -> LadderGraph:
 
 
 def expected_output(case: Case) -> str:
+    """Return the right output of a case, from the independent solver."""
     lines = case.input.decode().splitlines(keepends=True)
     if case.group.program == "doladder.py":
         order: Order = "stack" if "--stack" in case.group.args else "queue"
-        return "".join(dialogue(_graph(case.files[WORDS]), lines, True, order))
+        return "".join(dialogue(_graph(case.files[WORDS]), lines, echo=True, order=order))
+    return _probe_output(case, lines)
+
+
+def _probe_output(case: Case, lines: list[str]) -> str:
+    """Return what probes/call_methods.py prints for these commands, given a right Ladder."""
     graphs: dict[str, LadderGraph] = {}
-    latest: dict[str, list[str] | None] = {}
+    latest: dict[str, list[str] | None] = {}  # the ladder of each object's latest find
     output, name = [], ""
     for line in filter(None, map(str.strip, lines)):
         match line.lower().split():
             case ["new", name]:
                 latest[name] = None
             case ["use", name]:
-                pass
+                pass  # the pattern has set `name`
             case ["load", file]:
                 graphs[name] = _graph(case.files[f"case.{file}"])
             case ["find", start, goal]:

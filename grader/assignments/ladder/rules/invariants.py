@@ -28,7 +28,11 @@ OFTEN = 4  # a search that marks words late may queue one of a small puzzle two 
 def judged(
     search: FollowedSearch, recording: Recording, span: range, printed: Sequence[str] | None
 ) -> FollowedSearch:
-    """The search with its moves and the first wrong one. `printed` is None if it did not end."""
+    """Return the search with its moves and its first wrong move filled in.
+
+    `span` is the events of the call of find. `printed` is the ladder that the program gave: empty
+    if it found none, and None if it did not end.
+    """
     links = searches.link_moves(recording, span, search.graph.words, "ancestor")
     queue = searches.find_queue(recording, span, (search.start, search.goal))
     interpretations = []
@@ -42,8 +46,9 @@ def judged(
     # The fairest interpretation is the one under which the search keeps to the rules for longest.
     best = max(interpretations, key=lambda interpretation: interpretation.keeps_to_rules_until())
     causes = best.causes_of(printed)
-    if printed is None or list(printed[:1]) not in ([], [search.start]):
-        causes += _stale_ancestor(next(version for version in queue if version.items), recording)
+    if printed is None or (printed and printed[0] != search.start):
+        first_filled = next(version for version in queue if version.items)
+        causes += _stale_ancestor(first_filled, recording)
     wrong = min(causes, default=None)
     if wrong:
         wrong = wrong._replace(text=f"The first wrong step: {wrong.text}")
@@ -51,7 +56,7 @@ def judged(
 
 
 def _stale_ancestor(queue: Thing, recording: Recording) -> Iterator[WrongMove]:
-    """The first node is queued with an ancestor that an earlier search gave it."""
+    """Yield a wrong move if the first queued node keeps an ancestor from an earlier search."""
     node = queue.items[0]
     if not isinstance(node, Thing):
         return
@@ -66,17 +71,27 @@ def _stale_ancestor(queue: Thing, recording: Recording) -> Iterator[WrongMove]:
 def _begins_with_letters(
     search: FollowedSearch, recording: Recording, span: range
 ) -> WrongMove | None:
-    """A queue cannot be followed if it was filled with the letters of an end, but that is plain."""
+    """Return a wrong move if a deque began with the letters of the start or of the goal.
+
+    Such a queue cannot be followed, but the mistake is plain without that.
+    """
     for number in list(recording.histories):
-        for first in itertools.islice(recording.versions(number, span), 1):
-            if first.kind == "deque" and first.items in (list(search.start), list(search.goal)):
-                text = f"The first wrong step: the queue begins as {describe(first)}, with no word."
-                return WrongMove(first.at, text).on_its_line(recording)
+        first = next(iter(recording.versions(number, span)), None)
+        if first is None or first.kind != "deque":
+            continue
+        if first.items in (list(search.start), list(search.goal)):
+            text = f"The first wrong step: the queue begins as {describe(first)}, with no word."
+            return WrongMove(first.at, text).on_its_line(recording)
     return None
 
 
 class _Interpretation:
-    """One way to read the moves. With `looks_first`, a word is scanned from before it is taken."""
+    """One way to read a search's moves, with the rules that they can be held to.
+
+    A word's turn is the events during which its neighbours are sought. It begins when the word is
+    taken. With `looks_first` it ends then, as in a search that looks at the front word and removes
+    it afterward.
+    """
 
     def __init__(
         self, search: FollowedSearch, recording: Recording, span: range, looks_first: bool
@@ -84,24 +99,26 @@ class _Interpretation:
         self.search, self._recording, self._span = search, recording, span
         self._neighbours = search.graph.neighbours
         self._queued = [move for move in search.moves if move.action != "link"]
-        self._origin = self._queued[0].word
+        self._origin = self._queued[0].word  # the end that the search began from
         self._target = search.start if self._origin != search.start else search.goal
         self._depth = distances(self._origin, self._neighbours)
+        # The event at which each word was first queued.
         self._added = {m.word: m.at for m in reversed(self._queued) if m.action == "add"}
         takes = [move for move in self._queued if move.action == "take"]
         bounds = [self._queued[0].at, *(move.at for move in takes), span.stop - 1]
         times = itertools.pairwise(bounds if looks_first else bounds[1:])
         # Each word that was taken, and the events during which its neighbours were sought.
         self._turns = [(m.word, range(a, b + 1)) for m, (a, b) in zip(takes, times, strict=False)]
+        # Whether the recording is complete, and the queue is empty at its end.
         self._is_whole = not recording.is_cut and self._waiting(span.stop) == []
 
     def keeps_to_rules_until(self) -> tuple[float, int]:
-        """The event of the first broken rule, and, to settle ties, how few are broken."""
+        """Return the event of the first broken rule and, for ties, minus how many are broken."""
         broken = [*self._strangers(), *self._skipped(self._turns[:-1]), *self._out_of_turn()]
         return min((wrong.at for wrong in broken), default=float("inf")), -len(broken)
 
     def causes_of(self, printed: Sequence[str] | None) -> list[WrongMove]:
-        """The wrong steps that can explain this answer."""
+        """Return the wrong steps that can explain this answer."""
         shortest = self._depth.get(self._target)
         if printed is None:
             return [*self._cycle(), *self._queued_for_ever(), *self._wrong_links()]
@@ -116,15 +133,20 @@ class _Interpretation:
         return list(self._wrong_links()) if len(printed) <= shortest else []
 
     def _waiting(self, at: int) -> list[str]:
+        """Return the words that are in the queue just before an event."""
         waiting: list[str] = []
         for move in (move for move in self._queued if move.at < at):
-            waiting.append(move.word) if move.action == "add" else waiting.remove(move.word)
+            if move.action == "add":
+                waiting.append(move.word)
+            else:
+                waiting.remove(move.word)
         return waiting
 
     def _at_its_line(self, at: int, text: str) -> WrongMove:
         return WrongMove(at, text).on_its_line(self._recording)
 
     def _strangers(self) -> Iterator[WrongMove]:
+        """Yield a wrong move for each word first queued in a turn, but not as a neighbour."""
         for word, turn in self._turns:
             for other, at in self._added.items():
                 if at in turn[1:] and other not in self._neighbours(word):
@@ -134,7 +156,10 @@ class _Interpretation:
     def _skipped(
         self, turns: Sequence[tuple[str, range]], ignored: Collection[str] = ()
     ) -> Iterator[WrongMove]:
-        """Neighbours that were not queued in time. The goal need not be, as a search may stop."""
+        """Yield a wrong move for each neighbour that was not queued by the end of a turn.
+
+        The target need not be queued, since a search may stop on seeing it.
+        """
         for word, turn in turns:
             for other in self._neighbours(word):
                 is_late = self._added.get(other, turn.stop) >= turn.stop
@@ -142,24 +167,27 @@ class _Interpretation:
                     yield self._passed_over(word, other, turn)
 
     def _passed_over(self, word: str, other: str, turn: range) -> WrongMove:
+        """Return the wrong move of not queueing `other` in the turn of `word`."""
         how = "was not queued" if other in self._added else "was never queued"
         text = f"after taking {word}, {other} {how}, though it is one letter away."
         events = self._recording.events[turn.start : turn.stop]
         if turning := _turned_away(events, word, other):
-            return WrongMove(turning[0].at, f"{text} {turning[1]}", has_line=True)
+            event, introduction = turning
+            return WrongMove(event.at, f"{text} {introduction}", has_line=True)
         return WrongMove(turn[-1], text)
 
     def _out_of_turn(self) -> Iterator[WrongMove]:
-        queued_at = {self._origin: 0}  # how many steps from the origin, by this search's own way
+        """Yield a wrong move for each word taken while one nearer to the origin is waiting."""
+        steps_to = {self._origin: 0}  # how many steps from the origin, by this search's own way
         for word, turn in self._turns:
             for other, at in self._added.items():
                 if at in turn[1:]:
-                    queued_at.setdefault(other, queued_at.get(word, 0) + 1)
+                    steps_to.setdefault(other, steps_to.get(word, 0) + 1)
         for move in (move for move in self._queued if move.action == "take"):
             waiting = self._waiting(move.at)
-            nearest = min(waiting, key=lambda word: queued_at.get(word, 0), default=move.word)
-            is_new = not any(m[1:3] == ("take", nearest) for m in self._queued if m.at < move.at)
-            if is_new and queued_at.get(nearest, 0) < queued_at.get(move.word, 0):
+            nearest = min(waiting, key=lambda word: steps_to.get(word, 0), default=move.word)
+            taken = {m.word for m in self._queued if m.action == "take" and m.at < move.at}
+            if nearest not in taken and steps_to.get(nearest, 0) < steps_to.get(move.word, 0):
                 text = f"{move.word} is taken while {nearest}, which is nearer to {self._origin}"
                 yield self._at_its_line(move.at, f"{text}, is still waiting.")
 
@@ -173,13 +201,18 @@ class _Interpretation:
             yield wrong.on_its_line(self._recording)
 
     def _queued_for_ever(self) -> Iterator[WrongMove]:
+        """Yield a wrong move for each word queued too often, if the recording was cut short."""
+        if not self._recording.is_cut:
+            return
         adds = [move for move in self._queued if move.action == "add"]
-        for word in self._added if self._recording.is_cut else ():
-            if len(times := [move.at for move in adds if move.word == word]) > OFTEN:
+        for word in self._added:
+            times = [move.at for move in adds if move.word == word]
+            if len(times) > OFTEN:
                 text = f"{word} is queued a second time, and then again and again."
                 yield self._at_its_line(times[1], text)
 
     def _why_not_found(self) -> Iterator[WrongMove]:
+        """Yield the wrong moves that can explain why a ladder that exists was not found."""
         target, end = self._target, self._span[-1]
         missed = [(word, turn) for word, turn in self._turns if target in self._neighbours(word)]
         if target in self._added:
@@ -188,7 +221,8 @@ class _Interpretation:
                 text = f"{target} is queued and taken, but the answer is that there is no path."
                 yield WrongMove(taken[0].start, text)
         elif missed:
-            yield self._passed_over(missed[0][0], target, missed[0][1])
+            word, turn = missed[0]
+            yield self._passed_over(word, target, turn)
         elif self._is_whole:
             yield from self._skipped(self._turns, ignored=self._added)
         elif waiting := self._waiting(end + 1):
@@ -197,7 +231,7 @@ class _Interpretation:
 
 
 def _turned_away(events: Sequence[Event], word: str, other: str) -> tuple[Event, str] | None:
-    """Where a scan from one word decided against another, and a sentence to introduce that line."""
+    """Return the event at which `word`'s scan rejected `other`, and a sentence to lead to it."""
     if any(event.follows_gap for event in events[1:]):
         return None
     calls = {e.call for e in events if e.kind == "call" and {word, other} <= _words(e)}
@@ -205,6 +239,13 @@ def _turned_away(events: Sequence[Event], word: str, other: str) -> tuple[Event,
         if event.kind == "return" and event.call in calls and event.value in (False, None):
             said = f"Asked about the two, {event.function} returned {describe(event.value)}:"
             return (event, said) if re.fullmatch(r"\w+", event.function) else None
+    if furthest := _furthest_line(events, other):
+        return furthest, f"For {other}, the loop got no further than this line:"
+    return None
+
+
+def _furthest_line(events: Sequence[Event], other: str) -> Event | None:
+    """Return the furthest line that a loop reached while its variable held the word `other`."""
     lines = [event for event in events if event.kind == "line"]
     for before, event in _successive(lines):
         names = [name for name in event.variables if _holds(event, name) == other]
@@ -213,13 +254,12 @@ def _turned_away(events: Sequence[Event], word: str, other: str) -> tuple[Event,
             turn = list(itertools.takewhile(lambda e: _holds(e, name) == other, later))  # noqa: B023
             # A turn ends at the loop's head, which is about to fetch the next item.
             if tried := [e for e in turn if e.line != before.line]:
-                furthest = max(tried, key=lambda e: e.line)
-                return furthest, f"For {other}, the loop got no further than this line:"
+                return max(tried, key=lambda e: e.line)
     return None
 
 
 def _successive(lines: Sequence[Event]) -> Iterator[tuple[Event, Event]]:
-    """Each line, after the one before it in the same call."""
+    """Yield (previous, line) for each line that has a previous one in the same call."""
     latest: dict[int, Event] = {}
     for event in lines:
         if event.call in latest:
@@ -228,8 +268,10 @@ def _successive(lines: Sequence[Event]) -> Iterator[tuple[Event, Event]]:
 
 
 def _holds(event: Event, name: str) -> str | None:
+    """Return the word that a variable holds at an event, if it holds one."""
     return word_of(event.variables.get(name))
 
 
 def _words(event: Event) -> set[str | None]:
+    """Return the words that an event's variables hold."""
     return set(map(word_of, event.variables.values()))

@@ -1,4 +1,4 @@
-"""Word lists for the recipes, and how wrong searches fare on them. Never goes to students."""
+"""Make word lists for the recipes, and try wrong searches on them. Never goes to students."""
 
 import operator
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ Pair = tuple[str, str]
 
 
 def random_chain(rng: StableRandom, length: int) -> list[str]:
-    """Made-up words in which each is one letter from the next, and from no other."""
+    """Return made-up words, each one letter from those beside it in the chain and no other."""
     chain = [rng.word(ascii_lowercase, WORD_LENGTH)]
     positions = rng.shuffled(range(WORD_LENGTH))
     while len(chain) < length:
@@ -32,13 +32,13 @@ def random_chain(rng: StableRandom, length: int) -> list[str]:
 
 
 def chain_list(rng: StableRandom, chain: list[str]) -> list[str]:
-    """A chain in an order that makes the first and the last listed word necessary."""
+    """Return a chain's words shuffled, so that its ladder needs the first and the last listed."""
     first, last, *others = rng.shuffled(chain[1:-1])
     return [first, *rng.shuffled([*others, chain[0], chain[-1]]), last]
 
 
 def real_words(rng: StableRandom, lists: WordLists, count: int) -> list[str]:
-    """Common words that ladders join."""
+    """Return `count` common words, all joined to each other by ladders."""
     while True:
         near = distances(rng.pick(list(lists.common.words)), lists.common.neighbours)
         if len(near) >= count:
@@ -46,23 +46,27 @@ def real_words(rng: StableRandom, lists: WordLists, count: int) -> list[str]:
 
 
 def dense_words(rng: StableRandom, lists: WordLists) -> list[str]:
+    """Return made-up words of only three different letters, so that many are neighbours."""
     return lists.made_up(rng, ["a", "z", rng.pick("bcdefgh")], [WORD_LENGTH], 70)
 
 
 def random_pair(rng: StableRandom, words: Sequence[str]) -> Pair:
+    """Return two of the words, which may be the same one twice."""
     return rng.pick(words), rng.pick(words)
 
 
 def differences(pair: Pair) -> int:
+    """Count the places at which the two words differ."""
     return sum(map(operator.ne, *pair))
 
 
 def walk(words: Sequence[str], pair: Pair, order: Order) -> list[str]:
+    """Return the ladder that a search in this order finds, or an empty list."""
     return trace_search(*pair, LadderGraph(words).neighbours, order).path() or []
 
 
 def fools_a_stack(words: Sequence[str], pair: Pair) -> bool:
-    """Is a stack's ladder longer than a queue's, in either scan order and direction?"""
+    """Say whether a stack's ladder is longer than a queue's, in any scan order and direction."""
     ways = [(scan, ends) for scan in (words, words[::-1]) for ends in (pair, (pair[1], pair[0]))]
     shortest = len(walk(words, pair, "queue"))
     orders: tuple[Order, ...] = ("stack", "dfs")
@@ -70,11 +74,12 @@ def fools_a_stack(words: Sequence[str], pair: Pair) -> bool:
 
 
 def greedy_length(words: Sequence[str], pair: Pair) -> int:
-    """The words in a best-first search's ladder, or 0 if it finds none."""
+    """Return the number of words in a best-first search's ladder, or 0 if it finds none."""
     start, goal = pair
     graph, lengths, waiting = LadderGraph(words), {start: 1}, [start]
     while waiting and goal not in lengths:
-        waiting.remove(word := min(waiting, key=lambda other: differences((other, goal))))
+        word = min(waiting, key=lambda other: differences((other, goal)))
+        waiting.remove(word)
         new = [other for other in graph.neighbours(word) if other not in lengths]
         lengths |= dict.fromkeys(new, lengths[word] + 1)
         waiting += new

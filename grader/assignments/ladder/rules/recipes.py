@@ -1,4 +1,8 @@
-"""Recipes for the hidden cases. This file never goes to students."""
+"""Recipes for the hidden cases. This file never goes to students.
+
+A recipe that returns None is tried again. Any change in the order or number of its random draws
+changes the case that a seed gives.
+"""
 
 import functools
 import itertools
@@ -34,30 +38,33 @@ from .recipe_lists import (
 )
 from .transcript import WORD_LENGTH, queries_text
 
-MOST_SCANS = 100  # of Knuth's list in a required case, in any direction and scan order
+MOST_SCANS = 100  # of Knuth's list that a required case needs, in any direction and scan order
 FAST_QUERIES = 200
 FAST_WORDS = 20_000
-DETOURS = 8
+DETOURS = 8  # pairs in the case that tells a stack from a queue
 WIDE_SEARCH = 1000  # words that the wide case takes from the queue, at the least
-TAIL = 60
+TAIL = 60  # words in each of the wide case's two tails
 
 
 def _case(words: Sequence[str], *pairs: Pair) -> CaseFiles:
+    """Return the files of a case that asks doladder.py about these pairs, on this word list."""
     return {".in": queries_text(pairs), ".words": as_lines(words)}
 
 
 def _one_chain(length: int, rng: StableRandom, lists: WordLists) -> CaseFiles:
+    """Draw a list that is a single chain, and ask for the ladder between its ends."""
     chain = random_chain(rng, length)
     return _case(chain_list(rng, chain) if length > 3 else chain, (chain[0], chain[-1]))
 
 
 def _no_final_newline(rng: StableRandom, lists: WordLists) -> CaseFiles:
+    """Draw a chain whose word file has no newline after its last word."""
     files = _one_chain(6, rng, lists)
     return files | {".words": files[".words"].rstrip()}
 
 
 def _knuth_format(rng: StableRandom, lists: WordLists) -> CaseFiles:
-    """Comments and marks, and a longer word that would be a short cut if it were cut down."""
+    """Draw a list with a comment, marks, and a long word that is a short cut if cut down."""
     a, b, c, d, e = rng.sample(ascii_lowercase, WORD_LENGTH)
     chain = [f"{head}{c}{d}{e}" for head in (a + a, a + c, d + c, d + b, b + b)]
     short_cut = f"{a}{b}{c}{d}{e}"
@@ -68,6 +75,7 @@ def _knuth_format(rng: StableRandom, lists: WordLists) -> CaseFiles:
 
 
 def _real(rng: StableRandom, lists: WordLists) -> CaseFiles | None:
+    """Draw English words with a ladder of five or more that is not in alphabetical order."""
     words = real_words(rng, lists, 80)
     pair = random_pair(rng, words)
     path = walk(words, pair, "queue")
@@ -75,6 +83,7 @@ def _real(rng: StableRandom, lists: WordLists) -> CaseFiles | None:
 
 
 def _ties(rng: StableRandom, lists: WordLists) -> CaseFiles | None:
+    """Draw a pair that has several shortest ladders, and for which a stack finds a longer one."""
     words = dense_words(rng, lists) if rng.between(0, 1) else real_words(rng, lists, 90)
     pair = random_pair(rng, words)
     has_ties = walk(words, pair, "queue") != walk(words[::-1], pair, "queue")
@@ -82,7 +91,10 @@ def _ties(rng: StableRandom, lists: WordLists) -> CaseFiles | None:
 
 
 def _detour(rng: StableRandom, lists: WordLists) -> CaseFiles | None:
-    """Every shortest ladder spoils a letter that matches the goal, and greed goes astray."""
+    """Draw a pair whose every shortest ladder spoils a letter that matches the goal.
+
+    A greedy depth-first search must find a longer ladder, too.
+    """
     words = dense_words(rng, lists)
     start, goal = pair = random_pair(rng, words)
     graph, shortest = LadderGraph(words), len(walk(words, pair, "queue"))
@@ -101,7 +113,10 @@ def _detour(rng: StableRandom, lists: WordLists) -> CaseFiles | None:
 
 
 def _lure(backward: bool, rng: StableRandom, lists: WordLists) -> CaseFiles | None:
-    """Always going on from the word most like the far end gives a longer ladder."""
+    """Draw a pair for which going on from the word most like the goal gives a longer ladder.
+
+    With `backward` the ends are swapped, to catch a search that begins at the goal.
+    """
     words = dense_words(rng, lists)
     start, goal = pair = random_pair(rng, words)
     shortest = len(walk(words, pair, "queue"))
@@ -111,49 +126,54 @@ def _lure(backward: bool, rng: StableRandom, lists: WordLists) -> CaseFiles | No
 
 
 def _familiar(pair: Pair, rng: StableRandom, lists: WordLists) -> CaseFiles:
-    """A well-known pair on another list, so that a remembered answer is wrong."""
+    """Draw a new list for a well-known pair, so that a remembered answer is wrong."""
     word, goal = pair
     words = [word]
     for at in rng.shuffled(range(WORD_LENGTH)):
-        words.append(word := word[:at] + goal[at] + word[at + 1 :])
+        word = word[:at] + goal[at] + word[at + 1 :]
+        words.append(word)
     return _case(rng.shuffled(dict.fromkeys(words)), pair)
 
 
 def _broken_chain(gap: int, rng: StableRandom, lists: WordLists) -> CaseFiles:
+    """Draw a chain without its word at index `gap`, so that no ladder joins its ends."""
     chain = random_chain(rng, 7)
     return _case(rng.shuffled(chain[:gap] + chain[gap + 1 :]), (chain[0], chain[-1]))
 
 
 def _islands(rng: StableRandom, lists: WordLists) -> CaseFiles | None:
+    """Draw two groups of English words, and a pair that no ladder joins."""
     ours, theirs = real_words(rng, lists, 40), real_words(rng, lists, 40)
     words, pair = rng.shuffled(dict.fromkeys(ours + theirs)), (ours[0], theirs[0])
     return None if walk(words, pair, "queue") else _case(words, pair)
 
 
 def _unlisted(kept: slice, length: int, rng: StableRandom, lists: WordLists) -> CaseFiles:
+    """Ask for the ends of a chain, of which only the `kept` part is in the list."""
     chain = random_chain(rng, length)
     return _case(rng.shuffled([*chain[kept], *random_chain(rng, 2)]), (chain[0], chain[-1]))
 
 
 def _same(place: int, rng: StableRandom, lists: WordLists) -> CaseFiles:
-    """The same word twice: with neighbours, alone in the list, or unlisted."""
+    """Ask for a ladder from a word to itself.
+
+    The word has neighbours if `place` is 1, is listed but has none if 3, and is unlisted if 4.
+    """
     words = [*random_chain(rng, 3), *random_chain(rng, 1), *random_chain(rng, 1)]
     return _case(words[:-1], (words[place], words[place]))
 
 
 def _there_and_back(rng: StableRandom, lists: WordLists) -> CaseFiles:
+    """Ask many queries of one chain, so that anything left over from an earlier one shows."""
     chain = random_chain(rng, 8)
-    there, back, lost = (
-        (chain[0], chain[-1]),
-        (chain[-1], chain[0]),
-        (chain[0], random_chain(rng, 1)[0]),
-    )
+    there, back = (chain[0], chain[-1]), (chain[-1], chain[0])
+    lost = (chain[0], random_chain(rng, 1)[0])
     inner = (chain[3], chain[5]), (chain[4], chain[4]), (chain[5], chain[1])
     return _case(chain_list(rng, chain), there, there, back, lost, there, *inner)
 
 
 def _passing_visitor(rng: StableRandom, lists: WordLists) -> CaseFiles:
-    """An unlisted end that would bridge a gap if its node stayed."""
+    """Draw queries with an unlisted end, which would bridge a gap if its node stayed."""
     chain = random_chain(rng, 7)
     first, bridge, last = chain[0], chain[3], chain[-1]
     pairs = [(first, bridge), (first, last), (bridge, last), (last, first), (first, bridge)]
@@ -161,30 +181,32 @@ def _passing_visitor(rng: StableRandom, lists: WordLists) -> CaseFiles:
 
 
 def _mixed(rng: StableRandom, lists: WordLists) -> CaseFiles:
+    """Draw 25 queries on a dense list, from which a few of the possible ends are left out."""
     words = dense_words(rng, lists)
     return _case(words[:-8], *(random_pair(rng, words) for _ in range(25)))
 
 
 def _finds(rng: StableRandom, lists: WordLists) -> CaseFiles | None:
-    """A new object for each find, so that this group does not depend on later milestones."""
+    """Draw a script of finds, each on a new object so that no later milestone is needed."""
     chain = random_chain(rng, 9)
     words = rng.shuffled(chain[:4] + chain[5:]) + real_words(rng, lists, 12)
     pairs = [(chain[a], chain[b]) for a, b in ((0, 1), (0, 3), (8, 5), (3, 5), (0, 8))]
-    pairs += [
-        pair for pair in (random_pair(rng, words[8:]) for _ in range(5)) if pair[0] != pair[1]
-    ]
+    drawn = [random_pair(rng, words[8:]) for _ in range(5)]
+    pairs += [(start, goal) for start, goal in drawn if start != goal]
     script = (f"new l{n}\nload words\nfind {a} {b}" for n, (a, b) in enumerate(pairs))
     return {".in": as_lines(script), ".words": as_lines(words)}
 
 
 def _one_apart(rng: StableRandom, lists: WordLists) -> CaseFiles:
-    """Pairs that differ at each position and at each two, and others that only look close."""
+    """Draw pairs that differ at each position and at each two, and some that only look close."""
     places = range(WORD_LENGTH)
     pairs = []
     for changed in (*itertools.combinations(places, 1), *itertools.combinations(places, 2)):
         letters = rng.sample(ascii_lowercase, 2 * WORD_LENGTH)
-        other = (letters[at + WORD_LENGTH * (at in changed)] for at in places)
-        pairs.append(("".join(letters[:WORD_LENGTH]), "".join(other)))
+        old, new = letters[:WORD_LENGTH], letters[WORD_LENGTH:]
+        other = (new[at] if at in changed else old[at] for at in places)
+        pairs.append(("".join(old), "".join(other)))
+    # In these patterns, each digit stands for a drawn letter.
     for alike in ("01234 10234", "01234 12345", "00111 01111", "00000 00100", "01100 00011"):
         letters = rng.sample(ascii_lowercase, 6)
         first, second = ("".join(letters[int(n)] for n in word) for word in alike.split())
@@ -194,14 +216,18 @@ def _one_apart(rng: StableRandom, lists: WordLists) -> CaseFiles:
 
 
 def _wide(rng: StableRandom, lists: WordLists) -> CaseFiles | None:
-    """Two long tails, on opposite corners of a block that a search from either must exhaust."""
+    """Draw a block of words with two long tails, and ask for the ladder between their ends.
+
+    The tails are on opposite corners, so a search from either end must exhaust the block.
+    """
     letters = rng.sample("bcdfghjklmnpqrvwxz", 4)
     words = dict.fromkeys(map("".join, itertools.product(letters, repeat=WORD_LENGTH)))
     others = [letter for letter in ascii_lowercase if letter not in letters]
     ends = []
     for corner in letters[:2]:
-        # The first step stays beside the corner's column; the rest touch only the one before.
-        words[end := rng.pick(others) + corner * (WORD_LENGTH - 1)] = None
+        # A tail's first word touches the block. Each later word touches only the one before it.
+        end = rng.pick(others) + corner * (WORD_LENGTH - 1)
+        words[end] = None
         for at in range(1, TAIL):
             place = at % WORD_LENGTH
             steps = (end[:place] + new + end[place + 1 :] for new in rng.shuffled(others))
@@ -217,7 +243,10 @@ def _wide(rng: StableRandom, lists: WordLists) -> CaseFiles | None:
 
 
 def _reloaded(rng: StableRandom, lists: WordLists) -> CaseFiles:
-    """Each list joins the ends of one chain only, so anything kept from the other shows."""
+    """Draw a script that loads two lists in turn.
+
+    Each list joins the ends of one chain only, so anything kept from the other list shows.
+    """
     one, two = random_chain(rng, 5), random_chain(rng, 5)
     both = f"find {one[0]} {one[-1]}; print; find {two[0]} {two[-1]}; print"
     script = (
@@ -231,6 +260,8 @@ def _reloaded(rng: StableRandom, lists: WordLists) -> CaseFiles:
     }
 
 
+# Scripts for the probe. {0} to {3} are a chain of words, and {4} is joined to none of them.
+# words2 lacks {2}, so that it has no ladder from {0} to {3}.
 _SCRIPTS = {
     "print": "print; load words; print; find {0} {3}; print; print; find {0} {4}; print; "
     "find {2} {1}; find {3} {0}; print; find {1} {1}; print",
@@ -243,6 +274,7 @@ _SCRIPTS = {
 
 
 def _methods(script: str, rng: StableRandom, lists: WordLists) -> CaseFiles:
+    """Fill in one of the scripts above with drawn words."""
     chain = random_chain(rng, 6)
     words = [*chain[:4], chain[5]]
     return {
@@ -253,6 +285,7 @@ def _methods(script: str, rng: StableRandom, lists: WordLists) -> CaseFiles:
 
 
 def _on_knuth(connected: bool, rng: StableRandom, lists: WordLists) -> CaseFiles | None:
+    """Draw a pair from Knuth's list, joined or not, that needs at most MOST_SCANS scans."""
     graph = lists.knuth
     start = rng.pick(list(graph.words))
     near = distances(start, graph.neighbours)
@@ -267,6 +300,7 @@ def _on_knuth(connected: bool, rng: StableRandom, lists: WordLists) -> CaseFiles
 
 
 def _detours(rng: StableRandom, lists: WordLists) -> CaseFiles | None:
+    """Draw pairs for `check_wandering`: each has a direct ladder, which a stack misses."""
     words = dense_words(rng, lists) + lists.made_up(rng, "az", [WORD_LENGTH], 20)
     words = list(dict.fromkeys(words))
     drawn = dict.fromkeys(random_pair(rng, words) for _ in range(60))
@@ -276,6 +310,7 @@ def _detours(rng: StableRandom, lists: WordLists) -> CaseFiles | None:
 
 
 def _many_on_knuth(rng: StableRandom, lists: WordLists) -> CaseFiles:
+    """Draw many pairs from Knuth's list, avoiding those whose ladders show a blocked word."""
     words = list(lists.knuth.words)
     pairs: list[Pair] = []
 
@@ -291,7 +326,7 @@ def _many_on_knuth(rng: StableRandom, lists: WordLists) -> CaseFiles:
 
 
 def _many_words(rng: StableRandom, lists: WordLists) -> CaseFiles:
-    """So many words that no way of comparing all pairs comes near the limit."""
+    """Draw so many words that no way of comparing all pairs can finish within the limit."""
     letters = rng.sample(ascii_lowercase, 14)
     words = lists.made_up(rng, letters, [WORD_LENGTH], 2 * FAST_WORDS)[:FAST_WORDS]
     return _case(words, *(random_pair(rng, words) for _ in range(6)))

@@ -1,51 +1,81 @@
-"""The probe's script as Python, for the student to paste. The shortest guesses come first."""
+"""Turn a failed script of the probe into Python that the student can paste."""
 
 import json
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ladderkit.rules import Calls, Case, first_difference, output_lines, probe_lines
 
 _CLASSES = {"--stack": ("stack_ladder", "StackLadder"), "--fast": ("fast_ladder", "FastLadder")}
 
 
+class _Step(NamedTuple):
+    """A command of the script, as a line of Python."""
+
+    owner: str  # the name of the object that it makes or calls
+    command: str
+    python: str
+
+
 def as_call(command: str) -> str:
+    """Return a command as a call: `find cold warm` becomes `find("cold", "warm")`."""
     name, *words = command.split()
     return f"{name}({', '.join(map(json.dumps, words))})"
 
 
 def repeat(case: Case, lines: list[str]) -> Iterator[Calls]:
+    """Yield guesses at Python that repeats the first wrong answer in `lines`, shortest first."""
     expected = output_lines(case.expected)
     at = first_difference(expected, lines)
     if case.group.check != "methods" or at == len(expected):
         return
     module, kind = _CLASSES.get("".join(case.group.args), ("ladder", "Ladder"))
-    name, asked = "ladder", 0
-    done = [(name, "new", f"{name} = {kind}()")]  # an object, a command, and its Python
-    for line in filter(str.strip, case.input.decode().splitlines()):
-        command, *args = line.lower().split()
-        if command in ("new", "use"):
-            name = args[0]
-            done += [(name, command, f"{name} = {kind}()")] * (command == "new")
-        elif command == "load":
-            done.append((name, command, f'{name}.load("cases/{case.name}.{args[0]}")'))
-        elif (asked := asked + 1) > at:
-            break
-        elif command == "find":
-            done.append((name, command, f"found = {name}.{as_call(line)}"))
+    done, name, line = _steps_before(case, kind, at)
+    command = line.lower().split()[0]
     call = f"{name}.{as_call(line)}"
     last = f"print(repr({call}))" if command == "find" else call
-    own = [step for step in done if step[0] == name]
-    # The right answer depends only on the latest load and, for print, the latest find.
-    latest = {step[1]: number for number, step in enumerate(own)}
-    needed = [latest.get(k) for k in ("new", "load", "find" * (command == "print"))]
-    spare = [number for number in range(len(own)) if number not in needed]
-    ways = [
-        [own[n] for n in range(len(own)) if n in (*needed, extra)] for extra in (-1, *spare[::-1])
-    ]
+    own = [step for step in done if step.owner == name]
+    selections = _short_selections(own, command)
     due = probe_lines.split(expected[at])[1]
     imported = f"from {module} import {kind}"
-    for steps in (*ways, own, done):
-        yield Calls([imported, *(step[2] for step in steps)], last, due)
+    for steps in (*selections, own, done):
+        yield Calls([imported, *(step.python for step in steps)], last, due)
     if command == "print":
         twice = f"{due} / {due}" if due else ""
-        yield Calls([imported, *(step[2] for step in ways[0])], f"{call}; {call}", twice)
+        yield Calls([imported, *(step.python for step in selections[0])], f"{call}; {call}", twice)
+
+
+def _steps_before(case: Case, kind: str, at: int) -> tuple[list[_Step], str, str]:
+    """Return the steps before the answer at index `at`, the object asked, and the line that asks.
+
+    `kind` is the name of the class. Earlier prints are left out, as only the last line may print.
+    """
+    name, answered = "ladder", 0
+    done = [_Step(name, "new", f"{name} = {kind}()")]
+    for line in filter(str.strip, case.input.decode().splitlines()):
+        command, *args = line.lower().split()
+        if command == "new":
+            name = args[0]
+            done.append(_Step(name, command, f"{name} = {kind}()"))
+        elif command == "use":
+            name = args[0]
+        elif command == "load":
+            done.append(_Step(name, command, f'{name}.load("cases/{case.name}.{args[0]}")'))
+        elif answered == at:
+            break
+        else:
+            answered += 1
+            if command == "find":
+                done.append(_Step(name, command, f"found = {name}.{as_call(line)}"))
+    return done, name, line
+
+
+def _short_selections(steps: list[_Step], command: str) -> list[list[_Step]]:
+    """Return just the steps that the command's answer needs, and then those with each other one."""
+    # The right answer depends only on the latest load and, for print, the latest find.
+    matters = ("new", "load", "find") if command == "print" else ("new", "load")
+    latest = {step.command: number for number, step in enumerate(steps)}
+    needed = {latest[name] for name in matters if name in latest}
+    choices = [needed]
+    choices += [needed | {extra} for extra in reversed(range(len(steps))) if extra not in needed]
+    return [[steps[number] for number in sorted(chosen)] for chosen in choices]

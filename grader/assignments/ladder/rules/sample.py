@@ -1,4 +1,4 @@
-"""The sample executable: doladder.py's output, from the independent solver."""
+"""Run the student's sample.py, which gives doladder.py's output by the independent solver."""
 
 import argparse
 import sys
@@ -27,7 +27,10 @@ def dialogue(
     order: Order = "queue",
     steps: bool = False,
 ) -> Iterator[str]:
-    """The output, piece by piece, so that a prompt comes before its line is read."""
+    """Yield the output piece by piece, so that a prompt comes before its line is read.
+
+    With `echo`, each pair is shown after its prompt, as if it had been typed there.
+    """
     typed = iter(lines)
     waiting: list[str] = []
     while True:
@@ -45,13 +48,15 @@ def dialogue(
 
 
 def main(arguments: list[str], write: Callable[[str], None]) -> None:
+    """Run sample.py with these arguments, and pass its output to `write`."""
     parser = argparse.ArgumentParser("python sample.py", USAGE.removeprefix("usage: "))
     parser.add_argument("file", nargs="?", metavar="WORDFILE")
     parser.add_argument("pairs", nargs="?", type=Path, metavar="PAIRS")
     for flag in ("--stack", "--fast", "--steps"):
         parser.add_argument(flag, action="store_true")
     given = parser.parse_intermixed_args(arguments)
-    echo, lines = given.pairs or not sys.stdin.isatty(), typed_lines()
+    echo = given.pairs is not None or not sys.stdin.isatty()
+    lines = typed_lines()
     if given.pairs:
         lines = iter(decode(given.pairs.read_bytes(), str(given.pairs)).splitlines(keepends=True))
     if (path := given.file) is None:

@@ -1,4 +1,4 @@
-"""Small random ladder puzzles, for finding a counterexample."""
+"""Make small random ladder puzzles, among which a counterexample is sought."""
 
 from dataclasses import replace
 from string import ascii_lowercase
@@ -34,7 +34,11 @@ _ENGLISH_GRAPH = LadderGraph(ENGLISH)
 
 
 def random_trial(rng: StableRandom, number: int) -> Trial:
-    """Words of which many are neighbours, and two more that only the ends can be."""
+    """Return a list in which many words are neighbours, and pairs to join.
+
+    Two more words are drawn than are listed, so that an end may be unlisted. The trial grows with
+    `number`.
+    """
     count = min(3 + number, MOST_WORDS)
     is_english = number % 4 != 3  # made-up words are denser, and have more of a and z
     if is_english:
@@ -50,6 +54,7 @@ def random_trial(rng: StableRandom, number: int) -> Trial:
 
 
 def as_case(trial: Trial, group: Group) -> Case | None:
+    """Return the trial as a case of the group, or None if it has no words."""
     if not trial.words:
         return None
     # No newline at the end, since a loader that needs one is wrong.
@@ -60,11 +65,15 @@ def as_case(trial: Trial, group: Group) -> Case | None:
 
 
 def command(group: Group) -> str:
+    """Return what the student types to run the counterexample."""
     return f"python check.py --case {group.name}/counterexample"
 
 
 def follow(trial: Trial, recording: Recording) -> FollowedSearch:
-    """Follow the last query that was begun, which is the one that goes wrong in a shrunk trial."""
+    """Return the moves and the first wrong step of the last query that was begun.
+
+    In a trial that has been shrunk, that is the query that goes wrong.
+    """
     finds = [call for call in recording.outermost("call") if call.function.lower() == "find"]
     finds = finds[: len(trial.pairs)]
     number = max(len(finds) - 1, 0)

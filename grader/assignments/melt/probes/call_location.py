@@ -22,12 +22,18 @@ LETTERS = 26
 
 
 def is_done(location: Location, taken: int) -> bool:
+    """Ask a Location whether it is done, when `taken` neighbors have just been taken from it."""
     answer = location.is_done()
-    return truth("is_done", answer) if answer or not taken else False  # noted once, not every time
+    if answer or not taken:
+        return truth("is_done", answer)
+    return False  # a false answer that is no bool is noted the first time only
 
 
 def take(location: Location, most: int) -> list[object]:
-    """Neighbors are turned into text only afterward, so one reused object shows."""
+    """Return a Location's next neighbors, until it is done or has given `most`.
+
+    They are turned into text only afterward, so that one object given again and again shows.
+    """
     taken: list[object] = []
     while len(taken) < most and not is_done(location, len(taken)):
         taken.append(location.next_neighbor())
@@ -35,19 +41,23 @@ def take(location: Location, most: int) -> list[object]:
 
 
 def take_rest(location: Location) -> list[object]:
+    """Return all the neighbors that are left, but stop if the Location is never done."""
     return take(location, 3 * LETTERS * (len(str(location)) + 1))  # more than any word has
 
 
 def text(neighbor: object) -> str:
+    """Return a neighbor's word, or a `!type` answer if it is no Location."""
     return word_of(neighbor, Location)
 
 
 def compare(a: Location, b: Location) -> str:
+    """Return what ==, != and < either way round say, and whether the two are one dict key."""
     facts = f"== {bool(a == b)}, != {bool(a != b)}, < {bool(a < b)}, > {bool(b < a)}"
     return f"{facts}, same key {b in {a: None}}"
 
 
 def main() -> None:
+    """Carry out the commands on standard input, and print their answers."""
     made: dict[str, Location] = {}
     words: dict[str, str] = {}
     given: dict[str, int] = {}

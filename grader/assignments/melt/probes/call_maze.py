@@ -23,16 +23,18 @@ from probes.seen import truth, word_of
 
 
 def many(count: str) -> list[str]:
+    """Return the first `count` of the words aaaa, aaab, and so on."""
     words = map("".join, itertools.product(ascii_lowercase, repeat=4))
     return list(itertools.islice(words, int(count)))
 
 
 def stream(items: list[str], ending: str = "\n") -> io.TextIOWrapper:
-    """A stream of the same kind as standard input."""
+    """Return the items, one a line, in a stream of the same kind as standard input."""
     return io.TextIOWrapper(io.BytesIO(("\n".join(items) + ending).encode()), encoding="utf-8")
 
 
 def main() -> None:
+    """Carry out the commands on standard input, and print their answers."""
     mazes = {"": Maze()}
     maze = mazes[""]
     for line in filter(str.strip, sys.stdin.read().splitlines()):

@@ -19,31 +19,36 @@ from probes.seen import not_a
 
 
 def numbers(items: list[str]) -> list[int]:
+    """Return the numbers that a command's items stand for, where `1..3` is 1, 2 and 3."""
     ends = [item.split("..") for item in items]
     return [number for end in ends for number in range(int(end[0]), int(end[-1]) + 1)]
 
 
 def shown(value: object) -> str:
+    """Return a value as text. An exception that was returned, not raised, shows its class."""
     return repr(value) if isinstance(value, BaseException) else str(value)
 
 
 def as_ranges(items: list[object]) -> str:
+    """Return items as text, with runs of numbers shortened: 1, 2, 3 and 7 become `1..3 7`."""
     runs: list[list[object]] = []
     for item in items:
         if runs and type(item) is int and runs[-1][-1] == item - 1:
-            runs[-1][1:] = [item]
+            runs[-1][1:] = [item]  # a run keeps only its first and last
         else:
             runs.append([item])
     return " ".join("..".join(map(shown, run)) for run in runs)
 
 
 def take(queue: "ArrayQueue[int]") -> object:
+    """Remove the front item, and return it."""
     item = queue.get_front()
     queue.remove()
     return item
 
 
 def answer(queues: dict[str, "ArrayQueue[int]"], line: str) -> object:
+    """Carry out one command, and return its answer."""
     command, name, *args = line.split()
     queue = queues[name]
     match command:
@@ -77,6 +82,7 @@ def answer(queues: dict[str, "ArrayQueue[int]"], line: str) -> object:
 
 
 def main() -> None:
+    """Carry out the commands on standard input, and print their answers."""
     queues: dict[str, ArrayQueue[int]] = defaultdict(ArrayQueue)
     for line in filter(str.strip, sys.stdin.read().splitlines()):
         try:

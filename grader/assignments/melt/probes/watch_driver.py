@@ -27,17 +27,20 @@ METHODS = (
 )
 
 calls: Counter[str] = Counter()
-searched: set[str] = set()
-leave = os._exit
-depth = 0  # of calls inside ArrayQueue
-OUTPUT = os.dup(1)
+searched: set[str] = set()  # the words whose neighbors were asked for
+leave = os._exit  # the real one, which main replaces
+depth = 0  # how many watched calls of ArrayQueue are under way
+OUTPUT = os.dup(1)  # the real standard output, which main takes from the driver
 
 
 def say(line: str) -> None:
+    """Write a line of the report to the real standard output."""
     os.write(OUTPUT, f"{line}\n".encode(errors="replace"))
 
 
 def watch_queue(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
+    """Wrap a method of ArrayQueue, so that the driver's own calls of it are counted."""
+
     def watched(self: Any, *args: Any, **named: Any) -> Any:
         global depth
         depth += 1
@@ -56,6 +59,7 @@ def watch_queue(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def watch_neighbors(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
+    """Wrap Location's next_neighbor, to note each word whose neighbors are asked for."""
     latest = None
 
     def watched(self: Location) -> Any:
@@ -70,6 +74,8 @@ def watch_neighbors(name: str, method: Callable[..., Any]) -> Callable[..., Any]
 
 
 def watch_maze(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
+    """Wrap a method of Maze, to note that it was called."""
+
     def watched(*args: Any, **named: Any) -> Any:
         calls[name] += 1
         setattr(Maze, name, method)  # once is enough to know, and the rest run at full speed
@@ -79,20 +85,24 @@ def watch_maze(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def report() -> None:
+    """Print which methods the driver used, and how its queue's use fits the words searched."""
     for cls, name in METHODS:
         say(f"{cls.__name__}.{name} -> {'used' if calls[name] else '!unused'}")
     twice = calls["add"] - len(searched)
-    say(f"adds beyond one a word -> {f'!twice {twice}' if twice > 0 else 0}")
+    answer = f"!twice {twice}" if twice > 0 else "0"
+    say(f"adds beyond one a word -> {answer}")
     through_queue = min(calls["add"], calls["get_front"], calls["remove"])
     say(f"words that bypassed the queue -> {max(0, len(searched) - 1 - through_queue)}")
 
 
 def report_and_leave(status: int) -> Any:
+    """Print the report and exit. This replaces os._exit, which would skip the exit handlers."""
     report()
     leave(status)
 
 
 def run_driver() -> None:
+    """Run driver.py in this process, as the main program."""
     sys.argv = ["driver.py"]
     driver = sys.modules["__main__"] = type(sys)("__main__")
     driver.__file__ = os.path.abspath("driver.py")
@@ -102,6 +112,7 @@ def run_driver() -> None:
 
 
 def main() -> None:
+    """Watch the three classes, run the driver, and report when it exits."""
     watchers: dict[type, Any] = {
         Maze: watch_maze,
         Location: watch_neighbors,

@@ -1,1 +1,1 @@
-"""What is particular to word melt."""
+"""The grading code that is particular to the word melt assignment."""

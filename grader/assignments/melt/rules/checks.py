@@ -7,6 +7,7 @@ from ladderkit.rules import (
     Check,
     ErrorKind,
     Finding,
+    Puzzle,
     WrongOutput,
     first_difference,
     parse_puzzle,
@@ -40,12 +41,14 @@ QUEUED_TWICE = Cause(
 
 
 def _one_edit(a: str, b: str) -> bool:
+    """Say whether two words are one change, insertion or deletion apart."""
     shared = first_difference(a, b)
     a, b = a[shared:], b[shared:]
     return a != b and (a[1:] == b[1:] or a[1:] == b or a == b[1:])
 
 
 def check_puzzle(output: WrongOutput) -> Finding | None:
+    """Say what is wrong with driver.py's answer to a puzzle, if it printed anything."""
     lines = output.lines
     puzzle = parse_puzzle(output.case.input.decode())
     best = output.expected[1:]
@@ -59,14 +62,21 @@ def check_puzzle(output: WrongOutput) -> Finding | None:
         return stray_line(lines, 0)
     if lines[0] == NOT_FOUND:
         return stray_line(lines, 1) if lines[1:] else path_faults.invalid_path(question, [])
+    return _judge_path(question, puzzle, lines, best)
+
+
+def _judge_path(
+    question: path_faults.Question, puzzle: Puzzle, lines: list[str], best: list[str]
+) -> Finding:
+    """Return what is wrong with output that claims a path, where `best` is the right path."""
     path = lines[1:]
     if not path:
         return path_faults.WRONG_ENDS.found(f"{question}, no words follow the first line.")
-    odd = [at for at, line in enumerate(lines) if at and not (line.isascii() and line.isalpha())]
-    if odd and {puzzle.start, puzzle.goal} <= set(path):
-        return stray_line(lines, odd[0])
-    if odd:
-        return path_faults.WRONG_FORMAT.found(f'"{visible(lines[odd[0]])}" is not one word.')
+    not_words = [at for at, line in enumerate(path, 1) if not (line.isascii() and line.isalpha())]
+    if not_words and {puzzle.start, puzzle.goal} <= set(path):
+        return stray_line(lines, not_words[0])
+    if not_words:
+        return path_faults.WRONG_FORMAT.found(f'"{visible(lines[not_words[0]])}" is not one word.')
     if flaw := path_faults.invalid_path(question, path) or path_faults.longer_path(question, path):
         return flaw
     at = first_difference(best, path)
@@ -77,9 +87,12 @@ def check_puzzle(output: WrongOutput) -> Finding | None:
 
 
 def check_driver(output: WrongOutput) -> Finding | None:
+    """Say what is wrong with how the driver used the three classes, from the probe's report."""
     mismatch = probe_lines.first_mismatch(output)
-    if (stray := probe_lines.stray(output)) or mismatch is None:
+    if stray := probe_lines.stray(output):
         return stray
+    if mismatch is None:
+        return None
     if mismatch.tag == "unused":
         return CLASS_NOT_USED.found(f"The driver never called {mismatch.question}.", "")
     if mismatch.tag == "twice":

@@ -107,7 +107,7 @@ QUEUE_LENGTH = Cause(
     "Which lines change what it returns? Follow them through each add and remove.",
 )
 
-FEW_ITEMS = 4
+FEW_ITEMS = 4  # once more than this have been added, a wrong answer is put down to growth
 LETTERS = 26
 _COST_CAUSES = {
     "moved": ITEMS_MOVED,
@@ -118,6 +118,11 @@ _COST_CAUSES = {
 
 
 def _explaining(explain: Callable[[WrongOutput, Mismatch], Finding]) -> Check:
+    """Make a check out of a function that explains a probe's first wrong answer.
+
+    The check itself deals with an answer of the wrong type, and with stray output.
+    """
+
     @functools.wraps(explain)
     def check(output: WrongOutput) -> Finding | None:
         mismatch = probe_lines.first_mismatch(output)
@@ -125,20 +130,22 @@ def _explaining(explain: Callable[[WrongOutput, Mismatch], Finding]) -> Check:
             return WRONG_TYPE.found(
                 f"`{as_call(mismatch.question)}` gave {visible(mismatch.got)}.", ""
             )
-        return probe_lines.stray(output, as_call) or (
-            explain(output, mismatch) if mismatch else None
-        )
+        if stray := probe_lines.stray(output, as_call):
+            return stray
+        return explain(output, mismatch) if mismatch else None
 
     return check
 
 
 def _told(output: WrongOutput, mismatch: Mismatch) -> str:
+    """Return a sentence on a wrong answer, with whatever else the probe noted about it."""
     seen = probe_lines.also_seen(output, mismatch.question)
     return f"{replace(mismatch, question=as_call(mismatch.question))}{seen}"
 
 
 @_explaining
 def check_location(output: WrongOutput, mismatch: Mismatch) -> Finding:
+    """Explain the first wrong answer of a Location."""
     kind, *_, word = mismatch.question.split()
     if kind == "compare":
         return LOCATION_VALUE.found(_wrong_comparison(output, mismatch))
@@ -146,13 +153,14 @@ def check_location(output: WrongOutput, mismatch: Mismatch) -> Finding:
         cause = {"str": LOCATION_VALUE, "done": CURSOR}.get(kind, NEIGHBOUR_ORDER)
         return cause.found(_told(output, mismatch))
     number, got, due = int(mismatch.question.split()[1]), visible(mismatch.got), mismatch.due
-    message = f"Neighbor {number} of {word} is {got}, but {due} was expected"
-    message += f": {_edit_number(number, len(word))}."
     if got == "(done)":
         message = f"is_done is True after {counted(number - 1, 'neighbor')} of {word}"
         message += f", but {due} is still to come."
     elif due == "(done)":
         message = f"is_done is still False after all {number - 1} neighbors of {word}."
+    else:
+        message = f"Neighbor {number} of {word} is {got}, but {due} was expected"
+        message += f": {_describe_edit(number, len(word))}."
     message += probe_lines.also_seen(output, "is_done")
     alone = output.rerun(f"new a {word}\nstart a\nrest a\n") or []
     is_right_alone = output.expected[mismatch.at] in alone
@@ -160,17 +168,22 @@ def check_location(output: WrongOutput, mismatch: Mismatch) -> Finding:
 
 
 def _wrong_comparison(output: WrongOutput, mismatch: Mismatch) -> str:
+    """Describe the first wrong comparison of a `compare` line, and try it on fresh Locations."""
     wrong = next((pair for pair in comparisons(mismatch) if pair.got != pair.due), mismatch)
+    # The word of a Location() is empty, and so is missing from the question.
     first, second = ["", "", *mismatch.question.split()[1:]][-2:]
     fresh = output.rerun(f"new a {first}\nnew b {second}\ncompare a b\n") or []
     if output.expected[mismatch.at] in fresh:
         told = f"Two fresh Locations compare rightly. Once they had been used, {wrong}"
     else:
         told = str(wrong)
-    return told + " A set or a dict goes by __hash__, and then ==." * (" in {" in wrong.question)
+    if " in {" in wrong.question:
+        told += " A set or a dict goes by __hash__, and then ==."
+    return told
 
 
-def _edit_number(number: int, length: int) -> str:
+def _describe_edit(number: int, length: int) -> str:
+    """Name the edit that gives neighbor `number`, counted from 1, of a word of this length."""
     changes, insertions = (LETTERS - 1) * length, LETTERS * (length + 1)
     if number <= changes:
         return f"a change at index {(number - 1) // (LETTERS - 1)}"
@@ -181,30 +194,17 @@ def _edit_number(number: int, length: int) -> str:
 
 @_explaining
 def check_maze(output: WrongOutput, mismatch: Mismatch) -> Finding:
+    """Explain the first wrong answer of a Maze."""
     return MAZE_ANSWER.found(_told(output, mismatch))
 
 
 @_explaining
 def check_queue(output: WrongOutput, mismatch: Mismatch) -> Finding:
-    """The cause is the most demanding thing that the queue has been through."""
-    history = [probe_lines.split(line) for line in output.expected[: mismatch.at + 1]]
-    commands = [question.split() for question, _ in history]
-    copies = [command for command, *_ in commands if command in ("copy", "assign")]
-    added = [_count(args[1:]) for command, *args in commands if command == "add"]
-    cycled = sum(_count(args[1:]) for command, *args in commands if command == "cycle")
-    if copies:
-        cause = QUEUE_COPY if copies[-1] == "copy" else QUEUE_ASSIGN
-    elif mismatch.due == "IndexError" or (len(history) > 1 and history[-2][1] == "IndexError"):
-        cause = QUEUE_EMPTY
-    elif commands[-1][0] == "length":
-        cause = QUEUE_LENGTH
-    elif sum(added) > FEW_ITEMS:
-        cause = QUEUE_GROWTH
-    else:
-        cause = QUEUE_WRAP if cycled else QUEUE_ORDER
+    """Explain the first wrong answer of an ArrayQueue."""
+    cause = _queue_cause(output, mismatch)
     if mismatch.got == "IndexError":
         return cause.found(_raised(output, mismatch))
-    if commands[-1][0] in ("take", "cycle"):
+    if mismatch.question.split()[0] in ("take", "cycle"):
         return cause.found("What comes out is not what went in, in the same order.")
     if mismatch.due == "IndexError":
         instead = "" if mismatch.got == "ok" else f" It returned {visible(mismatch.got)}."
@@ -214,22 +214,45 @@ def check_queue(output: WrongOutput, mismatch: Mismatch) -> Finding:
     return cause.found(_told(output, mismatch))
 
 
+def _queue_cause(output: WrongOutput, mismatch: Mismatch) -> Cause:
+    """Return the cause that names the most demanding thing that the queues have been through."""
+    history = [probe_lines.split(line) for line in output.expected[: mismatch.at + 1]]
+    commands = [question.split() for question, _ in history]
+    copies = [command for command, *_ in commands if command in ("copy", "assign")]
+    added = sum(_count(args[1:]) for command, *args in commands if command == "add")
+    cycled = sum(_count(args[1:]) for command, *args in commands if command == "cycle")
+    if copies:
+        return QUEUE_COPY if copies[-1] == "copy" else QUEUE_ASSIGN
+    if mismatch.due == "IndexError" or (len(history) > 1 and history[-2][1] == "IndexError"):
+        return QUEUE_EMPTY
+    if commands[-1][0] == "length":
+        return QUEUE_LENGTH
+    if added > FEW_ITEMS:
+        return QUEUE_GROWTH
+    return QUEUE_WRAP if cycled else QUEUE_ORDER
+
+
 def _raised(output: WrongOutput, mismatch: Mismatch) -> str:
-    """Where the first IndexError that should not have been came from."""
+    """Describe an IndexError that should not have been raised, with its line if that is known."""
+    # The probe prints a traceback for each IndexError, the right ones too.
     earlier = sum(line.endswith("IndexError") for line in output.lines[: mismatch.at])
     tracebacks = output.stderr.split("Traceback (most recent call last):")[1:]
     frames, error = last_traceback("".join(tracebacks[earlier : earlier + 1]))
     own = [frame for frame in frames if frame.file == "array_queue.py"]
-    where = f"\n  {own[-1]}: {visible(own[-1].source)}" if own else ""
-    return f"An error was raised where none should be. {visible(error) if own else ''}{where}"
+    message = "An error was raised where none should be. "
+    if own:
+        message += f"{visible(error)}\n  {own[-1]}: {visible(own[-1].source)}"
+    return message
 
 
 def _count(items: list[str]) -> int:
+    """Count the numbers that a command's items stand for: `7` is one, and `1..5` is five."""
     ends = [item.split("..") for item in items]
     return sum(int(end[-1]) - int(end[0]) + 1 for end in ends)
 
 
 @_explaining
 def check_queue_cost(output: WrongOutput, mismatch: Mismatch) -> Finding:
+    """Explain the first rule that probes/count_accesses.py saw the queue break."""
     message = f"While thousands of items went through one queue, {visible(mismatch.got)}."
     return _COST_CAUSES.get(mismatch.tag, QUEUE_ORDER).found(message, diff="")

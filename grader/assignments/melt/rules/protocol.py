@@ -28,7 +28,7 @@ CURSOR_CALLS = ("start", "is_done", "next_neighbor")
 
 EXAMPLE = Puzzle(["at", "it", "an", "in", "on"], "at", "on")
 ENOUGH_LINES = 20_000  # for the neighbours of three words
-PATIENCE = 10  # calls that get nowhere
+PATIENCE = 10  # how often is_done may be repeated before the driver is taken to be stuck
 _CLASS_FILES = ("array_queue.py", "location.py")  # which may use the classes for their own ends
 
 
@@ -37,11 +37,11 @@ class MethodCall(NamedTuple):
 
     begun: Event
     ended: Event | None
-    owner: Thing
+    owner: Thing  # the object whose method it is
 
 
 def drivers_calls(recording: Recording) -> Iterator[MethodCall]:
-    """Each call of ArrayQueue's and Location's followed methods from outside those classes."""
+    """Yield each call of a followed ArrayQueue or Location method from outside those classes."""
     for call in recording.calls.values():
         owner = next(iter(call.variables.values()), None)
         if isinstance(owner, Thing) and call.from_file not in _CLASS_FILES:
@@ -58,7 +58,7 @@ def record(puzzle: Puzzle, bench: Workbench, **limits: int) -> Recording:
 
 
 def observe(bench: Workbench) -> Finding | None:
-    """The driver's first call that the classes are not made for, on a small puzzle."""
+    """Run the driver on a small puzzle, and return its first misuse of the classes, if any."""
     code = bench.code
     calls = list(drivers_calls(record(EXAMPLE, bench, most_lines=ENOUGH_LINES)))
     breaches = [*_queue_breaches(calls), *_cursor_breaches(calls)]
@@ -69,11 +69,12 @@ def observe(bench: Workbench) -> Finding | None:
 
 
 def _queue_breaches(calls: list[MethodCall]) -> Iterator[tuple[Event, str]]:
+    """Yield each call that misuses an ArrayQueue, with a sentence that says how."""
     looks, has_looked, has_removed = 0, False, False
     for call, _, _ in calls:
         if call.function == "get_front":
             looks, has_looked = looks + 1, True
-            if looks > 2 and not has_removed and _searched(calls, call.at) > 1:
+            if looks > 2 and not has_removed and _starts_before(calls, call.at) > 1:
                 yield call, "get_front gives the same word every time: remove is never called."
         elif call.function == "remove":
             if not has_looked:
@@ -81,14 +82,16 @@ def _queue_breaches(calls: list[MethodCall]) -> Iterator[tuple[Event, str]]:
             has_looked, has_removed = False, True
 
 
-def _searched(calls: list[MethodCall], before: int) -> int:
-    return sum(call.function == "start" for call, _, _ in calls if call.at < before)
+def _starts_before(calls: list[MethodCall], at: int) -> int:
+    """Count the calls of a Location's start before an event."""
+    return sum(call.function == "start" for call, _, _ in calls if call.at < at)
 
 
 def _cursor_breaches(calls: list[MethodCall]) -> Iterator[tuple[Event, str]]:
+    """Yield each call that misuses a Location's cursor, with a sentence that says how."""
     started: set[int] = set()
     unfinished: MethodCall | None = None  # the latest is_done, if it said False
-    last, repeats = "", 0
+    last, repeats = "", 0  # the method called last, and how often it was repeated in a row
     for this in (call for call in calls if call.begun.function in CURSOR_CALLS):
         call, name = this.begun, this.begun.function
         repeats = repeats + 1 if name == last else 0
@@ -111,5 +114,6 @@ def _cursor_breaches(calls: list[MethodCall]) -> Iterator[tuple[Event, str]]:
 
 
 def _has_moved_on(calls: list[MethodCall], since: MethodCall, until: MethodCall) -> bool:
+    """Say whether the driver called get_front between two calls."""
     between = range(since.begun.at, until.begun.at)
     return any(call.function == "get_front" and call.at in between for call, _, _ in calls)

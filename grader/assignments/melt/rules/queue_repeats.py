@@ -1,44 +1,50 @@
-"""Calls on an ArrayQueue that may repeat a failure, with as few items as will do."""
+"""Guess at calls on an ArrayQueue that repeat a failure, with as few items as will do."""
 
 from collections.abc import Iterator
-from typing import cast
 
 from ladderkit.rules import Calls
 
-Script = list[list[str]]
+Script = list[list[str]]  # a probe's commands, each split into words
 
+# Small sizes, and sizes just past those that an array is likely to have.
 _QUEUE_SIZES = (1, 2, 3, 4, 5, 8, 9, 10, 11, 16, 17, 33, 65, 101, 129, 257, 513, 1001, 1025)
 
 
 def queue_repeats(script: Script, answers: list[tuple[str, str]], at: int) -> Iterator[Calls]:
+    """Yield guesses at Python that repeats the wrong answer to the command at index `at`.
+
+    `answers` holds each command of the script with its right answer.
+    """
     script = script[: at + 1]
     if all(".." not in "".join(line) for line in script):
-        yield _queue_calls(
-            [
-                line
-                for line, (_, due) in zip(script[:-1], answers, strict=False)
-                if due != "IndexError"
-            ]
-            + script[-1:]
-        )
+        # An earlier call that rightly raises would stop the pasted code, so it is left out.
+        earlier = zip(script[:-1], answers, strict=False)
+        kept = [line for line, (_, due) in earlier if due != "IndexError"]
+        yield _queue_calls([*kept, script[-1]])
     command = script[-1][0]
-    is_due_to_raise = answers[at][1] == "IndexError"
-    asking = {"length": "length {}", "front": "front {}"}.get(command, "take {} all")
-    copying = next((line[0] for line in reversed(script) if line[0] in ("copy", "assign")), "")
-    then = {"": "", "copy": "copy a b; add b 0; ", "assign": "assign b a; add b 0; "}[copying]
-    if is_due_to_raise:
+    if answers[at][1] == "IndexError":
         yield _queue_calls(_script(f"{command} a"))
         yield _queue_calls(_script(f"add a 1; remove a; {command} a"))
-    elif copying:  # the other queue must not change either
-        yield _queue_calls(_script(f"add a 1; add a 2; {then}remove b; {asking.format('a')}"))
-    for size in () if is_due_to_raise else _QUEUE_SIZES:
-        for filled in (
-            f"add a 1..{size}",
-            f"add a 1; cycle a 2..{size + 1}",
-            f"add a 1; remove a; add a 2..{size + 1}",
-        ):
-            yield _queue_calls(_script(f"{filled}; {then}{asking.format('b' if copying else 'a')}"))
+    else:
+        for text in _made_up_scripts(script):
+            yield _queue_calls(_script(text))
     yield _queue_calls(script)
+
+
+def _made_up_scripts(script: Script) -> Iterator[str]:
+    """Yield scripts that fill a queue ever further, and end much as the failed script does."""
+    asking = {"length": "length {}", "front": "front {}"}.get(script[-1][0], "take {} all")
+    copying = next((line[0] for line in reversed(script) if line[0] in ("copy", "assign")), "")
+    ending = asking.format("a")
+    if copying:
+        make_b = "copy a b" if copying == "copy" else "assign b a"
+        # Changing the second queue must not change the first.
+        yield f"add a 1; add a 2; {make_b}; add b 0; remove b; {asking.format('a')}"
+        ending = f"{make_b}; add b 0; {asking.format('b')}"
+    for size in _QUEUE_SIZES:
+        yield f"add a 1..{size}; {ending}"
+        yield f"add a 1; cycle a 2..{size + 1}; {ending}"
+        yield f"add a 1; remove a; add a 2..{size + 1}; {ending}"
 
 
 def _script(text: str) -> Script:
@@ -46,35 +52,31 @@ def _script(text: str) -> Script:
 
 
 def _queue_calls(script: Script) -> Calls:
-    """Plain lists stand in for the queues, to work out what the last line should print."""
-    lines, models = ["from array_queue import ArrayQueue"], cast(dict[str, list[int]], {})
+    """Return a script as Python, with what its last line should print.
+
+    To work that out, a plain list stands in for each queue as its model.
+    """
+    lines = ["from array_queue import ArrayQueue"]
+    models: dict[str, list[int]] = {}
     last, due = "", ""
     for command, name, *args in script:
-        for new in [name, *args[: command == "assign"]]:
-            lines += [f"{new} = ArrayQueue()"] * (new not in models)
-            models.setdefault(new, [])
+        used = [name, args[0]] if command == "assign" else [name]
+        for queue in used:
+            if queue not in models:
+                lines.append(f"{queue} = ArrayQueue()")
+                models[queue] = []
         model, other = models[name], "".join(args)
         last, due = f"print({name}.get_length())", ""
         if command in ("add", "cycle"):
-            for low, _, high in (item.partition("..") for item in args):
-                loop = f"for item in range({low}, {int(high or low) + 1}):"
-                body = [
-                    f"    {name}.add(item)",
-                    *[f"    {name}.remove()"] * (command == "cycle"),
-                    "",
-                ]
-                lines += (
-                    [f"{name}.add({low})"]
-                    if high in ("", low) and command == "add"
-                    else [loop, *body]
-                )
-                items = range(int(low), int(high or low) + 1)
-                model[:] = [*model, *items][len(items) * (command == "cycle") :]
-        elif command in ("copy", "assign"):
-            is_copy = command == "copy"
-            lines.append(f"{other} = {name}.copy()" if is_copy else f"{name}.assign({other})")
-            models[other if is_copy else name] = list(models[name if is_copy else other])
-            last = f"print({other if is_copy else name}.get_length())"
+            for item in args:
+                lines += _add_to(model, name, item, is_cycle=command == "cycle")
+        elif command == "copy":
+            lines.append(f"{other} = {name}.copy()")
+            models[other] = list(model)
+            last = f"print({other}.get_length())"
+        elif command == "assign":
+            lines.append(f"{name}.assign({other})")
+            models[name] = list(models[other])
         elif command == "take":
             count = len(model) if other == "all" else int(other)
             lines += [
@@ -84,9 +86,11 @@ def _queue_calls(script: Script) -> Calls:
                 f"    {name}.remove()",
                 "",
             ]
-            last, due, model[:] = "print(items)", str(model[:count]), model[count:]
+            last, due = "print(items)", str(model[:count])
+            del model[:count]
         elif command == "front":
-            last, due = f"print(repr({name}.get_front()))", str(model[0]) if model else "IndexError"
+            last = f"print(repr({name}.get_front()))"
+            due = str(model[0]) if model else "IndexError"
         elif command == "remove" and model:
             lines.append(f"{name}.remove()")
             del model[0]
@@ -94,3 +98,20 @@ def _queue_calls(script: Script) -> Calls:
             last, due = f"{name}.remove()", "IndexError"
         due = due or str(len(models[name]))
     return Calls(lines, last, due)
+
+
+def _add_to(model: list[int], name: str, item: str, is_cycle: bool) -> list[str]:
+    """Add an item such as `7` or `1..5` to a model, and return Python that does so to the queue.
+
+    With `is_cycle`, one number is removed for each that is added.
+    """
+    low, _, high = item.partition("..")
+    numbers = range(int(low), int(high or low) + 1)
+    model.extend(numbers)
+    loop = [f"for item in range({low}, {numbers.stop}):", f"    {name}.add(item)"]
+    if is_cycle:
+        del model[: len(numbers)]
+        return [*loop, f"    {name}.remove()", ""]
+    if high in ("", low):
+        return [f"{name}.add({low})"]
+    return [*loop, ""]

@@ -6,6 +6,7 @@ from string import ascii_lowercase
 from ladderkit.rules import CaseFiles, Recipe, StableRandom, WordLists, as_lines
 
 PAST_ANY_CAPACITY = 1100  # a first array has at most 1,025 slots
+# Numbers of items that are likely to fill an array exactly.
 FULL_SIZES = (
     *range(1, 21),
     31,
@@ -27,7 +28,11 @@ FULL_SIZES = (
 
 
 def _script(template: str, rng: StableRandom, lists: WordLists) -> CaseFiles:
-    """Commands split by `;`. Capitals stand for drawn letters, in order; $ for a drawn prefix."""
+    """Fill in a template, whose commands are separated by `;`, and return it as a case.
+
+    K, L, M and N stand for drawn letters in alphabetical order, W for a drawn word of 300 letters,
+    and $ for a drawn digit.
+    """
     letters = sorted(rng.sample(ascii_lowercase[1:-1], 4))
     meanings = dict(zip("KLMN", letters, strict=True)) | {"$": str(rng.between(1, 9))}
     meanings["W"] = rng.word(ascii_lowercase, 300)
@@ -35,11 +40,15 @@ def _script(template: str, rng: StableRandom, lists: WordLists) -> CaseFiles:
 
 
 def _listing(*words: str) -> str:
+    """Return a template that lists all the neighbors of each word."""
     return "; ".join(f"new a {word}; start a; rest a" for word in words)
 
 
 def _moving() -> str:
-    """Compare at every position of every kind of edit, with a cursor unused, begun and in step."""
+    """Return a template that compares Locations at every position of every kind of edit.
+
+    The other Location's cursor is unused, just begun, or in step with the first one's.
+    """
     stops = (
         f"next a {count}; next c {count}; compare a b; compare d a; compare a c; compare a e; str a"
         for count in (1, *[25] * 7, 2, 1, 1, 1, 1, 1)
@@ -49,7 +58,7 @@ def _moving() -> str:
 
 
 def _sliding(command: str) -> str:
-    """Copy a queue at every stage of its way round the array, however large that is."""
+    """Return a template that copies a queue at every stage of its way round any first array."""
     rounds = (
         f"cycle a {first}..{first + 16}; {command}; length b; take b 40"
         for first in range(41, 41 + PAST_ANY_CAPACITY, 17)
@@ -58,7 +67,7 @@ def _sliding(command: str) -> str:
 
 
 def _when_full(command: str) -> str:
-    """Copy queues of each size that is likely to fill an array exactly, then add to the copy."""
+    """Return a template that copies a queue of each of FULL_SIZES, and then adds to the copy."""
     rounds = (
         f"add a{n} 0; remove a{n}; add a{n} 1..{n}; {command.format(n)}; "
         f"add b{n} {n + 1}..{n + 3}; take b{n} {n + 3}; length a{n}"
@@ -68,7 +77,10 @@ def _when_full(command: str) -> str:
 
 
 def _growing() -> str:
-    """Three in, one out: the front is never at slot 0 for long, so growth finds it wrapped."""
+    """Return a template that adds three items for each that it takes.
+
+    The front is then never at slot 0 for long, so the queue has wrapped round when it grows.
+    """
     rounds = (f"add a {n}..{n + 2}; take a 1" for n in range(1, 60, 3))
     larger = (f"add a {n}..{n + 299}; take a 100" for n in range(61, 3661, 300))
     return "; ".join([*rounds, *larger]) + "; length a; take a 2440; length a"

@@ -1,4 +1,4 @@
-"""The probes' scripts as Python, for the student to paste. The shortest guesses come first."""
+"""Turn a failed script of a probe into Python that the student can paste."""
 
 import itertools
 import re
@@ -24,20 +24,28 @@ _COMPARISONS = ("{0} == {1}", "{0} != {1}", "{0} < {1}", "{1} < {0}", "{1} in {{
 
 
 def as_call(question: str) -> str:
+    """Return a probe's question as the call that it stands for. A word is cut to 20 letters."""
     command, *args = question.split()
-    return _CALLS.get(command, command + "()").format(*(a[:20] for a in [*args, ""]))
+    form = _CALLS.get(command, command + "()")
+    return form.format(args[0][:20] if args else "")
 
 
 def comparisons(mismatch: Mismatch, names: Sequence[str] = ()) -> list[Mismatch]:
-    """The five answers of a `compare` line, one by one."""
+    """Split a `compare` line into its five comparisons, the right ones too.
+
+    Each is written with the variables in `names`, or else with calls of Location.
+    """
+    # The word of a Location() is empty, and so is missing from the question.
     words = ["", *mismatch.question.split()[1:]][-2:]
     sides = names or [f'Location("{word}")' for word in words]
     due, got = (re.findall("True|False", text) for text in (mismatch.due, mismatch.got))
-    answers = zip(_COMPARISONS, due, [*got, *[""] * len(due)], strict=False)
+    padded = itertools.chain(got, itertools.repeat(""))
+    answers = zip(_COMPARISONS, due, padded, strict=False)
     return [Mismatch(mismatch.at, form.format(*sides), a, b) for form, a, b in answers]
 
 
 def repeat(case: Case, lines: list[str]) -> Iterator[Calls]:
+    """Yield guesses at Python that repeats the first wrong answer in `lines`, shortest first."""
     expected = output_lines(case.expected)
     at = first_difference(expected, lines)
     script = [line.split() for line in case.input.decode().splitlines() if line.strip()]
@@ -47,8 +55,9 @@ def repeat(case: Case, lines: list[str]) -> Iterator[Calls]:
 
 
 def _location(script: Script, answers: list[tuple[str, str]], at: int) -> Iterator[Calls]:
+    """Yield guesses at Python that repeats a Location's wrong answer, the one at index `at`."""
     done: list[tuple[str, str]] = []  # the name of a Location, and a line that uses it
-    first = 0  # the first answer of this command
+    first = 0  # the index of this command's first answer
     for command, name, *args in script:
         count = _answers_to(command, args, answers[first:])
         if first + count > at:
@@ -61,58 +70,94 @@ def _location(script: Script, answers: list[tuple[str, str]], at: int) -> Iterat
             "next": f"skipped = [{name}.next_neighbor() for _ in range({count})]",
             "rest": f"skipped = [{name}.next_neighbor() for _ in range({count - 1})]",
         }
-        done += [(name, lines[command])] if command in lines else []
+        if command in lines:
+            done.append((name, lines[command]))
+    if command == "digest":
+        return
     question, due = answers[at]
-    taking = [f"found = [{name}.next_neighbor() for _ in range({at - first})]"] * (at > first)
-    endings: list[tuple[list[str], str, str]]
+    endings = _location_endings(command, name, args, Mismatch(at, question, due, ""), at - first)
+    for before in _location_beginnings(command, [name, *args], done):
+        for ending in endings:
+            lines_before = ["from location import Location", *before, *ending.before]
+            yield Calls(lines_before, ending.last, ending.expected)
+
+
+def _location_beginnings(
+    command: str, names: list[str], done: list[tuple[str, str]]
+) -> list[list[str]]:
+    """Return selections of the earlier lines that may set up the named Locations, fewest first."""
+    everything = [line for _, line in done]
+    # After a `step`, one Location has come from another, so no line can be left out.
+    if any(line.endswith("next_neighbor()") for line in everything):
+        return [everything]
+    own = [line for owner, line in done if owner in names]
+    if command in ("str", "compare"):
+        made = [line for line in own if " = Location(" in line]
+        return [made, own, everything]
+    return [own, everything]
+
+
+def _location_endings(
+    command: str, name: str, args: list[str], wrong: Mismatch, skipped: int
+) -> list[Calls]:
+    """Return the ways to ask a failed command's question, after its `skipped` right answers."""
+    due = wrong.due
     if command == "compare":
-        asked = comparisons(Mismatch(at, question, due, ""), [name, *args])
-        endings = [([], f"print({pair.question})", pair.due) for pair in asked]
-    elif command in ("str", "done"):
-        asking = f"repr(str({name}))" if command == "str" else f"{name}.is_done()"
-        endings = [([], f"print({asking})", due)]
-    else:
-        endings = [(taking, f"print({name}.is_done())", str(due == "(done)"))]
-        endings += [(taking, f"print({name}.next_neighbor())", due)] * due.isalpha()
-        twice = [*taking, *(f"{kept} = {name}.next_neighbor()" for kept in ("earlier", "later"))]
-        endings += [(twice, "print(earlier)", due)] * due.isalpha()
-    own = [line for owner, line in done if owner in (name, *args)]
-    made = [line for line in own if " = Location(" in line]
-    is_stepped = any(line.endswith("next_neighbor()") for _, line in done)
-    ways = [made] * (command in ("str", "compare")) + [own] if not is_stepped else []
-    for before in [*ways, [line for _, line in done]] if command != "digest" else []:
-        for more, last, expected in endings:
-            yield Calls(["from location import Location", *before, *more], last, expected)
+        asked = comparisons(wrong, [name, *args])
+        return [Calls([], f"print({pair.question})", pair.due) for pair in asked]
+    if command == "str":
+        return [Calls([], f"print(repr(str({name})))", due)]
+    if command == "done":
+        return [Calls([], f"print({name}.is_done())", due)]
+    neighbor = f"{name}.next_neighbor()"
+    taking = [f"found = [{neighbor} for _ in range({skipped})]"] if skipped else []
+    endings = [Calls(taking, f"print({name}.is_done())", str(due == "(done)"))]
+    if due.isalpha():
+        endings.append(Calls(taking, f"print({neighbor})", due))
+        # This shows a neighbor that changes when the next one is fetched.
+        twice = [*taking, f"earlier = {neighbor}", f"later = {neighbor}"]
+        endings.append(Calls(twice, "print(earlier)", due))
+    return endings
 
 
 def _answers_to(command: str, args: list[str], answers: list[tuple[str, str]]) -> int:
+    """Count the lines that a Location command prints. `answers` begins at the first of them."""
     if command == "rest":
         return [answer for _, answer in answers].index("(done)") + 1
     if command == "next":
         return len(list(itertools.takewhile(lambda a: "neighbor" in a[0], answers[: int(args[0])])))
-    return int(command not in ("new", "start"))
+    return 0 if command in ("new", "start") else 1
 
 
 def _maze(script: Script, answers: list[tuple[str, str]], at: int) -> Iterator[Calls]:
-    done, name, asked = [("maze", "maze = Maze()")], "maze", 0
+    """Yield guesses at Python that repeats a Maze's wrong answer, the one at index `at`."""
+    done = [("maze", "maze = Maze()")]  # the name of a Maze, and a line that uses it
+    name, answered = "maze", 0
     for command, *args in script:
         if command.endswith("-many"):
             return
-        if command in ("new", "use"):
+        if command == "new":
             name = args[0]
-            done += [(name, f"{name} = Maze()")] * (command == "new")
+            done.append((name, f"{name} = Maze()"))
+        elif command == "use":
+            name = args[0]
         elif command.startswith("read"):
-            text = "\n".join(args) + "\n" * (command == "read")
+            ending = "\n" if command == "read" else ""
+            text = "\n".join(args) + ending
             done.append((name, f"{name}.read(StringIO({text!r}))"))
-        elif (asked := asked + 1) > at:
+        elif answered == at:
             break
+        else:
+            answered += 1
     imports = ["from io import StringIO", "from location import Location", "from maze import Maze"]
-    call, due = f"{name}.{as_call(answers[at][0])}", answers[at][1]
-    last, due = (
-        (f"print(repr(str({call})))", repr(due))
-        if command == "start"
-        else (f"print(repr({call}))", due)
-    )
-    for before in ([line for owner, line in done if owner == name], [line for _, line in done]):
+    question, due = answers[at]
+    call = f"{name}.{as_call(question)}"
+    if command == "start":
+        last, due = f"print(repr(str({call})))", repr(due)
+    else:
+        last = f"print(repr({call}))"
+    own = [line for owner, line in done if owner == name]
+    everything = [line for _, line in done]
+    for before in (own, everything):
         yield Calls([*imports, *before], last, due)
         yield Calls([*imports, *before, f"earlier = {call}"], last, due)

@@ -1,4 +1,4 @@
-"""The sample executable: driver.py's output, from the independent solver."""
+"""Run the student's sample.py, which gives driver.py's output by the independent solver."""
 
 import argparse
 import sys
@@ -11,6 +11,7 @@ USAGE = "usage: python sample.py [--steps] [PUZZLE]"
 
 
 def main(arguments: list[str], write: Callable[[str], None]) -> None:
+    """Run sample.py with these arguments, and pass its output to `write`."""
     parser = argparse.ArgumentParser("python sample.py", USAGE.removeprefix("usage: "))
     parser.add_argument("file", nargs="?", type=Path, metavar="PUZZLE")
     parser.add_argument("--steps", action="store_true")
@@ -20,12 +21,21 @@ def main(arguments: list[str], write: Callable[[str], None]) -> None:
 
 
 def _typed() -> str:
-    """At a keyboard, the puzzle ends with its goal, so that no end of input need be typed."""
+    """Read a puzzle from standard input.
+
+    At a keyboard, reading stops after the goal, so that no end of input need be typed.
+    """
     if is_typed := sys.stdin.isatty():
         print("Type the count, the words, the start and the goal, one a line:", file=sys.stderr)
     items: list[str] = []
     for line in typed_lines():
         items += line.split()
-        if is_typed and items and not (items[0].isdecimal() and len(items) < int(items[0][:9]) + 3):
+        if is_typed and items and not _needs_more(items):
             break
     return "\n".join(items)
+
+
+def _needs_more(items: list[str]) -> bool:
+    """Say whether the items begin with a count, and lack some of the words, start and goal."""
+    count = items[0]
+    return count.isdecimal() and len(items) < int(count[:9]) + 3

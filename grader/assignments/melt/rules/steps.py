@@ -23,21 +23,21 @@ from ladderkit.rules import (
 
 from .protocol import QUEUE_CALLS, drivers_calls, record
 
-ROWS_BEFORE = 5
-COLUMN = 24
+ROWS_BEFORE = 5  # right steps that the table shows above the wrong one
+COLUMN = 24  # the width of the table's first column
 MOST_MOVES = 200
-UNKNOWN = "?"
+UNKNOWN = "?"  # stands for a queued item whose word cannot be told
 
 
 def watch(puzzle: Puzzle, bench: Workbench) -> Watched:
-    """What a driver does on a puzzle, for the notebooks."""
+    """Run the driver on a puzzle and return its steps, for the notebooks."""
     recording = record(puzzle, bench)
     moves = [move for move in follow_search(puzzle, recording).moves if move.action != "link"]
     return _watched(moves, puzzle, recording)
 
 
 def follow_search(puzzle: Puzzle, recording: Recording) -> FollowedSearch:
-    """The moves of a recorded driver, and the first that a right one would not make.
+    """Return the moves of a recorded driver, with the first that a right one would not make.
 
     A queued pair or path can be read from either end. The reading that stays right longest counts.
     """
@@ -47,6 +47,7 @@ def follow_search(puzzle: Puzzle, recording: Recording) -> FollowedSearch:
 
 
 def _judged(moves: Sequence[Move], puzzle: Puzzle, recording: Recording) -> FollowedSearch:
+    """Return the search that these queue moves make up, with its links and first wrong step."""
     graph = MeltGraph(puzzle.words)
     links = searches.link_moves(recording, range(len(recording.events)), graph.words)
     search = FollowedSearch(graph, puzzle.start, puzzle.goal, searches.in_order(moves, links))
@@ -67,6 +68,7 @@ def _judged(moves: Sequence[Move], puzzle: Puzzle, recording: Recording) -> Foll
     if step := first_wrong_step(
         steps, puzzle.start, puzzle.goal, graph.neighbours, watched.saw_goal
     ):
+        # `steps` may begin with two for the start, which the driver did not really make.
         among_moves = step.at - (len(steps) - len(moves))
         at = moves[among_moves].at if 0 <= among_moves < len(moves) else len(recording.events) - 1
         # A search that crashed or was stopped did not choose to end there.
@@ -77,18 +79,15 @@ def _judged(moves: Sequence[Move], puzzle: Puzzle, recording: Recording) -> Foll
 
 
 def _queue_moves(recording: Recording, puzzle: Puzzle, word_in: searches.WordIn) -> Iterator[Move]:
-    """Each add, get_front and remove. What remove drops is what get_front gave, if it was asked."""
+    """Yield the moves that the driver's calls of add, get_front and remove make.
 
-    def word_of(item: Thing | str | float) -> str:
-        word = word_in(item)
-        # A pair or a path may hold other text too, so only a word of the puzzle is sure.
-        is_sure = not (isinstance(item, Thing) and item.items) or word in puzzle.words
-        return word if word is not None and is_sure else UNKNOWN
-
+    A get_front with a remove straight after it is one move, a take. Otherwise they are a look and a
+    drop. A remove with no get_front before it is left out, as its word is unknown.
+    """
     calls = [call for call in drivers_calls(recording) if call.begun.function in QUEUE_CALLS]
     ever_removes = any(call.begun.function == "remove" for call in calls)
-    front: Move | None = None  # not yet told, since a remove at once would make it a take
-    looked = UNKNOWN
+    front: Move | None = None  # a look that is held back, since a remove next would make it a take
+    looked = UNKNOWN  # the word that get_front gave, until it is removed
     for call, ended, _ in calls:
         if call.function == "remove" and front:
             yield front._replace(action="take")
@@ -97,47 +96,72 @@ def _queue_moves(recording: Recording, puzzle: Puzzle, word_in: searches.WordIn)
         # Asking for the same front again is no step, unless the search never moves on from it.
         if call.function == "get_front" and looked != UNKNOWN and (ever_removes or front):
             continue
-        yield from [front] if front else []
+        if front:
+            yield front
         front = None
-        item = [*call.variables.values(), None][1]
+        arguments = list(call.variables.values())[1:]  # without self
+        item = arguments[0] if arguments else None
         if call.function == "add" and item is not None:  # None may mark the end of a level
-            yield Move(call.at, "add", word_of(item))
+            yield Move(call.at, "add", _queued_word(item, puzzle, word_in))
         elif call.function == "get_front" and ended and ended.value is not None:
-            looked = word_of(ended.value)
+            looked = _queued_word(ended.value, puzzle, word_in)
             front = Move(ended.at, "look", looked)
         elif call.function == "remove" and looked != UNKNOWN:
             yield Move(call.at, "drop", looked)
             looked = UNKNOWN
-    yield from [front] if front else []
+    if front:
+        yield front
+
+
+def _queued_word(item: Thing | str | float, puzzle: Puzzle, word_in: searches.WordIn) -> str:
+    """Return the word that a queued item stands for, or UNKNOWN."""
+    word = word_in(item)
+    # A pair or a path may hold other text too, so only a word of the puzzle is sure.
+    is_sure = not (isinstance(item, Thing) and item.items) or word in puzzle.words
+    return word if word is not None and is_sure else UNKNOWN
 
 
 def _watched(moves: Sequence[Move], puzzle: Puzzle, recording: Recording) -> Watched:
-    steps, parents, current = [], dict[str, str](), puzzle.start
+    """Return the first MOST_MOVES moves as steps, each with the word that it was reached from."""
+    steps = []
+    parents: dict[str, str] = {}
+    current = puzzle.start  # the word whose neighbors are being added
     for _, action, word, _ in moves[:MOST_MOVES]:
         if action == "add":
             parents.setdefault(word, current)
             steps.append(Step(action, word, current))
         elif action != "link":
-            current = current if action == "drop" else word
+            if action != "drop":
+                current = word
             steps.append(Step(action, word, parents.get(word, word)))
     return Watched(tuple(steps), recording.output, recording.problem)
 
 
 def _table(steps: Sequence[Step], wrong: int, expected: Step | None, puzzle: Puzzle) -> str:
-    rows = [("expected", "yours"), *((_text(s), _text(s)) for s in steps[2:wrong][-ROWS_BEFORE:])]
-    rows.append((_text(expected), _text((*steps, None)[wrong])))
+    """Return a table of the expected steps beside the student's, down to the one at `wrong`."""
+    rows = [("expected", "yours")]
+    # The first two steps only add and take the start.
+    rows += [(_text(step), _text(step)) for step in steps[2:wrong][-ROWS_BEFORE:]]
+    made = steps[wrong] if wrong < len(steps) else None
+    rows.append((_text(expected), _text(made)))
     table = [f"  {due:<{COLUMN}}{yours}" for due, yours in rows]
     title = f"The first wrong step, searching from {puzzle.start}:"
     return "\n".join([title, *table]) + "   <-- here"
 
 
 def _text(step: Step | None) -> str:
-    action = {"look": "get_front", "drop": "remove"}.get(step.action, step.action) if step else ""
-    return f"{action} {visible(step.word, COLUMN // 2)}" if step else "(stop)"
+    """Return a step as the table shows it. None stands for the end of the search."""
+    if step is None:
+        return "(stop)"
+    action = {"look": "get_front", "drop": "remove"}.get(step.action, step.action)
+    return f"{action} {visible(step.word, COLUMN // 2)}"
 
 
 def _after_the_right_steps(puzzle: Puzzle, watched: Watched) -> str:
-    """No step was out of order, so say no more than is known."""
+    """Return the remark for a search whose steps were all in order.
+
+    It is empty unless there is a path and the search seems to have reached the goal.
+    """
     right = trace_search(puzzle.start, puzzle.goal, MeltGraph(puzzle.words).neighbours)
     is_queued = any(step.word == right.goal for step in watched.steps)
     if not right.path() or not (is_queued or (watched.has_answer and not watched.problem)):

@@ -1,4 +1,4 @@
-"""Small random melt puzzles, for finding a counterexample."""
+"""Make small random melt puzzles, among which a counterexample is sought."""
 
 from string import ascii_lowercase
 
@@ -46,10 +46,10 @@ words that bypassed the queue -> 0
 
 
 def search_output(puzzle: Puzzle, group: Group) -> str | None:
-    """The right output of the group's program, or None if the puzzle is not a fair one."""
-    if len(puzzle.words) not in WORD_COUNTS or any(
-        len(w) not in WORD_LENGTHS for w in puzzle.words
-    ):
+    """Return the right output of the group's program, or None if the puzzle is not a fair one."""
+    if len(puzzle.words) not in WORD_COUNTS:
+        return None
+    if any(len(word) not in WORD_LENGTHS for word in puzzle.words):
         return None
     if group.program == "driver.py":
         return melt_answer(puzzle)
@@ -58,7 +58,10 @@ def search_output(puzzle: Puzzle, group: Group) -> str | None:
 
 
 def random_trial(rng: StableRandom, number: int) -> Trial:
-    """Words of which many are neighbours. Most goals are far away."""
+    """Return a list in which many words are neighbours, and one pair to join.
+
+    The goal is often the word farthest from the start. The trial tends to grow with `number`.
+    """
     count = min(2 + number, rng.between(6, MOST_WORDS))
     is_english = number % 4 != 3  # made-up words are denser, and have more of a and z
     if is_english:
@@ -75,6 +78,7 @@ def random_trial(rng: StableRandom, number: int) -> Trial:
 
 
 def as_case(trial: Trial, group: Group) -> Case | None:
+    """Return the trial as a case of the group, or None if it is not a fair puzzle for it."""
     puzzle = Puzzle(trial.words, *trial.pairs[0])
     output = search_output(puzzle, group)
     if output is None:
@@ -84,8 +88,10 @@ def as_case(trial: Trial, group: Group) -> Case | None:
 
 
 def command(group: Group) -> str:
+    """Return what the student types to run the counterexample."""
     return f"python check.py --case {group.name}/counterexample"
 
 
 def follow(trial: Trial, recording: Recording) -> FollowedSearch:
+    """Return the moves and the first wrong step of a driver that was recorded on the trial."""
     return follow_search(Puzzle(trial.words, *trial.pairs[0]), recording)
