@@ -31,6 +31,8 @@ INTERRUPTED = 130
 
 
 class _Commands(click.Group):
+    """The group of commands. It imports each on demand, and turns errors into exit statuses."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 
@@ -59,6 +61,7 @@ class _Commands(click.Group):
 
 
 def _give_up(ctx: click.Context, reason: str) -> NoReturn:
+    """Print why the command could not go on, and exit with COULD_NOT."""
     from ladderkit.text import printable
 
     click.echo(f"ladderkit: {printable(reason)}", err=True)

@@ -1,4 +1,4 @@
-"""`ladderkit check`."""
+"""Define `ladderkit check`, which grades one submission."""
 
 import functools
 import json
@@ -67,8 +67,10 @@ def check(
     prepare(chosen, functools.partial(click.echo, err=True))
     opener = functools.partial(open_runner, [assignment.kit.root, path], chosen)
     with opener() as runner:
-        kept = f"Kit: the one that {path} kept" if student and not kit else ""
-        click.echo(printable(kept or describe(assignment.kit)), err=as_json)
+        if student and not kit:
+            click.echo(printable(f"Kit: the one that {path} kept"), err=as_json)
+        else:
+            click.echo(printable(describe(assignment.kit)), err=as_json)
         scale = graded.result.time_scale if student else None
         grader = Grader(assignment, cases, runner, scale, public, guessed_text, opener)
         if case_name:

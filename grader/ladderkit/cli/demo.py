@@ -1,4 +1,4 @@
-"""`make demo`: a ladder, one bug explained and a class graded, by the real commands."""
+"""Run `make demo`: solve a ladder, explain one bug and grade a class, by the real commands."""
 
 import csv
 import shutil
@@ -21,17 +21,19 @@ FAULT = "search-sorts-neighbours"
 
 
 def run(title: str, command: str, status: int = 0, cwd: Path | None = None) -> list[str]:
-    """Name a command and give its output. Stop the demo if it does not end as it should."""
+    """Print a command, run it and return its output. Stop the demo unless it ends with `status`."""
     click.echo(f"{click.style(title, bold=True)}\n$ {command}")
     program, *args = command.split()
-    words = [sys.executable, *(["-m", program] if program == "ladderkit" else []), *args]
-    done = subprocess.run(words, cwd=cwd, capture_output=True, text=True)
+    if program == "ladderkit":
+        args = ["-m", program, *args]
+    done = subprocess.run([sys.executable, *args], cwd=cwd, capture_output=True, text=True)
     if done.returncode != status:
         sys.exit(f"{done.stdout}{done.stderr}demo: it ended with {done.returncode}, not {status}")
     return done.stdout.splitlines()
 
 
 def one_bug(kit: Kit) -> None:
+    """Show what a student's check says about one known fault in word melt."""
     melt, home = kit.assignment("melt"), OUT / "student"
     fault = next(fault for fault in load_faults(melt) if fault.name == FAULT)
     write_files({**release_files(melt), **fault.submission.files}, home)
@@ -44,6 +46,7 @@ def one_bug(kit: Kit) -> None:
 
 
 def a_class(kit: Kit) -> None:
+    """Grade a made-up class, and show its scores and what needs a look."""
     work, roster, out = OUT / "class", OUT / "roster.csv", OUT / "graded"
     write_made_up_class(kit.assignment("ladder"), work, roster)
     with trusted_runner([kit.root]) as runner:  # the programs are ours, so spare a long build
@@ -61,6 +64,7 @@ def a_class(kit: Kit) -> None:
 
 
 def main() -> None:
+    """Run the three parts of the demo, in a fresh build/demo."""
     shutil.rmtree(OUT, ignore_errors=True)
     ladder = run("1. A shortest ladder", "ladderkit solve ladder stone money")
     click.echo(" ".join(ladder) + "\n")

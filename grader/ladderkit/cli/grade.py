@@ -1,4 +1,4 @@
-"""`ladderkit grade`."""
+"""Define `ladderkit grade`, which grades a class and prints a summary."""
 
 import functools
 import shlex
@@ -99,7 +99,7 @@ def grade(
     given = {key: value for key, value in typed.items() if value not in (None, (), False)}
     source = click.get_current_context().get_parameter_source("isolation")
     if isolation != "none" and source is click.core.ParameterSource.COMMANDLINE:
-        given["isolation"] = isolation.removeprefix("auto")
+        given["isolation"] = "" if isolation == "auto" else isolation
     options = Typed(given, forget)
     prior = list(map(Path, options.over(OutFolder(out)).prior))
     assignment = open_assignment(find_kit(kit, [*filter(None, [path]), *prior]), name)
@@ -134,6 +134,7 @@ def grade(
 
 
 def _summary(settings: Settings, outcome: Outcome) -> Iterator[str]:
+    """Yield the lines that are printed at the end of a run."""
     grades = outcome.grades
     statuses = Counter(grade.status for grade in grades)
     yield f"{settings.title}: " + ", ".join(f"{n} {status}" for status, n in statuses.most_common())
@@ -143,12 +144,11 @@ def _summary(settings: Settings, outcome: Outcome) -> Iterator[str]:
     yield from _section("Held", list(_held(grades)))
     yield from _section("No grade", ungraded)
     yield from _section("Look at these", [*outcome.warnings, *_concerns(grades)])
-    decreases = [
-        f"{c.student}: {number(c.old or 0)} to {'no grade' if c.new is None else number(c.new)}"
-        f" ({c.why})"
-        for c in outcome.changes
-        if c.decrease
-    ]
+    decreases = []
+    for change in outcome.changes:
+        if change.decrease:
+            new = "no grade" if change.new is None else number(change.new)
+            decreases.append(f"{change.student}: {number(change.old or 0)} to {new} ({change.why})")
     yield from _section("Decreases", decreases)
     if outcome.changes:
         yield f"{counted(len(outcome.changes), 'grade')} changed: see changes.csv"
@@ -160,6 +160,7 @@ def _summary(settings: Settings, outcome: Outcome) -> Iterator[str]:
 
 
 def _held(grades: Sequence[Grade]) -> Iterator[str]:
+    """Yield a line for each doubt that holds a grade, with how to settle it or accept it."""
     for grade in grades:
         for doubt in grade.doubts:
             first = doubt.outlooks[0]
@@ -171,7 +172,7 @@ def _held(grades: Sequence[Grade]) -> Iterator[str]:
 
 
 def _concerns(grades: Sequence[Grade]) -> Iterator[str]:
-    """Each once, with whom it is about."""
+    """Return a line for each thing to look at, with the students whom it is about."""
     about = defaultdict(list)
     for grade in grades:
         missing = ["missing"] if grade.status == "missing" else []
@@ -181,6 +182,7 @@ def _concerns(grades: Sequence[Grade]) -> Iterator[str]:
 
 
 def _section(heading: str, lines: Sequence[str]) -> Iterator[str]:
+    """Yield a heading and the first few lines under it, or nothing if there are no lines."""
     if lines:
         yield f"{heading}:"
     yield from (f"  {line}" for line in lines[:LINES_SHOWN])

@@ -1,4 +1,4 @@
-"""`ladderkit gradescope`."""
+"""Define `ladderkit gradescope`, which writes a Gradescope autograder."""
 
 import math
 from pathlib import Path

@@ -1,6 +1,5 @@
 """The commands that look after a kit: `cases`, `audit`, `init` and `upgrade`."""
 
-import contextlib
 import functools
 import sys
 from pathlib import Path
@@ -56,10 +55,13 @@ def audit(names: tuple[str, ...], fresh: bool, isolation: Isolation, kit: Path |
     """Prove the kit sound: reference, starter, goldens, known faults."""
     found = find_kit(kit)
     assignments = [open_assignment(found, name) for name in names or found.names()]
-    chosen: Isolation = "none"  # the kit's own code needs no confinement, where there is none
-    with contextlib.suppress(*[Unavailable] if isolation == "auto" else []):
+    chosen: Isolation = "none"  # if none can be had, the kit's own code may run unconfined
+    try:
         chosen = choose(isolation)
         prepare(chosen, _progress)
+    except Unavailable:
+        if isolation != "auto":
+            raise
     claims = [claim for one in assignments for claim in _audit_in_view(one, chosen, fresh)]
     failed, skipped = sum(not c.holds for c in claims), sum(c.is_skipped for c in claims)
     verdict = f"The audit failed on {counted(failed, 'claim')}." if failed else "The audit passed."
@@ -68,12 +70,18 @@ def audit(names: tuple[str, ...], fresh: bool, isolation: Isolation, kit: Path |
 
 
 def _audit_in_view(assignment: Assignment, chosen: Isolation, fresh: bool) -> list[Claim]:
+    """Audit one assignment, printing each claim as it is settled, and return the claims."""
     click.secho(assignment.settings.title, bold=True)
     memory = RunMemory(user_cache() / f"audit-{assignment.name}-{chosen}.gz", fresh)
     claims, total = [], auditing.count_claims(assignment)
     try:
         for number, claim in enumerate(auditing.audit(assignment, chosen, memory), 1):
-            word = "skip" if claim.is_skipped else "ok  " if claim.holds else "FAIL"
+            if claim.is_skipped:
+                word = "skip"
+            elif claim.holds:
+                word = "ok  "
+            else:
+                word = "FAIL"
             mark = click.style(word, _COLOURS[word])
             click.echo(f"{number:4}/{max(total, number)} {mark} {printable(claim.text)}")
             claims.append(claim)

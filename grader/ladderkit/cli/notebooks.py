@@ -1,4 +1,4 @@
-"""`ladderkit notebooks`."""
+"""Define `ladderkit notebooks`, which exports the notebooks for students."""
 
 from pathlib import Path
 

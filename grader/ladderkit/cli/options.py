@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 
 def _named_kit(ctx: click.Context, _: click.Parameter, named: Path | None) -> Path | None:
+    """Return the --kit that was given after the command's name, or else the one before it."""
     return named or ctx.find_root().obj
 
 
@@ -36,7 +37,7 @@ jobs_option = click.option(
 
 
 def isolation_option(command: Callable[..., None]) -> Callable[..., None]:
-    """Adds --isolation and --no-isolation, which reach the command as one keyword, `isolation`."""
+    """Add --isolation and --no-isolation, which reach the command as one keyword, `isolation`."""
 
     @click.option(
         "--isolation",
@@ -52,7 +53,9 @@ def isolation_option(command: Callable[..., None]) -> Callable[..., None]:
     def with_isolation(isolation: Isolation | None, no_isolation: bool, **others: Any) -> None:
         if no_isolation and isolation not in (None, "none"):
             raise click.UsageError(f"--no-isolation contradicts --isolation {isolation}")
-        command(isolation="none" if no_isolation else isolation or "auto", **others)
+        if no_isolation:
+            isolation = "none"
+        command(isolation=isolation or "auto", **others)
 
     return with_isolation
 
@@ -63,6 +66,7 @@ def say(text: str) -> None:
 
 
 def say_waiting() -> None:
+    """Report that this run is waiting for another to leave the output folder."""
     say("Another run is using this folder. Waiting for it to end.")
 
 
@@ -74,7 +78,7 @@ def with_bar(label: str, done: Iterable[T], total: int) -> Iterator[T]:
 
 
 def open_assignment(kit: Kit, name: str) -> Assignment:
-    """The assignment, unless one of its settings would do nothing.
+    """Return the named assignment. Raise KitError if one of its settings would do nothing.
 
     A kit from a release that allowed such settings keeps working, with a warning.
     """

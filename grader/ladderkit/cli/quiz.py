@@ -1,4 +1,4 @@
-"""`ladderkit quiz`."""
+"""Define `ladderkit quiz`, which writes a printed quiz for a graded class."""
 
 import functools
 from collections import Counter
@@ -35,7 +35,8 @@ def quiz(name: str, out: Path, jobs: int | None, isolation: Isolation, kit: Path
     """
     assignment = find_kit(kit, [out]).assignment(name)
     click.echo(printable(describe(assignment.kit)))
-    prepare(chosen := choose(isolation), say)
+    chosen = choose(isolation)
+    prepare(chosen, say)
     progress = functools.partial(with_bar, "Running")
     sheets = write_quiz(assignment, OutFolder(out), chosen, jobs, progress, say_waiting)
     plain = Counter(sheet.why_plain for sheet in sheets if sheet.why_plain)

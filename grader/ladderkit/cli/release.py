@@ -68,6 +68,7 @@ def handout(name: str, out: Path, no_sample: bool, kit: Path | None) -> None:
 
 
 def _handout_warnings(assignment: Assignment) -> Iterator[str]:
+    """Yield a warning for each line that the handout loses, and each dropped file that it names."""
     stock = stock_text(assignment.kit, f"starter/{assignment.name}/{HANDOUT}")
     for block, line in lost_lines(assignment, stock):
         yield (

@@ -1,4 +1,4 @@
-"""`ladderkit solve`."""
+"""Define `ladderkit solve`, which prints the answer to a ladder or melt puzzle."""
 
 import atexit
 import gc
@@ -21,7 +21,7 @@ _kit_option = click.option("--kit", type=Path, metavar="DIR", help="The kit whos
 @click.group()
 def solve() -> None:
     """Solve a puzzle with the kit's independent solver."""
-    # Each collection would walk the whole word list, the one at exit included.
+    # Each garbage collection would walk the whole word list, the one at exit included.
     gc.disable()
     atexit.register(gc.freeze)
 
@@ -68,13 +68,18 @@ def melt(ends: tuple[str, ...], words: Path | None, trace: bool, kit: Path | Non
 
 
 def _kits_list(kit: Path | None, name: str) -> Path:
+    """Return the path of one of the kit's word lists."""
     from ladderkit.assignment.locate import find_kit
 
     return find_kit(kit or click.get_current_context().find_root().obj).data / name
 
 
 def _listed(path: Path, *ends: str) -> list[str]:
-    """A lone `word` on the first line could be a header or a word, so say how it was read."""
+    """Return the words of a list, for a puzzle with these ends.
+
+    A lone `word` on the first line could be a header or a word. It is a word if it is one of the
+    ends. Otherwise it is a header, and a note says so unless both ends have five letters.
+    """
     listed = read_list(path)
     if listed.header.strip(' "') != "word" or "word" in listed.words:
         return listed.words

@@ -22,6 +22,7 @@ from ladderkit.submission.select import read_submission
 
 
 def main(root: Path) -> None:
+    """Grade the submission and write results/results.json, which says why if there is no grade."""
     try:
         page = _grade(root)
     except SubmissionError as error:
@@ -40,6 +41,7 @@ def main(root: Path) -> None:
 
 
 def _grade(root: Path) -> results.Json:
+    """Grade the submission, print the staff's log, and return the contents of results.json."""
     source, metadata = root / "source", root / "submission_metadata.json"
     secrets = [source, root / "results", root / "submission", metadata]
     # Without Landlock, these permissions are all that keeps a program from the answers.
@@ -53,7 +55,8 @@ def _grade(root: Path) -> results.Json:
     with open_runner(secrets, fall_back_to_user=True) as runner:
         result = Grader(assignment, cases, runner).grade(submission)
         early = None
-        if chosen.hidden_results != "visible":  # graded apart, so that it owes them nothing
+        if chosen.hidden_results != "visible":
+            # The public cases are graded apart, so that early feedback reveals no hidden result.
             public = [case for case in cases if not case.hidden]
             early = Grader(assignment, public, runner, public_only=True).grade(submission)
     days = lateness(metadata, timedelta(seconds=chosen.grace_seconds), settings.late.deadline)

@@ -16,7 +16,10 @@ SECONDS = 20
 
 
 def grade_one_case(source: Path) -> str:
-    """Returns the confinement. The zip holds no solution, so the program just prints the golden."""
+    """Grade one case in the sandbox, and return the name of the confinement that was used.
+
+    The zip holds no solution, so the program that is graded just prints the golden.
+    """
     kit = Kit(source)
     assignment = kit.assignment(kit.names()[0])
     case = load_cases(assignment)[0]
@@ -31,6 +34,7 @@ def grade_one_case(source: Path) -> str:
 
 
 def main() -> None:
+    """Print the confinement, or exit with an error if this machine cannot grade."""
     try:
         confinement = grade_one_case(Path.cwd())
     except KitError as error:

@@ -1,4 +1,4 @@
-"""Lateness, from Gradescope's submission_metadata.json and never from the clock."""
+"""Work out lateness from Gradescope's submission_metadata.json, and never from the clock."""
 
 import json
 from datetime import datetime, timedelta
@@ -8,7 +8,10 @@ from ladderkit.judge.scoring import days_late
 
 
 def lateness(path: Path, grace: timedelta, due: datetime | None = None) -> int | None:
-    """Days late, or None if the file does not say. `due` stands in for Gradescope's deadline."""
+    """Return the days late, or None if the file does not say.
+
+    `due` replaces the class's deadline in Gradescope, but not a student's extension.
+    """
     try:
         facts = json.loads(path.read_bytes())
         usual = (facts.get("assignment") or {}).get("due_date", "")

@@ -1,4 +1,4 @@
-"""A result in the form of Gradescope's results.json."""
+"""Put a result into the form of Gradescope's results.json."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -22,7 +22,11 @@ def graded(
     timed: bool,
     early: Result | None,
 ) -> Json:
-    """`timed` is whether lateness could be judged. `early` is of the public cases alone."""
+    """Return the contents of results.json for a graded submission.
+
+    `timed` says whether lateness could be judged. `early` is the result of the public cases alone,
+    which is shown while the hidden results are not.
+    """
     safe = result.for_student()
     whole = feedback(safe, settings) + ("" if timed else f"\n{_TIME_UNKNOWN}")
     tests = [_group_test(g, safe, settings) | {"visibility": hidden_results} for g in safe.groups]
@@ -35,7 +39,10 @@ def graded(
 
 
 def not_graded(reason: str) -> Json:
-    """The format demands a score, so the words must say that it is not one."""
+    """Return the contents of results.json for a submission that could not be graded.
+
+    The format demands a score, so the words must say that its 0 is not a grade.
+    """
     text = f"NOT GRADED: {reason}\nThe 0 that Gradescope shows is a placeholder, not a grade."
     test = {"name": "Not graded", "status": "failed", "visibility": "visible"} | _text(text)
     return _page(0, text, [test], {"graded": False})
@@ -52,11 +59,12 @@ def _page(points: float, output: str, tests: list[Json], facts: Json) -> Json:
 
 
 def _text(output: str) -> Json:
-    """Gradescope's default format would render a student's markup."""
+    """Return the fields for plain text, as Gradescope's default would render a student's markup."""
     return {"output": printable(output), "output_format": "text"}
 
 
 def _group_test(group: GroupScore, result: Result, settings: Settings) -> Json:
+    """Return one group of cases as an entry of Gradescope's `tests`."""
     name = group.title + (" (extra credit)" if group.extra_credit else "")
     test: Json = {"name": name, "status": "passed" if group.passed else "failed"}
     if settings.scoring.rule != "all-or-nothing":
@@ -66,6 +74,7 @@ def _group_test(group: GroupScore, result: Result, settings: Settings) -> Json:
 
 
 def _group_lines(group: GroupScore, result: Result) -> Iterator[str]:
+    """Yield how many of a group's public and hidden cases pass, and each cause of failure."""
     cases = [case for case in result.cases if case.group == group.name and not case.voided]
     for side, hidden in (("Public", False), ("Hidden", True)):
         if own := [case for case in cases if case.hidden == hidden]:

@@ -1,4 +1,4 @@
-"""`python check.py`: the public cases and the style check."""
+"""Run the public cases and the style check, for `python check.py`."""
 
 import argparse
 import sys
@@ -41,7 +41,8 @@ def run(assignment: Assignment, home: Path, arguments: list[str]) -> int:
     if given.case:
         return _replay(assignment, submission, given.case, home)
     if given.json:
-        print((result := check(assignment, submission)).to_json())
+        result = check(assignment, submission)
+        print(result.to_json())
         return 0 if is_clear(result) else 1
     release = read_release(assignment.kit.root)
     print(
@@ -78,6 +79,10 @@ def _parse(arguments: list[str], milestones: int) -> argparse.Namespace:
 
 
 def students_runner() -> PlainRunner:
+    """Return the runner for a student's own computer.
+
+    It is not a sandbox, but it refuses some of what the grader's sandbox would.
+    """
     return PlainRunner(refuse=True)
 
 
@@ -118,7 +123,8 @@ def check(
         cases = [c for c in cases if c.group.milestone == milestone and not c.group.extra_credit]
     console = _Console(len(cases), shows_first)
     is_whole = milestone in (0, len(assignment.settings.milestones))
-    effort = Effort(spot_checks=SPOT_CHECKS * is_whole, stop_at_timeout=True, is_own_python=True)
+    spot_checks = SPOT_CHECKS if is_whole else 0
+    effort = Effort(spot_checks=spot_checks, stop_at_timeout=True, is_own_python=True)
     with students_runner() as runner:
         grader = Grader(assignment, cases, runner, public_only=True, open_another=students_runner)
         try:
@@ -129,6 +135,7 @@ def check(
 
 
 def _replay(assignment: Assignment, submission: Submission, name: str, home: Path) -> int:
+    """Run one case and print it in full. Return the exit status."""
     case = _saved(assignment, name, home) or find_case(load_cases(assignment), name)
     with students_runner() as runner:
         replayed = Grader(assignment, [case], runner).workbench(submission).try_case(case)
@@ -137,7 +144,10 @@ def _replay(assignment: Assignment, submission: Submission, name: str, home: Pat
 
 
 def _saved(assignment: Assignment, name: str, home: Path) -> Case | None:
-    """GROUP/counterexample: the files that the feedback gave, as a case of that group."""
+    """Return the case GROUP/counterexample, made from the files that the feedback saved.
+
+    Return None if `name` is not such a case.
+    """
     group_name, _, own_name = name.replace("\\", "/").rpartition("/")
     groups = [g for g in assignment.settings.groups if g.search and group_name in ("", g.name)]
     if own_name != NAME or not groups:
@@ -152,6 +162,7 @@ def _saved(assignment: Assignment, name: str, home: Path) -> Case | None:
 
 
 def surprises(assignment: Assignment, submission: Submission, home: Path) -> Iterator[str]:
+    """Yield a note for each misnamed or misplaced file, and each provided file that was edited."""
     present = {path.name for path in home.iterdir()}
     for name in assignment.settings.student_files:
         if name in submission.files and name not in present:

@@ -1,4 +1,4 @@
-"""What check.py, sample.py and submit.py all do first."""
+"""Start check.py, sample.py or submit.py, and turn its errors into messages."""
 
 import importlib
 import io

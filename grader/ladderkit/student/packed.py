@@ -1,4 +1,4 @@
-"""The solver, packed so that it cannot be read by accident. This deters; it is no secret."""
+"""Pack the solver, so that it cannot be read by accident. This deters; it is no secret."""
 
 import json
 import random
@@ -13,17 +13,23 @@ PACK = "solver.pack"
 
 
 def pack(sources: Mapping[str, bytes]) -> bytes:
-    """Modules by name. They stay source, so that any Python can load them."""
+    """Return the bytes of a pack that holds these modules, which are given by name.
+
+    They stay source code, so that any Python can load them.
+    """
     texts = {name: source.decode() for name, source in sources.items()}
     return _masked(zlib.compress(json.dumps(texts).encode()))
 
 
 def _masked(data: bytes) -> bytes:
+    """Scramble bytes, or unscramble them: doing it twice gives the original."""
     noise = random.Random(len(data)).random
     return bytes(byte ^ int(noise() * 256) for byte in data)
 
 
 class _PackedModules:
+    """An import finder and loader for the modules of a pack."""
+
     def __init__(self, sources: Mapping[str, str]) -> None:
         self._sources = sources
 

@@ -1,4 +1,4 @@
-"""`python sample.py`: the right output for any input."""
+"""Print the right output for any input, for `python sample.py`."""
 
 from pathlib import Path
 
@@ -7,6 +7,7 @@ from ladderkit.judge.hooks import load_rules
 
 
 def run(assignment: Assignment, home: Path, arguments: list[str]) -> int:
+    """Run the assignment's sample program, or print its usage, and return the exit status."""
     sample = load_rules(assignment).sample
     if {"-h", "--help"} & set(arguments):
         print(getattr(sample, "USAGE", "usage: python sample.py < INPUT"))

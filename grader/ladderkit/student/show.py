@@ -1,4 +1,4 @@
-"""`--show`: one offline page on which a student steps through their own program."""
+"""Write the offline page of `--show`, on which a student steps through their own program."""
 
 import sys
 import webbrowser
@@ -36,12 +36,14 @@ def show(bench: Workbench, result: Result, cases: Sequence[Case], page: Path) ->
     gist = _gist(safe)
     try:
         scene = _failure(bench, result, cases)
-        scene = scene and _at_a_slip(scene, result.slips)
+        if scene:
+            scene = _at_a_slip(scene, result.slips)
         if scene is None and public:
             passed = {case.name for case in result.cases if case.verdict == "pass"}
             case = min(public, key=lambda case: (case.name not in passed, not case.group.search))
             scene = watch_case(case, bench)
-            gist += "\nNo public case shows that. " * bool(message)
+            if message:
+                gist += "\nNo public case shows that. "
             gist += f"This is your program on the case {case.name}."
             message = message or "No case that was run fails"
     except PlatformGap:
@@ -55,25 +57,37 @@ def show(bench: Workbench, result: Result, cases: Sequence[Case], page: Path) ->
 
 
 def _gist(result: Result) -> str:
-    """What is wrong, without the input, the diff or the hint."""
+    """Return what is wrong, in words, without the input, the diff or the hint."""
     lead, example = first_to_fix(result), result.counterexample
-    said = [example.message, example.steps] if example else [lead.message] if lead else []
+    said = []
+    if example:
+        said += [example.message, example.steps]
+    elif lead:
+        said.append(lead.message)
     said += [f"{slip.file} line {slip.line}: {slip.message}" for slip in result.slips]
     return "\n".join(filter(None, said))
 
 
 def _at_a_slip(scene: Scene, slips: Sequence[Slip]) -> Scene:
-    """Open at a slip's line, if the wrong step has no line of its own."""
+    """Return the scene set to open at a slip's line, if the wrong step has no line of its own.
+
+    A slip is a likely mistake that was found in the source.
+    """
     wrong = scene.search and scene.search.wrong
     if scene.wrong_at is not None and (not wrong or wrong.has_line):
         return scene
     places = {(slip.file, slip.line) for slip in slips}
     runs = [e.at for e in scene.recording.events if e.kind == "line" and (e.file, e.line) in places]
     later = [at for at in runs if at >= (scene.wrong_at or 0)]
-    return replace(scene, wrong_at=next(iter(later or runs[::-1]), scene.wrong_at))
+    if later:
+        return replace(scene, wrong_at=later[0])
+    if runs:
+        return replace(scene, wrong_at=runs[-1])
+    return scene
 
 
 def _failure(bench: Workbench, result: Result, cases: Sequence[Case]) -> Scene | None:
+    """Record the program on the failure that the feedback leads with, if there is one."""
     lead, example = first_to_fix(result), result.counterexample
     if example and (lead is None or lead.extra_credit):
         return watch_failure(None, None, example, bench)
@@ -83,7 +97,10 @@ def _failure(bench: Workbench, result: Result, cases: Sequence[Case]) -> Scene |
 
 
 def _older_picture(bench: Workbench, example: Counterexample | None) -> str:
-    """What a kit from before the recorder draws of a small puzzle, with its `sighting` hook."""
+    """Return the HTML that a kit's `sighting` hook draws of a small puzzle, or else "".
+
+    It is only for a kit from before the recorder, whose rules have no `follow`.
+    """
     rules = load_rules(bench.assignment)
     if not (example and rules.sighting) or rules.follow:
         return ""

@@ -22,6 +22,7 @@ from ladderkit.text import printable
 
 
 def run(assignment: Assignment, home: Path, arguments: list[str]) -> int:
+    """Check the work in `home`, write the zip to upload, and return the exit status."""
     parser = argparse.ArgumentParser("python submit.py", description="Write the zip to upload.")
     parser.add_argument("--anyway", action="store_true", help="write it despite any problems")
     anyway = parser.parse_args(arguments).anyway
@@ -53,6 +54,7 @@ def run(assignment: Assignment, home: Path, arguments: list[str]) -> int:
 def _problems(
     assignment: Assignment, submission: Submission, sources: list[Source | Unparsed]
 ) -> Iterator[str]:
+    """Yield what stops the zip: a missing file, invalid Python, or an unfilled write-up."""
     for name in assignment.settings.files.required:
         if name not in submission.files:
             yield f"{name} is missing"
@@ -66,15 +68,16 @@ def _problems(
 
 
 def _try_it(assignment: Assignment, submission: Submission) -> tuple[Result | None, list[str]]:
-    """The result of the public check, if it could be made, and the warnings to print."""
+    """Return the result of the public check, or None if it could not run, and warnings to print."""
     try:
         result = check(assignment, submission)
-    except GraderError as error:  # which must never keep a student from handing in
+    except GraderError as error:  # a fault of the checker must not stop them handing in
         return None, [f"WARNING: this work could not be checked: {error}\n"]
     return result, list(_warnings(assignment, result))
 
 
 def _warnings(assignment: Assignment, result: Result) -> Iterator[str]:
+    """Yield the lines of a warning, if the work would lose points."""
     if loss := cost(result, assignment.settings):
         yield f"WARNING: this zip will lose points. {loss}"
         if lead := first_to_fix(result):
@@ -90,6 +93,7 @@ def _own_check(
     sources: list[Source | Unparsed],
     result: Result | None,
 ) -> OwnCheck:
+    """Return the record that tells the grader what parsed and passed on the student's Python."""
     passed = {case.name for case in (result.cases if result else ()) if case.verdict == "pass"}
     cases = load_cases(assignment) if passed else []
     return OwnCheck(
@@ -103,6 +107,7 @@ def _own_check(
 
 
 def _write_zip(submission: Submission, record: OwnCheck, target: Path) -> None:
+    """Write the zip, with the record of the student's own check, and print what it holds."""
     held = set(submission.files.values())
     documents = {name: data for name, data in submission.documents.items() if data not in held}
     contents = sorted({**documents, **submission.files}.items())

@@ -21,50 +21,57 @@ _NOT_SHOWN = (ast.Import, ast.ImportFrom, ast.ClassDef, ast.FunctionDef, ast.Asy
 
 @dataclass(frozen=True)
 class _Part:
-    """A function, or the statements of a file that are in none."""
+    """A function, or all of a file's top-level statements but its imports and definitions."""
 
     file: str
-    name: str
+    name: str  # "" for the top-level statements
     lines: tuple[tuple[int, str], ...]
-    calls: frozenset[str]
+    calls: frozenset[str]  # the names of the functions that it calls
 
     @property
     def rows(self) -> int:
+        """Return how many printed rows the part takes, with the gap before it."""
         return 1 + sum(math.ceil(len(text) / ROW_WIDTH) for _, text in self.lines)
 
     def holds(self, place: StackFrame) -> bool:
         return place.file == self.file and place.line in dict(self.lines)
 
+    def is_among(self, ran: Collection[tuple[str, int]]) -> bool:
+        """Say whether the part ran, given the file and number of each line that did."""
+        # A def line runs when it is read, so only the lines after it show that it was called.
+        body = self.lines[1:] if self.name else self.lines
+        return any((self.file, number) in ran for number, _ in body)
+
 
 def heart_of(code: OwnCode, recording: Recording, needed: Collection[StackFrame]) -> Listing | None:
-    """The functions with the needed lines, and as many as fit of those around them.
+    """Return the code to print: the parts with the needed lines, and as many others as fit.
 
-    None if the needed ones alone are too long for a page.
+    Only parts that ran are shown. Return None if the needed ones alone are too long for a page.
     """
     ran = {(event.file, event.line) for event in recording.events if event.kind == "line"}
-    parts = [
-        part
-        for file in sorted({place.file for place in needed})
-        for part in _parts(file, code)
-        # A def line runs when it is read, so only the lines after it show that it was called.
-        if any((file, number) in ran for number, _ in part.lines[bool(part.name) :])
-    ]
+    files = sorted({place.file for place in needed})
+    parts = [part for file in files for part in _parts(file, code) if part.is_among(ran)]
     chosen = [part for part in parts if any(map(part.holds, needed))]
     if _rows(chosen) > MOST_ROWS:
         return None
-    for part in chosen:  # which grows, so that the nearest in the chain of calls come first
+    # The list grows during this loop, so the nearest callers and callees are added first.
+    for part in chosen:
         for other in parts:
             is_near = other.name in part.calls or part.name in other.calls
             if is_near and other not in chosen and _rows([*chosen, other]) <= MOST_ROWS:
                 chosen.append(other)
     for other in parts:
-        if other.name != "__init__" and other not in chosen:
-            chosen += [other] if _rows([*chosen, other]) <= MOST_ROWS else []
+        is_wanted = other.name != "__init__" and other not in chosen
+        if is_wanted and _rows([*chosen, other]) <= MOST_ROWS:
+            chosen.append(other)
     return {file: _listing(file, chosen, code) for file in sorted({part.file for part in chosen})}
 
 
 def _listing(file: str, parts: Sequence[_Part], code: OwnCode) -> list[tuple[int, str]]:
-    """The parts' lines in a file. A method gets its class's line, or it would look nested."""
+    """Return the numbered lines that these parts have in one file.
+
+    A method gets its class's line too, or it would look like a nested function.
+    """
     lines = {number: text for part in parts if part.file == file for number, text in part.lines}
     for node in code.trees[file].body:
         inside = range(node.lineno, (node.end_lineno or 0) + 1)
@@ -78,6 +85,7 @@ def _rows(parts: Sequence[_Part]) -> int:
 
 
 def _parts(file: str, code: OwnCode) -> Iterator[_Part]:
+    """Yield each function and method of a file, and then its top-level statements as one part."""
     tree = code.trees[file]
     bare = _bare_lines(code.lines(file), tree)
 
@@ -95,7 +103,7 @@ def _parts(file: str, code: OwnCode) -> Iterator[_Part]:
 
 
 def _bare_lines(lines: Sequence[str], tree: ast.Module) -> dict[int, str]:
-    """Each line without its comment, and none of a docstring: they may tell the answers."""
+    """Return the lines by number, without comments and docstrings, which may tell the answers."""
     bare = dict(enumerate(lines, 1))
     with contextlib.suppress(tokenize.TokenError, SyntaxError):
         for token in tokenize.generate_tokens(io.StringIO("\n".join(lines)).readline):

@@ -24,16 +24,18 @@ MOST_TESTS_TRIED = 6
 
 
 class CannotAsk(Exception):
-    """Why no fair questions can be asked about a program, in words for the key."""
+    """No fair questions can be asked about a program. The message says why, for the key."""
 
 
 def own_sheet(student: str, name: str, puzzle: QuizPuzzle, bench: Workbench) -> Sheet:
-    """A sheet about the program on the bench. Raises CannotAsk if there can be none."""
+    """Return a sheet about the program on the bench. Raise CannotAsk if there can be none."""
     run = _Run(puzzle, bench, is_backward=False)
     if run.first_word == puzzle.target:
         run = _Run(puzzle, bench, is_backward=True)
     seen = run.observe()
-    needed = [*seen.add_lines.values(), *run.take_lines(), *([seen.guard[0]] if seen.guard else [])]
+    needed = [*seen.add_lines.values(), *run.take_lines()]
+    if seen.guard:
+        needed.append(seen.guard[0])
     listing = heart_of(bench.code, run.recording, needed)
     if listing is None:
         raise CannotAsk("their search is too long for one page")
@@ -76,7 +78,9 @@ class _Run:
         lines = (event for event in self.recording.events if event.kind == "line")
         runs = Counter(StackFrame(event.file, event.line) for event in lines)
         words_added = Counter(add_lines[move.at] for move in adds)
-        is_one_at_a_time = len(add_lines) == len(adds)
+        counted_lines: frozenset[StackFrame] = frozenset()
+        if len(add_lines) == len(adds):  # no event added several words at once
+            counted_lines = frozenset(line for line, n in words_added.items() if runs[line] == n)
         path = self._path_in(self.recording.output.encode())
         puzzle = replace(self._puzzle, table=self._table_in_its_order(path))
         change, stack_path = self._with_a_stack(puzzle)
@@ -84,7 +88,7 @@ class _Run:
             puzzle,
             self._moves,
             add_lines,
-            frozenset(p for p in words_added if runs[p] == words_added[p] and is_one_at_a_time),
+            counted_lines,
             path,
             self._guard({place.file for place in add_lines.values()}),
             change,
@@ -92,17 +96,17 @@ class _Run:
         )
 
     def take_lines(self) -> set[StackFrame]:
-        """The lines at which words left the queue or were looked at."""
+        """Return the lines at which words left the queue or were looked at."""
         return {self._line_of(move) for move in self._queued if move.action != "add"}
 
     def _is_after_a_gap(self, move: Move) -> bool:
-        """Was a move of the queue seen only after lines that the recording leaves out?"""
+        """Say whether a move of the queue was seen only after lines that were not recorded."""
         event = self.recording.events[move.at]
         needs_its_line = move.action != "link" and event.function not in self._rules.followed
         return needs_its_line and event.follows_gap
 
     def _line_of(self, move: Move) -> StackFrame:
-        """The student's line that made a move: the one that called the queue's own method."""
+        """Return the student's line that made a move: the one that called the queue's method."""
         event = self.recording.events[move.at]
         if event.function in self._rules.followed and event.call in self.recording.calls:
             call = self.recording.calls[event.call]
@@ -116,14 +120,19 @@ class _Run:
         return place
 
     def _path_in(self, output: bytes) -> list[str]:
+        """Return the lines of a program's output that are words of the puzzle."""
         return [line for line in output_lines(output) if line in self._puzzle.table]
 
     def _as_printed(self, table: Table, order: Order) -> list[str]:
+        """Return the path that a right search finds, in the order that this program prints it."""
         path = path_by(table, self._puzzle.origin, self._puzzle.target, order)
         return path[::-1] if self.is_backward else path
 
     def _table_in_its_order(self, path: Sequence[str]) -> Table:
-        """The neighbours in an order that gives this run: a usual one, or else the one seen."""
+        """Return the table, with neighbours in an order that explains this run.
+
+        That is a usual order if one fits, or else the order in which the run queued them.
+        """
         queued: dict[str, list[str]] = defaultdict(list)
         current = self._puzzle.origin
         for move in self._queued:
@@ -140,9 +149,14 @@ class _Run:
         raise CannotAsk("the order in which their search tries words could not be told")
 
     def _with_a_stack(self, puzzle: QuizPuzzle) -> tuple[str, list[str]]:
-        """How to make the queue a stack, and what is printed then, if the sheet can tell that."""
-        looks_first = any(move.action == "look" for move in self._queued)
-        for change, files in () if looks_first else self._ways_to_a_stack():
+        """Return a change that makes the queue a stack, in words, and the path printed then.
+
+        Both are empty unless the changed program prints a new path that a student could work out
+        from the sheet.
+        """
+        if any(move.action == "look" for move in self._queued):
+            return "", []
+        for change, files in self._ways_to_a_stack():
             with self._bench.with_files(files):
                 run = self._bench.run(self._job)
             path = self._path_in(run.stdout)
@@ -152,21 +166,30 @@ class _Run:
         return "", []
 
     def _ways_to_a_stack(self) -> Iterator[tuple[str, Mapping[str, bytes]]]:
+        """Yield each change that may make the queue a stack: its wording, and the new files."""
         if files := self._rules.stack_files():
             yield "the queue were a stack, and so gave its newest word first", files
-        for place in self.take_lines() if len(self.take_lines()) == 1 else ():
-            tree = self._bench.code.trees[place.file]
-            for node in (n for n in nodes_of(tree) if getattr(n, "lineno", 0) == place.line):
-                match node:
-                    case ast.Call(ast.Attribute(queue, "popleft"), []) | ast.Call(
-                        ast.Attribute(queue, "pop"), [ast.Constant(0)]
-                    ):
-                        change = f"line {place.line} called `pop()`, and so took the newest word"
-                        text = mended(tree, {node: f"{ast.unparse(queue)}.pop()"})
-                        yield change, {place.file: text}
+        places = self.take_lines()
+        if len(places) != 1:
+            return
+        (place,) = places
+        tree = self._bench.code.trees[place.file]
+        on_its_line = (node for node in nodes_of(tree) if getattr(node, "lineno", 0) == place.line)
+        for node in on_its_line:
+            match node:
+                case ast.Call(ast.Attribute(queue, "popleft"), []) | ast.Call(
+                    ast.Attribute(queue, "pop"), [ast.Constant(0)]
+                ):
+                    change = f"line {place.line} called `pop()`, and so took the newest word"
+                    text = mended(tree, {node: f"{ast.unparse(queue)}.pop()"})
+                    yield change, {place.file: text}
 
     def _guard(self, files: set[str]) -> tuple[StackFrame, range] | None:
-        """The one test without which the tie is queued twice, found by switching each test off."""
+        """Return the line of the one test that keeps the tie from being queued twice.
+
+        It is found by switching each test off in turn, and comes with the lines of its whole
+        condition. Return None unless exactly one such test is found.
+        """
         trees = self._bench.code.trees
         ran = {(event.file, event.line) for event in self.recording.events}
         tests = [
@@ -203,7 +226,10 @@ def _is_first_in_first_out(moves: Sequence[Move]) -> bool:
 
 
 def _tests_of_marks(tree: ast.Module) -> Iterator[tuple[ast.expr, ast.expr, bool]]:
-    """Each test that may read a mark, the condition that it is part of, and what lets a word by."""
+    """Yield each test that may check whether a word has been seen.
+
+    With it come the whole condition that it is part of, and the value that lets a word through.
+    """
     for node in nodes_of(tree):
         if isinstance(node, ast.If):
             conditions, passes = [node.test], not isinstance(node.body[-1], ast.Continue)
@@ -217,6 +243,7 @@ def _tests_of_marks(tree: ast.Module) -> Iterator[tuple[ast.expr, ast.expr, bool
 
 
 def _may_read_a_mark(test: ast.expr) -> bool:
+    """Say whether a test has a form such as `word in seen`, `node.seen` or `seen[word] is None`."""
     match test:
         case ast.UnaryOp(ast.Not(), operand):
             return _may_read_a_mark(operand)

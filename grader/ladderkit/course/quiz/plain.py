@@ -1,4 +1,4 @@
-"""The tracing exercise for a student whose own program cannot be asked about."""
+"""Make the tracing exercise for a student whose own program cannot be asked about."""
 
 from ladderkit.course.quiz.puzzles import QuizPuzzle, path_by
 from ladderkit.course.quiz.questions import Observed, Sheet, ask
@@ -21,18 +21,18 @@ while path[0] != start:
     path.insert(0, links[path[0]])
 print(*path)
 """
-_TAKE_LINE, _GUARD_LINE, _ADD_LINE = 4, 6, 8
+_FIRST_ADD_LINE, _TAKE_LINE, _GUARD_LINE, _ADD_LINE = 2, 4, 6, 8
 
 
 def plain_sheet(student: str, name: str, puzzle: QuizPuzzle, why: str) -> Sheet:
-    """A sheet with the same four questions, about a short search that is nobody's own."""
+    """Return a sheet that asks the usual questions about PROGRAM, and not the student's code."""
     table, origin, target = puzzle.table, puzzle.origin, puzzle.target
     moves, add_lines = [], {}
     for at, step in enumerate(trace_search(origin, target, table.__getitem__).steps):
         moves.append(Move(at, step.action, step.word))
         if step.action == "add":
             moves.append(Move(at, "link", step.word, step.parent))
-            add_lines[at] = StackFrame(FILE, _ADD_LINE if at else 2)
+            add_lines[at] = StackFrame(FILE, _FIRST_ADD_LINE if at == 0 else _ADD_LINE)
     seen = Observed(
         puzzle,
         moves,

@@ -28,18 +28,21 @@ class QuizPuzzle:
     tie: str  # a word with two neighbours that are nearer to the origin than it is
 
     def trial(self, is_backward: bool = False) -> Trial:
-        """The puzzle to run. A program that searches from the goal gets it the other way round."""
+        """Return the puzzle to run, with its ends swapped if the program searches from the goal."""
         ends = (self.target, self.origin) if is_backward else (self.origin, self.target)
         return Trial(tuple(self.table), (ends,))
 
 
 def path_by(table: Table, origin: str, target: str, order: Order) -> list[str]:
-    """The path that a right search finds with a queue or a stack."""
+    """Return the path that a right search finds with a queue or a stack, or [] if there is none."""
     return trace_search(origin, target, table.__getitem__, order).path() or []
 
 
 def draw_puzzles(rules: Rules, seed: str, students: Iterable[str]) -> dict[str, QuizPuzzle]:
-    """A puzzle for each student. No two are alike, and the same class gets the same ones."""
+    """Draw a puzzle for each student. The same class always gets the same puzzles.
+
+    No two are alike, unless the class is so large that no new one can be found.
+    """
     puzzles: dict[str, QuizPuzzle] = {}
     used: set[tuple[frozenset[str], str]] = set()
     for student in sorted(students):
@@ -49,7 +52,7 @@ def draw_puzzles(rules: Rules, seed: str, students: Iterable[str]) -> dict[str, 
 
 
 def _draw(rules: Rules, rng: StableRandom, used: set[tuple[frozenset[str], str]]) -> QuizPuzzle:
-    """Cut small puzzles out of the assignment's larger trials, until one is telling and new."""
+    """Cut small puzzles out of the assignment's larger trials, until one is suitable and new."""
     assert rules.trials  # or there would be no quiz
     repeat = None
     for _ in range(MOST_DRAWS):
@@ -74,7 +77,7 @@ def _draw(rules: Rules, rng: StableRandom, used: set[tuple[frozenset[str], str]]
 
 
 def _connected_words(table: Table, rng: StableRandom) -> set[str]:
-    """Some words that are joined to each other; none if too few are."""
+    """Pick WORDS connected words at random. Return none if the first pick reaches too few."""
     words = [rng.pick(list(table))]
     while len(words) < WORDS:
         beside = [other for word in words for other in table[word] if other not in words]
@@ -85,10 +88,11 @@ def _connected_words(table: Table, rng: StableRandom) -> set[str]:
 
 
 def _if_telling(table: Table, origin: str) -> QuizPuzzle | None:
-    """The puzzle from this word to the farthest, if the usual misunderstandings show in it.
+    """Return the puzzle from `origin` to the farthest word, if it shows the usual mistakes.
 
-    The tie is queued twice by someone who forgets the marks, and gets another link from someone who
-    lets the last link win. A stack must find another path, in whichever order a program scans.
+    The tie is queued twice by someone who forgets to mark words as seen, and gets another link from
+    someone who lets the last link win. A stack must find another path than a queue, in each of the
+    usual orders of trying neighbours.
     """
     steps = distances(origin, table.__getitem__)
     target = list(steps)[-1]
@@ -106,6 +110,6 @@ def _if_telling(table: Table, origin: str) -> QuizPuzzle | None:
 
 
 def usual_orders(table: Table) -> list[Table]:
-    """The table in the assignment's own order, in the reverse of that, and alphabetically."""
+    """Return the table three times: with neighbours as given, reversed, and alphabetical."""
     backward = {word: neighbours[::-1] for word, neighbours in table.items()}
     return [table, backward, {word: sorted(neighbours) for word, neighbours in table.items()}]

@@ -16,6 +16,8 @@ Listing = Mapping[str, Sequence[tuple[int, str]]]  # the numbered lines shown of
 
 
 class Question(NamedTuple):
+    """One question on a sheet, with its answer for the key."""
+
     text: str
     topic: str  # a word or two, for the key
     answer: str
@@ -29,7 +31,7 @@ class Sheet:
     name: str
     listing: Listing
     puzzle: QuizPuzzle
-    is_backward: bool
+    is_backward: bool  # the program searches from the goal to the start
     questions: Sequence[Question]
     why_plain: str = ""  # for the key: why the program is not the student's own
 
@@ -49,7 +51,10 @@ class Observed:
 
 
 def ask(seen: Observed, names_files: bool) -> list[Question]:
-    """The best questions that the run can answer. `names_files` adds the file to a line."""
+    """Return the best questions that the run can answer, at most QUESTIONS of them.
+
+    With `names_files`, a line is named with its file, as in "line 7 of driver.py".
+    """
     questions = [
         *_about_the_queue(seen, names_files),
         *_about_the_link(seen),
@@ -66,7 +71,11 @@ def _line(place: StackFrame, names_files: bool) -> str:
 
 
 def _about_the_queue(seen: Observed, names_files: bool) -> Iterator[Question]:
-    """Ask at the last add before the target's, when a queue and a stack hold different words."""
+    """Ask which words are in the queue at one moment, if the run has a suitable moment.
+
+    It is just after the last suitable add before the target's, when a queue and a stack would hold
+    different words.
+    """
     waiting: list[str] = []
     adds: list[Move] = []
     searched, best = set(), None
@@ -85,15 +94,17 @@ def _about_the_queue(seen: Observed, names_files: bool) -> Iterator[Question]:
             if len(waiting) > 1 and searched - {seen.puzzle.origin} and not has_more:
                 best = list(adds), " ".join(waiting)
     if best:
-        (*_, last), answer = best
+        adds_so_far, answer = best
+        last = adds_so_far[-1]
         place = seen.add_lines[last.at]
-        times = counted(sum(seen.add_lines[add.at] == place for add in best[0]), "time")
+        times = counted(sum(seen.add_lines[add.at] == place for add in adds_so_far), "time")
         done = f"has run {times}" if place in seen.counted_lines else f"has queued `{last.word}`"
         when = f"just after {_line(place, names_files)} {done}"
         yield Question(f"Which words are in the queue, oldest first, {when}?", "queue", answer)
 
 
 def _about_the_link(seen: Observed) -> Iterator[Question]:
+    """Ask from which word the tie was first reached."""
     tie, current = seen.puzzle.tie, seen.puzzle.origin
     links = [move.target for move in seen.moves if move.action == "link" and move.word == tie]
     for move in seen.moves:
@@ -109,6 +120,7 @@ def _about_the_link(seen: Observed) -> Iterator[Question]:
 
 
 def _about_the_guard(seen: Observed, names_files: bool) -> Iterator[Question]:
+    """Ask which line keeps the tie from being queued twice, if that line was found."""
     if seen.guard:
         place, span = seen.guard
         text = f"Which line has the test that keeps `{seen.puzzle.tie}` from being queued twice?"
@@ -117,12 +129,14 @@ def _about_the_guard(seen: Observed, names_files: bool) -> Iterator[Question]:
 
 
 def _about_a_stack(seen: Observed) -> Iterator[Question]:
+    """Ask which path a stack would give, if that is known."""
     if seen.stack_path:
         text = f"Suppose that {seen.stack_change}. Which path would be printed then?"
         yield Question(text, "stack", " ".join(seen.stack_path))
 
 
 def _about_the_takes(seen: Observed) -> Iterator[Question]:
+    """Ask which words leave the queue first, if enough of them do."""
     taken = [move.word for move in seen.moves if move.action in ("take", "drop")]
     if len(taken) >= TAKES_ASKED:
         text = f"Which {TAKES_ASKED} words leave the queue first? Give them in order."

@@ -40,12 +40,12 @@ class _Student:
     name: str
     puzzle: QuizPuzzle
     kept: Path | None  # the files that were graded
-    why_none: str
+    why_none: str  # for the key, if `kept` is None
 
 
 @dataclass
 class _SheetMaker:
-    """Each process has its own, and with it one runner."""
+    """The worker that makes sheets. Each process has its own, and with it one runner."""
 
     assignment: Assignment
     out: OutFolder
@@ -54,7 +54,7 @@ class _SheetMaker:
     _runner: Runner | None = None
 
     def do(self, student: _Student) -> Sheet:
-        """The sheet about a student's own program, or else the plain one."""
+        """Return the sheet about a student's own program, or else the plain one."""
         why = student.why_none
         if student.kept:
             secrets = [self.assignment.kit.root, self.out.root]
@@ -68,6 +68,7 @@ class _SheetMaker:
         return plain_sheet(student.id, student.name, student.puzzle, why)
 
     def after_dying(self, student: _Student) -> Sheet:
+        """Return the plain sheet, for a student whose task killed the worker's process."""
         return self.do(replace(student, kept=None, why_none="their program could not be run"))
 
     def close(self) -> None:
@@ -101,6 +102,7 @@ def write_quiz(
 
 
 def _require_a_search(assignment: Assignment) -> None:
+    """Raise KitError unless the assignment has a search that its rules can follow."""
     has_group = any(group.search for group in assignment.settings.groups)
     if not (has_group and load_rules(assignment).follow):
         raise KitError(
@@ -110,7 +112,7 @@ def _require_a_search(assignment: Assignment) -> None:
 
 
 def _students(assignment: Assignment, out: OutFolder) -> Iterator[_Student]:
-    """Everyone in the class, in the order of grades.csv."""
+    """Yield everyone in the class with their puzzle, in the order of grades.csv."""
     ledger = read_ledger(out) or earlier_ledger(out)
     if ledger is None:
         raise KitError(f"the record of {out.root} is damaged: run `ladderkit grade` on it again")
@@ -128,7 +130,10 @@ def _students(assignment: Assignment, out: OutFolder) -> Iterator[_Student]:
 
 
 def _names(out: OutFolder) -> dict[str, str]:
-    """Each student's name. Without grades.csv as it was written, a sheet has the id alone."""
+    """Return each student's name by id, from grades.csv.
+
+    If that file cannot be read, there are no names, and a sheet has the id alone.
+    """
     with contextlib.suppress(OSError, ValueError, KeyError, csv.Error):
         rows = csv.DictReader(
             io.StringIO((out.root / "grades.csv").read_text("utf-8-sig")), restval=""

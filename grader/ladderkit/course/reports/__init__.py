@@ -1,1 +1,1 @@
-"""What people read: gradebooks, changes and pages."""
+"""Write what people read: gradebooks, lists of changes, and pages."""

@@ -1,4 +1,4 @@
-"""What a regrade changed, and why."""
+"""Work out what a regrade changed, and why."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime, tzinfo
@@ -9,6 +9,7 @@ from ladderkit.course.store.keys import TIME_SCALE, VOIDS
 from ladderkit.course.store.ledger import Change, Standing
 
 _NOBODY = Standing("not in the class")
+# The inputs whose old and new values are worth showing. Of others, only the name is shown.
 _READABLE = (
     "days late",
     "write-up mark",
@@ -18,7 +19,8 @@ _READABLE = (
     VOIDS,
     TIME_SCALE,
 )
-# The parts of a score that each thing can move. Whatever is not here always moves it.
+# The parts of a score that each input can move. A changed input is given as a reason only if one
+# of those parts moved, or if it is not listed here.
 _MOVES = {name: ["verdicts"] for name in ("cases", "limits", "grader", VOIDS, TIME_SCALE)} | {
     "submission": ["verdicts", "style", "write-up"],
     "team": ["verdicts", "late", "write-up"],
@@ -33,23 +35,32 @@ _HEADER = ("student", "old", "new", "why", "decrease")
 def find_changes(
     before: Mapping[str, Standing], grades: Sequence[Grade], zone: tzinfo | None = None
 ) -> Iterator[Change]:
+    """Yield a Change for each student whose score or status is not what it was `before`.
+
+    A missing student with no score who only joins or leaves the class is no change.
+    """
     when = datetime.now(zone or UTC).isoformat(" ", "seconds")
     after = {grade.student: Standing.of(grade) for grade in grades}
     for student in {**after, **before}:
         old, new = before.get(student, _NOBODY), after.get(student, _NOBODY)
-        is_nobody = {old.status, new.status} == {"missing", _NOBODY.status}
-        is_nobody &= old.score is None and new.score is None
-        if (old.score, old.status) != (new.score, new.status) and not is_nobody:
-            lost = new.score is None and new.status != "excused"
-            lower = new.score is not None and new.score < (old.score or 0)
-            decrease = old.score is not None and (lost or lower)
-            why = "; ".join(_reasons(old, new)) or "it was run again"
-            yield Change(student, old.score, new.score, why, decrease, when)
+        if (old.score, old.status) == (new.score, new.status):
+            continue
+        has_no_score = old.score is None and new.score is None
+        if has_no_score and {old.status, new.status} == {"missing", _NOBODY.status}:
+            continue
+        lost = new.score is None and new.status != "excused"
+        lower = new.score is not None and new.score < (old.score or 0)
+        decrease = old.score is not None and (lost or lower)
+        why = "; ".join(_reasons(old, new)) or "it was run again"
+        yield Change(student, old.score, new.score, why, decrease, when)
 
 
 def change_sheets(changes: Sequence[Change], history: Sequence[Change]) -> dict[str, str]:
+    """Return the text of changes.csv and history.csv, by file name."""
+
     def cells(change: Change) -> list[Cell]:
-        return [change.student, change.old, change.new, change.why, "yes" * change.decrease]
+        decrease = "yes" if change.decrease else ""
+        return [change.student, change.old, change.new, change.why, decrease]
 
     return {
         "changes.csv": csv_text([_HEADER, *map(cells, changes)]),
@@ -58,6 +69,7 @@ def change_sheets(changes: Sequence[Change], history: Sequence[Change]) -> dict[
 
 
 def _reasons(old: Standing, new: Standing) -> Iterator[str]:
+    """Yield, in words, each difference that could explain a student's new score or status."""
     if old.status != new.status:
         yield f"was {old.status}, now {new.status}"
     yield from new.doubts.values()

@@ -1,4 +1,4 @@
-"""report.html, the instructor's view of the class. It is written as a stream."""
+"""Write report.html, the instructor's view of the class. It is written as a stream."""
 
 import itertools
 import math
@@ -29,6 +29,8 @@ PAIRS_SHOWN = {"classmate": 25, "earlier term": 10, "reference": 5}
 
 @dataclass(frozen=True)
 class Tally:
+    """A labelled count out of a total, such as the students who passed a group."""
+
     label: str
     count: int
     out_of: int
@@ -44,13 +46,14 @@ class Concern:
     """One reason to look at a student."""
 
     text: str
-    step: str = ""
-    anchor: str = ""  # of its evidence, if that is not the student's own section
+    step: str = ""  # what to do about it
+    anchor: str = ""  # where the report shows its evidence, if not in the student's own section
 
 
 def write_report(
     outcome: Outcome, programs: Sequence[Program], version: KitVersion, out: OutFolder
 ) -> None:
+    """Compare the programs, and write similar.csv and report.html."""
     grades = outcome.grades
     comparison = Comparison(programs, version.settings, out)
     pairs = comparison.pairs()
@@ -61,6 +64,9 @@ def write_report(
     scored = [grade for grade in grades if grade.score is not None]
     scores = [grade.score or 0 for grade in scored]
     by_group = [grade.points.by_group for grade in scored if grade.points]
+    averages = []
+    if scores:
+        averages = [(f(scores), f(by_group)) for f in (statistics.mean, statistics.median)]
     attention = _attention(grades, groups)
     page = template("report.html").generate(
         settings=version.settings,
@@ -75,7 +81,7 @@ def write_report(
         teams={grade.who.members: grade.who.team for grade in grades if grade.who.team},
         rows=outcome.rows,
         shell_word=shlex.quote,
-        averages=[(f(scores), f(by_group)) for f in (statistics.mean, statistics.median) if scores],
+        averages=averages,
         bars=_distribution(scores, version.settings.max_score),
         groups=list(_group_rates(version, scored)),
         hard_cases=_hard_cases(version, scored),
@@ -91,20 +97,29 @@ def write_report(
 
 
 def _members(links: Sequence[SimilarPair]) -> list[str]:
+    """Return the names of the programs in a group of similar pairs, sorted."""
     return sorted({program.name for pair in links for program in (pair.student, pair.other)})
 
 
 def _attention(
     grades: Sequence[Grade], groups: Sequence[Sequence[SimilarPair]]
 ) -> dict[str, list[Concern]]:
-    """Why each student needs a person. Those with no grade come first, and the missing last."""
+    """Return the reasons to look at each student who has any.
+
+    Students whose grade is held, refused or in error come first, and missing students last. Within
+    each kind, those who scored 0 come first.
+    """
     concerns = {grade.student: list(_concerns(grade)) for grade in grades}
     sharing = {grade.student: grade.who.members or (grade.student,) for grade in grades}
     for links in groups:
         members = _members(links)
-        for name in (name for name in members if name in concerns):
-            whom = listed((other for other in members if other != name), NAMES_SHOWN)
-            whom = links[0].other.name if links[0].other.kind == "reference" else whom
+        for name in members:
+            if name not in concerns:  # the reference, or a program of an earlier term
+                continue
+            if links[0].other.kind == "reference":
+                whom = links[0].other.name
+            else:
+                whom = listed((other for other in members if other != name), NAMES_SHOWN)
             for student in sharing[name]:
                 through = "" if student == name else f", in the team's work that {name} handed in"
                 text, step = f"similar to {whom}{through}", "read the programs side by side"
@@ -116,6 +131,7 @@ def _attention(
 
 
 def _concerns(grade: Grade) -> Iterator[Concern]:
+    """Yield the reasons to look at one student, apart from similarity."""
     for doubt in grade.doubts:
         yield Concern(f"held: {doubt.question}", "settle it, or accept it")
     if grade.status == "refused":
@@ -128,18 +144,24 @@ def _concerns(grade: Grade) -> Iterator[Concern]:
 
 
 def _progress(outcome: Outcome) -> list[Tally]:
+    """Return how many write-ups each marker has marked, with the path of their page."""
     pending = {grade.student for grade in outcome.grades if _awaits_a_marker(grade)}
     dealt = Counter(outcome.markers.values())
     left = Counter(marker for student, marker in outcome.markers.items() if student in pending)
-    return [Tally(m, n - left[m], n, f"marking/{student_id(m)}.html") for m, n in dealt.items()]
+    return [
+        Tally(marker, total - left[marker], total, f"marking/{student_id(marker)}.html")
+        for marker, total in dealt.items()
+    ]
 
 
 def _awaits_a_marker(grade: Grade) -> bool:
+    """Say whether a grade lacks a mark, or is in doubt and has changed since it was marked."""
     is_changed = bool(grade.doubts and grade.work and grade.work.has_changed_since_marked)
     return grade.status == "pending" or is_changed or bool(grade.points and grade.points.pending)
 
 
 def _distribution(scores: Sequence[float], max_score: float) -> list[Tally]:
+    """Return the histogram's bars: each one's lowest score, and its count out of the tallest."""
     top = max([max_score, *scores])
     step = next(s for s in (1, 2, 5, 10, 20, 50, math.ceil(top / BARS)) if s * (BARS + 4) > top)
     counts = Counter(int(score // step) for score in scores)
@@ -148,6 +170,7 @@ def _distribution(scores: Sequence[float], max_score: float) -> list[Tally]:
 
 
 def _group_rates(version: KitVersion, grades: Sequence[Grade]) -> Iterator[Tally]:
+    """Yield how many students passed each group of cases."""
     passes = Counter(
         name for grade in grades if grade.points for name in grade.points.passed_groups
     )
@@ -157,25 +180,19 @@ def _group_rates(version: KitVersion, grades: Sequence[Grade]) -> Iterator[Tally
 
 
 def _hard_cases(version: KitVersion, grades: Sequence[Grade]) -> list[Tally]:
+    """Return the cases that nearly everyone who tried them failed, the hardest first."""
     failed = Counter(name for grade in grades for name in grade.failures.failed)
     untried = Counter(name for grade in grades for name in grade.failures.untried)
-    tallies = [
-        Tally(
-            c.name,
-            failed[c.name],
-            len(grades) - untried[c.name],
-            "hidden" if c.hidden else "public",
-        )
-        for c in version.cases
-    ]
-    hard = [
-        t for t in tallies if t.out_of >= FEWEST_TRIERS and t.count >= NEARLY_EVERYONE * t.out_of
-    ]
+    hard = []
+    for case in version.cases:
+        failures, triers = failed[case.name], len(grades) - untried[case.name]
+        if triers >= FEWEST_TRIERS and failures >= NEARLY_EVERYONE * triers:
+            hard.append(Tally(case.name, failures, triers, "hidden" if case.hidden else "public"))
     return sorted(hard, key=lambda tally: -tally.percent)
 
 
 def commonest_causes(grades: Sequence[Grade]) -> list[Tally]:
-    """How many students have each cause among their failures, with its hint."""
+    """Return the commonest causes of failure, each with its number of students and its hint."""
     counts = Counter(cause for grade in grades for cause in grade.failures.causes)
     hints = {cause: hint for grade in grades for cause, hint in grade.failures.causes.items()}
     # Of two causes that are equally common, the one that leads more students' feedback is first.
@@ -185,7 +202,7 @@ def commonest_causes(grades: Sequence[Grade]) -> list[Tally]:
 
 
 def _leading(pairs: Sequence[SimilarPair]) -> Iterator[SimilarPair]:
-    """The first few of each kind, so that one kind cannot crowd out the others."""
+    """Yield the first few pairs of each kind, so that one kind cannot crowd out the others."""
     seen: Counter[str] = Counter()
     for pair in pairs:
         seen[pair.other.kind] += 1
@@ -194,7 +211,7 @@ def _leading(pairs: Sequence[SimilarPair]) -> Iterator[SimilarPair]:
 
 
 def _failures(grade: Grade, out: OutFolder) -> tuple[list[Any], list[Any]]:
-    """The first failing case of each of the first few causes, and the style findings."""
+    """Return the first failing case of each of the first few causes, and the style findings."""
     if not grade.failures.causes:
         return [], []
     result = out.result_table(grade.student)

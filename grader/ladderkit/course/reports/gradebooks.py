@@ -1,4 +1,4 @@
-"""grades.csv, and the files that course systems import."""
+"""Write grades.csv, and the files that course systems import."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -18,11 +18,14 @@ _COLUMNS = "student score max_score pending status days_late name flags comment"
 
 @dataclass
 class Exported:
+    """What the instructor should be told about the gradebooks that were written."""
+
     facts: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 
 def final_grade(grade: Grade) -> FinalGrade:
+    """Return the part of a grade that a course system is told."""
     return FinalGrade(grade.who.name, grade.who.ids, grade.score, grade.who.upload)
 
 
@@ -33,14 +36,16 @@ def write_gradebooks(
     title: str,
     out: OutFolder,
 ) -> Exported:
-    """Write each file. An import file has a row only where the grade is final.
+    """Write grades.csv and each course system's import file, which holds only final grades.
 
-    `title` is the assignment's in the course system, if that is not the kit's.
+    `title` is the assignment's title in the course system, if that is not the kit's.
     """
     out.update(out.root / "grades.csv", csv_text(_grades(grades, settings)))
     final = [final_grade(grade) for grade in grades if grade.is_final]
     exported = Exported()
-    for system in (system for system in COURSE_SYSTEMS if system.gradebook_file):
+    for system in COURSE_SYSTEMS:
+        if not system.gradebook_file:
+            continue
         path = out.root / system.gradebook_file
         if not system.is_wanted_by([grade.who.ids for grade in grades]):
             path.unlink(missing_ok=True)
@@ -54,6 +59,7 @@ def write_gradebooks(
 
 
 def _grades(grades: Sequence[Grade], settings: Settings) -> Iterator[Sequence[Cell]]:
+    """Yield the rows of grades.csv, the header first."""
     yield [*_COLUMNS.split(), *(group.name for group in settings.groups)]
     for grade in grades:
         said = (grade.reason, *(d.question for d in grade.doubts), *(f.text for f in grade.flags))
@@ -74,7 +80,11 @@ def _grades(grades: Sequence[Grade], settings: Settings) -> Iterator[Sequence[Ce
 def _heading(
     system: System, sheets: Sequence[Roster], settings: Settings, title: str, exported: Exported
 ) -> str:
-    """The heading of this assignment's column in the system's own sheet, if that is at hand."""
+    """Return the heading for this assignment's column in a system's import file.
+
+    It comes from the system's own sheet, if that is at hand and has one such column. Facts and
+    warnings about the choice are added to `exported`.
+    """
     if not sheets:
         return system.heading(title)
     sheet, file = sheets[-1].path.name, system.gradebook_file
@@ -99,7 +109,10 @@ def _heading(
 
 
 def _matching(columns: Sequence[GradeColumn], title: str, points: float) -> list[GradeColumn]:
-    """Those with this title; or else those that hold it, as `HW3: Word Ladder` does."""
+    """Return the columns with this title, or else those that hold it, as `HW3: Word Ladder` does.
+
+    A column with no title always matches. If any match is out of `points`, only those are kept.
+    """
     exact = [
         c for c in columns if not c.title or folded(title) in (folded(c.title), folded(c.heading))
     ]
@@ -115,9 +128,11 @@ def _matching(columns: Sequence[GradeColumn], title: str, points: float) -> list
 
 
 def _uneven_teams(grades: Sequence[Grade]) -> Iterator[str]:
+    """Yield a warning if the members of a team in Canvas do not all have the same grade."""
     scores = defaultdict(set)
-    for grade in (grade for grade in grades if grade.who.team and "Canvas" in grade.who.ids):
-        scores[grade.who.team].add(grade.score if grade.is_final else "not final")
+    for grade in grades:
+        if grade.who.team and "Canvas" in grade.who.ids:
+            scores[grade.who.team].add(grade.score if grade.is_final else "not final")
     if uneven := [team for team in scores if len(scores[team]) > 1]:
         yield (
             "Canvas gives one member's grade to a whole group, unless it is set to grade students "

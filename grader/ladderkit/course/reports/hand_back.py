@@ -1,4 +1,4 @@
-"""The feedback pages as zips, named so that a course system gives each to its student."""
+"""Zip the feedback pages, named so that a course system gives each to its student."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,10 @@ from ladderkit.export.zips import write_zip
 
 
 def write_hand_back(grades: Sequence[Grade], settings: Settings, out: OutFolder) -> None:
-    """Only final grades, since each upload to Canvas adds another comment."""
+    """Write return/SYSTEM.zip for each course system that has pages to give, or else delete it.
+
+    Only final grades go in, since each upload to Canvas adds another comment.
+    """
     waiting = {g.student for g in grades if not g.is_final and g.status != "missing"}
     for system in COURSE_SYSTEMS:
         pages = [
@@ -32,6 +35,10 @@ def write_hand_back(grades: Sequence[Grade], settings: Settings, out: OutFolder)
 def _page(
     grade: Grade, system: System, waiting: set[str], settings: Settings, out: OutFolder
 ) -> bytes | None:
+    """Return a student's own page, or a shared one if the system shows it to their whole group.
+
+    There is no shared page without work, or while any member is `waiting` for a final grade.
+    """
     is_shared = grade.who.team or grade.who.is_a_groups_upload
     if not (system.returns_to_whole_groups and is_shared):
         return out.feedback(grade.student).read_bytes()

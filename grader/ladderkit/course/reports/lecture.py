@@ -1,4 +1,4 @@
-"""lecture.html: what the class got wrong, with no name, no student's code and no hidden case."""
+"""Write lecture.html: the class's mistakes, with no name, student's code or hidden case."""
 
 import contextlib
 import itertools
@@ -76,7 +76,10 @@ def write_lecture(grades: Sequence[Grade], version: KitVersion, out: OutFolder) 
 def _example(
     cause: Tally, grades: Sequence[Grade], version: KitVersion, out: OutFolder
 ) -> Example | None:
-    """The most telling example there is: a search, a few calls, or else a public case."""
+    """Return the best example of a cause: a search, a few calls, or else a public case.
+
+    A style rule gets made-up code instead. Return None if there is no example.
+    """
     if pair := _STYLE_EXAMPLES.get(cause.label.removeprefix("style: ")):
         captions = ("This breaks the rule.", "This keeps to it.")
         return Example("A made-up example.", frames=list(zip(captions, pair, strict=True)))
@@ -97,6 +100,7 @@ def _example(
 
 
 def _searches(puzzles: Sequence[Counterexample], version: KitVersion) -> Iterator[Example]:
+    """Yield a player of each wrong search beside the right one, the simplest puzzle first."""
     rules = load_rules(version.assignment)
 
     def hardness(puzzle: Counterexample) -> tuple[bool, int, int]:
@@ -105,7 +109,8 @@ def _searches(puzzles: Sequence[Counterexample], version: KitVersion) -> Iterato
     for puzzle in sorted(puzzles, key=hardness):
         if (seen := puzzle.search) and rules.follow:
             ends = (seen.start, seen.goal)
-            earlier = [f"{a} to {b}" for a, b in itertools.takewhile(ends.__ne__, puzzle.pairs)]
+            asked_before = itertools.takewhile(ends.__ne__, puzzle.pairs)  # up to the wrong one
+            earlier = [f"{start} to {goal}" for start, goal in asked_before]
             after = f", after being asked for {' and '.join(earlier)}" if earlier else ""
             unlisted = [end for end in dict.fromkeys(ends) if end not in puzzle.listed]
             lacks = f" The list lacks {' and '.join(unlisted)}." if unlisted else ""
@@ -116,10 +121,12 @@ def _searches(puzzles: Sequence[Counterexample], version: KitVersion) -> Iterato
 
 
 def _calls(failures: Sequence[CaseResult]) -> Iterator[Example]:
-    """The calls are the kit's own. What the student's class answered is left out."""
-    for calls in sorted(
-        (case.calls for case in failures if case.calls and not case.hidden), key=len
-    ):
+    """Yield each series of calls that shows the cause in a public case, the shortest first.
+
+    The calls are the kit's own. What the student's class answered is left out.
+    """
+    public_calls = [case.calls for case in failures if case.calls and not case.hidden]
+    for calls in sorted(public_calls, key=len):
         code, _, answers = calls.partition(f"\n{EXPECTED}")
         lines = code.splitlines()
         frames = [("Follow the calls.", "\n".join(lines[:n])) for n in range(1, len(lines))]
@@ -129,7 +136,10 @@ def _calls(failures: Sequence[CaseResult]) -> Iterator[Example]:
 
 
 def _public_cases(failures: Sequence[CaseResult], cases: Sequence[Case]) -> Iterator[Example]:
-    """The smallest public case that shows the cause, or else one from a group in which it shows."""
+    """Yield the public cases that show the cause, and then others from the groups where it shows.
+
+    Within each kind, the smallest comes first.
+    """
     names, groups = {case.name for case in failures}, {case.group for case in failures}
     public = [case for case in cases if not case.hidden and case.group.name in groups]
     for case in sorted(public, key=lambda c: (c.name not in names, len(c.input + c.expected))):

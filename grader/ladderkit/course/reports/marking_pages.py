@@ -1,4 +1,4 @@
-"""marking/MARKER.html: each write-up beside its code, with the rubric. It holds no case."""
+"""Write marking/MARKER.html: each write-up beside its code, with the rubric but no case."""
 
 import base64
 import contextlib
@@ -35,10 +35,12 @@ class Attached:
 
 @dataclass(frozen=True)
 class ToMark:
+    """What a marking page shows of one write-up."""
+
     grade: Grade
     names: list[str]  # everyone who shares the mark
     writeup: Any
-    code: dict[str, list[str]]
+    code: dict[str, list[str]]  # each file's lines
     attached: dict[str, Attached]
 
 
@@ -49,10 +51,15 @@ def write_marking_pages(
     version: KitVersion,
     out: OutFolder,
 ) -> None:
+    """Write a page for each marker, and delete the pages of those who now have nothing to mark.
+
+    `dealt` gives the marker of each student's write-up.
+    """
     settings, by_marker = version.settings, defaultdict(list)
     names = {grade.student: grade.who.name for grade in grades}
-    for grade in (grade for grade in grades if grade.student in dealt):
-        by_marker[folded(student_id(dealt[grade.student]))].append(grade)
+    for grade in grades:
+        if grade.student in dealt:
+            by_marker[folded(student_id(dealt[grade.student]))].append(grade)
     for old in out.root.glob("marking/*.html"):
         if folded(old.stem) not in by_marker:
             old.unlink()
@@ -76,6 +83,7 @@ def write_marking_pages(
 
 
 def _to_mark(grade: Grade, names: list[str], settings: Settings, out: OutFolder) -> ToMark:
+    """Gather a student's write-up, code and attached documents, within the limits on size."""
     assert grade.work  # since it has a write-up
     writeup = out.result_table(grade.student)["writeup"]
     submission = Submission({})

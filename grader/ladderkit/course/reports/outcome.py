@@ -1,4 +1,4 @@
-"""What one run has to tell."""
+"""Hold what one run of `ladderkit grade` has to report."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,18 +9,20 @@ from ladderkit.course.store.ledger import Change
 
 @dataclass(frozen=True)
 class Outcome:
+    """A class's grades after one run, with the changes, facts and warnings to report."""
+
     grades: list[Grade]
     redone: int  # students who were graded or rescored by this run
     changes: list[Change]  # since the last run
-    history: list[Change]  # those, after every earlier one
+    history: list[Change]  # every change so far, ending with those of this run
     facts: list[str]
     warnings: list[str]
     roster: Path
     report: Path
-    markers: dict[str, str]  # for each write-up, by the student who stands for its team
+    markers: dict[str, str]  # each write-up's marker, by the student who stands for its team
     rows: dict[str, list[str]]  # for each student, the rows of rosters that are about them
 
     @property
     def cards(self) -> list[Grade]:
-        """The first release's name for `grades`."""
+        """Return `grades`, under the name that the first release gave it."""
         return self.grades

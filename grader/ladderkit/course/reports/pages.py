@@ -24,6 +24,7 @@ _TEMPLATES = Path(__file__).parent / "templates"
 
 @functools.cache
 def template(name: str, script_name: str = "sort.js") -> jinja2.Template:
+    """Return the named template, set up with the one script that its page may run."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
         autoescape=True,
@@ -41,21 +42,24 @@ def template(name: str, script_name: str = "sort.js") -> jinja2.Template:
 
 
 def _with_code(text: str) -> Markup:
-    """The text, with whatever stands between backticks set as code."""
-    parts = enumerate(printable(text).split("`"))
-    return Markup().join(Markup("<code>%s</code>") % part if n % 2 else part for n, part in parts)
+    """Return the text as HTML, with whatever stands between backticks set as code."""
+    parts = printable(text).split("`")
+    for at in range(1, len(parts), 2):
+        parts[at] = Markup("<code>%s</code>") % parts[at]
+    return Markup().join(parts)
 
 
 def _shown(value: object) -> object:
+    """Make the control characters visible in a value that a template is about to print."""
     if isinstance(value, str) and not isinstance(value, Markup) and not value.isprintable():
         return printable(value.expandtabs(4))
     return value
 
 
 def feedback_page(grade: Grade, result: Result | None, settings: Settings) -> str:
-    """A student's page. The template is handed nothing that they may not see.
+    """Return a student's feedback page. The template is handed nothing that they may not see.
 
-    That of a held grade shows no work, which may turn out to be someone else's.
+    The page of a held grade shows no result, since the work may turn out to be someone else's.
     """
     is_held = grade.status == "held"
     return _page(
@@ -71,7 +75,7 @@ def feedback_page(grade: Grade, result: Result | None, settings: Settings) -> st
 
 
 def group_page(grade: Grade, result: Result, settings: Settings) -> str:
-    """A page that a whole group will see. It has nothing that is one member's own."""
+    """Return the page that a whole group will see. It has nothing that is one member's own."""
     assert grade.work and grade.points  # since there is a result
     work = replace(grade.work, lateness=Lateness())
     marks = Marks(writeup=work.mark.points, undiscussed=grade.points.undiscussed)
@@ -81,6 +85,7 @@ def group_page(grade: Grade, result: Result, settings: Settings) -> str:
 
 
 def _page(settings: Settings, result: Result | None, status: str, **facts: object) -> str:
+    """Fill in feedback.html, with only the part of the result that a student may see."""
     safe = result.for_student() if result else None
     return template("feedback.html").render(
         {"reason": "", "remarks": []} | facts,
@@ -93,7 +98,7 @@ def _page(settings: Settings, result: Result | None, status: str, **facts: objec
 
 
 def result_file(grade: Grade, result: Result, kit_zip: str) -> str:
-    """results/STUDENT.json: a result, and what the class's rules added to it."""
+    """Return the text of results/STUDENT.json: a result, and what the class's rules added."""
     assert grade.work and grade.points  # since there is a result
     who, work = grade.who, grade.work
     added = {

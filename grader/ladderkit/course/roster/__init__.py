@@ -1,1 +1,1 @@
-"""What the instructor says of each student, and the rules on time."""
+"""Read what the instructor says of each student, and apply the rules on time."""

@@ -1,4 +1,4 @@
-"""What a roster's columns mean: our own, and those of the sheets that course systems export."""
+"""Tell what a roster's columns mean: our own, and those that course systems export."""
 
 import difflib
 import re
@@ -27,17 +27,18 @@ _SPELLINGS = {name.replace("_", ""): name for name in _OWN} | {
 
 
 def normal(title: str) -> str:
+    """Return a title with wide characters and odd or repeated spaces made ordinary."""
     return " ".join(unicodedata.normalize("NFKC", title).split())
 
 
 def system_of(header: Sequence[str], below: Sequence[Sequence[str]] = ()) -> System | None:
-    """The course system that exported this sheet, if any did."""
+    """Return the course system that exported this sheet, if any did."""
     titles = list(map(normal, header))
     return next((system for system in COURSE_SYSTEMS if system.wrote(titles, below)), None)
 
 
 def header_rating(cells: list[str]) -> int:
-    """Above 0 if this row could be the header; the higher, the likelier."""
+    """Rate a row as a header: return how many known columns it has, or 0 if none names students."""
     system = system_of(cells)
     columns = set(filter(None, meanings(cells, system)))
     naming = {"student", "last_name", "org_id", "moodle_id", "username"} if system else {"student"}
@@ -45,7 +46,7 @@ def header_rating(cells: list[str]) -> int:
 
 
 def meanings(header: Sequence[str], system: System | None) -> list[str | None]:
-    """The column that each title stands for: "" for a system's own, and None if it is unknown."""
+    """Return the column that each title stands for: "" for one to pass over, None if unknown."""
 
     def meaning(title: str) -> str | None:
         its_own = system.column(title) if system else None
@@ -55,16 +56,22 @@ def meanings(header: Sequence[str], system: System | None) -> list[str | None]:
 
 
 def refuse_repeats(columns: Sequence[str | None]) -> None:
+    """Raise KitError if two titles stand for the same column."""
     for column in filter(None, columns):
         if columns.count(column) > 1:
             raise KitError(f"two columns mean `{column}`")
 
 
 def refuse_misspellings(header: Sequence[str], columns: Sequence[str | None]) -> None:
-    """A misspelt column would silently drop every mark in it."""
+    """Raise KitError if an unknown title looks like a column that the sheet lacks.
+
+    Otherwise, a misspelt column would silently drop every mark in it.
+    """
     absent = [name for name in (*COLUMNS[2:], "slip_days") if name not in columns]
     for title, column in zip(header, columns, strict=True):
+        if column is not None:
+            continue
         words = [title.casefold(), *re.findall(r"[^\W_]+", title.casefold().replace("-", ""))]
-        for word in words if column is None else ():
+        for word in words:
             if close := difflib.get_close_matches(word, absent, 1, ALIKE):
                 raise KitError(f"unknown column {title!r}; did you mean `{close[0]}`?")

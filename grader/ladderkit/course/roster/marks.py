@@ -26,7 +26,7 @@ _OUT_OF = re.compile(r"(?P<title>.*?)(?: \[out of (?P<points>\d+(?:\.\d+)?)\])?"
 
 @dataclass(frozen=True)
 class Marking:
-    """One marker's word on one write-up."""
+    """The marks and comment that one marker gave one write-up."""
 
     points: dict[str, float] = field(default_factory=dict)  # by the title of the rubric's row
     discussed: dict[str, bool] = field(default_factory=dict)  # by group
@@ -39,32 +39,43 @@ class Marking:
 
     @property
     def total(self) -> float | None:
-        """None until every row has a mark."""
+        """Return the sum of the marks, or None until every row of the rubric has one."""
         is_whole = self.points and self.points.keys() >= self.out_of.keys()
         return round(sum(self.points.values()), 2) if is_whole else None
 
 
 @dataclass(frozen=True)
 class SheetRow:
-    where: str
+    """One student's row in a sheet of marks."""
+
+    where: str  # the file and the row's number, for messages
     student: str
     marking: Marking
 
 
 def rubric_column(title: str, points: float) -> str:
-    """A sheet says what each row was out of, so that its marks survive a change of the points."""
+    """Return the heading of the column for one row of the rubric.
+
+    It says what the row was out of, so that the marks survive a change of the points.
+    """
     return f"{title} [out of {number(points)}]"
 
 
 def sheet_columns(settings: Settings, writeup: WriteupRule) -> list[str]:
+    """Return the headings of a sheet of marks, in order."""
     rubric = [rubric_column(row.title, row.points) for row in writeup.rows]
     asked = [f"discusses {group.name}" for group in settings.groups if group.discuss]
     return [*_OWN[:2], *rubric, *asked, *_OWN[2:]]
 
 
 def read_marks(folder: Path, settings: Settings) -> Iterator[SheetRow]:
-    """Every row of every sheet. Raises KitError for a file that should hold marks and does not."""
-    for path in sorted(folder.iterdir()) if folder.is_dir() else []:
+    """Yield every row of every sheet in a folder.
+
+    Raise KitError for a file that should hold marks and does not.
+    """
+    if not folder.is_dir():
+        return
+    for path in sorted(folder.iterdir()):
         if is_clutter(path.name) or path.name.startswith("~$"):
             continue
         if path.suffix.lower() != ".csv" or settings.writeup is None:
@@ -74,13 +85,14 @@ def read_marks(folder: Path, settings: Settings) -> Iterator[SheetRow]:
 
 
 def _heading(cell: str) -> tuple[str, float | None]:
-    """A column's title, and what it is out of."""
+    """Return a column's title, and the points that it is out of if it says."""
     match = _OUT_OF.fullmatch(folded(unguarded(plain_cell(cell))))
     assert match  # it matches any text
     return match["title"], float(match["points"]) if match["points"] else None
 
 
 def _sheet(path: Path, settings: Settings, writeup: WriteupRule) -> Iterator[SheetRow]:
+    """Yield the rows of one sheet, skipping blank rows and repeats of the header."""
     known = {_heading(column)[0] for column in sheet_columns(settings, writeup)}
 
     def rating(cells: list[str]) -> int:
@@ -107,6 +119,7 @@ def _sheet(path: Path, settings: Settings, writeup: WriteupRule) -> Iterator[She
 
 
 def _check_header(header: list[str], known: set[str], writeup: WriteupRule, path: Path) -> None:
+    """Raise KitError if a row of the rubric has no column, or a column is unknown or repeated."""
     problems = [
         f"it lacks {row.title!r}" for row in writeup.rows if folded(row.title) not in header
     ]
@@ -120,6 +133,7 @@ def _check_header(header: list[str], known: set[str], writeup: WriteupRule, path
 def _marking(
     values: dict[str, str], out_of: dict[str, float], settings: Settings, writeup: WriteupRule
 ) -> Marking:
+    """Return the Marking in one row, whose cells are given by their columns' titles."""
     cells = {title: plain_cell(unguarded(cell)) for title, cell in values.items()}
     marks = {row.title: cells[folded(row.title)] for row in writeup.rows}
     answers = {

@@ -51,29 +51,35 @@ class Row:
 
     @property
     def extension(self) -> datetime | None:
+        """Return the student's own deadline: the instructor's, or else the course system's."""
         return self.due or self.granted
 
 
 @dataclass(frozen=True)
 class Roster:
+    """One roster file, as it was read."""
+
     path: Path
     rows: dict[int, Values]  # by the row's number in a spreadsheet
     unused: tuple[str, ...] = ()  # columns that mean nothing here
     encoding: str = ""  # if it had to be guessed
-    system: str = ""  # that exported it
+    system: str = ""  # the course system that exported it, if any
     grade_columns: tuple[GradeColumn, ...] = ()
-    is_the_folders: bool = False  # if so, grading wrote its first rows
+    is_the_folders: bool = False  # it is the output folder's own, whose first rows grading wrote
 
 
 def blank_roster(names: Mapping[str, str], settings: Settings) -> str:
-    """A roster with a row for each of these students, given by id."""
+    """Return the CSV text of a roster to fill in, given each student's name by id."""
     columns = [name for name in titles.COLUMNS if name != "writeup" or settings.writeup]
     empty = [""] * (len(columns) - 2)
     return csv_text([columns, *([student, name, *empty] for student, name in names.items())])
 
 
 def read_roster(path: Path, settings: Settings, clock: Clock, copy: Path | None = None) -> Roster:
-    """The roster at `path`, or its `copy`. Raises KitError, naming the row, for a doubtful cell."""
+    """Read the roster at `path`, or read its `copy` and name `path` in messages.
+
+    Raise KitError, naming the row, for a doubtful cell.
+    """
     text, encoding = read_sheet(copy or path)
     first, table, delimiter = read_table(text, path, titles.header_rating)
     if not table:
@@ -82,7 +88,7 @@ def read_roster(path: Path, settings: Settings, clock: Clock, copy: Path | None 
             "sheet, such as Moodle's worksheet, download it again in English"
         )
     header = table[0]
-    # Enough for a system to know its own sheet by, without odd spaces and wide characters.
+    # A system knows its own sheet by the first few rows, less odd spaces and wide characters.
     top, *below = ([titles.normal(cell) for cell in row] for row in table[:_ROWS_OF_HEADINGS])
     system = titles.system_of(top, below)
     columns, rows = titles.meanings(header, system), {}
@@ -113,17 +119,24 @@ def read_roster(path: Path, settings: Settings, clock: Clock, copy: Path | None 
 def _cells_by_column(
     columns: Sequence[str | None], cells: Sequence[str], system: System | None
 ) -> dict[str, str]:
+    """Return the text of a row's filled cells, by column, leaving out the unused columns."""
     said = {}
     for column, cell in zip(columns, cells, strict=False):
         text = cell if column == "comment" else plain_cell(cell)
-        if column and (value := system.cell(column, text) if system else text):
-            said[column] = value
+        if column and system:
+            text = system.cell(column, text)
+        if column and text:
+            said[column] = text
     return said
 
 
 def _values(
     said: Mapping[str, str], readers: Mapping[str, Callable[[str], Any]]
 ) -> Iterable[tuple[str, Any]]:
+    """Yield each column with its cell, as read by the column's reader if it has one.
+
+    In a column that has a reader, a cell such as `n/a` counts as blank.
+    """
     for column, cell in said.items():
         if column in _ID_COLUMNS and _ROUNDED_ID.fullmatch(cell):
             raise KitError(
@@ -140,19 +153,27 @@ def _values(
 
 
 def _named(values: Values) -> Values:
-    """An export has no `student`, or has the full name there."""
+    """Fill in a row's `student` and `name`, and return the row.
+
+    A course system's export has no `student` column, or has the full name there. Raise KitError if
+    the row names nobody.
+    """
     full = " ".join(filter(None, (values.pop("first_name", ""), values.pop("last_name", ""))))
     if full or ("canvas_id" in values and re.fullmatch("[^_]+ [^_]+", values.get("student", ""))):
         values.setdefault("name", full or values["student"])
-    ways = ("student", "name", "username", "org_id", "moodle_id")
-    is_keyed = full or not values.keys().isdisjoint(ways[2:])
-    values["student"] = next(filter(None, map(values.get, ways if is_keyed else ways[:1])), "")
+    other_ids = ("username", "org_id", "moodle_id")
+    sources = ["student"]
+    if full or any(column in values for column in other_ids):
+        sources += ["name", *other_ids]
+    values["student"] = next((values[column] for column in sources if values.get(column)), "")
     if not re.search(r"\w", values["student"]):
         raise KitError("it names no student")
     return values
 
 
 def _readers(settings: Settings, clock: Clock) -> dict[str, Callable[[str], Any]]:
+    """Return the function that reads a cell, for each column that needs one."""
+
     def mark(text: str) -> float:
         if settings.writeup is None:
             raise KitError(f"{settings.title} has no write-up to mark")

@@ -1,4 +1,4 @@
-"""CSV as spreadsheets save it, and CSV that is safe for them to open."""
+"""Read CSV as spreadsheets save it, and write CSV that is safe for them to open."""
 
 import csv
 import io
@@ -18,22 +18,25 @@ _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 30
 _YES = {"yes", "y", "true", "1", "x", "ex", "excused", "ja", "wahr", "oui", "vrai", "sí", "✓"}
 _NO = {"no", "n", "false", "0", "nein", "falsch", "non", "faux"}
-# A spreadsheet set to another separator begins a cell after a semicolon too.
+# What begins a formula. It is looked for after a semicolon too, since a spreadsheet that is set to
+# that separator begins a cell there.
 _FORMULA = r"(?=[\s\"]*[-=+@\uff0d\uff1d\uff0b\uff20])"
 
 
 def csv_text(rows: Iterable[Sequence[Cell]]) -> str:
+    """Return the rows as CSV, with a `'` before any text that could be taken for a formula."""
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in rows)
     return text.getvalue()
 
 
 def number(value: float) -> str:
+    """Return a number as text, with at most two decimal places and no trailing zeros."""
     return f"{value:.2f}".rstrip("0").rstrip(".")
 
 
 def unguarded(cell: str) -> str:
-    """As it was before it was made safe."""
+    """Return a cell without the `'` that `csv_text` puts before what looks like a formula."""
     return re.sub(f"(^|;)'{_FORMULA}", r"\1", cell)
 
 
@@ -44,7 +47,7 @@ def _cell(value: Cell) -> str:
 
 
 def read_table(text: str, path: Path, rate: Callable[[list[str]], int]) -> tuple[int, Rows, str]:
-    """The header's row number, the rows from it on, and the delimiter.
+    """Find a sheet's header. Return its row number, the rows from it on, and the delimiter.
 
     The header is the row that `rate` scores highest. With no score above 0 there are no rows.
     """
@@ -68,7 +71,7 @@ def read_table(text: str, path: Path, rate: Callable[[list[str]], int]) -> tuple
 
 
 def read_sheet(path: Path) -> tuple[str, str]:
-    """Its text, and the legacy encoding that it was taken to be in, if any."""
+    """Return a file's text, and the legacy encoding that it was taken to be in, if any."""
     try:
         text, encoding = guess_text(path.read_bytes())
         return plain_text(text, str(path)).rstrip("\x1a"), encoding
@@ -79,12 +82,16 @@ def read_sheet(path: Path) -> tuple[str, str]:
 
 
 def plain_cell(cell: str) -> str:
-    """A name, number or time without the odd spaces that pasting leaves in it."""
+    """Return a name, number or time without the odd spaces that pasting leaves in it."""
     return cell.replace("\u200b", "").replace("\xa0", " ").strip()
 
 
 def check_width(cells: Sequence[str], header: Sequence[str], delimiter: str) -> None:
-    """An unquoted 2,5 moves every later cell into the wrong column."""
+    """Raise KitError if a row has more cells than the header.
+
+    An unquoted 2,5 moves every later cell into the wrong column. So empty extra cells are allowed
+    only if no two cells look like the halves of such a number.
+    """
     pairs = map(delimiter.join, itertools.pairwise(cells))
     split_number = any(re.fullmatch(r"[-+]?\d+,\d\d?", pair) for pair in pairs)
     if any(cells[len(header) :]) or (len(cells) > len(header) and split_number):
@@ -92,6 +99,7 @@ def check_width(cells: Sequence[str], header: Sequence[str], delimiter: str) -> 
 
 
 def read_points(text: str) -> float:
+    """Return the points in a cell, which may have a decimal comma, or raise KitError."""
     plain = re.sub(r"^[−–]", "-", text.removeprefix("'")).replace(",", ".")
     # Three places would be 1.250 or 1,250: a fraction to some, and thousands to others.
     if not re.fullmatch(r"[-+]?(\d{1,4}(\.\d{0,2})?|\.\d\d?)", plain):
@@ -100,6 +108,7 @@ def read_points(text: str) -> float:
 
 
 def read_yes_or_no(text: str) -> bool:
+    """Say whether a cell means yes, in one of a few languages. Raise KitError if it is neither."""
     if text.casefold() not in _YES | _NO:
         raise KitError(f"{text!r} is neither yes nor no")
     return text.casefold() in _YES

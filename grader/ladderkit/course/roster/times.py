@@ -38,7 +38,10 @@ class Clock:
     order: DateOrder | None = None
 
     def read(self, text: str, is_deadline: bool = False) -> datetime:
-        """A time with a zone. A deadline given as a date is the end of that day."""
+        """Return the time that a text gives, with a zone. Raise KitError if it is unclear.
+
+        A deadline given as a date is the end of that day.
+        """
         day, reading = _split(text, self.order)
         if reading is None and not is_deadline:
             raise KitError(f"{text!r} has no time of day; {_EXAMPLE}")
@@ -52,17 +55,19 @@ class Clock:
         return moment
 
     def place(self, reading: datetime) -> datetime:
+        """Return the time with this clock's zone, or UTC, unless it has a zone already."""
         return reading if reading.tzinfo else reading.replace(tzinfo=self.zone or UTC)
 
     def placed(self, moment: datetime) -> bool:
-        """Was this time written with no zone, and so taken to be on this clock?"""
+        """Say whether a time was written with no zone, and so was taken to be on this clock."""
         return moment.tzinfo is (self.zone or UTC)
 
     def moved(self, moment: datetime | None, zone: tzinfo) -> datetime | None:
-        """The time as it would have been read if this clock were in another zone."""
+        """Return the time as it would have been read if this clock were in another zone."""
         return moment.replace(tzinfo=zone) if moment and self.placed(moment) else moment
 
     def show(self, moment: datetime | None) -> str:
+        """Return the time as text, with an offset if this clock has a zone. None gives ""."""
         if moment is None:
             return ""
         local = moment.astimezone(self.zone or UTC)
@@ -70,7 +75,7 @@ class Clock:
 
 
 def make_clock(zone: str | None, due: str | None, order: DateOrder | None) -> Clock:
-    """The zone is the one named, else the deadline's own. The machine's is never used."""
+    """Return a clock in the named zone, or else in the deadline's own, but never the machine's."""
     if zone is None:
         reading = _split(due, order)[1] if due else None
         return Clock(reading.tzinfo if reading else None, order)
@@ -81,7 +86,7 @@ def make_clock(zone: str | None, due: str | None, order: DateOrder | None) -> Cl
 
 
 def read_span(text: str) -> timedelta:
-    """A length of time, such as 15m or 2h. A bare number is minutes."""
+    """Return the length of time in a text such as 15m or 2h. A bare number is minutes."""
     units = r"(s|sec(?:ond)?s?|m|min(?:ute)?s?|h|hours?|d|days?)"
     match = re.fullmatch(rf"(\d{{1,5}}(?:\.\d+)?) ?{units}?", text.strip().lower())
     if not match:
@@ -90,19 +95,20 @@ def read_span(text: str) -> timedelta:
 
 
 def _split(text: str, order: DateOrder | None) -> tuple[date, time | None]:
+    """Return the date in a text, and its time of day if it has one."""
     plain = _WEEKDAY.sub("", " ".join(text.lower().split()))
     match = _TIME.fullmatch(plain)
     days = _dates(match["date"] if match else plain, order)
     if len(days) > 1:
         readings = " or ".join(f"{day.day} {day:%B %Y}" for day in sorted(days))
         raise KitError(f"{text!r} could be {readings}; {_EXAMPLE}, or give --date-order")
-    with contextlib.suppress(ValueError, KeyError):
+    with contextlib.suppress(ValueError, KeyError):  # an impossible time, or no day to pop
         return days.pop(), _reading(match) if match else None
     raise KitError(f"{text!r} is not a date and time; {_EXAMPLE}")
 
 
 def _dates(text: str, order: DateOrder | None) -> set[date]:
-    """Every day that the text could mean."""
+    """Return every day that the text could mean."""
     fields = " ".join(re.findall(r"[^-/., ]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text)))
     orders = [order] if order else list(_BY_ORDER)
     forms = _PLAIN + [form for name in orders for form in _BY_ORDER[name]]
@@ -116,6 +122,7 @@ def _dates(text: str, order: DateOrder | None) -> set[date]:
 
 
 def _reading(match: re.Match[str]) -> time:
+    """Return the time of day in a match of _TIME. Raise ValueError if there is no such time."""
     hour, minute, second = (int(match[name] or 0) for name in ("hour", "minute", "second"))
     if match["half"]:
         if not 1 <= hour <= 12:
@@ -126,6 +133,7 @@ def _reading(match: re.Match[str]) -> time:
 
 
 def _zone(text: str) -> tzinfo:
+    """Return the zone that a text such as `z`, `utc` or `-05:00` names."""
     offset = re.search(r"([-+])(\d\d??):?(\d\d)?$", text)
     if not offset:
         return UTC

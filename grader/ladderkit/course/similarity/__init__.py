@@ -1,1 +1,1 @@
-"""Finds programs that are alike."""
+"""Find programs that are alike."""

@@ -1,4 +1,4 @@
-"""Which sets of fingerprints are closer than the rest of a class would lead one to expect."""
+"""Find the sets of fingerprints that are closer than the rest of a class would suggest."""
 
 import math
 from collections import Counter, defaultdict
@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 FEWEST_SHARED = 60  # a quarter of a short program; one helper that anyone might write has fewer
 PLAINLY_ONE = 0.8  # of the smaller program's fingerprints
 CLOSE = 0.4  # of the way from what is usual for the two, to being the same
-USUAL_RANK = 0.8
+USUAL_RANK = 0.8  # the quantile, of a program's likeness to others, that counts as usual for it
 USUAL_GUESS = 0.3  # stands in for the classmates that a small class lacks
 FEWEST_OTHERS, MOST_OTHERS = 4, 24
 # These keep the work for each program fixed, so the time grows only as the class does.
@@ -17,32 +17,39 @@ Fingerprints = frozenset[int]
 
 
 class Groups:
-    """Numbers that have been joined, directly or through others."""
+    """Disjoint sets of numbers (union-find). Each number begins in a group of its own."""
 
     def __init__(self) -> None:
         self._above: dict[int, int] = {}
 
     def of(self, member: int) -> int:
+        """Return the number that stands for a member's group, which is its lowest."""
         while (above := self._above.get(member, member)) != member:
-            self._above[member], member = self._above.get(above, above), above
+            self._above[member] = self._above.get(above, above)  # shortens the next walk
+            member = above
         return member
 
     def join(self, one: int, other: int) -> bool:
-        """False if they were together already."""
+        """Merge the groups of two numbers, and say whether they were apart until now."""
         low, high = sorted((self.of(one), self.of(other)))
         self._above[high] = low
         return low != high
 
 
 def share(one: Fingerprints, other: Fingerprints) -> float:
+    """Return the fraction of the smaller set that is shared, or 0 if too few fingerprints are."""
     shared = len(one & other)
     return shared / min(len(one), len(other)) if shared >= FEWEST_SHARED else 0
 
 
 def close_pairs(programs: Sequence[Fingerprints]) -> list[tuple[float, int, int]]:
-    """Each pair's closeness and its two places in `programs`, the closest first."""
+    """Return each close pair as its closeness and its two places in `programs`, closest first.
+
+    Closeness is 0 for two programs that are only as alike as each usually is to the rest of the
+    class, and 1 if one holds all of the other. Rare fingerprints count for more than common ones.
+    """
     pairs = {pair for pair in _candidates(programs) if share(*(programs[n] for n in pair))}
-    # Near copies count as one program, or a ring would pass for the assignment's natural shape.
+    # A ring of near copies counts as one program, or what they share would seem to be common code.
     rings = Groups()
     for a, b in pairs:
         if share(programs[a], programs[b]) >= PLAINLY_ONE:
@@ -55,14 +62,17 @@ def close_pairs(programs: Sequence[Fingerprints]) -> list[tuple[float, int, int]
     sizes = [sum(map(rarity.__getitem__, prints)) for prints in programs]
 
     def likeness(a: int, b: int) -> float:
+        """Return the shared fraction of the smaller program, with prints weighted by rarity."""
         return sum(map(rarity.__getitem__, programs[a] & programs[b])) / min(sizes[a], sizes[b])
 
     others = [ring for ring in by_ring if len(programs[ring]) >= FEWEST_SHARED]
-    others = others[:: math.ceil(len(others) / MOST_OTHERS) or 1]
+    stride = max(math.ceil(len(others) / MOST_OTHERS), 1)
+    others = others[::stride]
     involved = {number for pair in pairs for number in pair}
     to_others = {a: [(likeness(a, ring), ring) for ring in others] for a in involved}
 
     def usual(a: int, apart_from: tuple[int, int]) -> float:
+        """Return how alike a program usually is to those outside the two given rings."""
         found = [value for value, ring in to_others[a] if ring not in apart_from]
         found += [USUAL_GUESS] * (FEWEST_OTHERS - len(found))
         return min(sorted(found)[int(USUAL_RANK * (len(found) - 1))], PLAINLY_ONE)
@@ -75,14 +85,14 @@ def close_pairs(programs: Sequence[Fingerprints]) -> list[tuple[float, int, int]
 
 
 def _candidates(programs: Sequence[Fingerprints]) -> Iterator[tuple[int, int]]:
-    """For each program, the few that have most of its rarest fingerprints."""
+    """Yield pairs worth comparing: each program with the few that share most of its rare prints."""
     holders = defaultdict(list)
     for number, prints in enumerate(programs):
         for value in prints:
             holders[value].append(number)
     for number, prints in enumerate(programs):
-        held = sorted((len(holders[value]), value) for value in prints if holders[value][1:2])
-        # The second half is spread over the rest, in case the rarest are all one other's.
+        held = sorted((len(holders[value]), value) for value in prints if len(holders[value]) > 1)
+        # Take a sample of the rest too, in case the rarest are all shared with just one program.
         chosen = held[:RAREST] + held[RAREST :: len(held) // RAREST + 1]
         counts = Counter(o for _, value in chosen for o in holders[value][:HOLDERS] if o != number)
         yield from ((min(number, o), max(number, o)) for o, _ in counts.most_common(CANDIDATES))

@@ -38,30 +38,38 @@ class Program:
     author: str = ""  # the same for programs that may be one person's
 
     def files(self, settings: Settings) -> Mapping[str, bytes]:
-        return (
-            self.source.read(settings) if isinstance(self.source, Attempt) else self.source
-        ).files
+        """Return the program's files, reading them again if it is a student's."""
+        if isinstance(self.source, Attempt):
+            return self.source.read(settings).files
+        return self.source.files
 
     def fingerprints(self, settings: Settings, out: OutFolder) -> list[Fingerprint]:
+        """Return the program's fingerprints, without reading its files if they are cached."""
         known = cached(self.checksum, out)
         return fingerprints(self.files(settings), out) if known is None else known
 
 
 @dataclass(frozen=True)
 class SimilarPair:
+    """A student's program, and another that is much like it."""
+
     student: Program
     other: Program
-    shared: int
-    size: int  # the fingerprints of the program that has fewer
+    shared: int  # how many fingerprints both have
+    size: int  # how many the smaller program has
     group: int = 0  # pairs that are linked have the same number
 
     @property
     def share(self) -> float:
+        """Return the fraction of the smaller program's fingerprints that the two share."""
         return self.shared / self.size
 
 
 def other_programs(version: KitVersion, prior: Sequence[Path]) -> tuple[list[Program], list[str]]:
-    """What the class is compared with, and a warning for each piece that cannot be read."""
+    """Return the programs that the class is compared with, and a warning for each unreadable one.
+
+    They are the starter, the reference, and each student's last attempt in the `prior` downloads.
+    """
     programs, unread = [], []
     own: dict[Kind, Submission] = {
         "starter": Submission(version.starter_files()),
@@ -88,6 +96,8 @@ Listing = dict[str, list[tuple[str, bool]]]  # for each file, its lines and whet
 
 
 class Comparison:
+    """Compares programs with each other and with the reference, ignoring the starter's code."""
+
     def __init__(self, programs: Sequence[Program], settings: Settings, out: OutFolder) -> None:
         self._settings, self._out = settings, out
         starters = [program for program in programs if program.kind == "starter"]
@@ -96,10 +106,13 @@ class Comparison:
         self._given = {line.strip() for code in given for line in _lines(code)}
         self._references = [program for program in programs if program.kind == "reference"]
         self._programs = [p for k in ("classmate", "earlier term") for p in programs if p.kind == k]
-        self._values: dict[int, int] = {}  # one object for each, to save memory
+        self._values: dict[int, int] = {}  # one int object for each fingerprint, to save memory
 
     def pairs(self) -> list[SimilarPair]:
-        """The closest links that join each group, and no more. The closest group comes first."""
+        """Return the closest pairs that link each group of similar programs, and no more.
+
+        The closest group comes first, and programs that are like the reference come last.
+        """
         programs, groups, links = self._programs, Groups(), []
         prints = list(map(self._own, programs))
         for _, a, b in close_pairs(prints):
@@ -109,10 +122,9 @@ class Comparison:
         numbers: dict[object, int] = {}
 
         def pair(a: int, other: Program, theirs: frozenset[int], group: object) -> SimilarPair:
-            sizes = len(prints[a] & theirs), min(len(prints[a]), len(theirs))
-            return SimilarPair(
-                programs[a], other, *sizes, numbers.setdefault(group, len(numbers) + 1)
-            )
+            shared, size = len(prints[a] & theirs), min(len(prints[a]), len(theirs))
+            number = numbers.setdefault(group, len(numbers) + 1)
+            return SimilarPair(programs[a], other, shared, size, number)
 
         found = [pair(a, programs[b], prints[b], groups.of(a)) for a, b in links]
         for reference in self._references:
@@ -125,21 +137,31 @@ class Comparison:
         return sorted(found, key=lambda pair: pair.group)
 
     def side_by_side(self, pair: SimilarPair) -> list[Listing]:
+        """Return a listing of each program of a pair, with the lines that they share marked."""
         shared = self._own(pair.student) & self._own(pair.other)
         return [self._listing(program, shared) for program in (pair.student, pair.other)]
 
     def _own(self, program: Program) -> frozenset[int]:
+        """Return the values of a program's fingerprints, less those that the starter has."""
         values = (found[0] for found in program.fingerprints(self._settings, self._out))
         return frozenset(self._values.setdefault(v, v) for v in values if v not in self._starter)
 
     def _listing(self, program: Program, shared: frozenset[int]) -> Listing:
-        """A statement is marked if most of its fingerprints are shared."""
+        """Return the files that hold shared code, with each line and whether it is marked.
+
+        A statement is marked if most of its fingerprints are shared, not counting the starter's. A
+        line that the starter has is never marked.
+        """
         votes: Counter[tuple[str, int, int]] = Counter()
         for value, name, first, last in program.fingerprints(self._settings, self._out):
-            votes[name, first, last] += 1 if value in shared else -(value not in self._starter)
+            if value in shared:
+                votes[name, first, last] += 1
+            elif value not in self._starter:
+                votes[name, first, last] -= 1
         matched: dict[str, set[int]] = defaultdict(set)
-        for name, first, last in +votes:
-            matched[name].update(range(first, last + 1))
+        for (name, first, last), balance in votes.items():
+            if balance > 0:
+                matched[name].update(range(first, last + 1))
         return {
             name: [
                 (line, number in matched[name] and line.strip() not in self._given)

@@ -1,7 +1,7 @@
-"""Fingerprints of Python code that survive new names, comments, layout and order.
+"""Make fingerprints of Python code that survive new names, comments, layout and order.
 
-Each statement is reduced to its shape. A variable is then known by the shapes that it occurs in,
-so two programs share fingerprints only as far as they pass the same values around in the same way.
+Each statement is reduced to its shape. A variable is then known by the shapes that it occurs in, so
+two programs share fingerprints only as far as they pass the same values around in the same way.
 """
 
 import hashlib
@@ -24,7 +24,10 @@ Fingerprint = tuple[int, str, int, int]
 
 
 def sources(files: Mapping[str, bytes]) -> dict[str, bytes]:
-    """The code that is compared. Small files come first, so that a huge one hides nothing."""
+    """Return the Python files to compare, cut off at MAX_BYTES in all.
+
+    Small files get their room first, so that a huge one hides nothing.
+    """
     chosen, room = {}, MAX_BYTES
     for name in sorted(files, key=lambda name: (len(files[name]), name)):
         if name.endswith(".py") and room:
@@ -34,10 +37,12 @@ def sources(files: Mapping[str, bytes]) -> dict[str, bytes]:
 
 
 def cache_path(checksum: str, out: OutFolder) -> Path:
+    """Return where the fingerprints of the submission with this checksum are cached."""
     return out.cache / "prints" / f"{digest(checksum, _METHOD)}.json"
 
 
 def cached(checksum: str, out: OutFolder) -> list[Fingerprint] | None:
+    """Return a submission's cached fingerprints, or None if they are absent or damaged."""
     try:
         return list(map(tuple, json.loads(cache_path(checksum, out).read_bytes())))
     except (OSError, ValueError, TypeError):
@@ -45,6 +50,7 @@ def cached(checksum: str, out: OutFolder) -> list[Fingerprint] | None:
 
 
 def fingerprints(files: Mapping[str, bytes], out: OutFolder) -> list[Fingerprint]:
+    """Return a submission's fingerprints, computing and caching them if need be."""
     checksum = Submission(files).checksum
     prints = cached(checksum, out)
     if prints is None:
@@ -54,6 +60,11 @@ def fingerprints(files: Mapping[str, bytes], out: OutFolder) -> list[Fingerprint
 
 
 def of_file(name: str, code: bytes) -> Iterator[Fingerprint]:
+    """Yield the fingerprints of one file.
+
+    A statement gives one for its shape, for each of its parts, for what it is inside, for what it
+    comes after, and for each other use of each of its variables.
+    """
     found = steps(code)
     uses: dict[str, dict[tuple[str, int], None]] = defaultdict(dict)
     for step in found:

@@ -10,7 +10,10 @@ _PURE = {"len", "zip", "range", "enumerate", "str", "tuple"}
 
 
 def plainest(node: Any) -> Any:
-    """One form for several ways to say a thing. A condition and its opposite count as one."""
+    """Return a node in the one form that stands for several ways of saying the same thing.
+
+    A condition and its opposite count as the same.
+    """
     match node:
         case ast.AnnAssign(target=target, value=ast.expr() as value):
             return ast.Assign([target], value)
@@ -49,6 +52,7 @@ class Locals:
         self.idle = {name for name in stores if not loads[name]} | self.standing_for.keys()
 
     def is_idle(self, statement: ast.AST) -> bool:
+        """Say whether a statement only assigns to a temporary, or to a name that is never read."""
         match plainest(statement):
             case ast.Assign([ast.Name(name)]):
                 return name in self.idle
@@ -56,6 +60,7 @@ class Locals:
 
 
 def _is_pure(value: ast.expr) -> bool:
+    """Say whether an expression has no list, dict, set or comprehension, and calls only _PURE."""
     return not any(
         isinstance(node, ast.List | ast.Dict | ast.Set | ast.comprehension)
         or (isinstance(node, ast.Call) and getattr(node.func, "id", "") not in _PURE)

@@ -1,4 +1,4 @@
-"""A program as small steps, without what is easily changed."""
+"""Reduce a program to small steps, leaving out what is easily changed, such as names."""
 
 import ast
 import builtins
@@ -19,7 +19,7 @@ _METHODS = {name for kind in (str, list, dict, set, collections.deque) for name 
 _UNSEEN = ("ctx", "annotation", "simple", "type_comment")
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
 
-Outline = tuple[str, list[str]]  # and the variables that are in it, in order
+Outline = tuple[str, list[str]]  # a shape, and the variables that are in it, in order
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,15 @@ class Statement:
     parts: list[str]  # the shapes of its larger expressions
     inside: str  # the shape of the loop or branch around it
     after: str  # and of the step before it
-    first: int
+    first: int  # its first and last lines
     last: int
 
 
 def steps(code: bytes) -> list[Statement]:
-    """None for a file that does not parse, which earns nothing however it was come by."""
+    """Return a file's statements as small steps.
+
+    A file that does not parse has none. It earns no points, so it does not matter if it was copied.
+    """
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -48,19 +51,23 @@ def steps(code: bytes) -> list[Statement]:
 
 @dataclass
 class _Scope:
+    """Reduces the statements of one function, or of a file's top level, to their shapes."""
+
     names: Locals
-    line: int = 0
-    parts: list[str] = field(default_factory=list)
-    seen: int = 0
+    line: int = 0  # of the function's def; 0 at the top level
+    parts: list[str] = field(default_factory=list)  # the shapes so far within the current step
+    seen: int = 0  # how many nodes of the current step have been visited
 
     def of_block(self, block: list[Any], inside: str) -> Iterator[Statement]:
+        """Yield the steps of a block and of the blocks in it. `inside` is the shape around it."""
         after = ""
         for node in block:
             if isinstance(node, ast.FunctionDef) and not self.line:
                 yield from _Scope(Locals(node), node.lineno).of_block(node.body, "")
                 continue
             inner = [part for name in _BLOCKS if (part := getattr(node, name, None))]
-            for piece in () if self.names.is_idle(node) else _pieces(node):
+            pieces = [] if self.names.is_idle(node) else _pieces(node)
+            for piece in pieces:
                 self.parts, self.seen = [], 0
                 shape, variables = self._shape(piece)
                 last = node.lineno if inner else node.end_lineno
@@ -70,6 +77,7 @@ class _Scope:
                 yield from self.of_block(part, after if self.line else "")
 
     def _shape(self, node: Any) -> Outline:
+        """Return a node's shape, which has no name that a student chose, and the names left out."""
         self.seen += 1
         match node := plainest(node):
             case _ if self.seen > MOST_PARTS:
@@ -95,20 +103,26 @@ class _Scope:
                 return self._joined("Eq", [left, *right], in_any_order=True)
             case ast.BoolOp(_, values):
                 return self._joined("and", values, in_any_order=True)
-        unseen = _UNSEEN + _BLOCKS * isinstance(node, ast.stmt)
+        unseen = _UNSEEN + _BLOCKS if isinstance(node, ast.stmt) else _UNSEEN
         fields = (value for name, value in ast.iter_fields(node) if name not in unseen)
         parts = [p for value in fields for p in (value if isinstance(value, list) else [value])]
         return self._joined(type(node).__name__, parts)
 
     def _joined(self, kind: str, parts: list[Any], in_any_order: bool = False) -> Outline:
+        """Return the outline `kind(part,part,...)`, and add its shape to `self.parts`."""
         shapes = [self._shape(part) for part in parts if isinstance(part, ast.AST)]
-        shapes.sort(key=lambda pair: pair[0] * in_any_order)
-        self.parts.append(shape := f"{kind}({','.join(shape for shape, _ in shapes)})")
+        if in_any_order:
+            shapes.sort(key=lambda pair: pair[0])
+        shape = f"{kind}({','.join(inner for inner, _ in shapes)})"
+        self.parts.append(shape)
         return shape, [name for _, variables in shapes for name in variables]
 
 
 def _pieces(node: Any) -> list[Any]:
-    """`if a and b` is two steps, as two ifs are."""
+    """Return the nodes of a statement that each make a step: none for one such as an import.
+
+    `if a and b` is two steps, as two ifs are.
+    """
     match node:
         case ast.If(test) | ast.While(test):
             tests = test.values if isinstance(test, ast.BoolOp) else [test]

@@ -1,4 +1,4 @@
-"""One module for each course system: its download, its sheet, its gradebook and its feedback."""
+"""List the course systems. Each reads a download, and may write a gradebook and feedback."""
 
 from ladderkit.course.systems.base import System
 from ladderkit.course.systems.blackboard import Blackboard

@@ -1,4 +1,4 @@
-"""What a course system can do. Each overrides only the parts that it has."""
+"""Define what a course system can do. Each overrides only the parts that it has."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -24,7 +24,7 @@ class FinalGrade:
     name: str
     ids: Mapping[str, str]
     score: float | None  # None for a student who is excused
-    upload: str = ""
+    upload: str = ""  # the file by which Canvas returns feedback
 
 
 @dataclass(frozen=True)
@@ -37,20 +37,25 @@ class GradeColumn:
 
 
 class System:
+    """A course system, such as Canvas: how to read what it exports and write what it imports."""
+
     name = ""
     shows_only_current = False  # an earlier submission can become the current one again
-    names_have_times = False
-    gradebook_file = ""
+    names_have_times = False  # its files' names say when they were handed in
+    gradebook_file = ""  # the name of its import file, if it has one
     returns_to_whole_groups = False  # feedback on a group's work reaches every member
 
     # Its download
 
     def uploads(self, parts: Sequence[Part]) -> list[Upload]:
-        """The parts that this system named. A team's part may come once for each member."""
+        """Return an Upload for each part that is named in this system's way.
+
+        A team's part may come once for each member.
+        """
         raise NotImplementedError
 
     def student(self, uploads: Sequence[Upload]) -> Student:
-        """One student's entry, from all of their uploads."""
+        """Return one student's entry, made from all of their uploads."""
         first = uploads[0]
         files = [upload for upload in uploads if upload.file is not None]
         times = {upload.when for upload in files}
@@ -69,7 +74,7 @@ class System:
         )
 
     def attempts(self, files: Sequence[Upload]) -> Iterable[Attempt]:
-        """A student's files as attempts, the oldest first."""
+        """Group a student's files into attempts, the oldest first."""
         times = {upload.when: upload.stamp for upload in files}
         for when in sorted(times, key=lambda when: (str(times[when] or ""), when)):
             label = f"the attempt of {times[when] or when}" if when else "the submission"
@@ -78,19 +83,19 @@ class System:
     # Its own sheet, given as a roster
 
     def wrote(self, header: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-        """Is this the header of the sheet that the system exports?"""
+        """Say whether a sheet with this header and these first rows is this system's export."""
         return False
 
     def column(self, title: str) -> str | None:
-        """The roster's column that a title stands for: "" for one to pass over, None if unknown."""
+        """Return the roster's column for a title: "" for one to pass over, None if unknown."""
         return None
 
     def cell(self, column: str, text: str) -> str:
-        """The part of a cell that is its value."""
+        """Return the part of a cell that is its value."""
         return text
 
     def is_nobody(self, cells: Mapping[str, str]) -> bool:
-        """Is this a row of the system's own, and no student's?"""
+        """Say whether a row is one of the system's own, and no student's."""
         return False
 
     def complete(self, rows: Sequence[Values]) -> None:
@@ -99,47 +104,49 @@ class System:
     def grade_columns(
         self, header: Sequence[str], below: Sequence[Sequence[str]]
     ) -> list[GradeColumn]:
-        """The assignments that the sheet has."""
+        """Return the assignments that the sheet has."""
         return []
 
     # What goes back to it
 
     def is_wanted_by(self, ids: Sequence[Mapping[str, str]]) -> bool:
-        """Is its import file written for a class whose students have these ids?"""
+        """Say whether to write its import file for a class whose students have these ids."""
         return True
 
     def gradebook(self, grades: Sequence[FinalGrade], heading: str) -> Table:
-        """The rows of its import file."""
+        """Return the rows of its import file, with the grades under `heading`."""
         return []
 
     def cautions(self, grades: Sequence[FinalGrade], max_score: float) -> Iterable[str]:
-        """What the instructor should know before they import that file."""
+        """Return what the instructor should know before they import that file."""
         return ()
 
     def can_reach(self, grade: FinalGrade) -> bool:
-        """Can `hand_back` give this student a page?"""
+        """Say whether `hand_back` can give this student a page."""
         return False
 
     def heading(self, title: str) -> str:
-        """The heading of an assignment's column, when the system's own sheet is not at hand."""
+        """Return the heading of an assignment's column, for when no sheet of its own gives it."""
         return title
 
     def hand_back(self, pages: Sequence[tuple[FinalGrade, bytes]]) -> dict[str, bytes]:
-        """The files of the zip that gives each student their feedback page."""
+        """Return the files of the zip that gives each student their feedback page."""
         return {}
 
 
 def attempt_of(label: str, uploads: Sequence[Upload], notes: Sequence[str] = ()) -> Attempt:
+    """Return these uploads as one attempt, which has the time and lateness of the last."""
     parts = tuple((upload.file or "", upload.part) for upload in uploads)
     last = uploads[-1]
     return Attempt(label, parts, last.late, last.stamp, tuple(notes), last.order, None, last.holder)
 
 
 def plain_title(title: str) -> str:
-    """A column's title without case, punctuation or anything in brackets."""
+    """Return a column's title without case, spaces, punctuation or anything in parentheses."""
     return re.sub(r"\(.*\)|[\W_]", "", title.casefold())
 
 
 def points_in(text: str) -> float | None:
+    """Return the number that a text is, with a decimal point or comma, or else None."""
     match = re.fullmatch(r"\d{1,6}([.,]\d+)?", text.strip())
     return float(match[0].replace(",", ".")) if match else None

@@ -1,4 +1,4 @@
-"""Blackboard's download: `TITLE_USER_attempt_STAMP_FILE`, with a receipt for each attempt."""
+"""Read Blackboard's download: `TITLE_USER_attempt_STAMP_FILE`, and each attempt's receipt."""
 
 import contextlib
 import itertools
@@ -44,26 +44,33 @@ class Blackboard(System):
 
 
 def _logins_and_names(matches: dict[Part, re.Match[str]]) -> dict[str, tuple[str, str]]:
-    """The student behind each `TITLE_USER`. Both halves may hold underscores."""
+    """Return the login and name behind each `TITLE_USER`. Both halves may hold underscores.
+
+    The name comes from a receipt, and is "" without one.
+    """
     owners = {match["owner"] for match in matches.values()}
     # Failing a receipt, the title is whatever all of the names begin with.
     columns = zip(*(owner.split("_")[:-1] for owner in owners), strict=False)
     title = list(itertools.takewhile(lambda words: len(set(words)) == 1, columns))
     people = {owner: (owner.split("_", len(title))[-1], "") for owner in owners}
     for part, match in matches.items():
-        said = None if match["file"] or part.is_folder else _RECEIPT_NAME.match(_text(part))
+        if match["file"] or part.is_folder:  # it is work, and no receipt
+            continue
+        said = _RECEIPT_NAME.match(_text(part))
         if said and match["owner"].endswith(f"_{said['login']}"):
             people[match["owner"]] = said["login"], said["name"]
     return people
 
 
 def _stamp(text: str) -> datetime | None:
+    """Return the time in a stamp such as 2026-03-14-23-59-00, or None if there is no such time."""
     with contextlib.suppress(ValueError):
         return datetime.fromisoformat(f"{text[:10]} {text[11:].replace('-', ':')}")
     return None
 
 
 def _text(receipt: Part) -> str:
+    """Return the beginning of a receipt, or "" if it cannot be read."""
     unpacker = Unpacker()
     with contextlib.suppress(KitError):
         receipt.add_to(unpacker, "receipt")

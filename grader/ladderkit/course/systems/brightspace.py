@@ -1,4 +1,4 @@
-"""Brightspace: its download, its export of grades, and its import file."""
+"""Read Brightspace's download and its export of grades, and write its import file."""
 
 import contextlib
 import re
@@ -49,6 +49,7 @@ class Brightspace(System):
         return list(filter(None, map(self._upload, parts)))
 
     def _upload(self, part: Part) -> Upload | None:
+        """Return the part as an Upload, if its name has either of Brightspace's forms."""
         match = next(filter(None, (form.fullmatch(part.name) for form in _NAMES)), None)
         if match is None:
             return None
@@ -67,7 +68,7 @@ class Brightspace(System):
         )
 
     def wrote(self, header: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-        return not {"orgdefinedid", "endoflineindicator"}.isdisjoint(map(plain_title, header))
+        return any(plain_title(title) in ("orgdefinedid", "endoflineindicator") for title in header)
 
     def column(self, title: str) -> str | None:
         return "" if _ITS_OWN.fullmatch(title) else _COLUMNS.get(plain_title(title))
@@ -101,12 +102,12 @@ class Brightspace(System):
 
 
 def _key(grades: Sequence[FinalGrade]) -> str:
-    """Whichever of its two ids the most students have."""
+    """Return whichever of Brightspace's two kinds of id the most students have."""
     return max((ORG, USERNAME), key=lambda key: sum(key in grade.ids for grade in grades))
 
 
 def _stamp(when: str) -> datetime | None:
-    """The time, if it is in English and can be read in only one way."""
+    """Return the time in a text, if it is in English and can be read in only one way."""
     match = _TIME.fullmatch(when.lower().replace(".m", "m").removesuffix("."))
     if not match:
         return None

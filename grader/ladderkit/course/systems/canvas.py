@@ -1,4 +1,4 @@
-"""Canvas: its download, its gradebook, and the grades and feedback that go back."""
+"""Read Canvas's download and gradebook, and write the grades and feedback that go back."""
 
 import math
 import posixpath
@@ -52,7 +52,10 @@ class Canvas(System):
         usual = statistics.median(filter(None, sure)) if any(sure) else 0
 
         def oddness(upload: Upload) -> tuple[bool, float]:
-            """One assignment's files have numbers near each other, and real ids are long."""
+            """Rank a reading of a name, the likeliest lowest.
+
+            One assignment's files have numbers near each other, and real ids are long.
+            """
             if usual:
                 return not upload.late, abs(math.log2((upload.order + 1) / usual)) // 1
             return not upload.late, -min(len(upload.key), len(str(upload.order)))
@@ -60,12 +63,16 @@ class Canvas(System):
         uploads = []
         for found in readings:
             best = min(found, key=oddness)
-            others = [upload.label for upload in found[:1] if upload is not best]
+            others = [] if best is found[0] else [found[0].label]
             uploads.append(replace(best, misread_as=(*others, *plain_names(best.part))))
-        return uploads if _are_really_canvass(uploads) else []
+        return uploads if _are_really_from_canvas(uploads) else []
 
     def _readings(self, part: Part) -> Iterator[Upload]:
-        """A group's name may end in digits, and a file's may begin with them."""
+        """Yield each way to read a part's name as Canvas's `NAME_ID_NUMBER_FILE`.
+
+        There may be several, since a group's name may end in digits and a file's may begin with
+        them.
+        """
         if match := _ANONYMOUS.fullmatch(part.name):
             name, order, late = match["name"], int(match["upload"] or 0), bool(match["late"])
             yield Upload(part, self.name, name, name, name, match["file"], order, late)
@@ -90,9 +97,13 @@ class Canvas(System):
         return replace(student, upload=f"{answered.order}_{answered.file}" if answered else "")
 
     def attempts(self, files: Sequence[Upload]) -> Iterable[Attempt]:
-        """Canvas renames a file that it has seen, so a name that comes again begins an attempt."""
-        standing: dict[str, Upload] = {}
-        fresh: set[str] = set()
+        """Group a student's files into attempts, by their numbers.
+
+        Canvas renames a file that it has seen, so a name that comes again begins an attempt. So
+        does the first late file. An attempt keeps the earlier files that it does not replace.
+        """
+        standing: dict[str, Upload] = {}  # the newest file of each name so far
+        fresh: set[str] = set()  # the names that came in the current attempt
         for upload in sorted(files, key=lambda upload: (upload.late, upload.order)):
             name = _COPY_MARK.sub("", upload.file or "").lower()
             if name in fresh or any(standing[other].late != upload.late for other in fresh):
@@ -115,7 +126,7 @@ class Canvas(System):
         return _COLUMNS.get(plain_title(title))
 
     def is_nobody(self, cells: Mapping[str, str]) -> bool:
-        """Canvas puts rows of its own above the students, and its Test Student below them."""
+        """Say whether a row is one that Canvas puts above the students, or is its Test Student."""
         name = ", ".join(filter(None, map(cells.get, ("student", "last_name", "first_name"))))
         return not cells or name.casefold() in _NOBODY
 
@@ -137,7 +148,11 @@ class Canvas(System):
         return bool(grade.upload)
 
     def hand_back(self, pages: Sequence[tuple[FinalGrade, bytes]]) -> dict[str, bytes]:
-        """Canvas shows each under the name of the student's own file, so it is of that kind."""
+        """Return a file of feedback for each student, named as the answer to one of their uploads.
+
+        Canvas shows it under the name of the student's own file, so it is a zip if that was, and
+        otherwise plain text.
+        """
         files = {}
         for grade, page in pages:
             number, _, file = grade.upload.partition("_")
@@ -148,10 +163,11 @@ class Canvas(System):
         return files
 
 
-def _are_really_canvass(uploads: Sequence[Upload]) -> bool:
-    """Names such as kim_2025_03_melt.zip only look like Canvas's, whose numbers do not repeat.
+def _are_really_from_canvas(uploads: Sequence[Upload]) -> bool:
+    """Say whether these names really came from Canvas.
 
-    A few may repeat all the same, if a student's name has changed or a file has been copied.
+    A name such as kim_2025_03_melt.zip only looks so. Canvas's numbers do not repeat. A few may all
+    the same, if a student's name has changed or a file has been copied.
     """
     names, files = defaultdict(set), defaultdict(set)
     for upload in uploads:
@@ -168,11 +184,13 @@ def _are_really_canvass(uploads: Sequence[Upload]) -> bool:
 
 
 def _awkwardness_to_answer(upload: Upload) -> tuple[bool, bool, int]:
+    """Rank an upload as the one to return feedback by: a zip first, then text, newest first."""
     name = (upload.file or "").lower()
     return not name.endswith(".zip"), not name.endswith((".py", ".md", ".txt")), -upload.order
 
 
 def _attempt(uploads: Sequence[Upload]) -> Attempt:
+    """Return these files as an attempt, undoing any renaming of .py files by Canvas."""
     # A student's own helper.py, renamed helper-1.py, could no longer be imported.
     restored, notes = [], []
     for upload in uploads:
@@ -185,6 +203,7 @@ def _attempt(uploads: Sequence[Upload]) -> Attempt:
 
 
 def _points_row(below: Sequence[Sequence[str]]) -> Sequence[str]:
+    """Return the "Points Possible" row under the header of a Canvas sheet, or else ()."""
     rows = (row for row in below[:3] if _POINTS_POSSIBLE in map(str.casefold, row))
     return next(rows, ())
 
@@ -198,7 +217,8 @@ class _PageText(HTMLParser):
         self._is_in_body = self._is_after_a_cell = False
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
-        self._is_in_body |= tag == "body"
+        if tag == "body":
+            self._is_in_body = True
         if tag in ("td", "th") and self._is_after_a_cell:
             self.text = self.text.rstrip("\n") + " | "
         elif tag == "h2":

@@ -1,4 +1,4 @@
-"""Work that is in a folder or an archive named for its student."""
+"""Read work that is in a folder or an archive named for its student."""
 
 import re
 import unicodedata
@@ -13,7 +13,7 @@ _ARCHIVE = re.compile(r"(.+?)\.(zip|rar|7z|tgz|tar(\.\w+)?)", re.I | re.S)
 
 
 def plain_upload(part: Part) -> Upload | None:
-    """The part as its student's work, if it is a folder or an archive."""
+    """Return a folder or archive as the work of the student that it is named for, or else None."""
     archive = _ARCHIVE.fullmatch(part.name)
     if part.is_folder:
         name, file = part.name, ""
@@ -25,12 +25,14 @@ def plain_upload(part: Part) -> Upload | None:
 
 
 def plain_names(part: Part) -> tuple[str, ...]:
-    """What the part's student would be called if its system were not recognised."""
+    """Return what the part's student would be called if its system were not recognised."""
     upload = plain_upload(part)
     return (upload.label,) if upload else ()
 
 
 class Folders(System):
+    """No course system: each folder or archive is one attempt, named for its student."""
+
     name = FOLDERS
     shows_only_current = True
 

@@ -1,4 +1,4 @@
-"""Gradescope's export: a folder for each submission, and one file that says whose each is."""
+"""Read Gradescope's export: a folder for each submission, and a file that says whose it is."""
 
 import re
 from collections import Counter
@@ -28,7 +28,10 @@ class Gradescope(System):
             # This loader builds only strings, lists and dicts, so an id such as 007 stays as it is.
             loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
             facts = yaml.load(by_name[METADATA].read(), loader)
-            found = [u for n in facts if n in by_name for u in self._of(by_name[n], facts[n])]
+            found: list[Upload] = []
+            for name in facts:
+                if name in by_name:
+                    found += self._uploads_of(by_name[name], facts[name])
         except (yaml.YAMLError, AttributeError, TypeError, ValueError) as error:
             problem = " ".join(str(error).split())
             raise KitError(f"{METADATA} is not as Gradescope writes it: {problem:.200}") from None
@@ -36,7 +39,8 @@ class Gradescope(System):
         owners = Counter(number for number, _ in {(u.other_ids.get(SIS), u.key) for u in found})
         return [replace(u, other_ids={}) if owners[u.other_ids.get(SIS)] > 1 else u for u in found]
 
-    def _of(self, folder: Part, facts: Any) -> Iterator[Upload]:
+    def _uploads_of(self, folder: Part, facts: Any) -> Iterator[Upload]:
+        """Yield an Upload of one submission's folder for each person who submitted it."""
         created = re.sub(r" (?=[-+Z])", "", facts.get(":created_at", ""))
         people = facts.get(":submitters") or [{}]
         for person in people:

@@ -1,4 +1,4 @@
-"""Moodle: its download, its grading worksheet, and the grades and feedback that go back."""
+"""Read Moodle's download and worksheet, and write the grades and feedback that go back."""
 
 import re
 from collections import Counter
@@ -74,15 +74,18 @@ class Moodle(System):
         return "" if column == "group" and text == _NO_GROUP else text
 
     def complete(self, rows: Sequence[Values]) -> None:
-        """Once anyone has a deadline of their own, Moodle fills in everyone's.
+        """Tell the class's deadline from students' extensions, in the rows' due dates.
 
-        The commonest is the class's, and is no extension. Of two that tie, it is the earlier.
+        Once anyone has a deadline of their own, Moodle fills in everyone's. The commonest is the
+        class's, and is no extension. Of two that tie, it is the earlier.
         """
         counts = Counter(row["usual_due"] for row in rows if "usual_due" in row)
         usual = min(counts, key=lambda due: (-counts[due], due), default=None)
         # Where only some rows have one, or there is only one row, each is a student's own.
         has_a_usual = len(rows) > 1 and counts.total() == len(rows)
-        for row in (row for row in rows if "usual_due" in row):
+        for row in rows:
+            if "usual_due" not in row:
+                continue
             own = row.pop("usual_due")
             if own != usual or not has_a_usual:
                 row.setdefault("granted", own)
@@ -92,13 +95,15 @@ class Moodle(System):
     def grade_columns(
         self, header: Sequence[str], below: Sequence[Sequence[str]]
     ) -> list[GradeColumn]:
-        """A worksheet is of one assignment, which it does not name."""
+        """Return the one assignment that a worksheet is for. It has no title there."""
         firsts = dict(zip(map(plain_title, header), below[0] if below else (), strict=False))
         return [GradeColumn("Grade", "", points_in(firsts.get("maximumgrade", "")))]
 
     def gradebook(self, grades: Sequence[FinalGrade], heading: str) -> Table:
         rows: Table = [["Identifier", "Full name", "Grade", "Last modified (grade)"]]
-        for grade in (grade for grade in grades if grade.score is not None):
+        for grade in grades:
+            if grade.score is None:
+                continue
             number = self._number(grade)
             rows.append([f"Participant {number}" if number else "", grade.name, grade.score, "-"])
         return rows
@@ -121,12 +126,16 @@ class Moodle(System):
         return files
 
     def _number(self, grade: FinalGrade) -> str:
+        """Return a student's participant number in Moodle, or "" if it is not known."""
         number = grade.ids.get(self.name, "")
         return number if number.isdecimal() else ""
 
 
 def group_and_name(name: str) -> tuple[str, str]:
-    """The group that a name begins with, if that cannot be part of a name such as Jean-Luc."""
+    """Split `GROUP-NAME` into the group and the name, or return "" and the whole name.
+
+    It is split only if the group cannot be part of a name such as Jean-Luc.
+    """
     if match := _IN_A_GROUP.fullmatch(name):
         group = match["group"]
         if looks_like_a_group(group) or re.search(r"[ \d]", group):

@@ -24,7 +24,10 @@ class OneSubmission(KitError):
 
 
 def read_class(path: Path, settings: Settings) -> Intake:
-    """The students of a download. It reads names only: files are read when they are needed."""
+    """Return the students of a download, with notes on whatever belongs to nobody.
+
+    Students' files are only listed here, and are read when they are needed.
+    """
     top = open_download(path)
     folder, passed = _class_folder(top, settings) or (top, [])
     parts, clutter = _listing(folder)
@@ -41,14 +44,17 @@ def read_class(path: Path, settings: Settings) -> Intake:
                 f"{path} holds no submissions: give a folder of folders, a folder of zips, "
                 "or a course system's bulk download"
             )
-    notes = [f"the class was found in {folder.name}"] if folder != top else []
-    notes += [f"ignored: {listed(clutter)}"] if clutter else []
+    notes = []
+    if folder != top:
+        notes.append(f"the class was found in {folder.name}")
+    if clutter:
+        notes.append(f"ignored: {listed(clutter)}")
     strays = tuple(part.name for part in (*passed, *loose))
     return Intake(_students([*named, *plain]), tuple(notes), strays)
 
 
 def read_one(path: Path) -> Student:
-    """One student's zip or folder. Its own name says whose it is."""
+    """Return the entry for one student's zip or folder, whose own name says whose it is."""
     part = Part(path.resolve(), path.is_dir())
     uploads = system_uploads([part]) or list(filter(None, [plain_upload(part)]))
     if not uploads:
@@ -57,7 +63,7 @@ def read_one(path: Path) -> Student:
 
 
 def system_uploads(parts: Sequence[Part]) -> list[Upload]:
-    """The parts that any course system named."""
+    """Return an Upload for each part that is named in the way of any course system."""
     found: list[Upload] = []
     for system in COURSE_SYSTEMS:
         taken = {upload.part for upload in found}
@@ -70,23 +76,25 @@ def _is_from_a_system(parts: Sequence[Part]) -> bool:
 
 
 def _students(uploads: Sequence[Upload]) -> tuple[Student, ...]:
-    """One for each owner. Ids that a file system would confuse are each given an ending."""
+    """Return an entry for each owner of uploads, sorted by id.
+
+    Ids that a file system would confuse are each given an ending.
+    """
     by_owner = defaultdict(list)
     for upload in uploads:
         by_owner[upload.system, upload.key].append(upload)
     students = {key: SYSTEMS[key[0]].student(found) for key, found in by_owner.items()}
     uses = Counter(folded(student.id) for student in students.values())
-    distinct = [
-        replace(student, id=told_apart(student.id, key))
-        if uses[folded(student.id)] > 1
-        else student
-        for key, student in students.items()
-    ]
+    distinct = []
+    for key, student in students.items():
+        if uses[folded(student.id)] > 1:
+            student = replace(student, id=told_apart(student.id, key))
+        distinct.append(student)
     return tuple(sorted(distinct, key=lambda student: folded(student.id)))
 
 
 def _listing(folder: Part) -> tuple[list[Part], list[str]]:
-    """What a folder holds, and apart from that the names of its clutter."""
+    """Return what a folder holds, less its clutter, and the names of that clutter."""
     parts = folder.children()
     # A path that climbs out is no clutter: it is listed with the files that belong to nobody.
     parts = [replace(part, is_folder=False) if part.name == ".." else part for part in parts]
@@ -97,7 +105,10 @@ def _listing(folder: Part) -> tuple[list[Part], list[str]]:
 def _class_folder(
     folder: Part, settings: Settings, depth: int = 0
 ) -> tuple[Part, list[Part]] | None:
-    """The folder that plainly holds a class, and the loose files passed on the way to it."""
+    """Return the folder that plainly holds a class, and the loose files passed on the way to it.
+
+    It may lie inside other folders or zips. Return None if there is no such folder.
+    """
     parts = _listing(folder)[0]
     if _is_from_a_system(parts):
         return folder, []
@@ -115,10 +126,14 @@ def _class_folder(
         found = _class_folder(inner, settings, depth + 1)
     except (KitError, OSError):
         return None  # left to be refused as one student's
-    return found and (found[0], loose + found[1])
+    if found is None:
+        return None
+    class_folder, passed = found
+    return class_folder, loose + passed
 
 
 def _holds_work(part: Part, settings: Settings, depth: int = 0) -> bool:
+    """Say whether a part is a zip, is named like a required file, or is a folder with either."""
     if not part.is_folder:
         stems = tuple(name.lower().removesuffix(".py") for name in settings.files.required)
         name = part.name.lower()
