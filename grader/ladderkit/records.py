@@ -4,7 +4,7 @@ import dataclasses
 import difflib
 import functools
 import json
-import math
+import sys
 import types
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
@@ -39,7 +39,7 @@ def read_table(path: Path) -> dict[str, Any] | None:
     """Return the JSON object in a file, or None if the file is absent or damaged."""
     try:
         data = json.loads(path.read_bytes())
-    except (OSError, ValueError):
+    except (OSError, ValueError, RecursionError):
         return None
     return data if isinstance(data, dict) else None
 
@@ -64,7 +64,7 @@ def _shape(cls: Any) -> tuple[dict[str, Any], list[str]]:
 def _convert(hint: Any, value: Any, where: str) -> Any:
     """Return the value as the type `hint`. Raises KitError if it is of another kind."""
     if hint in _KINDS:
-        is_number = type(value) in (int, float) and math.isfinite(value)
+        is_number = type(value) in (int, float) and abs(value) <= sys.float_info.max
         fits = is_number if hint is float else type(value) is hint
         _expect(fits, where, _KINDS[hint], value)
         return value

@@ -16,6 +16,7 @@ TEXT = (KIT.root / "grader/assignments/melt/assignment.toml").read_text()
         ("points = 10", 'points = "10"', r"groups\[1\].points must be a number"),
         ("points = 10", "points = true", "must be a number"),
         ("points = 10", "points = nan", "must be a number"),
+        pytest.param("points = 10", "points = 1" + "0" * 400, "must be a number", id="huge"),
         ("points = 10", "points = -1", "negative"),
         ("points = 10", "", r"'groups\[1\].points' is missing"),
         ('"all-or-nothing"', '"all"', "scoring.rule must be 'all-or-nothing' or 'by-group'"),

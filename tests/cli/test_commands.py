@@ -5,7 +5,8 @@ import sys
 import pytest
 from click.testing import CliRunner
 
-from ladderkit.cli import main
+from ladderkit.cli import main, manage
+from ladderkit.sandbox import Unavailable
 from support import ISOLATION_FLAGS, KIT, ladderkit, reference, write_files
 
 
@@ -104,3 +105,15 @@ def test_where_nothing_can_be_confined_it_refuses_unless_told(small, monkeypatch
     assert (
         json.loads(CliRunner().invoke(main, [*args, "--no-isolation"]).stdout)["isolated"] is False
     )
+
+
+def test_an_audit_runs_unconfined_if_webassembly_cannot_be_built(term, monkeypatch):
+    def fail(*_):
+        raise Unavailable("no interpreter")
+
+    audited = []
+    monkeypatch.setattr(manage, "choose", lambda _: "wasm")
+    monkeypatch.setattr(manage, "prepare", fail)
+    monkeypatch.setattr(manage, "_audit_in_view", lambda _, way, __: audited.append(way) or [])
+    CliRunner().invoke(main, ["audit", "--kit", str(term.kit.root)])
+    assert audited == ["none"]

@@ -56,7 +56,9 @@ def test_a_driver_that_forgets_its_marks_is_shown_the_first_repeat(tmp_path):
 def test_the_verdict_on_the_output_is_the_graders(tmp_path, grade, printing, passes):
     folder = shutil.copytree(SOLUTION, tmp_path / "mine")
     driver = folder / "driver.py"
-    right = r'print("Solution found:", *path, sep="\n")'
+    right = r'print("Solution found:", *path_back_from(last, links), sep="\n")'
+    assert right in driver.read_text()
+    printing = f"path = path_back_from(last, links); {printing}"
     driver.write_text(driver.read_text().replace(right, printing))
     work = read_submission(folder, KIT.assignment("melt").settings)
     (case,) = grade("melt", work, "puzzles/input.1").cases

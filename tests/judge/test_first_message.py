@@ -82,7 +82,9 @@ def test_a_ladder_is_told_its_first_wrong_step(runner, old, new, group, says):
         (
             "driver.py",
             "links[neighbor] = here",
-            "links[here] = neighbor",
+            "links[here] = neighbor\n"
+            "                if maze.is_end_location(neighbor):\n"
+            "                    path_back_from(neighbor, links)",
             "puzzles/input",
             ["KeyError: Location('", "points forward", "links = {Location('"],
         ),
@@ -108,6 +110,20 @@ def test_a_ladder_is_told_its_first_wrong_step(runner, old, new, group, says):
             ["has a yield"],
         ),
         ("location.py", "def is_done", "def finished", "location", ["It has finished"]),
+        (
+            "location.py",
+            "        return self._word\n",
+            "        return self._word or 'none'\n",
+            "location/sample-values",
+            ["__str__ returned 'none'"],
+        ),
+        (
+            "location.py",
+            "        return self._word\n",
+            "        return self._word or '{[]}'\n",
+            "location/sample-values",
+            ["__str__ returned '{[]}'"],
+        ),
     ],
 )
 def test_a_melt_is_told_the_values_at_its_failure(runner, file, old, new, group, says):

@@ -55,13 +55,13 @@ def audit(names: tuple[str, ...], fresh: bool, isolation: Isolation, kit: Path |
     """Prove the kit sound: reference, starter, goldens, known faults."""
     found = find_kit(kit)
     assignments = [open_assignment(found, name) for name in names or found.names()]
-    chosen: Isolation = "none"  # if none can be had, the kit's own code may run unconfined
     try:
         chosen = choose(isolation)
         prepare(chosen, _progress)
     except Unavailable:
         if isolation != "auto":
             raise
+        chosen = "none"  # the kit's own code may run unconfined
     claims = [claim for one in assignments for claim in _audit_in_view(one, chosen, fresh)]
     failed, skipped = sum(not c.holds for c in claims), sum(c.is_skipped for c in claims)
     verdict = f"The audit failed on {counted(failed, 'claim')}." if failed else "The audit passed."

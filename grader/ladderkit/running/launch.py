@@ -132,7 +132,7 @@ def _offer_site_builtins() -> None:
 def _annotation(text: str) -> object:
     """Return an annotation's value, or its text if it has none yet.
 
-    The calls of this are written into a program by pythons/annotations.py.
+    The calls of this are written into a program by pythons/portable.py.
     """
     caller = sys._getframe(1)
     try:

@@ -171,3 +171,12 @@ def test_zero_missing_exports_a_zero_unless_some_work_may_be_theirs(term):
     assert term.sheet("canvas.csv")[1]["Tiny (88)"] == "0" and "0 / 7" in term.page("Hall, Hal")
     assert term.grade(term.download(named("Harold/", work("ab"))))["Hall, Hal"] == "held"
     assert term.grade(forget=["zero-missing"])["Hall, Hal"] == "missing"
+
+
+def test_a_row_cannot_join_two_students_who_have_ids_of_their_own(term):
+    gradebook = term.file("canvas.csv", GRADEBOOK)
+    term.grade(term.download(named("foxfay_1006_5_", work("abc"))), roster=gradebook)
+    term.put("roster.csv", 'student,canvas_id,moodle_id\n"Hall, Hal",1007,7\n')
+    other = term.file("other.csv", 'student,canvas_id,moodle_id\n"Fox, Fay",1006,7\n')
+    with pytest.raises(KitError, match=r"row 2: .* has the Canvas id 100[67], and not 100[67]"):
+        term.grade(roster=(gradebook, other))

@@ -146,7 +146,7 @@ def _told(output: WrongOutput, mismatch: Mismatch) -> str:
 @_explaining
 def check_location(output: WrongOutput, mismatch: Mismatch) -> Finding:
     """Explain the first wrong answer of a Location."""
-    kind, *_, word = mismatch.question.split()
+    kind, *_, word = mismatch.question.split(" ")  # the word of a Location() is empty
     if kind == "compare":
         return LOCATION_VALUE.found(_wrong_comparison(output, mismatch))
     if kind != "neighbor":

@@ -179,7 +179,7 @@ def _wrong_answer(recording: Recording, expected: str, yours: str) -> Event | No
     That is the last call, unless the answer is a list with an item from each of several calls.
     """
     returns = recording.outermost("return")
-    with contextlib.suppress(ValueError, SyntaxError, IndexError):
+    with contextlib.suppress(ValueError, TypeError, SyntaxError, IndexError):
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             due, got = ast.literal_eval(expected), ast.literal_eval(yours)

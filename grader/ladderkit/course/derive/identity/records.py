@@ -1,7 +1,7 @@
 """Make a person of each record, and join the records that share an id. No name is compared here."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from ladderkit.course.derive.identity.handles import canvas_forms, typed
 from ladderkit.course.derive.identity.people import People, Person, RosterLine
@@ -148,19 +148,27 @@ def with_lines(people: Sequence[Person], lines: Sequence[RosterLine]) -> list[Pe
             everyone.append(person)
         for other in owners:
             if other is not person:
+                _require_same_ids(person, other.ids, line)
                 everyone.remove(other)
                 absorb(person, other)
+                by_id = {pair: person if owner is other else owner for pair, owner in by_id.items()}
         _add_line(person, line, is_by_id=named is person)
         by_id |= dict.fromkeys(person.ids.items(), person)
     return everyone
 
 
-def _add_line(person: Person, line: RosterLine, is_by_id: bool) -> None:
-    """Give a row to a person, with its ids and names. Raises KitError if an id conflicts."""
-    for kind, value in line.ids.items():
-        if person.ids.get(kind, value) != value and kind != SIS:
+def _require_same_ids(person: Person, ids: Mapping[str, str], line: RosterLine) -> None:
+    """Raise KitError if a row would give a person a second id in one system."""
+    for kind, value in ids.items():
+        # A student number may be mistyped, and a student may have two logins.
+        if person.ids.get(kind, value) != value and kind not in (SIS, LOGIN):
             who = person.id or person.lines[0].typed
             raise KitError(f"{line}: {who} has the {kind} id {person.ids[kind]}, and not {value}")
+
+
+def _add_line(person: Person, line: RosterLine, is_by_id: bool) -> None:
+    """Give a row to a person, with its ids and names. Raises KitError if an id conflicts."""
+    _require_same_ids(person, line.ids, line)
     person.lines.append(line)
     person.ids |= line.ids
     if is_a_placeholder(line, person):
