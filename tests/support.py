@@ -1,12 +1,15 @@
 """Shared by the tests: the kit, small edits of its reference, and the command line."""
 
+import compileall
 import contextlib
 import functools
 import importlib
 import os
+import re
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 import zipfile
 from pathlib import Path
@@ -22,6 +25,8 @@ from ladderkit.submission.select import Submission, read_submission
 
 ROOT = Path(__file__).parent.parent
 KIT = Kit(ROOT)
+HOME = "My Coursework é"
+_SHARED = tempfile.TemporaryDirectory(prefix="tests-")
 
 
 @functools.cache
@@ -69,11 +74,30 @@ def ladderkit(*args, stdin=b"", cwd=ROOT):
     return done
 
 
+@functools.cache
+def light_kit():
+    """The real kit without the cases that are there for their size. Tests must leave it as it is."""
+    kit = copy_kit(Path(_SHARED.name, "light"), small=False)
+    for path in list(kit.root.glob("grader/assignments/*/cases/*/*/*")):
+        if re.search("large|wide|many-(sample|words|queries)", path.name):
+            path.unlink()
+    return kit
+
+
+@functools.cache
+def _released(root, name, sample):
+    """A student's zip, unpacked and compiled once for all the tests that start from it."""
+    folder = Path(tempfile.mkdtemp(dir=_SHARED.name))
+    write_zip(release_files(Kit(root).assignment(name), sample), folder / "kit.zip")
+    zipfile.ZipFile(folder / "kit.zip").extractall(folder / HOME)
+    compileall.compile_dir(folder / HOME / "_grader", quiet=1)
+    return folder
+
+
 def unzipped(tmp_path, name, work=None, sample=True, kit=KIT):
-    write_zip(release_files(kit.assignment(name), sample), tmp_path / "kit.zip")
-    home = tmp_path / "My Coursework é"
-    zipfile.ZipFile(tmp_path / "kit.zip").extractall(home)
-    return write_files(home, work.files if work else {})
+    """A student's folder, with the work in it. The zip is beside it, as kit.zip."""
+    shutil.copytree(_released(kit.root, name, sample), tmp_path, dirs_exist_ok=True)
+    return write_files(tmp_path / HOME, work.files if work else {})
 
 
 def student(home, *args, python=sys.executable, stdin=""):

@@ -178,7 +178,7 @@ def test_a_change_in_what_is_run_runs_everything_again(course, what):
     changed = {"golden": "cases/hidden/*/*.out", "probe": "probes/c*.py", "rules": "rules/ch*.py"}
     if what in changed:
         path = next(course.kit.assignment("melt").folder.glob(changed[what]))
-        path.write_text(path.read_text() + "\n")
+        path.write_text(path.read_text() + "\nCHANGED = True\n")
     course.grade()
     assert len(course.runs()) == 2
 

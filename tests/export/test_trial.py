@@ -51,5 +51,7 @@ def test_a_sample_that_contradicts_the_goldens_is_not_handed_out(kit):
     assert ladderkit("cases", "melt", cwd=kit).returncode == 0
     assert "--no-sample" in refusal(kit)
     (kit / RULES / "trials.py").unlink()
+    settings = kit / "grader/assignments/melt/assignment.toml"
+    settings.write_text(settings.read_text().replace("search = true", ""))
     assert "sample.py contradicts the golden of puzzles/" in refusal(kit)
     assert ladderkit("release", "melt", "--out", "melt.zip", "--no-sample", cwd=kit).returncode == 0

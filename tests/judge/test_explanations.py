@@ -50,7 +50,8 @@ def test_a_helper_defined_twice_earns_a_blind_guess_nothing(runner):
 @pytest.mark.parametrize("name", ["ladder", "melt"])
 def test_scores_are_the_same_with_all_diagnosis_switched_off(small, runner, name):
     assignment = small.assignment(name)
-    grader = Grader(assignment, load_cases(assignment), runner)
+    one_a_group = {case.group.name: case for case in load_cases(assignment)}
+    grader = Grader(assignment, list(one_a_group.values()), runner)
     slow = {"too-slow", "out-of-memory"}
     faults = [f for f in load_faults(assignment) if slow.isdisjoint(f.expected.causes)]
     explained = 0

@@ -266,6 +266,27 @@ def test_no_step_of_a_right_search_is_called_wrong_even_if_its_answer_is(runner,
             assert rules.follow(trial, recording).wrong is None
 
 
+def test_links_that_are_turned_round_are_not_called_a_circle(runner):
+    turned = """node, after = self._last_rung, None
+        while node is not None:
+            before = node.ancestor
+            node.ancestor = after
+            after, node = node, before
+        return after is not None and (after.ancestor is None or after.wrod)"""
+    work = reference("ladder", [("ladder.py", "return self._last_rung is not None", turned)])
+    message = told(runner, "ladder", work, "ladders")
+    assert "wrod" in message and "circle" not in message
+
+
+def test_a_case_that_has_passed_is_never_reported_as_not_run(runner):
+    first, second = [c for c in cases_of("ladder") if c.name.startswith("ladders/")][:2]
+    large = replace(first, hidden=False, input=b"stone hangs\n" + b" " * 3000)
+    hang = ("ladder.py", "frontier = ", "while goal == 'hangs': pass\n        frontier = ")
+    grader = Grader(LADDER, [large, replace(second, hidden=False)], runner)
+    result = grader.grade(reference("ladder", [hang]), effort=Effort(stop_at_timeout=True))
+    assert [case.verdict for case in result.cases] == ["timeout", "pass"]
+
+
 def test_nothing_is_recorded_on_a_hidden_case(runner, monkeypatch):
     inputs = []
     real = Workbench.record

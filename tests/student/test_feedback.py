@@ -16,6 +16,7 @@ from support import (
     ISOLATION_FLAGS,
     KIT,
     ladderkit,
+    light_kit,
     other_pythons,
     reference,
     student,
@@ -29,7 +30,7 @@ FAULTS = {
 
 
 def checked(tmp_path, fault, *flags, python=sys.executable):
-    home = unzipped(tmp_path, fault.partition("/")[0], FAULTS[fault])
+    home = unzipped(tmp_path, fault.partition("/")[0], FAULTS[fault], kit=light_kit())
     return home, student(home, "check.py", *flags, python=python).stdout
 
 
@@ -87,7 +88,7 @@ def test_a_milestone_can_be_checked_alone(tmp_path):
 
 def test_the_first_message_is_printed_before_the_later_cases_run(tmp_path):
     work = reference("melt", [("maze.py", "== self._goal", "!= self._goal")])
-    command, home = [sys.executable, "check.py"], unzipped(tmp_path, "melt", work)
+    command, home = [sys.executable, "check.py"], unzipped(tmp_path, "melt", work, kit=light_kit())
     terminal, screen = pty.openpty()
     with subprocess.Popen(command, cwd=home, stdout=subprocess.PIPE, stderr=screen) as check:
         assert any(line.startswith(b"Fix this first: Maze") for line in check.stdout)
@@ -128,6 +129,11 @@ def test_the_page_opens_offline_at_the_first_wrong_step(tmp_path, fault, line, b
         counter = page.locator("#counter").inner_text()
         page.click("#back")
         assert page.locator("#counter").inner_text() != counter
+
+
+def test_the_page_is_not_taken_for_part_of_the_work(tmp_path):
+    home, said = checked(tmp_path, "melt/location-right-to-left", "--show")
+    assert "Wrote search.html" in said
     assert "search.html" not in student(home, "submit.py", "--anyway").stdout
 
 
@@ -145,7 +151,7 @@ def test_a_students_text_stays_text_on_the_page_of_a_zip_without_the_solver(tmp_
 def test_office_hours_get_the_same_page_and_the_puzzles_files(tmp_path):
     home, _ = checked(tmp_path, "ladder/prints-backward", "--show")
     work = write_files(tmp_path / "work", FAULTS["ladder/prints-backward"].files)
-    flags = ["--public", "--show", "--kit", KIT.root, *ISOLATION_FLAGS]
+    flags = ["--public", "--show", "--kit", light_kit().root, *ISOLATION_FLAGS]
     assert "counterexample.in" in ladderkit("check", "ladder", work, *flags, cwd=tmp_path).stdout
     for name in ("search.html", "counterexample.in"):
         assert (tmp_path / name).read_text() == (home / name).read_text()

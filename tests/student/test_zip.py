@@ -19,6 +19,7 @@ from support import (
     ROOT,
     cases_of,
     copy_kit,
+    light_kit,
     other_pythons,
     reference,
     student,
@@ -78,7 +79,7 @@ def test_work_left_in_the_starter_is_not_released(tmp_path):
 @pytest.mark.parametrize("python", other_pythons() or [sys.executable])
 def test_finished_work_checks_and_submits(tmp_path, name, python):
     work = reference(name, extra={"random.py": "raise SystemExit('not the standard one')"})
-    home = unzipped(tmp_path, name, work)
+    home = unzipped(tmp_path, name, work, kit=light_kit())
     checked = student(home, "check.py", python=python)
     assert checked.returncode == 0 and "hidden cases remain" in checked.stdout, checked.stdout
     submitted = student(home, "submit.py", python=python)
@@ -93,7 +94,7 @@ def test_the_stubs_are_told_where_to_begin_without_the_solver(tmp_path):
 
 def test_a_wrong_search_leaves_a_counterexample_that_runs_without_unix(tmp_path):
     edit = ("driver.py", "        return links\n", "        print('é', file=sys.stderr)\n")
-    home = unzipped(tmp_path, "melt", reference("melt", [edit]))
+    home = unzipped(tmp_path, "melt", reference("melt", [edit]), kit=light_kit())
     for case in home.glob("_grader/**/sample-same-*"):  # the public cases that would show it
         case.unlink()
     for script in (home / "check.py", home / "_grader/ladderkit/running/unconfined.py"):
@@ -118,7 +119,9 @@ def test_submit_names_each_problem_and_writes_nothing_unless_told(tmp_path):
 
 
 def test_submit_points_out_what_would_surprise_the_student(tmp_path):
-    home = unzipped(tmp_path, "melt", reference("melt", [("driver.py", "", "import os\n")]))
+    home = unzipped(
+        tmp_path, "melt", reference("melt", [("driver.py", "", "import os\n")]), kit=light_kit()
+    )
     (home / "maze.py").rename(home / "maze.py.txt")
     said = student(write_files(home, {"fixed_array.py": "", "mine.out": ""}), "submit.py").stdout
     assert all(text in said for text in ("for maze.py", "edited fixed_array.py", "style check"))
@@ -164,7 +167,7 @@ def test_the_students_tests_fail_on_what_they_claim_to_test(tmp_path, name, mile
 
 @BOTH
 def test_every_example_in_the_handout_runs_as_shown(tmp_path, name):
-    home = unzipped(tmp_path, name, reference(name))
+    home = unzipped(tmp_path, name, reference(name), kit=light_kit())
     handout = (home / "HANDOUT.md").read_text()
     (home / "examples.txt").write_text(handout.replace("```\n", "\n"))
     ran = student(home, "-m", "doctest", "-v", "examples.txt")

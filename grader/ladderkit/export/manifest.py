@@ -161,9 +161,9 @@ def students_code(assignment: Assignment, cases: Sequence[Case]) -> list[Path]:
     paths = [assignment.folder / source.name for source in used]
     if private := next(filter(_is_private, paths), None):
         raise KitError(
-            f"rules that go to students import {private}, but quiz.py, and a file whose name "
-            f"begins with {', '.join(_PRIVATE_RULES)}, stays with you. Rename it, if students may "
-            "read it"
+            f"rules that go to students import {private}, but a file whose name begins with "
+            f"{' or '.join(_PRIVATE_RULES)} stays with you, as does quiz.py. Rename it, if "
+            "students may read it"
         )
     return paths
 

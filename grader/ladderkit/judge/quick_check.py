@@ -59,6 +59,9 @@ class QuickCheck:
         for attempt in self._begun:
             attempt.result()
 
+    def has_result(self, case: Case) -> bool:
+        return case.name in self._results
+
     def result(self, case: Case, bench: Workbench) -> CaseResult:
         """Return the result of a case, and run it only if it has not been run."""
         if case.name not in self._results:

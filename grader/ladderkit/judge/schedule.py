@@ -18,14 +18,15 @@ from ladderkit.judge.workbench_pool import WorkbenchPool
 
 @dataclass(frozen=True)
 class Effort:
-    """How much to run, beyond what the score needs."""
+    """How one grading is run: what it leaves out, and what it adds for the feedback."""
 
     counterexample: bool = True  # look for a small puzzle that shows the first failure
     spot_checks: int = 0  # with `stop_at_timeout`: fresh puzzles to try when every case passes
-    # The next two skip the rest of a group sooner. Only a score under the by-case rule can change.
-    stop_at_timeout: bool = False  # as a student's own check does; see QuickCheck
-    stop_at_failure: bool = False
-    stop_at_group: bool = False  # skip all groups after the first to fix; the score means nothing
+    # The next three save time, and are not for a real grade.
+    # Run as a student's own check: through QuickCheck, and a group stops at its first timeout.
+    stop_at_timeout: bool = False
+    stop_at_failure: bool = False  # a group stops at its first failure, which is not rechecked
+    stop_at_group: bool = False  # once a group has a failure to mend, no other group is run
     is_own_python: bool = False  # it runs on the student's Python, so no version is to blame
     explain: bool = True  # look for a better explanation of each failure than its cause
 
@@ -50,7 +51,8 @@ class Schedule:
         self._voided = {void.case: void.reason for void in settings.void}
         self._counted = [case for case in cases if case.name not in self._voided]
         self._quick: QuickCheck | None = None
-        # By case, a skipped case would cost points, and which are skipped depends on the machine.
+        # Under the by-case scoring rule, a skipped case would cost points, and which cases are
+        # skipped depends on the machine.
         self._runs_all = settings.scoring.rule == "by-case" and not effort.stop_at_timeout
 
     def run(self, listener: Listener) -> tuple[tuple[CaseResult, ...], FirstFailure]:
@@ -96,17 +98,20 @@ class Schedule:
             if case.name in self._voided:
                 finding = causes.VOIDED.found(f"Voided: {self._voided[case.name]}")
                 results.append(replace(case_result(case, "skipped", finding), voided=True))
-            elif why_skipped or self._pool.is_stopped:
+            elif (why_skipped or self._pool.is_stopped) and not self._has_run(case):
                 results.append(case_result(case, "skipped", causes.SKIPPED.found(why_skipped)))
             else:
                 results.append(self._run_case(case, bench, results))
-                why_skipped = self._why_skip_the_rest(results)
+                why_skipped = why_skipped or self._why_skip_the_rest(results)
         if self._effort.stop_at_group and any(result.is_to_fix for result in results):
             self._pool.is_stopped = True
         return results
 
+    def _has_run(self, case: Case) -> bool:
+        return self._quick is not None and self._quick.has_result(case)
+
     def _place_in_group(self, case: Case) -> tuple[bool, float]:
-        """Return a key that sorts quick cases first, so an endless loop uses up short limits.
+        """Return a key that puts short time limits first, so an endless loop wastes least.
 
         With `stop_at_failure`, public cases also come before hidden ones.
         """
@@ -123,6 +128,7 @@ class Schedule:
     def _why_skip_the_rest(self, results: Sequence[CaseResult]) -> str:
         """Return the reason to run no more of a group with these results, or "" to go on."""
         patience = 1 if self._quick else self._settings.limits.timeouts_before_skip
+        # QuickCheck gives "skipped" to a case that it stopped in a loop known to be endless.
         stopped = [r for r in results if r.failed and r.verdict in ("timeout", "memory", "skipped")]
         if len(stopped) >= patience and not self._runs_all:
             return "Not run: other cases of this group ran out of time or memory."

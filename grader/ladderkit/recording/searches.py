@@ -1,4 +1,7 @@
-"""Find a search's queue and back-links in a recording, by what they do and not by their names."""
+"""Find a search's queue and back-links in a recording, by what they do.
+
+A Thing is an object as it was at one event, so a list of them is one object's versions.
+"""
 
 import itertools
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -9,16 +12,17 @@ from ladderkit.recording.events import Recording, Thing, Value
 from ladderkit.recording.values import word_of
 from ladderkit.words.shortest import distances
 
-WordIn = Callable[[Value], str | None]
+WordReader = Callable[[Value], str | None]  # gives the word that a queued item stands for
 
 
 class Move(NamedTuple):
     """One thing that a search did. It is first seen at the event `at`."""
 
     at: int
+    # A queue with get_front and remove takes a word in two moves, "look" and "drop".
     action: Literal["add", "take", "look", "drop", "link"]
     word: str
-    target: str = ""  # of a link: the word that it leads to
+    target: str = ""  # of a link: the word that it leads to, or the word itself for no link
 
 
 class WrongMove(NamedTuple):
@@ -66,7 +70,7 @@ def words_in(item: Value, depth: int = 3) -> list[str]:
 
 
 # A queued pair may be (word, parent) or (parent, word), and a path may run either way.
-WAYS_TO_READ: tuple[WordIn, ...] = (
+WAYS_TO_READ: tuple[WordReader, ...] = (
     lambda item: next(iter(words_in(item)), None),
     lambda item: next(reversed(words_in(item)), None),
 )
@@ -78,8 +82,8 @@ def find_queue(recording: Recording, span: range, ends: Collection[str]) -> list
     That is a deque, or else a list, that begins with just one end of the search and has items taken
     from it. With two such, as when a search goes level by level, neither tells the whole story.
     """
-    made = [n for n, history in recording.histories.items() if history[-1][0] >= span.start]
-    all_versions = [list(recording.versions(number, span)) for number in made]
+    in_use = [n for n, history in recording.histories.items() if history[-1][0] >= span.start]
+    all_versions = [list(recording.versions(number, span)) for number in in_use]
     for kind in ("deque", "list"):
         found = [v for v in all_versions if v and v[0].kind == kind and _is_taken_from(v)]
         if found:
@@ -98,7 +102,7 @@ def _is_taken_from(versions: Sequence[Thing]) -> bool:
     )
 
 
-def queue_moves(versions: Sequence[Thing], word_in: WordIn) -> list[Move] | None:
+def queue_moves(versions: Sequence[Thing], read_word: WordReader) -> list[Move] | None:
     """Return each add and take, for as long as they were seen one by one.
 
     Return None if an item has no word.
@@ -107,7 +111,7 @@ def queue_moves(versions: Sequence[Thing], word_in: WordIn) -> list[Move] | None
     before: list[str | None] = []
     for version in versions:
         # None may mark the end of a level.
-        now = [word_in(item) for item in version.items if item is not None]
+        now = [read_word(item) for item in version.items if item is not None]
         if None in now:
             return None
         if not version.is_whole or (change := _change(before, now)) is None:
@@ -140,9 +144,12 @@ def link_moves(
     in_objects: list[Move] = []
     for number in list(recording.histories):
         before = Thing(number, span.start - 1, recording)
-        moves, known = [], _links(before, attribute)
+        moves: list[Move] = []
+        known = _links(before, attribute)
         for version in recording.versions(number, span):
             now = _links(version, attribute)
+            if moves and version.contents.shape == "fields":
+                now = now or {word: word for word in known}  # its link was cleared
             written = (pair for pair in now.items() if pair not in known.items())
             moves += [Move(version.at, "link", a, b) for a, b in written if {a, b} <= set(words)]
             known, before = now, version
@@ -159,6 +166,7 @@ def link_moves(
 
 def _links(thing: Thing, attribute: str) -> dict[str, str]:
     """Return the links from word to word that a dict, or this attribute of an object, holds."""
+    # A dict may give the start None for a link, which means the same as a link to itself.
     pairs = [(key, key if value is None else value) for key, value in thing.pairs]
     if attribute in thing.fields:
         pairs = [(thing, thing.fields[attribute])]
@@ -174,13 +182,13 @@ def in_order(*kinds: Iterable[Move]) -> list[Move]:
 def wrong_links(
     moves: Sequence[Move], graph: Drawable, origin: str, any_tie: bool
 ) -> Iterator[WrongMove]:
-    """Yield links that join no neighbours, point away from the origin, or replace a better one.
+    """Yield each link that is between words that are not neighbours, points forward, or is changed.
 
-    With `any_tie`, a link may be replaced by another that is as good. So may any link once the
-    search is over, as in turning a path round.
+    With `any_tie`, a link may be changed to any word that is nearer to the origin. Any link may
+    be changed once the search is over, as in turning a path round.
     """
-    queued = [move for move in moves if move.action != "link"]
-    if not queued:
+    on_queue = [move for move in moves if move.action != "link"]
+    if not on_queue:
         return
     depth = distances(origin, graph.neighbours)
     links: dict[str, str] = {}
@@ -192,11 +200,13 @@ def wrong_links(
         if target not in graph.neighbours(word):
             yield WrongMove(at, f"{word} is linked to {target}, which is not one step from it.")
         elif old != target:
-            is_worse = depth[target] >= depth[word] or not any_tie
-            if is_worse and (at <= queued[-1].at or word not in {m.word for m in queued}):
+            is_allowed = any_tie and depth[target] < depth[word]
+            is_over = at > on_queue[-1].at and word in {move.word for move in on_queue}
+            if not (is_allowed or is_over):
                 yield WrongMove(
                     at, f"the link from {word} to {old} is replaced by one to {target}."
                 )
+        # If the target has a link of its own, the search truly reached the word from it.
         elif depth[target] > depth[word] and target not in links:
             text = f"{word} is linked to {target}, though {target} was reached from {word}."
             yield WrongMove(at, f"{text} That link points forward, not back.")
@@ -206,7 +216,9 @@ def first_cycle(moves: Iterable[Move]) -> WrongMove | None:
     """Return the link that first closes a cycle of two or more words, if any does."""
     links: dict[str, str] = {}
     for at, action, word, target in moves:
-        if action == "link" and word != target:
+        if action == "link" and word == target:
+            links.pop(word, None)
+        elif action == "link":
             links[word] = target
             route = [word]
             while (after := links.get(route[-1])) is not None and after not in route:

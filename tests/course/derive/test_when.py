@@ -110,3 +110,12 @@ def test_runs_that_wait_for_the_folder_each_keep_their_option(term):
         assert all(b"Waiting" in run.stderr.readline() for run in runs)
     assert [run.communicate() and run.returncode for run in runs] == [0, 0]
     assert term.sheet("canvas.csv")[0]["HW3"] == "3.5"
+
+
+def test_a_left_over_extension_does_not_hide_the_one_that_moodle_granted(term):
+    granted = '"Extension granted until: Wednesday, 18 March 2026, 11:59 PM"'
+    sheet = term.file("sheet.csv", worksheet((5, "Bo", 16, granted), more=",Status"))
+    term.put("roster.csv", "student,due\nBo,2026-02-25\n")
+    download = term.download(moodle("Bo_5", work("abc")))
+    assert term.grade(download, roster=sheet, due=DUE) == {"Bo_5": "held"}
+    assert term.readings("Bo_5") == [7, 3.5]

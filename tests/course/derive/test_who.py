@@ -6,7 +6,7 @@ import pytest
 
 from ladderkit.errors import KitError
 from made_up_course import Course
-from tiny_course import DUE, blackboard, moodle, named, work
+from tiny_course import DUE, WRITEUP, blackboard, moodle, named, work
 
 ALEX = "501-7 - Alex Example - Mar 10, 2026 905 AM - "
 NAMESAKES = ["#901,Example,Alex,#", "#902,Example,Alex,#"]
@@ -180,3 +180,33 @@ def test_a_row_cannot_join_two_students_who_have_ids_of_their_own(term):
     other = term.file("other.csv", 'student,canvas_id,moodle_id\n"Fox, Fay",1006,7\n')
     with pytest.raises(KitError, match=r"row 2: .* has the Canvas id 100[67], and not 100[67]"):
         term.grade(roster=(gradebook, other))
+
+
+def gradescope(name, email, number, files):
+    person = f"{{':name': {name}, ':email': {email}, ':sid': '{number}'}}"
+    facts = f"s_{email}:\n  :created_at: 2026-03-01 10:00:00.0 Z\n  :submitters:\n  - {person}\n"
+    return named(f"s_{email}/", files) | {"submission_metadata.yml": facts}
+
+
+@pytest.mark.parametrize(("name", "scores"), [("Bo", [1, 7]), ("Ana", [7])])
+def test_a_student_number_joins_two_addresses_only_under_one_name(term, name, scores):
+    term.grade(term.download(gradescope("Ana", "ana@x.edu", 111, work("a"))))
+    later = term.download(gradescope(name, "new@x.edu", 111, work("abc")))
+    assert list(term.grade(later).values()) == scores
+
+
+def test_one_chance_match_does_not_make_a_column_of_ids_canvass(term):
+    works = (named(f"{who}_5_", work("a")) for who in ("foxfay_1", "hallhal_77", "ivyida_78"))
+    rows = "student,ID,adjust\nhallhal,1,2\nfoxfay,2,\nivyida,3,\n"
+    standing = term.grade(term.download(*works), roster=term.file("own.csv", rows))
+    assert standing == {"foxfay_1": 1, "hallhal_77": 3, "ivyida_78": 1}
+
+
+def test_a_mark_of_zero_in_the_row_that_grading_wrote_counts(term):
+    term.settings(WRITEUP)
+    term.grade(term.download(named("ana/", work("abc", writeup="Mine."))))
+    (row,) = term.sheet("roster.csv")
+    row["writeup"] = "0"
+    term.put("roster.csv", f"{','.join(row)}\n{','.join(row.values())}\n")
+    assert term.standing() == {"ana": "pending"}
+    assert term.grade() == {"ana": 7}

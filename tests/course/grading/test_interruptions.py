@@ -69,6 +69,9 @@ def test_a_run_killed_at_ten_random_moments_ends_as_an_unbroken_one(course, star
 
 
 def test_ctrl_c_stops_cleanly_and_is_never_a_students_crash(course, start):
+    # One program outlasts the test, so the class cannot be finished before the signal comes.
+    course.edit_settings("seconds = 2", "seconds = 200")
+    course.hand_in(s11={"driver.py": "import time\ntime.sleep(600)\n"})
     process = start("--no-isolation")
     wait_for_runs(course, process, 2)
     os.killpg(process.pid, signal.SIGINT)

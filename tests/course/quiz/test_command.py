@@ -60,6 +60,6 @@ def test_the_lecture_has_counts_and_examples_but_nothing_private(graded):
     hidden = [case for case in load_cases(graded.kit.assignment("ladder")) if case.hidden]
     assert hidden and [case.name for case in hidden if case.name in text] == []
     with open_page(graded.out / "lecture.html", viewport={"width": 1280, "height": 720}) as page:
-        assert "not the shortest" in page.inner_text("body")
+        assert "valid, but not shortest" in page.inner_text("body")
         assert page.locator("input[type=range]").count() >= 2
         assert page.evaluate("document.documentElement.scrollWidth") <= 1280

@@ -170,7 +170,8 @@ def test_the_key_is_true_of_the_students_own_program(runner, tmp_path, work):
     file = "ladder.py" if name == "ladder" else "driver.py"
     check_the_key(sheet, files, file, WAYS[work], run)
     for number, text in sheet.listing[file]:
-        assert files[file].splitlines()[number - 1].startswith(text) and "  # " not in text
+        line = re.sub(r"^(class \w+)\(.*\)", r"\1", files[file].splitlines()[number - 1])
+        assert line.startswith(text) and "  # " not in text
 
 
 @pytest.mark.parametrize("work", WITH_TWO_QUEUES)

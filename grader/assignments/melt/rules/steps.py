@@ -78,7 +78,9 @@ def _judged(moves: Sequence[Move], puzzle: Puzzle, recording: Recording) -> Foll
     return replace(search, wrong=min(wrong, default=None), remark=remark)
 
 
-def _queue_moves(recording: Recording, puzzle: Puzzle, word_in: searches.WordIn) -> Iterator[Move]:
+def _queue_moves(
+    recording: Recording, puzzle: Puzzle, word_in: searches.WordReader
+) -> Iterator[Move]:
     """Yield the moves that the driver's calls of add, get_front and remove make.
 
     A get_front with a remove straight after it is one move, a take. Otherwise they are a look and a
@@ -113,7 +115,7 @@ def _queue_moves(recording: Recording, puzzle: Puzzle, word_in: searches.WordIn)
         yield front
 
 
-def _queued_word(item: Thing | str | float, puzzle: Puzzle, word_in: searches.WordIn) -> str:
+def _queued_word(item: Thing | str | float, puzzle: Puzzle, word_in: searches.WordReader) -> str:
     """Return the word that a queued item stands for, or UNKNOWN."""
     word = word_in(item)
     # A pair or a path may hold other text too, so only a word of the puzzle is sure.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ladderkit.course.derive.belongings.fixes import Fixes
 from ladderkit.course.derive.belongings.marks import Markbook
-from ladderkit.course.derive.deadlines import Deadline
+from ladderkit.course.derive.deadlines import LatenessJudge
 from ladderkit.course.derive.doubts import Alternative, Candidate, Doubt
 from ladderkit.course.derive.teams import Team, latest
 from ladderkit.course.derive.timelines import HandIn
@@ -70,13 +70,13 @@ class Chooser:
     """Makes one student's candidates."""
 
     team: Team
-    deadline: Deadline
+    lateness_judge: LatenessJudge
     fixes: Fixes
     markbook: Markbook | None
 
     def candidates(self) -> list[Candidate]:
         """Return the candidates of which the best counts, the latest last, or none without work."""
-        team, rules = self.team, self.deadline.class_rules
+        team, rules = self.team, self.lateness_judge.class_rules
         if not (found := contenders(team, rules)):
             return [self._candidate(None, is_fixed=True)] if self.fixes.has_one(team) else []
         # A fix mends the work that it was made for, and other work only if that is the latest.
@@ -100,8 +100,8 @@ class Chooser:
         if self.markbook:
             candidate = self.markbook.apply_marks(self.team, candidate)
         if hand_in is None:
-            return self.deadline.applied_without_work(candidate)
-        return self.deadline.applied(candidate, hand_in, self.team.hand_ins)
+            return self.lateness_judge.applied_without_work(candidate)
+        return self.lateness_judge.applied(candidate, hand_in, self.team.hand_ins)
 
     def _other(self, hand_in: HandIn) -> Alternative:
         """Return the alternative in which this attempt counts."""
@@ -123,7 +123,7 @@ class Chooser:
 
     def _about_the_order(self, chosen: Candidate) -> Iterator[Doubt]:
         """Yield a doubt if it is not sure which attempt is the latest."""
-        last, *rivals = latest(self.team, self.deadline.class_rules.clock)
+        last, *rivals = latest(self.team, self.lateness_judge.class_rules.clock)
         if not rivals:
             return
         question = "several attempts differ, and nothing says which is the later"

@@ -12,7 +12,7 @@ from ladderkit.course.derive.belongings.marks import Markbook
 from ladderkit.course.derive.belongings.subjects import Subjects
 from ladderkit.course.derive.belongings.times import RosterTimes
 from ladderkit.course.derive.choices import Chooser, present_work
-from ladderkit.course.derive.deadlines import Deadline
+from ladderkit.course.derive.deadlines import LatenessJudge
 from ladderkit.course.derive.doubts import Alternative, Candidate, Doubt
 from ladderkit.course.derive.identity.handles import canvas_forms
 from ladderkit.course.derive.identity.matching import Matching
@@ -104,8 +104,8 @@ def derive_class(
     candidates = {}
     for team in teams:
         for person in team.students:
-            deadline = Deadline(person, rules, settings.late, spent[person])
-            candidates[person] = Chooser(team, deadline, fixes, markbook).candidates()
+            lateness_judge = LatenessJudge(person, rules, settings.late, spent[person])
+            candidates[person] = Chooser(team, lateness_judge, fixes, markbook).candidates()
     alike = owners.lookalike_groups(teams)
     doubts = _personal_doubts(matching, teams, candidates, alike, given.zero_missing)
     for person, time in times.awaited.items():

@@ -1,7 +1,10 @@
-"""Store all that an output folder has been given. It only grows, and grades are derived from it."""
+"""Store the evidence: every download, roster, mark and fix that an output folder has been given.
+
+Grades are derived from it on each run. A *kept* file is the folder's own copy of one.
+"""
 
 import json
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
@@ -22,8 +25,11 @@ class Download:
 
     name: str
     students: tuple[Student, ...]
-    is_repeat: bool = False  # it was given before, so it can only bring back a dropped student
-    replaced: tuple[str, ...] = ()  # kept files that are known to be older than these
+    # It was given before, so it adds no attempt. It brings back a student who was dropped with
+    # other work than it has.
+    is_repeat: bool = False
+    # Only in a migrated folder: the names of kept attempts that this download is known to follow.
+    replaced: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,7 @@ class Drop:
     """One use of `--drop`, or of `--forget drop`."""
 
     student: str  # "" takes back every drop before it
-    after: int  # this many downloads had been given
+    after: int  # not a time, but how many downloads had been given
 
 
 @dataclass(frozen=True)
@@ -41,7 +47,7 @@ class About:
     attempts: tuple[str, ...] = ()  # their keys
     versions: tuple[str, ...] = ()  # the checksums of their write-ups
     checksum: str = ""  # stands in for those, where only a result was kept
-    kept: str = ""  # the files as they were handed in
+    kept: str = ""  # the name of the kept zip of the work, without any fix
 
 
 @dataclass(frozen=True)
@@ -76,12 +82,12 @@ class KeptMark:
 
 @dataclass(frozen=True)
 class KeptFix:
-    """One file of a fix, and the file that it was made to replace. Both are digests."""
+    """One file of a fix, and the file that it was made to replace."""
 
     student: str
     name: str
-    content: str
-    original: str
+    content: str  # its digest
+    original: str  # the digest of the student's own file
     attempts: tuple[str, ...] = ()  # the keys of those that the fix is for
 
 
@@ -89,7 +95,7 @@ class KeptFix:
 class KeptRoster:
     """The folder's copy of one version of a roster."""
 
-    place: str  # as the options store it
+    place: str  # the path that --roster gave
     kept: str  # the name of the copy
 
 
@@ -166,8 +172,8 @@ def read_evidence(out: OutFolder) -> Evidence | None:
         return None
     kinds = get_type_hints(Evidence)
     try:
-        evidence = Evidence([_download(data, out) for data in stored["downloads"]])
-        for name in [each.name for each in fields(Evidence)][1:]:
+        evidence = Evidence(downloads=[_download(data, out) for data in stored["downloads"]])
+        for name in sorted(kinds.keys() - {"downloads"}):
             (kind,) = get_args(kinds[name])
             is_record = hasattr(kind, "__dataclass_fields__")
             setattr(evidence, name, [build(kind, v) if is_record else v for v in stored[name]])

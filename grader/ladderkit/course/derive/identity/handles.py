@@ -29,6 +29,7 @@ class Handles:
     def add_id(self, text: str, asks: bool = True) -> None:
         """Add a login, an email address or a number.
 
+        Without `asks`, others can find this record by it, but it finds no other record.
         A number loses its leading zeros, since a spreadsheet drops them from 00417.
         """
         handle = (BY_ID, folded(text.lstrip("0") if text.isdecimal() else text))

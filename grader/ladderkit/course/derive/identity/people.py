@@ -32,7 +32,8 @@ class RosterLine:
     @property
     def says_something(self) -> bool:
         """Say whether the row holds more than who the student is."""
-        return any(self.values.get(column) not in (None, False) for column in _SAYINGS)
+        cells = map(self.values.get, _SAYINGS)
+        return any(cell is not None and cell is not False for cell in cells)  # a mark of 0 counts
 
 
 _SAYINGS = vars(Row()).keys() - {"name", "usual_due"}
@@ -47,7 +48,8 @@ class Person:
     entries: list[tuple[int, Student]] = field(default_factory=list)  # by number of download
     lines: list[RosterLine] = field(default_factory=list)
     handles: Handles = field(default_factory=Handles)
-    sources: set[object] = field(default_factory=set)  # no two people share one of these
+    # The downloads and rosters that list them. Two who are listed in the same one are two people.
+    sources: set[object] = field(default_factory=set)
     row: Row = field(default_factory=Row)  # all of their lines, merged
     is_a_group: bool = False  # a team's work, which Moodle files under no member
 

@@ -1,7 +1,12 @@
-"""Make a person of each record, and join the records that share an id. No name is compared here."""
+"""Make a person of each record, and join the records that share an id.
+
+A record is a student's entry in a download, or a row of a roster. Those that share only a name
+are joined afterwards, in names.py.
+"""
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from ladderkit.course.derive.identity.handles import canvas_forms, typed
 from ladderkit.course.derive.identity.people import People, Person, RosterLine
@@ -31,13 +36,15 @@ def one_student_key(entry: Student) -> str:
 def roster_lines(rosters: Sequence[Roster], downloads: Sequence[Download]) -> list[RosterLine]:
     """Return every row of the rosters, each with the ids that it gives.
 
-    A column called ID counts as Canvas's if it has the id of someone in a download from Canvas.
+    A column called ID counts as Canvas's if it and the downloads from Canvas mostly agree.
     """
-    from_canvas = {s.ids.get("Canvas") for download in downloads for s in download.students}
+    entries = (entry for download in downloads for entry in download.students)
+    from_canvas = {entry.ids["Canvas"] for entry in entries if "Canvas" in entry.ids}
     lines = []
     for roster in rosters:
         columns = _ID_COLUMNS
-        if any(row.get("some_id", "") in from_canvas for row in roster.rows.values()):
+        numbers = {row["some_id"] for row in roster.rows.values() if row.get("some_id")}
+        if 2 * len(numbers & from_canvas) >= min(len(numbers), len(from_canvas)) > 0:
             columns = {"some_id": "Canvas"} | columns
         for number, values in roster.rows.items():
             ids = {kind: values[column] for column, kind in columns.items() if values.get(column)}
@@ -49,11 +56,13 @@ def from_downloads(
     downloads: Sequence[Download], lines: Sequence[RosterLine], accepted: Collection[str]
 ) -> list[Person]:
     """Return one person for each id in the downloads. Each keeps the id that they had first."""
-    groups = _GroupTest(lines, accepted)
+    groups = _MoodleGroups(lines, accepted)
     people: list[Person] = []
     by_id: dict[tuple[str, str], Person] = {}
     taken: set[str] = set()
     for number, entry in _entries(downloads):
+        if _has_anothers_number(entry, by_id):
+            entry = replace(entry, ids={k: v for k, v in entry.ids.items() if k != SIS})
         is_a_group = groups.is_a_group(entry)
         ids = {GROUP: entry.ids["Moodle"]} if is_a_group else entry.ids
         keys = [pair for pair in ids.items() if pair[0] != LOGIN]
@@ -71,6 +80,18 @@ def from_downloads(
         person.sources.add(source)
         _add_handles(person, entry)
     return people
+
+
+def _has_anothers_number(entry: Student, by_id: Mapping[tuple[str, str], Person]) -> bool:
+    """Say whether an entry's student number is that of someone with another account and name.
+
+    Students type their own number, so it may be wrong.
+    """
+    owner = by_id.get((SIS, entry.ids.get(SIS, "")))
+    account = entry.ids.get(entry.system)
+    if owner is None or owner.ids.get(entry.system, account) == account:
+        return False
+    return sorted(bare_words(owner.name)) != sorted(bare_words(entry.name))
 
 
 def _entries(downloads: Sequence[Download]) -> Iterator[tuple[int, Student]]:
@@ -102,7 +123,7 @@ def _add_handles(person: Person, entry: Student) -> None:
         handles.add_name(entry.aliases[0])
 
 
-class _GroupTest:
+class _MoodleGroups:
     """Tells a Moodle group's entry from a student's.
 
     Moodle names a group's folder just as it does a student's, but with the group's own id.
@@ -134,25 +155,26 @@ def with_lines(people: Sequence[Person], lines: Sequence[RosterLine]) -> list[Pe
     by_id = {pair: person for person in people for pair in person.ids.items()}
     uses = Counter((line.roster.path, line.typed) for line in lines if line.ids)
     for line in sorted(lines, key=lambda line: (not line.roster.system, not line.ids)):
-        is_own = not line.roster.system and uses[line.roster.path, line.typed] < 2
-        named = downloaded.exactly(line.typed) if is_own else None
-        owners = {by_id[pair]: pair[1] for pair in line.ids.items() if pair in by_id}
-        with_work = [person for person in (named, *owners) if person and person.entries]
+        # In an instructor's own roster, `student` may hold the id that grading gave to someone.
+        may_be_an_id = not line.roster.system and uses[line.roster.path, line.typed] < 2
+        named = downloaded.exactly(line.typed) if may_be_an_id else None
+        id_of = {by_id[pair]: pair[1] for pair in line.ids.items() if pair in by_id}
+        with_work = [person for person in (named, *id_of) if person and person.entries]
         for other in with_work:
             if other is not with_work[0]:
-                problem = f"{line.typed!r} has the id {owners[other]}, which is also {other.id}'s"
+                problem = f"{line.typed!r} has the id {id_of[other]}, which is also {other.id}'s"
                 raise KitError(f"{line}: {problem}")
-        matches = [*with_work, *owners]
+        matches = [*with_work, *id_of]
         person = matches[0] if matches else Person()
         if not (person.entries or person.lines):
             everyone.append(person)
-        for other in owners:
+        for other in id_of:
             if other is not person:
                 _require_same_ids(person, other.ids, line)
                 everyone.remove(other)
                 absorb(person, other)
                 by_id = {pair: person if owner is other else owner for pair, owner in by_id.items()}
-        _add_line(person, line, is_by_id=named is person)
+        _add_line(person, line, names_them=named is person)
         by_id |= dict.fromkeys(person.ids.items(), person)
     return everyone
 
@@ -166,8 +188,11 @@ def _require_same_ids(person: Person, ids: Mapping[str, str], line: RosterLine) 
             raise KitError(f"{line}: {who} has the {kind} id {person.ids[kind]}, and not {value}")
 
 
-def _add_line(person: Person, line: RosterLine, is_by_id: bool) -> None:
-    """Give a row to a person, with its ids and names. Raises KitError if an id conflicts."""
+def _add_line(person: Person, line: RosterLine, names_them: bool) -> None:
+    """Give a row to a person, with its ids and names. Raises KitError if an id conflicts.
+
+    `names_them` says that the row's `student` cell is exactly this person's id.
+    """
     _require_same_ids(person, line.ids, line)
     person.lines.append(line)
     person.ids |= line.ids
@@ -175,10 +200,10 @@ def _add_line(person: Person, line: RosterLine, is_by_id: bool) -> None:
         return
     person.sources.add(line.roster.path)
     handles, name = person.handles, line.values.get("name", "")
-    if line.ids or is_by_id:
+    if line.ids or names_them:
         # Since a list with ids has the whole class, a name in it may be tried in any order.
         handles.add_name(name, in_any_order=bool(line.ids))
-    if not is_by_id:
+    if not names_them:
         if line.roster.system:
             handles.add_name(line.typed)
         else:
@@ -196,6 +221,7 @@ def _add_line(person: Person, line: RosterLine, is_by_id: bool) -> None:
 def was_written_for(line: RosterLine, person: Person) -> bool:
     """Say whether this is the row that grading wrote for the person in the folder's roster."""
     names = {name for _, entry in person.entries for name in (entry.name, *entry.misread_as)}
+    # Grading writes ' before a name that a spreadsheet would take for a formula.
     return line.roster.is_the_folders and line.values.get("name", "").removeprefix("'") in names
 
 
