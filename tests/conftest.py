@@ -10,7 +10,7 @@ from made_up_course import course, tiny_kit  # noqa: F401 (fixtures)
 from support import KIT, ROOT, WHY_UNCONFINED, cases_of, copy_kit
 from tiny_course import term  # noqa: F401 (a fixture)
 
-# A shell starts a background job with Ctrl-C ignored, and the commands under test would inherit that.
+# A background job starts with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

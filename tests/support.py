@@ -76,7 +76,7 @@ def ladderkit(*args, stdin=b"", cwd=ROOT):
 
 @functools.cache
 def light_kit():
-    """The real kit without the cases that are there for their size. Tests must leave it as it is."""
+    """The real kit without the cases that are there for their size. Tests must not change it."""
     kit = copy_kit(Path(_SHARED.name, "light"), small=False)
     for path in list(kit.root.glob("grader/assignments/*/cases/*/*/*")):
         if re.search("large|wide|many-(sample|words|queries)", path.name):

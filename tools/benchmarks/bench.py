@@ -4,7 +4,6 @@ It needs Linux, and Debian's wamerican-huge for `melts`.
 """
 
 import argparse
-import itertools
 import json
 import os
 import statistics
@@ -17,14 +16,7 @@ from pathlib import Path
 
 from peers import query_pairs
 from similarity import similarity
-from waiting import (
-    SECOND_RELEASE,
-    faulty_work,
-    first_message_seconds,
-    first_release,
-    unzipped,
-    waits,
-)
+from waiting import correct_check, faulty_work, first_message_seconds, last_release, unzipped
 from workloads import (
     KIT,
     ROOT,
@@ -221,7 +213,7 @@ class Bench:
             row(f"a {name} that always hangs, unscaled, against a minute", seconds, 60, 1)
 
     def first(self):
-        roots = {"now": ROOT, "then": first_release(self.scratch / "second", SECOND_RELEASE)}
+        roots = {"now": ROOT, "then": last_release(self.scratch / "released")}
         totals, count = dict.fromkeys(roots, 0), 0
         for name in KIT.names():
             homes = {s: unzipped(r, name, self.scratch / f"{name}-{s}") for s, r in roots.items()}
@@ -229,35 +221,16 @@ class Bench:
                 count += 1
                 for side, home in homes.items():
                     totals[side] += first_message_seconds(home, files)
-            work = (waits(r, name, False, self.scratch / f"{name}-{s}-0") for s, r in roots.items())
-            checks = medians(5, *(check for check, _ in work))
+            work = (
+                correct_check(r, name, self.scratch / f"{name}-{s}-0") for s, r in roots.items()
+            )
+            checks = medians(5, *work)
             row(f"check.py on a correct {name}, against 193612c", *checks, 1)
         row(
             f"the first messages of {count} faulty programs, against 193612c",
             *totals.values(),
             0.25,
         )
-
-    def waits(self):
-        roots = ROOT, first_release(self.scratch / "first")
-        for name in KIT.names():
-            for loops in (False, True):
-                homes = (self.scratch / f"{name}-{loops}-{side}" for side in ("now", "then"))
-                now, then = map(waits, roots, [name] * 2, [loops] * 2, homes)
-                work = f"{'an endless' if loops else 'a correct'} {name}, against db3cd23"
-                row(f"check.py on {work}", *medians(3, now[0], then[0]), 0.4)
-                if loops:
-                    row(f"ladderkit check on {work}", *medians(3, now[1], then[1]), 0.4)
-
-    def seeds(self):
-        """Each side draws in a copy of its own kit, with its own code."""
-        roots = ROOT, first_release(self.scratch / "first")
-        kits = [copy_of(root, self.scratch / f"seeds-{at}") for at, root in enumerate(roots)]
-        totals = [0, 0]
-        for seed, name, at in itertools.product(range(2, 8), KIT.names(), (0, 1)):
-            command = ["-m", "ladderkit", "cases", name, "--seed", seed, "--kit", kits[at]]
-            totals[at] += timed(sys.executable, *command, cwd=roots[at] / "grader")[0]
-        row("cases --seed, both assignments on six seeds, against db3cd23", *totals, 0.5)
 
     def audits(self):
         kit = copy_of(ROOT, self.scratch / "audited")
@@ -311,9 +284,7 @@ ROWS = (
     "ladders",
     "melts",
     "hang",
-    "waits",
     "first",
-    "seeds",
     "audits",
     "steady",
 )

@@ -1,4 +1,4 @@
-"""How long students and instructors wait for feedback, now and with the first release."""
+"""How long students wait for feedback, now and with release 1.1.0."""
 
 import io
 import itertools
@@ -16,20 +16,14 @@ from workloads import KIT, ROOT
 from ladderkit.authoring.faults import load_faults
 from ladderkit.submission.select import read_submission
 
-FIRST_RELEASE = "db3cd23"
-SECOND_RELEASE = "193612c"
+LAST_RELEASE = "193612c"
 LADDERKIT = [sys.executable, "-m", "ladderkit"]
 HEADING_LINES = 3
-# An endless loop that both references can be given by one edit.
-LOOPS = {
-    "ladder": ("ladder.py", "other.visited = True", "other.visited == True"),
-    "melt": ("driver.py", "        frontier.remove()\n", ""),
-}
 
 
-def first_release(folder, commit=FIRST_RELEASE):
+def last_release(folder):
     """That commit's files, from git. Its `check` and `release` need nothing that today's do not."""
-    archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
+    archive = subprocess.check_output(["git", "archive", LAST_RELEASE], cwd=ROOT)
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder)
     (folder / "data/knuth.dat").write_bytes((KIT.data / "knuth.dat").read_bytes())
@@ -68,22 +62,15 @@ def faulty_work(name):
             yield {**stubs, **{path.name: path.read_bytes() for path in folder.glob("*.py")}}
 
 
-def waits(root, name, loops, home):
-    """Two functions, which time check.py and `ladderkit check` on the reference or its loop."""
+def correct_check(root, name, home):
+    """A function that times check.py on the reference."""
     unzipped(root, name, home)
     for file in KIT.assignment(name).settings.student_files:
-        text = (root / "solution" / name / file).read_text()
-        edited, old, new = LOOPS[name]
-        (home / file).write_text(text.replace(old, new) if loops and file == edited else text)
+        (home / file).write_text((root / "solution" / name / file).read_text())
 
-    def timed(command, cwd):
+    def timed():
         began = time.perf_counter()
-        status = subprocess.run(command, cwd=cwd, capture_output=True).returncode
-        if status != loops:
-            sys.exit(f"{command} in {cwd} ended with status {status}")
+        subprocess.run([sys.executable, "check.py"], cwd=home, capture_output=True, check=True)
         return time.perf_counter() - began
 
-    return (
-        lambda: timed([sys.executable, "check.py"], home),
-        lambda: timed([*LADDERKIT, "check", name, home], root / "grader"),
-    )
+    return timed
