@@ -29,7 +29,7 @@ from ladderkit.course.request import Request, Typed
 from ladderkit.course.roster.spreadsheet import number
 from ladderkit.course.run import grade_class
 from ladderkit.course.store.folder import OutFolder
-from ladderkit.course.store.grade import Grade
+from ladderkit.course.store.grade import Grade, Outlook
 from ladderkit.course.store.options import NAMES, Options
 from ladderkit.sandbox import Isolation
 from ladderkit.text import counted, printable
@@ -156,19 +156,33 @@ def _summary(settings: Settings, outcome: Outcome) -> Iterator[str]:
         out = outcome.report.parent
         yield "Pending grades are left out of the import files."
         yield f"  Mark write-ups with the pages in {out / 'marking'}; they save sheets for marks/"
+    if any(grade.is_final for grade in grades):
+        yield from _to_upload(outcome.report.parent)
     yield f"Report: {outcome.report}"
+
+
+def _to_upload(out: Path) -> Iterator[str]:
+    """Yield a line for each course system that has a zip of feedback, naming what to upload."""
+    for archive in sorted(out.glob("return/*.zip")):
+        files = [path for path in (out / f"{archive.stem}.csv", archive) if path.exists()]
+        yield f"To upload, with final grades only: {' and '.join(map(str, files))}"
 
 
 def _held(grades: Sequence[Grade]) -> Iterator[str]:
     """Yield a line for each doubt that holds a grade, with how to settle it or accept it."""
     for grade in grades:
         for doubt in grade.doubts:
-            first = doubt.outlooks[0]
-            score = "" if first.score is None else f" ({counted(first.score, 'point')})"
+            first, *others = map(_with_its_score, doubt.outlooks)
             yield (
-                f"{grade.student}: {doubt.question}. To settle it: {doubt.step}. "
-                f"Or --accept {shlex.quote(grade.student)}: {first.reading}{score}"
+                f"{grade.student}: {doubt.question}. "
+                + (f"It could be that {', or that '.join(others)}. " if others else "")
+                + f"To settle it: {doubt.step}. Or --accept {shlex.quote(grade.student)}: {first}"
             )
+
+
+def _with_its_score(outlook: Outlook) -> str:
+    score = "" if outlook.score is None else f" ({counted(outlook.score, 'point')})"
+    return outlook.reading + score
 
 
 def _concerns(grades: Sequence[Grade]) -> Iterator[str]:

@@ -18,7 +18,7 @@ from ladderkit.export.handout import released_handout
 from ladderkit.judge.hooks import Trial, load_rules
 
 _TEMPLATE = Path(__file__).with_name("templates") / "handout.html"
-_PICTURE_BLOCK = re.compile(r"^(<!-- picture [^>]*-->\n).*?^<!-- /picture -->$", re.S | re.M)
+_PICTURE_BLOCK = re.compile(r"^(<!-- picture [^>]*-->\n)(.*?)^<!-- /picture -->$", re.S | re.M)
 _PICTURE = re.compile(r"<!-- picture (graph|links) from (\w+) to (\w+) in ([\w ]+) -->")
 _COMMENT = re.compile(r"<!--.*?-->", re.S)
 _CAPTIONS = {
@@ -29,7 +29,10 @@ _CAPTIONS = {
 
 def handout_page(assignment: Assignment, sample: bool = True) -> bytes:
     """Return the content of HANDOUT.html, with the course's own settings."""
-    text = _PICTURE_BLOCK.sub(r"\n\1\n", released_handout(assignment, sample))
+    can_draw = load_rules(assignment).follow is not None
+    text = _PICTURE_BLOCK.sub(
+        r"\n\1\n" if can_draw else r"\2", released_handout(assignment, sample)
+    )
     renderer = _Renderer(assignment)
     body = str(mistune.create_markdown(renderer=renderer, plugins=["table"])(text))
     body = body.replace("<table>", '<div class="wide"><table>')
@@ -81,7 +84,7 @@ class _Renderer(mistune.HTMLRenderer):
             raise KitError(
                 f"HANDOUT.md has {comment:.80}. A picture is `<!-- picture graph from START to "
                 "GOAL in WORD WORD ... -->`, or the same with `links`. It needs a closing "
-                "`<!-- /picture -->`, and `follow` in rules/trials.py"
+                "`<!-- /picture -->`"
             )
         kind, start, goal, words = asked.groups()
         graph = rules.graph_of(Trial(tuple(words.split()), ((start, goal),)))

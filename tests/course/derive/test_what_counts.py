@@ -1,6 +1,7 @@
 """Which work counts, across downloads, teams, drops and fixes."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -185,6 +186,8 @@ def test_accepting_covers_the_doubt_that_was_shown_and_no_later_one(term):
 
     done = term.command(doubtful("first"))
     assert done.returncode == 1 and "Or --accept ana: only the files with the right" in done.stdout
+    assert "It could be that prog (1).py is prog.py (7 points)" in done.stdout
+    assert (term.out / re.search(r"\.ladderkit/kept/\w+\.zip", done.stdout)[0]).exists()
     report = (term.out / "report.html").read_text().partition('id="held"')[2].partition("<h2")[0]
     assert all(part in report for part in ('"n">1<', '"n">7<', "--accept ana", "fixes/ana/"))
     assert term.command("--accept", "ana").returncode == 0 and term.grade() == {"ana": 1}

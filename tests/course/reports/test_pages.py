@@ -45,7 +45,8 @@ def test_a_students_text_stays_text_in_pages_sheets_and_the_terminal(course):
     assert "\x1b" not in done.stdout + done.stderr
     for page in course.out.rglob("*.html"):
         assert not re.search("<img|\x1b", page.read_text()), page.name
-        assert "&lt;img" in page.read_text()
+        # The lecture page is the one that holds nothing of any student's.
+        assert ("&lt;img" in page.read_text()) == (page.name != "lecture.html")
     for sheet in course.out.glob("*.csv"):
         assert not re.search('(^|[,;])"?[=+@]|\x1b', sheet.read_text(), re.M), sheet.name
 

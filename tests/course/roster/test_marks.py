@@ -27,10 +27,14 @@ def test_a_markers_later_edit_stands_and_an_unfinished_one_is_no_mark(term):
 
 
 @pytest.mark.parametrize(
-    "rows", [["ann,A,5,5,,,t2", "ann,B,5,0,,,t1"], ["ann,A,5,5,,,", "ann,A,5,0,,,"]]
+    ("rows", "readings"),
+    [
+        (["ann,A,5,5,,,t2", "ann,B,5,0,,,t1"], [17, 12]),
+        (["ann,A,5,5,,,", "ann,A,5,0,,,"], [12, 17]),  # with no times, the later sheet leads
+    ],
 )
-def test_two_marks_for_one_write_up_hold_it_until_one_is_deleted(term, rows):
-    assert with_sheets(term, *rows) == {"ann": "held"} and term.readings("ann") == [17, 12]
+def test_two_marks_for_one_write_up_hold_it_until_one_is_deleted(term, rows, readings):
+    assert with_sheets(term, *rows) == {"ann": "held"} and term.readings("ann") == readings
     (term.out / "marks/0.csv").unlink()
     assert term.grade() == {"ann": 12}
 

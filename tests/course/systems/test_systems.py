@@ -126,3 +126,8 @@ def test_brightspaces_own_sheet_is_never_checked_for_spelling(term):
         term.download(named("5-7 - Ana Up - Mar 1, 2026 905 AM - ", work("a"))), roster=export
     )
     assert term.sheet("brightspace.csv")[0]["HW3 Tiny Points Grade"] == "1"
+
+
+def test_the_summary_names_the_files_to_upload(term):
+    said = term.command(term.download(named("foxfay_1006_5_", work("abc")))).stdout
+    assert f"{term.out / 'canvas.csv'} and {term.out / 'return/canvas.zip'}" in said

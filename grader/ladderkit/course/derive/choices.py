@@ -165,7 +165,8 @@ class Chooser:
                 f"the work may be in {', '.join(elsewhere.paths)}",
                 "only the files with the right names count",
                 tuple(others),
-                f"put the right code in fixes/{candidate.holder}/, under its proper name",
+                f"put the right code in fixes/{candidate.holder}/, under its proper name. What "
+                f"they handed in is in .ladderkit/kept/{candidate.work.kept}",
                 "always" if elsewhere.is_likely else "if it is higher",
             )
 

@@ -129,7 +129,7 @@ class Upload:
     name: str
     file: str | None  # its name as the student gave it; None if it is no file of theirs
     order: int = 0  # Canvas numbers files as they arrive
-    late: bool | None = None  # Canvas's marker
+    late: bool | None = None  # Canvas's late label
     when: str = ""  # the time as it is written, which tells one attempt from another
     stamp: datetime | None = None  # that time, if it could be read. Only Gradescope's has a zone.
     holder: str = ""  # the system's id for a submission that several people can share

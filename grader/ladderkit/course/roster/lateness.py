@@ -78,10 +78,12 @@ class TimeRules:
         if submitted and due:
             days, assumed = days_late(submitted, due, self.grace), ""
         elif attempt.late and not is_extended:
-            days, assumed = 1, self._assumed_of_marker(rule)
+            days, assumed = 1, self._assumed_of_late_label(rule)
         elif attempt.late:
             days = 0
-            assumed = "Canvas marks it late, at an unknown time; the extension was honoured"
+            assumed = (
+                "Canvas marks it late, at an unknown time; it was taken as within their extra time"
+            )
         elif due and attempt.late is None:
             days, assumed = 0, TIME_UNKNOWN
         else:
@@ -89,7 +91,7 @@ class TimeRules:
         show = self.clock.show
         return Lateness(days, show(submitted), show(due), assumed, extension is not None, slip_days)
 
-    def _assumed_of_marker(self, rule: Late) -> str:
+    def _assumed_of_late_label(self, rule: Late) -> str:
         """Return the note that Canvas's late label was taken as one day, if that could matter."""
         if rule.max_days is not None or (rule.can_cost and (self.grace or rule.per_day)):
             return "Canvas marks it late, at an unknown time; it was taken as one day late"

@@ -187,7 +187,8 @@ def _standing(given: Sequence[_Given], candidate: Candidate) -> list[_Given]:
     whole = [row for row in rows if row.marking.total is not None]
     # A row whose sheet has gone only fills a gap, so deleting one of two rivals settles it.
     rows = [row for row in whole if row.where] or whole or rows
-    rows.sort(key=lambda row: -row.marking.edited)
+    # Of rows that have no time of editing, the last to reach the folder comes first.
+    rows.sort(key=lambda row: (row.marking.edited, given.index(row)), reverse=True)
     return rows if own else rows[:1]
 
 
