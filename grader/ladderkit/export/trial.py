@@ -74,15 +74,17 @@ def _check_the_reference(assignment: Assignment, home: Path) -> Iterator[str]:
 def _check_the_sample(assignment: Assignment, home: Path) -> Iterator[str]:
     """Run sample.py on the public cases, and yield a warning at the first that it gets wrong.
 
-    For a case of a search group, raise KitError instead.
+    For a case that the sample is surely meant to answer, raise KitError instead.
     """
-    cases = (case for case in load_cases(assignment) if not case.hidden)
+    public = (case for case in load_cases(assignment) if not case.hidden)
+    cases = [case for case in public if not case.group.program.startswith("probes/")]
+    has_one_program = len({case.group.program for case in cases}) == 1
     voided = {void.case for void in assignment.settings.void}
     for case in cases:
-        if case.name in voided or case.group.program.startswith("probes/"):
+        if case.name in voided:
             continue
         if problem := _sample_problem(assignment, case, home):
-            if case.group.search:
+            if case.group.search or (has_one_program and not case.group.args):
                 raise KitError(f"{problem}. {_NO_SAMPLE}")
             # A course's own sample need not take the arguments that its cases do.
             yield f"Check the sample: {problem}."
