@@ -240,6 +240,12 @@ class ATerm(RuleBasedStateMachine):
             self.pupils[n].has_gone_back = True
             self.download()
 
+    @rule(n=STUDENTS, passes=PASSES)
+    def resubmit_and_think_better_of_it(self, n, passes):
+        """The two rules above seldom fall on one student in turn by chance."""
+        self.resubmit_and_download(n, passes)
+        self.go_back(n, -2)
+
     @rule()
     def pass_the_deadline(self):
         self.now = max(self.now, DEADLINE + timedelta(hours=1))
