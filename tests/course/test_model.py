@@ -208,8 +208,10 @@ class ATerm(RuleBasedStateMachine):
 
     # What happens
 
-    @initialize(passes=st.lists(PASSES, min_size=2, max_size=len(NAMES)))
-    def begin(self, passes):
+    @initialize(passes=st.lists(PASSES, min_size=2, max_size=len(NAMES)), has_a_team=st.booleans())
+    def begin(self, passes, has_a_team):
+        if has_a_team and self.site.has_times:
+            self.pupils[0].team = self.pupils[1].team = "T"
         for n, own in enumerate(passes):
             self.hand_in(n, own, is_rewritten=True)
         self.download()
