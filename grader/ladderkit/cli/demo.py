@@ -38,10 +38,8 @@ def one_bug(kit: Kit) -> None:
     fault = next(fault for fault in load_faults(melt) if fault.name == FAULT)
     write_files({**release_files(melt), **fault.submission.files}, home)
     said = run("2. A student's made-up bug in word melt", "python check.py --show", 1, home)
-    first, puzzle = "\n".join(said).split("\n\n")[1:3]
-    lines = puzzle.splitlines()
-    steps = next(at for at, line in enumerate(lines) if "first" in line and "step" in line)
-    click.echo("\n".join([first.splitlines()[0], *lines[:2], *lines[steps:]]))
+    _heading, first_message, *_groups = "\n".join(said).split("\n\n")
+    click.echo(first_message)
     click.echo(f"Step through it: {home / 'search.html'}\n")
 
 
