@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from ladderkit import draw
 from ladderkit.draw.experiments.sealed import WordMaze
-from ladderkit.draw.primitives.recording import SearchStopped
+from ladderkit.draw.primitives.watch import SearchStopped
 from ladderkit.words.graph import LadderGraph
 from support import ROOT
 

@@ -4,9 +4,10 @@ from collections import deque
 from dataclasses import replace
 from heapq import heappop, heappush
 
-from ladderkit.draw.primitives.recording import Near, record
+from ladderkit.draw.primitives.recording import record
 from ladderkit.draw.primitives.replays import Moment, Replay, Tolls, finished
 from ladderkit.draw.primitives.replays import cost as cost
+from ladderkit.draw.primitives.watch import Near
 
 
 def last_link_wins(run: Replay) -> Replay:

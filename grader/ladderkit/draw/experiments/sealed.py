@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ladderkit.draw.primitives.recording import SearchStopped
+from ladderkit.draw.primitives.watch import SearchStopped
 from ladderkit.words.graph import edits
 
 
