@@ -7,7 +7,8 @@ from pathlib import Path
 
 from ladderkit.course.derive.identity.people import People
 from ladderkit.course.derive.identity.rows import rows_about
-from ladderkit.course.derive.plans import Circumstances, DerivedClass, Plan, derive_class
+from ladderkit.course.derive.plans import Plan
+from ladderkit.course.derive.whole_class import Circumstances, DerivedClass, derive_class
 from ladderkit.course.gathering import Gatherer, read_download
 from ladderkit.course.intake.attempts import Attempt
 from ladderkit.course.intake.students import Intake
