@@ -84,3 +84,11 @@ def test_a_long_run_leaves_out_repeats_and_says_so_but_keeps_a_rare_line(runner)
 def test_a_forged_event_is_passed_over(forged):
     recording = Recording.parse(f"a\x1e{forged}\x1fb".encode())
     assert (recording.events, recording.output) == ([], "ab")
+
+
+def test_a_program_that_only_the_recorder_makes_slow_is_not_called_slow(runner, monkeypatch):
+    monkeypatch.setattr("ladderkit.judge.workbench.RECORDING_SECONDS", 0)
+    source = "import sys\nif sys.gettrace():\n sum(range(10**15))"
+    recording = record(runner, source)
+    assert recording.is_cut
+    assert recording.problem == "it was still going when the time for recording it ran out"

@@ -152,7 +152,10 @@ class Workbench:
         )
         run = self.run(watching)
         recording = Recording.parse(run.stdout)
-        if ending := self.ending(job, replace(run, stdout=recording.output.encode())):
+        if run.stop == "timeout":  # the recorder may be what took the time
+            recording.is_cut = True
+            recording.problem = "it was still going when the time for recording it ran out"
+        elif ending := self.ending(job, replace(run, stdout=recording.output.encode())):
             _, finding = ending
             recording.problem = f"{finding.cause.summary}: {finding.message}"
         elif recording.is_cut and not options["goes_on"]:
