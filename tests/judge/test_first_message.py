@@ -342,3 +342,24 @@ def test_a_method_that_returns_nothing_is_quoted_truly(runner, body, says):
         "melt", extra={"array_queue.py": queue.replace("def get_length", "def old", 1)}
     )
     assert says in told(runner, "melt", work, "queue/")
+
+
+@pytest.mark.parametrize(
+    ("fault", "group"),
+    [("melt/queue-shrinks", "queue-cost"), ("ladder/stack-is-a-queue", "stack/detours")],
+)
+def test_a_fault_of_a_whole_long_run_does_not_wait_for_a_full_recording(
+    runner, monkeypatch, fault, group
+):
+    monkeypatch.delattr(Workbench, "record")
+    assert f"Case {group}" in told(runner, fault.partition("/")[0], FAULTS[fault], group)
+
+
+def test_a_slip_is_still_found_behind_a_fault_of_a_whole_long_run(runner):
+    growth = "self._array = self._unwrapped(2 * len(self._array))"
+    misspelt = (
+        "self._stepp = self._length; self._array = self._unwrapped(self._length + self._step)"
+    )
+    edits = [("self._length = 0", "self._length, self._step = 0, 1"), (growth, misspelt)]
+    work = reference("melt", [("array_queue.py", *edit) for edit in edits])
+    assert "_stepp is set but never read" in told(runner, "melt", work, "queue-cost")

@@ -128,15 +128,13 @@ class Bench:
 
     def suite(self):
         wall, out = self.grade(self.hundred, ROOT)
-        results = (json.loads(path.read_text()) for path in out.glob("results/*.json"))
-        own = sum(case["seconds"] for result in results for case in result["cases"])
+        own = cpu_seconds_in(out)
         row("100 on the whole suite, against their own CPU time a core", wall, own / CORES, 1.2)
 
     def course(self):
         folder, endless = write_mixed_class(self.scratch / "course", 300)
         wall, out = self.grade(folder, ROOT)
-        results = (json.loads(path.read_text()) for path in out.glob("results/*.json"))
-        own = sum(case["seconds"] for result in results for case in result["cases"])
+        own = cpu_seconds_in(out)
         work = f"300 students, 100 faulty and {endless} of those endless"
         print(f"| {work} | {wall / 60:.1f} minutes | their cases' CPU, {own / 60:.1f} minutes |")
         quiz, said = timed(LADDERKIT, "quiz", "melt", out, "--kit", ROOT, "--jobs", CORES)
@@ -214,23 +212,22 @@ class Bench:
 
     def first(self):
         roots = {"now": ROOT, "then": last_release(self.scratch / "released")}
-        totals, count = dict.fromkeys(roots, 0), 0
+        waits = {side: [] for side in roots}
         for name in KIT.names():
             homes = {s: unzipped(r, name, self.scratch / f"{name}-{s}") for s, r in roots.items()}
             for files in faulty_work(name):
-                count += 1
                 for side, home in homes.items():
-                    totals[side] += first_message_seconds(home, files)
+                    waits[side].append(first_message_seconds(home, files))
             work = (
                 correct_check(r, name, self.scratch / f"{name}-{s}-0") for s, r in roots.items()
             )
-            checks = medians(5, *work)
+            checks = medians(9, *work)
             row(f"check.py on a correct {name}, against 193612c", *checks, 1)
-        row(
-            f"the first messages of {count} faulty programs, against 193612c",
-            *totals.values(),
-            0.25,
-        )
+        work = f"the first messages of {len(waits['now'])} faulty programs, against 193612c"
+        row(work, *map(sum, waits.values()), 0.25)
+        for side, seconds in waits.items():
+            middle, slow = statistics.median(seconds), sum(wait > 5 for wait in seconds)
+            print(f"{side}: median {middle:.2f} s, least {min(seconds):.2f} s, {slow} over 5 s")
 
     def audits(self):
         kit = copy_of(ROOT, self.scratch / "audited")
@@ -260,6 +257,12 @@ class Bench:
 def graded(name, home):
     command = [LADDERKIT, "check", name, home, "--json"]
     return json.loads(subprocess.run(command, capture_output=True).stdout)
+
+
+def cpu_seconds_in(out):
+    """The CPU time of all the cases in a graded folder."""
+    results = (json.loads(path.read_text()) for path in out.glob("results/*.json"))
+    return sum(case["seconds"] for result in results for case in result["cases"])
 
 
 def megabytes_under(pid):

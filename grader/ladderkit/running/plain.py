@@ -80,6 +80,11 @@ class PlainRunner(Runner):
         self._ours.close()
         super().close()
 
+    def warm_up(self) -> None:
+        """Start the forking process now, so that it is ready by the time of the first run."""
+        if hasattr(os, "fork"):
+            _ = self._server
+
     def _run(self, job: Job) -> Run:
         manner = "refuse" if self._refuse else "allow"
         request = [str(job.seconds), str(job.memory_mb), manner, job.program, *job.args]

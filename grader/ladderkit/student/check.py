@@ -24,6 +24,7 @@ from ladderkit.judge.grader import Grader
 from ladderkit.judge.results import Result
 from ladderkit.judge.schedule import Effort, Listener
 from ladderkit.judge.workbench import Workbench
+from ladderkit.running.calibrate import time_scale
 from ladderkit.running.plain import PlainRunner
 from ladderkit.student.show import PAGE, save_example, show
 from ladderkit.submission.select import Submission, read_submission
@@ -125,8 +126,12 @@ def check(
     is_whole = milestone in (0, len(assignment.settings.milestones))
     spot_checks = SPOT_CHECKS if is_whole else 0
     effort = Effort(spot_checks=spot_checks, stop_at_timeout=True, is_own_python=True)
+    scale = time_scale()  # before another process is started, which would slow the measuring
     with students_runner() as runner:
-        grader = Grader(assignment, cases, runner, public_only=True, open_another=students_runner)
+        runner.warm_up()
+        grader = Grader(
+            assignment, cases, runner, scale, public_only=True, open_another=students_runner
+        )
         try:
             # The notes would list the kit's own files as unused.
             return grader.grade(replace(submission, notes=()), effort=effort, listener=console)

@@ -10,7 +10,7 @@ from ladderkit.diagnosis.slips import Slip
 from ladderkit.errors import PlatformGap
 from ladderkit.judge.counterexample import MAX_TRIALS, CounterexampleSearch
 from ladderkit.judge.explain.repeat import shown_as_python
-from ladderkit.judge.explain.scene import watch_failure
+from ladderkit.judge.explain.scene import outline_case, watch_failure
 from ladderkit.judge.explain.slips import proven_slips
 from ladderkit.judge.hooks import Trial, load_rules
 from ladderkit.judge.results import CaseResult, Counterexample
@@ -106,6 +106,9 @@ def _with_recording(
     case: Case, result: CaseResult, example: Counterexample | None, bench: Workbench
 ) -> FirstFailure:
     """Add what a recording shows: to the small example if there is one, or else to the case."""
+    if not (example or case.hidden) and _has_no_wrong_line(case, result.told):
+        slips = proven_slips(outline_case(case, bench), result.told, bench)
+        return FirstFailure(result, slips=slips)
     if not (scene := watch_failure(case, result.told, example, bench)):
         return FirstFailure(result, example)
     slips = proven_slips(scene, result.told, bench)
@@ -115,6 +118,16 @@ def _with_recording(
     elif (message := scene.completed(result.told.message)) != result.told.message:
         result = result.telling(message)
     return FirstFailure(result, example, slips)
+
+
+def _has_no_wrong_line(case: Case, told: CaseResult) -> bool:
+    """Say whether a wrong output is one that a recording cannot trace to a line.
+
+    That is so of a judgement on a whole run, such as its cost, and of a search among many words.
+    """
+    if told.verdict != "wrong" or told.calls or told.has("plain"):
+        return False
+    return not told.diff or (case.group.search and _is_large(case))
 
 
 def _with_timing(case: Case, result: CaseResult, bench: Workbench) -> CaseResult:

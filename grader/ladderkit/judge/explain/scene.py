@@ -70,6 +70,11 @@ def watch_case(case: Case, bench: Workbench) -> Scene:
     return Scene(case, bench.record(bench.job(case)))
 
 
+def outline_case(case: Case, bench: Workbench) -> Scene:
+    """Record only which lines a public case runs, and their first few turns. This is quick."""
+    return Scene(case, bench.record_outline(bench.job(case), (), ENDLESS_LINES))
+
+
 def watch_failure(
     case: Case | None, told: CaseResult | None, example: Counterexample | None, bench: Workbench
 ) -> Scene | None:
