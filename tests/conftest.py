@@ -1,10 +1,15 @@
+import functools
+import os
 import signal
 
 import pytest
 from hypothesis import settings
 
 from browser import one_browser_a_module  # noqa: F401 (a fixture)
+from ladderkit.course.grading import pool, worker
+from ladderkit.course.store import keys
 from ladderkit.judge.grader import Effort, Grader
+from ladderkit.running import calibrate
 from ladderkit.sandbox import open_runner, trusted_runner
 from made_up_course import course, tiny_kit  # noqa: F401 (fixtures)
 from support import KIT, ROOT, WHY_UNCONFINED, cases_of, copy_kit
@@ -12,6 +17,8 @@ from tiny_course import term  # noqa: F401 (a fixture)
 
 # A background job starts with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# With this set, each command that a test runs would compile its zip or its kit's rules afresh.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
@@ -34,6 +41,31 @@ def either_runner(request):
 def small(tmp_path_factory):
     """A kit with one public and one hidden case a group. Tests must leave it as it is."""
     return copy_kit(tmp_path_factory.mktemp("small") / "kit")
+
+
+_package_files = functools.cache(keys.package_files)
+_split_wording = functools.cache(keys.split_wording)
+
+
+@pytest.fixture
+def measured_once(monkeypatch):
+    """A class that is graded in this process neither times the machine nor reads the package."""
+    scale = calibrate.time_scale()
+    monkeypatch.setattr(calibrate, "time_scale_now", lambda *_: scale)
+    monkeypatch.setattr(keys, "package_files", _package_files)
+    monkeypatch.setattr(keys, "split_wording", lambda sources: _split_wording(tuple(sources)))
+
+
+@pytest.fixture
+def without_workers(monkeypatch, runner, measured_once):
+    """A class is graded in this process and in an open runner, with no wait for the disk."""
+
+    def in_this_process(doer, tasks, jobs):
+        yield from (doer.do(task) for task in tasks if isinstance(task, list))
+
+    monkeypatch.setattr(pool, "run_tasks", in_this_process)
+    monkeypatch.setattr(worker, "open_runner", lambda *_: runner)
+    monkeypatch.setattr(os, "fsync", lambda _: None)
 
 
 @pytest.fixture

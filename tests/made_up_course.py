@@ -117,5 +117,5 @@ class Course:
 
 
 @pytest.fixture
-def course(tmp_path, tiny_kit):
+def course(tmp_path, tiny_kit, measured_once):
     return Course(tmp_path, tiny_kit)

@@ -171,5 +171,5 @@ class Term:
 
 
 @pytest.fixture
-def term(tmp_path):
+def term(tmp_path, without_workers):
     return Term(tmp_path)

@@ -28,10 +28,8 @@ from hypothesis.stateful import (
 )
 
 from ladderkit.course import run
-from ladderkit.course.grading import pool, worker
 from ladderkit.course.store import keys
 from ladderkit.judge.grader import Grader
-from ladderkit.running import calibrate
 from made_up_sites import (
     DEADLINE,
     NAMES,
@@ -320,8 +318,8 @@ def _grade_column(row):
 
 
 @pytest.fixture
-def quick_kit(tmp_path, monkeypatch, runner):
-    """Programs really run, but each only once, and with no processes or disks to wait for."""
+def quick_kit(tmp_path, monkeypatch, without_workers):
+    """Programs really run, but each only once."""
     results, grade = {}, Grader.grade
 
     def once(grader, submission):
@@ -329,19 +327,10 @@ def quick_kit(tmp_path, monkeypatch, runner):
             results[submission.checksum] = grade(grader, submission)
         return results[submission.checksum]
 
-    def in_this_process(worker, tasks, jobs):
-        yield from (
-            [worker.grade(plan) for plan in t] if isinstance(t, list) else [] for t in tasks
-        )
-
     kit = write_tiny_kit(tmp_path / "kit", WRITEUP)
     version = functools.cache(lambda isolation: keys.KitVersion(kit.assignment("tiny"), isolation))
     monkeypatch.setattr(Grader, "grade", once)
-    monkeypatch.setattr(pool, "run_tasks", in_this_process)
-    monkeypatch.setattr(worker, "open_runner", lambda *_: runner)
     monkeypatch.setattr(run, "KitVersion", lambda _, isolation: version(isolation))
-    monkeypatch.setattr(calibrate, "time_scale_now", lambda: 1)
-    monkeypatch.setattr(os, "fsync", lambda _: None)
     return kit
 
 

@@ -37,6 +37,22 @@ for missing in ("fork", "symlink", "killpg", "setsid", "geteuid"):
 """
 
 
+def students_environment(home):
+    """This Python comes first on PATH, and its pytest has no plug-ins but the student's one."""
+    return os.environ | {
+        "PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"],
+        "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+        "PYTEST_PLUGINS": "pytest_timeout",
+        "PYTEST_DEBUG_TEMPROOT": str(home.parent),  # or it would tidy up after our earlier runs
+    }
+
+
+def students_tests(home, *files):
+    command = [sys.executable, "-m", "pytest", "-q", "--tb=no", *files]
+    env = students_environment(home)
+    return subprocess.run(command, cwd=home, env=env, capture_output=True, text=True)
+
+
 @BOTH
 @pytest.mark.parametrize("sample", [True, False])
 def test_it_holds_no_solution_hidden_case_fault_or_readable_search(name, sample):
@@ -136,12 +152,10 @@ def test_sample_names_bad_input(tmp_path):
 @BOTH
 def test_the_students_tests_pass_on_the_reference_and_all_fail_on_the_stubs(tmp_path, name):
     home = unzipped(tmp_path, name)
-    command = [sys.executable, "-m", "pytest", "-q", "--tb=no"]
-    env = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_PLUGINS": "pytest_timeout"}
-    stubs = subprocess.run(command, cwd=home, env=env, capture_output=True, text=True)
+    stubs = students_tests(home)
     assert stubs.returncode == 1 and " passed" not in stubs.stdout
     write_files(home, reference(name).files)
-    assert subprocess.run(command, cwd=home, env=env, capture_output=True).returncode == 0
+    assert students_tests(home).returncode == 0
 
 
 @pytest.mark.parametrize(
@@ -159,9 +173,7 @@ def test_the_students_tests_pass_on_the_reference_and_all_fail_on_the_stubs(tmp_
 def test_the_students_tests_fail_on_what_they_claim_to_test(tmp_path, name, milestone, old, new):
     (file,) = [file for file, code in reference(name).files.items() if old.encode() in code]
     home = unzipped(tmp_path, name, reference(name, [(file, old, new)]))
-    command = [sys.executable, "-m", "pytest", "-q", f"tests/test_milestone{milestone}.py"]
-    env = os.environ | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_PLUGINS": "pytest_timeout"}
-    said = subprocess.run(command, cwd=home, env=env, capture_output=True, text=True).stdout
+    said = students_tests(home, f"tests/test_milestone{milestone}.py").stdout
     assert re.search(r"\d failed, \d passed", said), said
 
 
@@ -176,7 +188,7 @@ def test_every_example_in_the_handout_runs_as_shown(tmp_path, name):
     )
     sessions = "".join(re.findall(r"```console\n(.*?)```", handout, re.DOTALL))
     examples = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", sessions, re.MULTILINE)
-    env = os.environ | {"PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]}
+    env = students_environment(home)
     assert len(examples) >= 8
     for command, shown in examples:
         done = subprocess.run(
