@@ -29,8 +29,8 @@ FAULTS = {
 }
 
 
-def checked(tmp_path, fault, *flags, python=sys.executable):
-    home = unzipped(tmp_path, fault.partition("/")[0], FAULTS[fault], kit=light_kit())
+def checked(tmp_path, fault, *flags, python=sys.executable, kit=None):
+    home = unzipped(tmp_path, fault.partition("/")[0], FAULTS[fault], kit=kit or light_kit())
     return home, student(home, "check.py", *flags, python=python).stdout
 
 
@@ -117,8 +117,10 @@ def test_an_endless_loop_is_named_on_every_python(tmp_path, python):
         ("ladder/compares-for-assigning", "", "img"),
     ],
 )
-def test_the_page_opens_offline_at_the_first_wrong_step(tmp_path, fault, line, beside):
-    home, said = checked(tmp_path, fault, "--show", python=[sys.executable, *other_pythons()][-1])
+def test_the_page_opens_offline_at_the_first_wrong_step(tmp_path, small, fault, line, beside):
+    kit = light_kit() if "empty-queue" in fault else small  # which has no puzzle without a path
+    newest = [sys.executable, *other_pythons()][-1]
+    home, said = checked(tmp_path, fault, "--show", python=newest, kit=kit)
     assert "Wrote search.html" in said
     with open_page(home / "search.html", viewport={"width": 360, "height": 640}) as page:
         assert page.locator("h1").inner_text() in said
@@ -131,8 +133,8 @@ def test_the_page_opens_offline_at_the_first_wrong_step(tmp_path, fault, line, b
         assert page.locator("#counter").inner_text() != counter
 
 
-def test_the_page_is_not_taken_for_part_of_the_work(tmp_path):
-    home, said = checked(tmp_path, "melt/location-right-to-left", "--show")
+def test_the_page_is_not_taken_for_part_of_the_work(tmp_path, small):
+    home, said = checked(tmp_path, "melt/location-right-to-left", "--show", kit=small)
     assert "Wrote search.html" in said
     assert "search.html" not in student(home, "submit.py", "--anyway").stdout
 
