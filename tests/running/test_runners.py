@@ -126,6 +126,22 @@ def test_a_loop_times_out_and_says_where(either_runner):
     assert result.verdict == "timeout" and "driver.py line 2, in spin" in result.message
 
 
+# Past its limit, it gets about an eighth of a core.
+STARVED_LOOP = """
+import select, time
+rest_at = time.process_time() + 0.19
+while True:
+    if time.process_time() > rest_at:
+        select.select([], [], [], 0.035)
+        rest_at += 0.005
+"""
+
+
+def test_a_loop_is_seen_though_the_program_gets_little_of_a_core():
+    with PlainRunner() as runner:
+        assert try_driver(runner, STARVED_LOOP, seconds=0.2).has("endless")
+
+
 def test_a_sleeper_times_out(either_runner):
     result = try_driver(either_runner, "import time\ntime.sleep(600)", seconds=0.2)
     assert (result.verdict, result.cause) == ("timeout", "blocked")
@@ -136,8 +152,9 @@ def test_many_short_sleeps_add_up(either_runner):
     assert try_driver(either_runner, driver, seconds=0.4).cause == "blocked"
 
 
-def test_one_endless_call_is_too_slow(either_runner):
-    assert try_driver(either_runner, "sum(range(10**15))", seconds=1).cause == "too-slow"
+def test_one_endless_call_is_too_slow(either_runner, monkeypatch):
+    monkeypatch.setattr(PlainRunner, "WALL_FACTOR", 500)  # wait for the limit on CPU time
+    assert try_driver(either_runner, "sum(range(10**15))", seconds=0.3).cause == "too-slow"
 
 
 def test_a_run_stopped_by_the_wall_clock_is_not_charged_cpu_time(monkeypatch):

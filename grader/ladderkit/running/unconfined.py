@@ -23,6 +23,7 @@ import time
 WATCH_SECONDS = 0.02
 SHORT_SECONDS = 1  # under this, the usual imports would take a real share of the limit
 LOOK_WAIT_SECONDS = 0.5
+MOST_LOOK_WAITS = 4
 IDLE_SHARE = 0.02  # of a core; a program that is merely kept waiting by others gets more
 
 
@@ -91,7 +92,11 @@ def _watch(seconds: float, memory_mb: int) -> None:
         faulthandler.dump_traceback()
         os.write(2, b"\nladderkit stopped: timeout\n")  # in case it ends while it is looked at
         _thread.interrupt_main(_signal.SIGABRT)
-        sleep(LOOK_WAIT_SECONDS)
+        # The look stops the program itself, after some CPU time. On a busy computer that is slow.
+        for _ in range(MOST_LOOK_WAITS):
+            sleep(LOOK_WAIT_SECONDS)
+            if clock() - used > 2 * (notes.LOOK_SECONDS + notes.TIMING_SECONDS):
+                break
         notes.stop(b"timeout")
 
     _signal.signal(_signal.SIGABRT, notes.look_for_loops)  # a signal that Windows has too
