@@ -117,3 +117,11 @@ def test_an_audit_runs_unconfined_if_webassembly_cannot_be_built(term, monkeypat
     monkeypatch.setattr(manage, "_audit_in_view", lambda _, way, __: audited.append(way) or [])
     CliRunner().invoke(main, ["audit", "--kit", str(term.kit.root)])
     assert audited == ["none"]
+
+
+def test_checking_one_submission_loads_nothing_for_classes_or_pictures(small, monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    flags = ["--case", "puzzles/input.1", "--kit", small.root, *ISOLATION_FLAGS]
+    loaded = ladderkit("check", "melt", "solution/melt", *flags).stderr
+    assert "ladderkit.judge.grader" in loaded
+    assert "ladderkit.course.store" not in loaded and "ladderkit.draw" not in loaded

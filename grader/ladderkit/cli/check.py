@@ -15,7 +15,6 @@ from ladderkit.assignment.cases import find_case, load_cases
 from ladderkit.assignment.locate import describe, find_kit
 from ladderkit.cli.options import assignment_argument, isolation_option, kit_option, open_assignment
 from ladderkit.course.encoding import guessed_text
-from ladderkit.course.replay import as_graded
 from ladderkit.judge.fairness.timing import try_fairly
 from ladderkit.judge.feedback import feedback, replay_text
 from ladderkit.judge.grader import Grader
@@ -54,6 +53,8 @@ def check(
     """
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it tidies up
     if student:
+        from ladderkit.course.replay import as_graded  # slow to import, and seldom needed
+
         scratch = click.get_current_context().with_resource(tempfile.TemporaryDirectory())
         graded = as_graded(path, name, student, Path(scratch), find_kit(kit) if kit else None)
         assignment, submission = graded.assignment, graded.submission

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from ladderkit.assignment.cases import Case
 from ladderkit.diagnosis.slips import Slip
-from ladderkit.draw.stepper import Stepper
 from ladderkit.errors import KitError, PlatformGap
 from ladderkit.judge.explain.first_failure import lead_order
 from ladderkit.judge.explain.scene import Scene, watch_case, watch_failure
@@ -29,6 +28,8 @@ def save_example(example: Counterexample, folder: Path) -> str:
 
 def show(bench: Workbench, result: Result, cases: Sequence[Case], page: Path) -> str:
     """Write the page, open it if a person is at the terminal, and say what was done."""
+    from ladderkit.draw.stepper import Stepper  # slow to import, and most checks draw nothing
+
     public = [case for case in cases if not case.hidden]
     public.sort(key=lambda case: lead_order(case, bench.assignment.settings))
     safe = result.for_student()
