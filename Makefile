@@ -56,7 +56,7 @@ lint: $(DEV) ## ruff on everything; the layers and strict mypy on the source
 audit: $(KIT) ## prove the kit sound: reference, starter, goldens, known faults
 	$(BIN)/ladderkit audit
 
-model: $(DEV) ## grade 2,000 made-up terms beside a model of them (about 20 minutes)
+model: $(DEV) ## grade 2,000 made-up terms beside a model of them (20 to 40 minutes)
 	LADDERKIT_TERMS=334 $(BIN)/pytest -n 2 tests/course/test_model.py
 
 wasm: $(DEV) ## audit under WebAssembly, and compare it with the kernel (about 25 minutes; ROWS=... picks some)
@@ -68,7 +68,7 @@ installs: $(DEV) ## try a wheel, a source archive and a git URL (FROM=wheel pick
 wine: $(DEV) ## try a Windows Python (needs wine and micromamba; PARTS=students or instructor)
 	PYTHONPATH=tests $(BIN)/python tools/wine.py $(PARTS)
 
-mutate: $(KIT) ## mutation-test the reference against the hidden cases (about 10 minutes)
+mutate: $(KIT) ## mutation-test the reference against the hidden cases (about 5 minutes)
 	$(PIP) cosmic-ray
 	$(BIN)/python tools/mutation/mutate.py
 
@@ -77,7 +77,7 @@ build/peers/stamp:
 	build/peers/bin/pip install --quiet --disable-pip-version-check check50==3.5.0 networkx==3.6.1
 	@touch $@
 
-bench: $(KIT) build/peers/stamp ## measure the speed goals (about 45 minutes; ROWS=... picks some)
+bench: $(KIT) build/peers/stamp ## measure the speed goals (about an hour; ROWS=... picks some)
 	$(BIN)/python tools/benchmarks/bench.py build/peers/bin $(ROWS)
 
 # Trusting the notebooks lets their saved sliders work before any cell is run.

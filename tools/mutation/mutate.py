@@ -57,7 +57,7 @@ def main():
     survivors = sorted((file, line) for file, line, survived in mutants if survived)
     unexplained = 0
     for file, line in survivors:
-        why = next((h["why"] for h in HARMLESS if line in h["lines"]), None)
+        why = next((h["why"] for h in HARMLESS if line.startswith(tuple(h["lines"]))), None)
         print(f"{file}: {line}\n    {why or 'NOT EXPLAINED'}")
         unexplained += why is None
     print(f"{len(mutants)} mutants, {len(survivors)} survivors, {unexplained} not explained")
