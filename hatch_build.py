@@ -8,6 +8,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
+KNUTH = Path("data/knuth.dat")
 KNUTH_SHA256 = "2e6e1251cad0936c7b50fc8fee00b315db84b346f0289b628ca6437aed3a81fb"
 LINES_ADDED_BY_NETWORKX = 6
 KIT_FOLDERS = ("starter", "solution", "grader/assignments", "data", "notebooks", "docs")
@@ -26,11 +27,14 @@ def knuth_words() -> bytes:
 class KitHook(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         root = Path(self.root)
-        (root / "data" / "knuth.dat").write_bytes(knuth_words())
+        (root / KNUTH).write_bytes(knuth_words())
         if version == "editable":
             return
         for folder in KIT_FOLDERS:
             for path in (root / folder).rglob("*"):
                 name = path.relative_to(root)
-                if path.is_file() and not any(p.startswith((".", "__pyc")) for p in name.parts):
+                is_hidden = any(part.startswith(".") for part in name.parts)
+                # Hatch's own test follows .gitignore, which also lists the file written above.
+                is_ignored = self.build_config.path_is_excluded(str(name)) and name != KNUTH
+                if path.is_file() and not (is_hidden or is_ignored):
                     build_data["force_include"][str(path)] = f"ladderkit/_kit/{name.as_posix()}"

@@ -88,7 +88,7 @@ class Course:
 
     def grade(self, name="melt", **options):
         assignment = self.kit.assignment(name)
-        options = {"isolation": not ISOLATION_FLAGS, "jobs": 1} | options
+        options = {"isolation": "none" if ISOLATION_FLAGS else "auto", "jobs": 1} | options
         return grade_class(Request(assignment, self.handed_in, self.out, **options))
 
     def arguments(self, *flags, name="melt"):

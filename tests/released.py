@@ -58,3 +58,17 @@ def run_notebook(notebook, folder):
     cells = json.loads(notebook.read_text())["cells"]
     code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
     return subprocess.run([sys.executable, "-c", code], cwd=folder, capture_output=True, text=True)
+
+
+def upgraded(sample, folder):
+    """Unpack a sample from before 1.2.0, and upgrade its kit."""
+    in_kit(unpack(sample, folder), "upgrade")
+    return folder
+
+
+def kept_kit_with_todays_rules(stored, name):
+    """Unzip the kit that a folder kept, and give it the upgraded kit's rules."""
+    zipfile.ZipFile(next(stored.glob(f"{name}-graded/kits/*.zip"))).extractall(stored / "kept")
+    rules = f"grader/assignments/{name}/rules"
+    shutil.copytree(stored / "kit" / rules, stored / "kept" / rules, dirs_exist_ok=True)
+    return stored / "kept"

@@ -3,7 +3,7 @@
     python tools/python_differences.py PYTHON3.10 PYTHON3.11 ... > library.txt
 
 Give one interpreter of each version, from the oldest that students may have to the newest. Put the
-list in grader/ladderkit/pythons, and set NEWEST in library.py beside it.
+list in grader/ladderkit/pythons, and set NEWEST in syntax.py beside it.
 """
 
 import contextlib

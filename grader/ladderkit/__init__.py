@@ -1,5 +1,3 @@
 """A course kit for teaching breadth-first search."""
 
-from ladderkit import compat as compat
-
-__version__ = "1.2.0"
+__version__ = "1.3.0"

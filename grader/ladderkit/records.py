@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from ladderkit.errors import KitError
+from ladderkit.limits import read_file
 
 T = TypeVar("T")
 
@@ -38,8 +39,8 @@ def build(cls: type[T], data: Any, where: str = "") -> T:
 def read_table(path: Path) -> dict[str, Any] | None:
     """Return the JSON object in a file, or None if the file is absent or damaged."""
     try:
-        data = json.loads(path.read_bytes())
-    except (OSError, ValueError, RecursionError):
+        data = json.loads(read_file(path))
+    except (KitError, OSError, ValueError, RecursionError):
         return None
     return data if isinstance(data, dict) else None
 

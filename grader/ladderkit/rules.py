@@ -59,13 +59,14 @@ from ladderkit.stable_random import StableRandom
 from ladderkit.submission.sources import Source
 from ladderkit.text import (
     counted,
+    decode,
     first_difference,
     output_lines,
     typed_lines,
     unified_diff,
     visible,
 )
-from ladderkit.words.lists import decode, parse_list, read_text, read_words
+from ladderkit.words.lists import parse_list, read_text, read_words
 from ladderkit.words.puzzle import FOUND, NOT_FOUND, Puzzle, parse_puzzle
 
 # A student's zip made with --no-sample has no solver, so rules/checks.py must not use these.
@@ -77,9 +78,7 @@ if importlib.util.find_spec("ladderkit.words.graph"):
     from ladderkit.words.shortest import distances, shortest_path
     from ladderkit.words.solve import ladder_answer, ladder_path, melt_answer, melt_path
     from ladderkit.words.trace import Order, Step, Trace, trace_search
-    from ladderkit.words.watched import Watched, WatchedFailure, first_wrong_step
-
-    Sighting = WatchedFailure  # its name in release 1.1.0
+    from ladderkit.words.watched import Watched, first_wrong_step
 
 
 def numbered(name: str, count: int, recipe: Recipe) -> dict[str, Recipe]:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import cast
 
 from ladderkit.errors import KitError
+from ladderkit.limits import MAX_FILE_BYTES, MB
 
 DIFF_CONTEXT = 3
 DIFF_WINDOW = 60
@@ -90,6 +91,11 @@ def plain_text(text: str, name: str) -> str:
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def decode(data: bytes, name: str) -> str:
+    """Return a file's bytes as text with plain line ends. Raises KitError if it is binary."""
+    return plain_text(unicode_text(data), name)
+
+
 def typed_lines() -> Iterator[str]:
     """Yield the lines of standard input.
 
@@ -98,4 +104,9 @@ def typed_lines() -> Iterator[str]:
     if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
         first_bytes = cast(io.BufferedReader, sys.stdin.buffer).peek()
         sys.stdin.reconfigure(encoding=json.detect_encoding(first_bytes), errors="replace")
-    yield from iter(sys.stdin.readline, "")
+    room = MAX_FILE_BYTES
+    while line := sys.stdin.readline(room + 1):
+        room -= len(line)
+        if room < 0:
+            raise KitError(f"the input is larger than the limit of {MAX_FILE_BYTES // MB} MB")
+        yield line

@@ -23,8 +23,8 @@ def test_a_deadline_in_a_zone_is_exported_with_its_offset_since_a_laptop_may_kno
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ('late.timezone = "Chicago"', "must be a zone like"),
-        ('late.due = "2026-07-01 23:59"', "with its offset"),
+        ('late.timezone = "Chicago"', "timezone: .* is not a time zone"),
+        ('late.due = "2026-07-01 23:59"', "needs late.timezone, or an offset"),
         (CHICAGO + 'late.due = "2026-11-01 01:30"', "add its offset"),
         ("late.max_percent = 101", "from 0 to 100"),
         ("late.slip_budget = -1", "cannot be negative"),

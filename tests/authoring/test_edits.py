@@ -198,3 +198,40 @@ def test_an_audit_repeats_only_the_runs_whose_inputs_changed(kit, tmp_path, monk
     wrong = reference("melt", [("maze.py", "str(location) == self._goal", "False")])
     (kit / "solution/melt/maze.py").write_bytes(wrong.files["maze.py"])
     assert audit_again()[0][0].startswith("the reference fails")
+
+
+def test_a_method_that_the_course_adds_skips_the_variants_that_lack_it(kit):
+    for path in kit.glob(f"{LADDER}/faults/*.toml"):
+        path.unlink()
+    method = '    def size(self) -> int:\n        """Return 0."""\n        {}\n\n    def find('
+    edit(
+        kit / "starter/ladder/ladder.py",
+        "    def find(",
+        method.format("raise NotImplementedError"),
+    )
+    edit(kit / "solution/ladder/ladder.py", "    def find(", method.format("return 0"))
+    call = "    real = sys.stdout\n"
+    probe = kit / LADDER / "probes/call_methods.py"
+    edit(probe, call, f"{call}    print('size', method.__self__.size())\n")
+    done = ladderkit("cases", "ladder", cwd=kit)
+    assert done.returncode == 2 and "rules/expected.py too" in done.stderr
+    (kit / LADDER / "rules/expected.py").unlink()
+    write_cases(Kit(kit).assignment("ladder"))
+    claims = list(audit(Kit(kit).assignment("ladder")))
+    assert all(claim.holds for claim in claims)
+    assert sum("without Ladder.size" in claim.text for claim in claims) == 4
+
+
+@pytest.mark.parametrize(("fast", "earned"), [("absent", 0), ("as handed out", 0), ("written", 4)])
+def test_voided_extra_credit_goes_only_to_those_who_began_it(kit, tmp_path, fast, earned):
+    with (kit / LADDER / "assignment.toml").open("a") as settings:
+        settings.write('[[void]]\ncase = "fast/*"\nreason = "Unfair."\n')
+    work = shutil.copytree(kit / "solution/ladder", tmp_path / "work")
+    if fast == "absent":
+        (work / "fast_ladder.py").unlink()
+    elif fast == "as handed out":
+        shutil.copy(kit / "starter/ladder/fast_ladder.py", work)
+    result = json.loads(
+        ladderkit("check", "ladder", work, "--json", *ISOLATION_FLAGS, cwd=kit).stdout
+    )
+    assert next(group["earned"] for group in result["groups"] if group["name"] == "fast") == earned

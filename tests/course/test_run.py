@@ -9,10 +9,10 @@ import pytest
 from ladderkit.assignment.cases import load_cases
 from ladderkit.assignment.kit import Kit
 from ladderkit.course.roster.lateness import TimeRules
-from ladderkit.course.roster.times import Clock
 from ladderkit.errors import GraderError, KitError
 from ladderkit.judge.grader import Grader
 from ladderkit.judge.results import Result
+from ladderkit.times import Clock
 from support import ISOLATION_FLAGS, ladderkit, write_files
 
 FULL = "22"  # the cut-down melt: 6 for the queue and 16 for the puzzles

@@ -1,10 +1,8 @@
 """The notebooks' measurements, each against a slower and plainer way to the same number."""
 
-import sys
 from collections import Counter, deque
 from itertools import combinations
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -103,10 +101,3 @@ def test_levenshtein_is_melt_on_a_list_of_every_string(start, goal):
 def test_a_levenshtein_route_goes_round_a_shunned_string():
     assert edits.levenshtein_route("hat", "cot") == ["hat", "cat", "cot"]
     assert edits.levenshtein_route("hat", "cot", avoid={"cat"}) == ["hat", "hot", "cot"]
-
-
-def test_recursion_past_its_limit_raises_and_puts_the_limit_back():
-    before = sys.getrecursionlimit()
-    with pytest.raises(RecursionError):
-        orders.by_recursion("", "a" * 600, orders.tree("a", depth=600), limit=500)
-    assert sys.getrecursionlimit() == before

@@ -3,7 +3,6 @@
 import pytest
 
 from ladderkit import draw
-from ladderkit.draw.experiments import breaking
 from ladderkit.draw.primitives.layout import Layout
 from ladderkit.draw.primitives.replays import TITLES, frontier_sizes
 from ladderkit.words.graph import LadderGraph
@@ -38,13 +37,6 @@ def test_reading_back_grows_the_path_from_the_goal():
     reading = draw.read_back(draw.search(GRAPH, "cold"), "word")
     whole = ("cold", "cord", "word")
     assert [moment.path for moment in reading.moments] == [(), whole[1:], whole, whole]
-
-
-@pytest.mark.parametrize(("toll", "cost"), [(1, 4), (2, 5), (50, 5)])
-def test_cheapest_first_pays_a_toll_only_while_it_is_worth_it(toll, cost):
-    tolls = {("worm", "word"): toll}
-    cheapest = breaking.cheapest_first(draw.search(GRAPH, "cold", "warm"), tolls)
-    assert breaking.cost(cheapest.path, tolls) == cost
 
 
 def test_a_graph_too_large_to_draw_gets_a_message():

@@ -53,11 +53,8 @@ def test_a_setting_that_would_do_nothing_is_an_error(kit, old, new, says):
     assert done.returncode == 2 and says in done.stderr
 
 
-def test_a_search_without_trials_is_an_error_but_in_an_older_kit_a_warning(kit):
+def test_a_search_without_trials_is_an_error(kit):
     (kit / "grader/assignments/melt/rules/trials.py").unlink()
     check = ("check", "melt", kit / "solution/melt", "--case", "puzzles/input.1", "--kit", kit)
     done = ladderkit(*check)
     assert done.returncode == 2 and "search = true does nothing" in done.stderr
-    (kit / "VERSION").write_text("1.1.0\n")
-    done = ladderkit(*check)
-    assert done.returncode == 0 and "search = true does nothing" in done.stderr

@@ -11,6 +11,7 @@ import nbformat
 import pytest
 
 from ladderkit.export import stock_cells
+from ladderkit.export.stock_cells import saved_cells, write_stock
 from support import ROOT, copy_kit, ladderkit, other_pythons, write_files
 
 MELT = "4-word-melt.ipynb"
@@ -116,15 +117,22 @@ def test_adopting_keeps_an_edit_but_never_a_students_folder(kit, tmp_path):
     ("files", "cell", "flags", "reason"),
     [
         ({}, "x = 1\n1 / 0", [], "the cell that begins “x = 1” (ZeroDivisionError"),
-        ({}, f'draw.play_driver("{STUDENT}")', [], "may be a student's"),
+        ({}, f'draw.play_driver("{STUDENT}")', ["--adopt"], "may be a student's"),
         ({}, "1", ["7"], "no notebook is named '7'"),
         ({}, "1", ["--out", "notebooks"], "the kit's own notebooks folder"),
-        ({"notebooks/bad.ipynb": "not JSON"}, "1", [], "cannot be read as a notebook"),
-        ({"notebooks/stock.json": '{"notebooks": {"a": [1]}}'}, "1", [], "is damaged"),
+        ({"notebooks/bad.ipynb": "not JSON"}, "1", ["--adopt"], "cannot be read as a notebook"),
+        ({"notebooks/stock.json": '{"notebooks": {"a": [1]}}'}, "1", [], "or damaged"),
         ({"out/grades.csv": ""}, "1", [], "holds grades.csv, which would be handed out"),
     ],
 )
 def test_an_export_that_cannot_be_right_is_refused_plainly(kit, files, cell, flags, reason):
-    done = ladderkit("notebooks", "--out", "out", *flags, cwd=write_files(only(kit, cell), files))
+    folder = only(kit, cell) / "notebooks"
+    write_stock(folder, {path.name: saved_cells(path) for path in folder.glob("*.ipynb")})
+    done = ladderkit("notebooks", "--out", "out", *flags, cwd=write_files(kit, files))
     assert done.returncode == 2 and reason in done.stderr
     assert not (kit / "out/site").exists()
+
+
+def test_without_a_stock_the_saved_cells_are_not_handed_out(kit):
+    done = ladderkit("notebooks", "--out", "out", cwd=only(kit, "1"))
+    assert done.returncode == 2 and "stock.json is missing" in done.stderr

@@ -6,6 +6,7 @@ import zipfile
 import pytest
 
 from support import ladderkit, write_files
+from tiny_course import write_tiny_kit
 
 RULES = "grader/assignments/melt/rules"
 
@@ -55,3 +56,14 @@ def test_a_sample_that_contradicts_the_goldens_is_not_handed_out(kit):
     settings.write_text(settings.read_text().replace("search = true", ""))
     assert "sample.py contradicts the golden of puzzles/" in refusal(kit)
     assert ladderkit("release", "melt", "--out", "melt.zip", "--no-sample", cwd=kit).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("starter", "status"),
+    [("print('o' + 'k')", 2), ('"""Provided."""\nprint("ok")', 0), ("print('to do')", 0)],
+)
+def test_a_starter_with_no_functions_is_not_released_if_it_is_an_answer(tmp_path, starter, status):
+    files = {"starter/tiny/prog.py": starter, "starter/tiny/HANDOUT.md": "# Tiny\n"}
+    write_files(write_tiny_kit(tmp_path).root, files)
+    done = ladderkit("release", "tiny", "--out", "t.zip", cwd=tmp_path)
+    assert done.returncode == status and ("may be an answer" in done.stderr) == bool(status)

@@ -13,6 +13,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from ruff import find_ruff_bin
 
 from ladderkit.assignment.cases import load_cases
 from ladderkit.assignment.settings import Late
@@ -28,7 +29,8 @@ ON_TIME, LATE = "2026-03-14T22:59:59.365935-07:00", "2026-03-15T06:10:00.000000Z
 PYTHON3 = """#!/bin/sh
 case "$*" in
   "-m pip --version") ;;
-  "-m pip install"*) [ -n "$WANTED" ] && mkdir packages && cp -r $WANTED packages ;;
+  "-m pip install"*) [ -d packages ] && exit
+    mkdir -p packages/bin && cp -r $WANTED packages && ln -s "$RUFF" packages/bin ;;
   *) exec {python} "$@" ;;
 esac
 """
@@ -66,9 +68,11 @@ class Replica:
                 os.chmod(archive.extract(entry, self.root / "source"), entry.external_attr >> 16)
         for script in ("run_autograder", "setup.sh"):
             shutil.copy(self.root / "source" / script, self.root)
-        origins = [Path(importlib.util.find_spec(package).origin) for package in packages]
+        origins = [
+            Path(importlib.util.find_spec(package).origin) for package in (*packages, "ruff")
+        ]
         wanted = " ".join(str(p.parent if p.stem == "__init__" else p) for p in origins)
-        return self._run(f"{setup}/setup.sh", WANTED=wanted)
+        return self._run(f"{setup}/setup.sh", WANTED=wanted, RUFF=find_ruff_bin())
 
     def submit(self, files, when=ON_TIME):
         shutil.rmtree(self.root / "submission", ignore_errors=True)
@@ -200,12 +204,12 @@ def test_lateness_comes_from_the_metadata_and_honours_an_extension(tmp_path, fac
     assert lateness(tmp_path / "facts.json", timedelta()) == days
 
 
-@pytest.mark.parametrize(("own", "days"), [("2026-03-01", 2), ("2026-03-20", 0)])
-def test_the_kits_deadline_replaces_gradescopes_but_not_an_extension(tmp_path, own, days):
+@pytest.mark.parametrize(("own", "days"), [(None, 2), ("2026-03-01", 15), ("2026-03-20", 0)])
+def test_a_students_own_date_comes_before_the_kits_deadline(tmp_path, own, days):
     facts = {
         "created_at": "2026-03-16T10:00:00Z",
-        "assignment": {"due_date": "2026-03-01T12:00:00Z"},
-        "users": [{"assignment": {"due_date": f"{own}T12:00:00Z"}}],
+        "assignment": {"due_date": f"{own or '2026-03-01'}T12:00:00Z"},
+        "users": [{"assignment": {"due_date": own and f"{own}T12:00:00Z"}}],
     }
     write_files(tmp_path, {"facts.json": json.dumps(facts)})
     due = Late(due="2026-03-14 23:59 -05:00").deadline
@@ -224,6 +228,16 @@ def test_right_work_in_newer_python_gets_full_marks_or_is_told_at_once_to_resubm
             assert results["extra_data"] == {"graded": False} and results["visibility"] == "visible"
             assert f"new in 3.{since[1]}, and this grader has Python 3.{minor}" in results["output"]
             assert "submit again" in results["output"]
+    broken = replica.submit(newer_melt("type-parameters")[0] | {"array_queue.py": "class Q[T]"})
+    assert broken["extra_data"]["graded"] and broken["score"] == 0
+    on_windows = replica.submit(newer_melt("latin-1-comment")[0] | {"maze.py": "import msvcrt"})
+    assert on_windows["extra_data"] == {"graded": False} and "needs msvcrt" in on_windows["output"]
+
+
+@pytest.mark.parametrize(("when", "minutes"), [("now", 20), ("after-due", 30)])
+def test_the_timeout_to_choose_allows_for_half_a_cpu(tmp_path, when, minutes):
+    done = ladderkit("gradescope", "ladder", "--out", tmp_path / "a.zip", "--hidden-results", when)
+    assert f"Set the timeout to {minutes} minutes, with 0.5 CPU." in done.stdout
 
 
 def refusing_seccomp(python):
@@ -251,4 +265,4 @@ def test_the_build_fails_if_a_run_cannot_be_confined(replica):
     lockdown = replica.root / "source/ladderkit/sandbox/linux/lockdown.py"
     lockdown.write_text(lockdown.read_text() + "def restrict_calls(_): raise OSError('no')\n")
     with pytest.raises(AssertionError, match="This machine cannot grade: could not confine a run"):
-        replica._run("source/setup.sh", WANTED="")
+        replica._run("source/setup.sh")

@@ -60,6 +60,9 @@ def test_annotations_keep_their_values_and_every_line_its_number(graded):
         "def f(:",
         "import itertools\nitertools.bached",
         "import numpy",
+        "import collections.dequeue",
+        "import os\nos.pth",
+        "from sys import stdn",
         "class Queue: pass\nQueue().shutdown()",
         "print(sentinel)\nsentinel = 1",
         "NOTE = '\udceb'",
@@ -97,7 +100,25 @@ def test_the_record_covers_what_no_list_knows_of(graded, tiny_kit):
         with pytest.raises(PlatformGap, match=r"Python 3\.99"):
             graded(with_driver(mistake), record)
     same = OwnCheck(1, f"3.{HERE[1]}", "", passed=passed)
-    assert graded(with_driver("print(1)"), same).score == 0
+    with pytest.raises(PlatformGap, match="passed on the student's computer"):
+        graded(with_driver("print(1)"), same)
+    assert graded(with_driver("print(1)"), OwnCheck(1, f"3.{HERE[1]}", "")).score == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="these work here")
+@pytest.mark.parametrize(
+    "line",
+    [
+        "import winreg",
+        "from asyncio.windows_events import NULL",
+        "from os import startfile",
+        "import signal; signal.SIGBREAK",
+        "import _scproxy",
+    ],
+)
+def test_what_only_another_system_has_gives_no_grade(graded, line):
+    with pytest.raises(PlatformGap, match=r"driver\.py line \d+ needs .* computer lacks"):
+        graded(with_driver(line))
 
 
 @pytest.mark.parametrize("python", [sys.executable, *other_pythons()])

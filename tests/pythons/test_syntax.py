@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from ladderkit.errors import GraderError
 from ladderkit.pythons.syntax import newer_syntax
 from support import other_pythons, reference
 
@@ -42,6 +43,8 @@ BROKEN = [
     "type x",
     "try:\n    pass\nexcept A, B as e:\n    pass",
     "x = (1",
+    "x = [*a for a in b] y  # noqa",
+    "except A, B:\n    pass",
     "x = 'a",
     "x = " + "(" * 5000,
 ]
@@ -50,11 +53,11 @@ BROKEN = [
 @pytest.mark.parametrize(("text", "minor"), NEWER.items())
 def test_newer_syntax_is_dated(text, minor):
     found = newer_syntax(f"\n{text}\n", HERE)
-    assert (found and found[0].since) == ((3, minor) if (3, minor) > HERE else None)
+    assert (found and found.since) == ((3, minor) if (3, minor) > HERE else None)
 
 
 def test_the_line_is_that_of_the_newest_construct():
-    assert newer_syntax("a = 1\nclass Q[T]: pass\nlazy import os\n", (3, 10))[1] == 3
+    assert newer_syntax("a = 1\nclass Q[T]: pass\nlazy import os\n", (3, 10)).line == 3
 
 
 @pytest.mark.parametrize("text", BROKEN, ids=range(len(BROKEN)))
@@ -63,10 +66,10 @@ def test_a_real_syntax_error_is_not_taken_for_newer_syntax(text):
 
 
 ASK = """
-import ast, json, sys
+import json, sys
 def parses(text):
     try:
-        return bool(ast.parse(text))
+        return bool(compile(text, "x", "exec"))
     except SyntaxError:
         return False
 print(json.dumps([sys.version_info[:2], list(map(parses, json.load(sys.stdin)))]))
@@ -92,4 +95,10 @@ def test_whatever_another_python_reads_is_never_called_a_syntax_error(python):
     (version, there), (_, here) = ask(python), ask(sys.executable)
     for text, is_read_there, is_read_here in zip(texts, there, here, strict=True):
         if is_read_there and not is_read_here:
-            assert (found := newer_syntax(text, HERE)) and list(found[0].since) <= version, text
+            assert (found := newer_syntax(text, HERE)) and list(found.since) <= version, text
+
+
+def test_without_ruff_a_syntax_error_gets_no_score(monkeypatch):
+    monkeypatch.setitem(sys.modules, "ruff", None)
+    with pytest.raises(GraderError, match="ruff"):
+        newer_syntax("def f(:", (3, 10))

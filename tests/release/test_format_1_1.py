@@ -1,4 +1,4 @@
-"""What release 1.1.0 (commit 193612c) wrote and offered still works, with the same grades.
+"""What release 1.1.0 (commit 193612c) wrote opens, once its kit is upgraded, with the same grades.
 
 format-1.1.zip was made by that commit's own commands, and must never be rewritten. It holds:
 
@@ -11,51 +11,46 @@ format-1.1.zip was made by that commit's own commands, and must never be rewritt
 The place of the kit that each folder remembers was replaced by a made-up one.
 """
 
-import csv
-import functools
-import inspect
 import json
 import shutil
-import subprocess
-import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 
-from ladderkit import rules
-from support import ISOLATION_FLAGS, ROOT, ladderkit, student
+from released import (
+    grades,
+    in_kit,
+    kept_kit_with_todays_rules,
+    regrade,
+    run_notebook,
+    scores,
+    unpack,
+    upgraded,
+    verdicts,
+)
+from support import ISOLATION_FLAGS, ladderkit, student
 
 BOTH = pytest.mark.parametrize("name", ["ladder", "melt"])
 CHECKSUMS = {"ladder": "4274eec83fbe53c7", "melt": "4b79677d279b49fe"}  # as submit.py printed them
 
 
+@pytest.fixture(scope="module")
+def once(tmp_path_factory):
+    return upgraded("format-1.1.zip", tmp_path_factory.mktemp("upgraded"))
+
+
 @pytest.fixture
-def stored(tmp_path):
-    zipfile.ZipFile(Path(__file__).with_name("format-1.1.zip")).extractall(tmp_path)
-    shutil.copytree(ROOT / "data", tmp_path / "kit/data")
-    return tmp_path
+def stored(once, tmp_path):
+    return shutil.copytree(once, tmp_path / "stored")
 
 
-def in_kit(stored, *args):
-    done = ladderkit(*args, cwd=stored / "kit")
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
-
-
-def regrade(stored, name, *more):
-    return in_kit(stored, "grade", name, *more, "--out", f"../{name}-graded", *ISOLATION_FLAGS)
-
-
-def grades(out):
-    """All that a student or a gradebook is told."""
-    with (out / "grades.csv").open(encoding="utf-8-sig") as sheet:
-        rows = list(csv.DictReader(sheet))
-    results = [json.loads(path.read_text()) for path in sorted(out.glob("results/*"))]
-    keys = ("student", "score", "adjustments", "checksum", "original", "team", "days_late")
-    verdicts = [[(case["name"], case["verdict"]) for case in r["cases"]] for r in results]
-    sheets = [(out / file).read_bytes() for file in ("canvas.csv", "roster.csv", "history.csv")]
-    return rows, [[result[key] for key in keys] for result in results], verdicts, sheets
+@pytest.mark.parametrize(
+    "command", ["cases melt", "audit", "check melt starter/melt", "init ../copy"]
+)
+def test_the_kit_as_it_was_gets_one_line_that_says_to_upgrade(tmp_path, command):
+    done = ladderkit(*command.split(), "--kit", ".", cwd=unpack("format-1.1.zip", tmp_path) / "kit")
+    assert done.returncode == 2 and done.stderr.count("\n") == 1
+    assert "run `ladderkit upgrade`" in done.stderr
 
 
 @BOTH
@@ -79,7 +74,7 @@ def test_the_team_the_marks_the_fix_and_the_drop_still_apply(stored):
     out = stored / "ladder-graded"
     shutil.rmtree(out / "feedback")
     regrade(stored, "ladder")
-    assert {row["student"]: row["score"] for row in grades(out)[0]} == {
+    assert scores(out) == {
         "madeupone_101": "24",
         "madeuptwo_102": "22.5",
         "madeupthree": "23.5",  # Two's partner, with a point granted
@@ -90,13 +85,24 @@ def test_the_team_the_marks_the_fix_and_the_drop_still_apply(stored):
     }
     assert "A made-up comment for two" in (out / "feedback/madeupthree.html").read_text()
     regrade(stored, "ladder", "--forget", "drop")
-    assert {row["student"]: row["score"] for row in grades(out)[0]}["madeupfive_105"] == "20"
+    assert scores(out)["madeupfive_105"] == "20"
 
 
-def test_an_appeal_is_replayed_from_the_folder_as_it_was_stored(stored):
+@BOTH
+def test_the_kit_kept_in_a_graded_folder_gives_the_same_verdicts(stored, name):
+    out = stored / f"{name}-graded"
+    before = grades(out), verdicts(out)
+    regrade(stored, name, "--kit", kept_kit_with_todays_rules(stored, name))
+    assert (grades(out), verdicts(out)) == before
+
+
+def test_an_appeal_is_replayed_on_the_cases_that_the_folder_kept(stored):
     flags = ["--student", "madeupfour_104", "--json", *ISOLATION_FLAGS]
     done = ladderkit("check", "ladder", "ladder-graded", *flags, cwd=stored)
-    assert json.loads(done.stdout)["score"] == 21
+    replayed = json.loads(done.stdout)
+    kept = json.loads((stored / "ladder-graded/results/madeupfour_104.json").read_text())
+    assert replayed["score"] == 21 and "with the rules of" in done.stderr
+    assert [case["name"] for case in replayed["cases"]] == [case["name"] for case in kept["cases"]]
 
 
 @BOTH
@@ -118,7 +124,6 @@ def test_a_kit_still_writes_its_goldens_and_a_students_zip_that_works(stored, na
 
 
 def test_a_kit_is_upgraded_and_keeps_its_own_settings(stored):
-    in_kit(stored, "upgrade")
     assert "percent = 10" in (stored / "kit/grader/assignments/ladder/assignment.toml").read_text()
     said = in_kit(stored, "check", "melt", "../melt-submission.zip", *ISOLATION_FLAGS)
     assert "Score: 50 / 50" in said
@@ -126,20 +131,5 @@ def test_a_kit_is_upgraded_and_keeps_its_own_settings(stored):
 
 @pytest.mark.parametrize("number", range(1, 7))
 def test_an_exported_notebook_still_runs_and_its_own_checks_hold(stored, number):
-    notebook = json.loads(next(stored.glob(f"notebooks/{number}-*.ipynb")).read_text())
-    cells = ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"]
-    command = [sys.executable, "-c", "\n".join(cells)]
-    done = subprocess.run(command, cwd=stored / "kit/notebooks", capture_output=True, text=True)
+    done = run_notebook(next(stored.glob(f"notebooks/{number}-*.ipynb")), stored / "kit/notebooks")
     assert done.returncode == 0, done.stderr
-
-
-def test_the_rules_module_has_every_name_with_the_parameters_that_it_had():
-    """Each line of the list is a name, then its parameters. Optional ones may follow those."""
-    lines = Path(__file__).with_name("format-1.1-rules.txt").read_text().splitlines()
-    assert len(lines) > 100
-    for name, *parameters in map(str.split, lines):
-        found = functools.reduce(getattr, name.split("."), rules)
-        if parameters:
-            today = list(inspect.signature(found).parameters.values())
-            assert [p.name for p in today[: len(parameters)]] == parameters, name
-            assert all(p.default is not p.empty for p in today[len(parameters) :]), name

@@ -87,3 +87,14 @@ def test_the_kit_still_writes_its_goldens_and_a_students_zip_that_works(stored, 
 def test_an_exported_notebook_still_runs_and_its_own_checks_hold(stored, number):
     done = run_notebook(next(stored.glob(f"notebooks/{number}-*.ipynb")), stored / "kit/notebooks")
     assert done.returncode == 0, done.stderr
+
+
+@BOTH
+def test_the_kits_recipes_still_draw_the_cases_that_they_drew(stored, name):
+    cases = stored / f"kit/grader/assignments/{name}/cases"
+    before = {path: path.read_bytes() for path in cases.glob("hidden/*/*")}
+    kept = {f"{path.parent.name}/{path.stem}" for path in before}
+    with (cases.parent / "rules/recipes.py").open("a") as recipes:  # the others only take time
+        recipes.write(f"RECIPES = {{name: RECIPES[name] for name in {kept} & RECIPES.keys()}}\n")
+    in_kit(stored, "cases", name, "--seed", json.loads((cases / "drawn.json").read_text())["seed"])
+    assert before == {path: path.read_bytes() for path in before}

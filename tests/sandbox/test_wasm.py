@@ -174,7 +174,7 @@ def test_killing_the_grader_leaves_no_process_and_no_file(runner, tmp_path):
 
 def test_auto_falls_back_to_it_and_otherwise_names_both_ways_out(monkeypatch):
     monkeypatch.setitem(sys.modules, "landlock", None)
-    assert [choose(wish) for wish in (True, "auto", False)] == ["wasm", "wasm", "none"]
+    assert [choose(wish) for wish in ("auto", "none")] == ["wasm", "none"]
     assert len({identity(chosen) for chosen in ("kernel", "wasm", "none")}) == 3
     monkeypatch.setitem(sys.modules, "wasmtime", None)
     with pytest.raises(Unavailable, match=r"Linux 5.13.*extra `wasm`.*--no-isolation"):

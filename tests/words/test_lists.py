@@ -1,10 +1,13 @@
 """The solver's reader and the starter's provided one must read the same lists alike."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ladderkit.errors import KitError
+from ladderkit.limits import MAX_FILE_BYTES
 from ladderkit.words import lists
 from ladderkit.words.puzzle import Puzzle, parse_puzzle
 from support import solution_module
@@ -33,6 +36,10 @@ FORMS = {
     "knuth": b"* these words skipped\nstone*2,2,3\nshone+,,,,3\nshine 4\n",
     "markers": b"stone%\nshone!\nshine",
     "dictionary": "stone\nstone's\nstones\nshone\ncafés\nnaïves\nwon't\nx-rays\nshine\nat".encode(),
+    "hunspell": b"3\nstone/SM\nshone\nshine/GDS",
+    "trailing spaces": b"stone \nshone \nword \nshine ",
+    "trailing commas": b"stone,\nword,\nshone,\nshine,",
+    "unnamed index column": b",word\n0,stone\n1,shone\n2,shine",
     "latin-1": "stone\nshone\nstoneé\nétude\nshine".encode("latin-1"),
 }
 
@@ -42,6 +49,23 @@ FORMS = {
 def test_reads_lists_as_people_keep_them(read, form, tmp_path):
     (tmp_path / "list").write_bytes(FORMS[form])
     assert read(tmp_path / "list") == ["stone", "shone", "shine"]
+
+
+@READERS
+@pytest.mark.parametrize(
+    ("form", "said"),
+    [
+        ("hunspell", "2, such as .?stone/sm"),
+        ("dictionary", ": 5, such"),
+        ("title above", "first table"),
+    ],
+)
+def test_says_what_it_left_out(read, form, said, tmp_path, capsys):
+    for name in (form, "knuth", "trailing spaces", "quoted table"):
+        (tmp_path / "list").write_bytes(FORMS[name])
+        read(tmp_path / "list")
+    (note,) = capsys.readouterr().err.splitlines()
+    assert re.search(said, note)
 
 
 CELLS = ["word", "words", "Word", "index", "count", "gloss", "stone", "shone", "cat", "1", ""]
@@ -85,7 +109,7 @@ def test_names_what_is_wrong_with_a_file(read, content, cause, tmp_path):
 @READERS
 def test_refuses_a_file_past_the_size_limit(read, tmp_path):
     with open(tmp_path / "list", "wb") as sparse:
-        sparse.truncate(lists.MAX_FILE_BYTES + 1)
+        sparse.truncate(MAX_FILE_BYTES + 1)
     with pytest.raises(ERRORS, match="larger than"):
         read(tmp_path / "list")
 

@@ -1,6 +1,7 @@
 """A kit on disk, and the assignments in it."""
 
 import importlib
+import re
 import sys
 import traceback
 from functools import cached_property
@@ -10,9 +11,13 @@ from types import ModuleType
 from ladderkit.assignment.settings import read_settings
 from ladderkit.digests import sha256_prefix
 from ladderkit.errors import GraderError, KitError
+from ladderkit.limits import read_file
+from ladderkit.text import unicode_text
 
 ASSIGNMENTS = "grader/assignments"
 JOURNAL = ".unfinished-change.zip"  # there only while the kit's files are being changed
+VERSION = "VERSION"  # the file that names the release which made a kit, or last upgraded it
+OLDEST_THAT_OPENS = "1.2.0"
 
 
 class Kit:
@@ -28,15 +33,29 @@ class Kit:
         return sorted({path.parent.name for path in found})
 
     def assignment(self, name: str) -> "Assignment":
-        """Open an assignment. Raises KitError if it is unknown, or the kit is half changed."""
+        """Open an assignment. Raises KitError if it is unknown, or the kit cannot be used."""
         if (self.root / JOURNAL).exists():
             raise KitError(
                 f"`upgrade` or `cases` was cut short while it changed {self.root}. "
                 "Run it again to finish, or run `ladderkit upgrade --undo`"
             )
+        if self._needs_upgrading():
+            raise KitError(f"{self.root} is from an older ladderkit: run `ladderkit upgrade` in it")
         if name not in self.names():
             raise KitError(f"no assignment is named {name!r}; choose {' or '.join(self.names())}")
         return Assignment(self, name)
+
+    def _needs_upgrading(self) -> bool:
+        if not (self.root / VERSION).is_file():  # the first release wrote none, and had these
+            return any(self.root.glob(f"{ASSIGNMENTS}/*/rules/draw.py"))
+        made_by = unicode_text(read_part(self.root / VERSION))
+        is_ours = made_by.startswith("ladderkit ")
+        return is_ours and version_numbers(made_by) < version_numbers(OLDEST_THAT_OPENS)
+
+
+def version_numbers(text: str) -> list[int]:
+    """Return the numbers in a version's text, by which versions can be compared."""
+    return [int(number) for number in re.findall(r"[0-9]{1,9}", text)]
 
 
 class Assignment:
@@ -102,6 +121,8 @@ def read_part(path: Path) -> bytes:
     Raises GraderError if it cannot be read, since that is never a student's fault.
     """
     try:
-        return with_plain_line_ends(path.read_bytes())
+        return with_plain_line_ends(read_file(path))
     except OSError as error:
         raise GraderError(f"the kit is incomplete: {path}: {error.strerror}") from None
+    except KitError as error:
+        raise GraderError(str(error)) from None

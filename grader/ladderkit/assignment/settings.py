@@ -1,21 +1,21 @@
 """The contents of assignment.toml. Each field here is a key there."""
 
-import contextlib
 import json
 import keyword
 import re
-import sys
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, is_dataclass, replace
-from datetime import datetime, time
+from datetime import datetime
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
 
 from ladderkit.errors import KitError
+from ladderkit.limits import MAX_FILE_BYTES, parse_nested, read_file
 from ladderkit.records import build
-from ladderkit.text import plain_text, unicode_text
+from ladderkit.staff_files import MAX_TOML_BYTES, parse_toml, staff_text
+from ladderkit.times import DATE_ORDER_ADVICE, make_clock
 
 _PLAIN_NAME = re.compile(r"\w[\w.-]*")
 
@@ -66,14 +66,13 @@ class Late:
 
     @property
     def deadline(self) -> datetime | None:
-        """The time that `due` names, or None if it is empty. Raises ValueError if it is no time."""
-        plain = re.sub(r" (?=[-+])", "", self.due.replace("Z", "+00:00"))
-        if not plain:
+        """The time that `due` names, or None if it is empty. Raises KitError if it is unclear."""
+        if not self.due:
             return None
-        moment = datetime.fromisoformat(plain)
-        if self.zone and re.fullmatch(r"[-\d]+", plain):  # a date alone lasts to its end
-            moment = datetime.combine(moment, time.max)
-        return moment if moment.tzinfo else moment.replace(tzinfo=self.zone)
+        clock = make_clock(self.timezone or None, self.due, None)
+        if clock.zone is None:
+            raise KitError(f"{self.due!r} needs late.timezone, or an offset such as -05:00")
+        return clock.read(self.due, is_deadline=True)
 
 
 @dataclass(frozen=True)
@@ -268,29 +267,21 @@ def _files_of(groups: Iterable[Group]) -> set[str]:
 
 def read_settings(path: Path) -> Settings:
     """Read assignment.toml, or the assignment.json that exports carry in its place."""
+    content = read_file(path, MAX_TOML_BYTES if path.suffix == ".toml" else MAX_FILE_BYTES)
     try:
-        return parse_settings(path.read_bytes(), path.name)
-    except (KitError, OSError, ValueError) as error:
+        if path.suffix == ".toml":
+            return checked_settings(parse_toml(staff_text(content, path.name)))
+        return checked_settings(parse_nested(json.loads, content))
+    except (KitError, ValueError) as error:
         raise KitError(f"{path}: {error}") from None
 
 
-def parse_settings(content: bytes, name: str) -> Settings:
-    """Return the settings in a TOML or JSON file's bytes. Raises KitError on the first problem."""
-    settings = build(Settings, _parse(plain_text(unicode_text(content), name), Path(name).suffix))
+def checked_settings(tables: Any) -> Settings:
+    """Return the settings that these tables hold. Raises KitError on the first problem."""
+    settings = build(Settings, tables)
     if problem := next(_problems(settings), None):
         raise KitError(problem)
     return settings
-
-
-def _parse(text: str, suffix: str) -> Any:
-    if suffix == ".json":
-        return json.loads(text)
-    if sys.version_info >= (3, 11):
-        import tomllib
-
-        # A date may be written without quotes.
-        return json.loads(json.dumps(tomllib.loads(text), default=str))
-    raise KitError("reading TOML needs Python 3.11 or later")
 
 
 def _problems(settings: Settings) -> Iterator[str]:
@@ -342,22 +333,13 @@ def _late_problems(late: Late) -> Iterator[str]:
         if (getattr(late, key) or 0) < 0:
             yield f"late.{key} cannot be negative"
     try:
-        zone = late.zone
-    except (KeyError, ValueError, OSError):
-        yield f"late.timezone must be a zone like America/Chicago, not {late.timezone!r}"
-        return
-    with contextlib.suppress(ValueError):
-        if (deadline := late.deadline) is None:
-            return
-        if deadline.tzinfo:
-            # The two differ for a time that the clocks skip, or pass twice.
-            if deadline.utcoffset() != deadline.replace(fold=1).utcoffset():
-                yield f"the clocks of {zone} change at late.due: add its offset, such as -05:00"
-            return
-    yield (
-        "late.due must be a time with its offset, like 2026-03-14 23:59-05:00, or a time in "
-        f"late.timezone, not {late.due!r}"
-    )
+        make_clock(late.timezone or None, None, None)
+    except KitError as error:
+        yield f"late.timezone: {error}"
+    try:
+        late.without_zone()
+    except KitError as error:
+        yield f"late.due: {error}".removesuffix(DATE_ORDER_ADVICE)
 
 
 def _writeup_problems(writeup: WriteupRule) -> Iterator[str]:

@@ -2,13 +2,14 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ladderkit.assignment.kit import Assignment, read_part
 from ladderkit.diagnosis.code import Function
 from ladderkit.errors import KitError
-from ladderkit.submission.sources import Unparsed, parse
+from ladderkit.submission.sources import Source, Unparsed, parse
+from ladderkit.text import unicode_text
 
 Definitions = dict[str, Function | ast.ClassDef]
 
@@ -34,6 +35,15 @@ def disagreements(assignment: Assignment) -> Iterator[str]:
     yield from _leaked_names(assignment, stubs, written)
 
 
+def lacking_names(assignment: Assignment, files: Mapping[str, bytes]) -> set[str]:
+    """Return the functions, classes and methods that the starter has and these files do not."""
+    names = assignment.settings.files.required + assignment.settings.files.optional
+    stubs = _definitions([assignment.starter / name for name in names])
+    sources = (parse(name, files[name]) for name in names if name in files)
+    written = {n for s in sources if isinstance(s, Source) for n in _defined_in(s.tree)}
+    return stubs.keys() - written
+
+
 def _definitions(paths: list[Path]) -> Definitions:
     """Return the files' top-level functions and classes, and their methods as `Class.method`."""
     found: Definitions = {}
@@ -41,11 +51,17 @@ def _definitions(paths: list[Path]) -> Definitions:
         source = parse(path.name, read_part(path))
         if isinstance(source, Unparsed):
             raise KitError(f"{path}, line {source.line}: {source.reason}")
-        for top in source.tree.body:
-            if isinstance(top, Function | ast.ClassDef):
-                found[top.name] = top
-            if isinstance(top, ast.ClassDef):
-                found |= {f"{top.name}.{m.name}": m for m in top.body if isinstance(m, Function)}
+        found |= _defined_in(source.tree)
+    return found
+
+
+def _defined_in(module: ast.Module) -> Definitions:
+    found: Definitions = {}
+    for top in module.body:
+        if isinstance(top, Function | ast.ClassDef):
+            found[top.name] = top
+        if isinstance(top, ast.ClassDef):
+            found |= {f"{top.name}.{m.name}": m for m in top.body if isinstance(m, Function)}
     return found
 
 
@@ -87,6 +103,6 @@ def _leaked_names(
     for path in sorted(assignment.starter.rglob("*")):
         if path.suffix in (".py", ".md"):
             # A plain word such as "search" is a name only where it is called.
-            words = set(re.findall(r"\w*_\w*|\w+(?=\()", path.read_text("utf-8", "replace")))
+            words = set(re.findall(r"\w*_\w*|\w+(?=\()", unicode_text(read_part(path))))
             for name in sorted(words & helpers):
                 yield f"{path.name} names the solution's {name}"

@@ -1,14 +1,16 @@
 """Loads made-up submissions with known results: faulty edits of the reference, and right ones."""
 
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from ladderkit.assignment.kit import Assignment, read_part
 from ladderkit.errors import KitError
+from ladderkit.limits import read_file
 from ladderkit.records import build
+from ladderkit.staff_files import MAX_TOML_BYTES, parse_toml, staff_text
 from ladderkit.submission.select import Submission, read_submission
+from ladderkit.text import unicode_text
 
 
 @dataclass(frozen=True)
@@ -70,13 +72,14 @@ def load_variants(assignment: Assignment) -> list[Variant]:
 
 def _read_fault(path: Path, reference: Submission, assignment: Assignment) -> Fault:
     """Return the fault that a file describes, marked as moot if its edits do not apply."""
+    content = read_file(path, MAX_TOML_BYTES)
     try:
-        expected = build(Expectation, tomllib.loads(path.read_text(encoding="utf-8")))
+        expected = build(Expectation, parse_toml(staff_text(content, path.name)))
     except (KitError, ValueError) as error:
         raise KitError(f"{path}: {error}") from None
     files = dict(reference.files)
     for edit in expected.edit:
-        text = files.get(edit.file, b"").decode(errors="replace").replace("\r\n", "\n")
+        text = unicode_text(files.get(edit.file, b"")).replace("\r\n", "\n")
         if edit.file in assignment.dropped_files:
             return Fault(path.stem, reference, expected, f"{edit.file} is not asked for")
         if text.count(edit.old) != 1:

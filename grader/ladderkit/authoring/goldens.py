@@ -5,9 +5,10 @@ import functools
 import json
 import re
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Generator, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TypeVar
 
 from ladderkit import records
 from ladderkit.assignment.cases import ATTACHMENTS, WORDS, Case, case_path, load_cases
@@ -17,7 +18,6 @@ from ladderkit.authoring.journal import change_files
 from ladderkit.diagnosis.causes import ACCEPTED, WrongOutput
 from ladderkit.digests import sha256_prefix
 from ladderkit.errors import GraderError, KitError
-from ladderkit.export.zips import write_whole
 from ladderkit.judge.grader import check_groups
 from ladderkit.judge.hooks import CaseFiles, Recipe, load_rules
 from ladderkit.judge.verdicts import check_for
@@ -29,6 +29,8 @@ from ladderkit.sandbox import trusted_runner
 from ladderkit.stable_random import StableRandom
 from ladderkit.submission.select import read_submission
 from ladderkit.text import counted, output_lines
+
+T = TypeVar("T")
 
 SEED_RECORD = "cases/drawn.json"
 _INPUTS = (".in", *ATTACHMENTS)
@@ -81,6 +83,9 @@ def write_cases(
             # If the hash differs, the instructor has edited it.
             and record.get(case.name) == _stored_hash(assignment, case)
         ]
+        if replaced and not assignment.has_rules("recipes"):
+            recipes = assignment.folder / "rules/recipes.py"
+            raise KitError(f"{recipes} is missing, so the drawn cases cannot be drawn anew")
         cases = [case for case in cases if case not in replaced]
         taken = {*spared, *(case.name for case in cases)}
         if voided := [v.case for v in assignment.settings.void if v.case not in taken]:
@@ -120,12 +125,6 @@ def input_files(assignment: Assignment, case: Case) -> dict[Path, bytes]:
     return {case_path(assignment, case, end): own[end] for end in _INPUTS if end in own}
 
 
-def write_inputs(assignment: Assignment, case: Case) -> None:
-    """Store the input of a case that was made in Python. `write_cases` then gives it a golden."""
-    for path, content in input_files(assignment, case).items():
-        write_whole(content, path)
-
-
 def read_record(assignment: Assignment) -> SeedRecord:
     """Return the assignment's seed record, or an empty one. Raises KitError if it is damaged."""
     path = assignment.folder / SEED_RECORD
@@ -145,12 +144,24 @@ def _hash(contents: Iterable[bytes]) -> str:
     return sha256_prefix(b"\0".join(map(with_plain_line_ends, contents)), 16)
 
 
+def with_other_goldens(assignment: Assignment) -> list[Case]:
+    """Return the cases whose stored golden is not what the reference prints."""
+    cases = load_cases(assignment, goldens=False)
+    cases = [case for case in cases if case_path(assignment, case, ".out").exists()]
+
+    def differs(case: Case, bench: Workbench) -> bool:
+        golden = read_part(case_path(assignment, case, ".out"))
+        return output_lines(bench.run(bench.job(case)).stdout) != output_lines(golden)
+
+    found = list(_with_reference(assignment, cases, differs))
+    return [case for case, is_other in zip(cases, found, strict=True) if is_other]
+
+
 def _reference_outputs(assignment: Assignment, cases: list[Case]) -> dict[str, bytes]:
     """Return what the reference prints for each case, by the case's name.
 
     Raises KitError if it fails on a case, or if the independent solver objects.
     """
-    reference = read_submission(assignment.solution, assignment.settings)
 
     def output(case: Case, bench: Workbench) -> bytes:
         run = bench.run(job := bench.job(case))
@@ -158,21 +169,31 @@ def _reference_outputs(assignment: Assignment, cases: list[Case]) -> dict[str, b
             raise KitError(f"the reference fails on {case.name}: {ending[1].message}")
         return run.stdout.replace(b"\r\n", b"\n")
 
+    outputs = {}
+    with contextlib.closing(_with_reference(assignment, cases, output)) as printed:
+        for case, golden in zip(cases, printed, strict=True):
+            outputs[case.name] = golden
+            if problem := solver_objection(assignment, case, golden):
+                raise KitError(problem)
+    return outputs
+
+
+def _with_reference(
+    assignment: Assignment, cases: list[Case], job: Callable[[Case, Workbench], T]
+) -> Generator[T, None, None]:
+    """Yield what `job` gives for each case, on a bench that holds the reference."""
+    reference = read_submission(assignment.solution, assignment.settings)
+
     def bench_in(runner: Runner) -> Workbench:
         return Workbench(assignment, runner, reference, time_scale())
 
-    outputs = {}
     new_runner = functools.partial(trusted_runner, [assignment.kit.root])
     with (
         new_runner() as first,
         contextlib.closing(WorkbenchPool(bench_in, first, new_runner)) as pool,
     ):
-        running = [pool.submit(functools.partial(output, case)) for case in cases]
-        for case, ran in zip(cases, running, strict=True):
-            outputs[case.name] = ran.result()
-            if problem := solver_objection(assignment, case, outputs[case.name]):
-                raise KitError(problem)
-    return outputs
+        running = [pool.submit(functools.partial(job, case)) for case in cases]
+        yield from (ran.result() for ran in running)
 
 
 def solver_objection(assignment: Assignment, case: Case, golden: bytes) -> str:
@@ -185,8 +206,11 @@ def solver_objection(assignment: Assignment, case: Case, golden: bytes) -> str:
         if lines == attempt.expected or (check and check(attempt) is ACCEPTED):
             return ""
     except (KitError, LookupError, ValueError) as error:
-        return f"the independent solver cannot answer {case.name}: {error}"
-    return f"the golden of {case.name} differs from the independent solver's answer"
+        problem = f"the independent solver cannot answer {case.name}: {error}"
+    else:
+        problem = f"the golden of {case.name} differs from the independent solver's answer"
+    solver = assignment.folder / "rules/expected.py"
+    return f"{problem}. If you have changed what programs must do, change {solver} too"
 
 
 def generate_cases(assignment: Assignment, seed: str) -> list[Case]:

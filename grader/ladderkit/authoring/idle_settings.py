@@ -2,31 +2,51 @@
 
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from ladderkit.assignment.kit import Assignment
 from ladderkit.export.manifest import files_under
 
+Key = tuple[str, ...]  # the way to a setting. In a list, an item goes by its name or its text.
 
-def idle_settings(assignment: Assignment) -> Iterator[str]:
-    """Yield a sentence on each setting that cannot take effect."""
+
+class IdleSetting(NamedTuple):
+    """A setting that cannot take effect, and a sentence that says why."""
+
+    key: Key
+    why: str
+
+    @property
+    def name(self) -> str:
+        return ".".join(self.key)
+
+
+def idle_settings(assignment: Assignment) -> Iterator[IdleSetting]:
+    """Yield each setting that cannot take effect."""
     settings = assignment.settings
     late, style = settings.late, settings.style
     for group in settings.groups:
         if group.search and not assignment.has_rules("trials"):
-            yield f"group {group.name!r}: search = true does nothing without rules/trials.py"
+            why = f"group {group.name!r}: search = true does nothing without rules/trials.py"
+            yield IdleSetting(("groups", group.name, "search"), why)
         if group.discuss and not settings.writeup:
-            yield f"group {group.name!r}: discuss does nothing without a [writeup]"
+            why = f"group {group.name!r}: discuss does nothing without a [writeup]"
+            yield IdleSetting(("groups", group.name, "discuss"), why)
     if late.per_day and not late.percent:
-        yield "late.per_day does nothing without late.percent"
+        yield IdleSetting(("late", "per_day"), "late.per_day does nothing without late.percent")
     if late.max_percent < 100 and not late.percent:
-        yield "late.max_percent does nothing without late.percent"
+        why = "late.max_percent does nothing without late.percent"
+        yield IdleSetting(("late", "max_percent"), why)
     if style.max_penalty is not None and not style.rules:
-        yield "style.max_penalty does nothing without a style rule"
+        why = "style.max_penalty does nothing without a style rule"
+        yield IdleSetting(("style", "max_penalty"), why)
     if style.max_penalty is not None and settings.scoring.rule == "all-or-nothing":
-        yield "style.max_penalty does nothing under all-or-nothing, where any finding scores 0"
+        why = "style.max_penalty does nothing under all-or-nothing, where any finding scores 0"
+        yield IdleSetting(("style", "max_penalty"), why)
     for pattern in settings.files.extra:
         if not any(fnmatchcase(name, pattern) for name, _ in files_under(assignment.starter)):
-            yield f"files.extra has {pattern!r}, which matches no file of the starter"
+            why = f"files.extra has {pattern!r}, which matches no file of the starter"
+            yield IdleSetting(("files", "extra", pattern), why)
 
 
 def idle_patterns(assignment: Assignment) -> Iterator[str]:

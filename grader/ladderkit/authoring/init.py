@@ -22,6 +22,8 @@ def init_kit(source: Kit, target: Path, say: Callable[[str], None] = lambda _: N
     """
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise KitError(f"{target} is not an empty folder")
+    for name in source.names():
+        source.assignment(name)  # which refuses a kit that must be upgraded first
     target.resolve().parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as scratch:
         draft = Kit(Path(scratch))

@@ -5,13 +5,12 @@ anything else, and removed last. Each file is replaced in one step, so it is alw
 """
 
 import contextlib
-import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 
 from ladderkit.assignment.kit import JOURNAL, Kit, with_plain_line_ends
 from ladderkit.errors import KitError
-from ladderkit.export.zips import write_whole, write_zip
+from ladderkit.export.zips import read_zip, write_whole, write_zip
 from ladderkit.submission.unpack import BROKEN_ZIP
 
 _BEFORE, _AFTER = "before/", "after/"
@@ -50,8 +49,7 @@ def _move(kit: Kit, source: str, goal: str) -> list[str]:
     Return the names of the files that match neither side, which are left as they are.
     """
     try:
-        with zipfile.ZipFile(kit.root / JOURNAL) as journal:
-            entries = {name: journal.read(name) for name in journal.namelist()}
+        entries = read_zip(kit.root / JOURNAL)
     except BROKEN_ZIP as error:
         raise KitError(f"{kit.root / JOURNAL} is damaged ({error}): restore the kit") from None
     names = sorted({name.partition("/")[2] for name in entries})

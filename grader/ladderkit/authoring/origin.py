@@ -2,24 +2,22 @@
 
 import contextlib
 import json
-import re
-import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from ladderkit import __version__
-from ladderkit.assignment.kit import ASSIGNMENTS, Kit, read_part
+from ladderkit.assignment.kit import ASSIGNMENTS, VERSION, Kit, read_part
 from ladderkit.assignment.locate import STOCK_KIT
 from ladderkit.authoring.goldens import SEED_RECORD
 from ladderkit.digests import digest
 from ladderkit.errors import KitError
 from ladderkit.export.manifest import files_under
-from ladderkit.export.zips import zipped
+from ladderkit.export.zips import read_zip, zipped
 from ladderkit.submission.unpack import BROKEN_ZIP
 
 FOLDERS = ("starter", "solution", ASSIGNMENTS, "data", "notebooks", "docs")
-VERSION, ORIGIN = "VERSION", ".origin.zip"
+ORIGIN = ".origin.zip"
 
 _TEMPLATES = Path(__file__).with_name("templates")
 # The files at a kit's root, and the template that each is made from.
@@ -74,7 +72,7 @@ def content_digest(name: str, content: bytes) -> str:
     if name.endswith(".ipynb"):
         try:
             return digest(["".join(cell["source"]) for cell in json.loads(content)["cells"]])
-        except (ValueError, KeyError, TypeError):
+        except (ValueError, KeyError, TypeError, RecursionError):
             pass
     return digest(content.replace(b"\r\n", b"\n"))
 
@@ -96,8 +94,7 @@ def origin_of(kit: Kit) -> Origin:
     has_record = any((kit.root / name).exists() for name in (VERSION, ORIGIN))
     path = kit.root / ORIGIN if has_record else _FIRST_RELEASE
     try:
-        with zipfile.ZipFile(path) as archive:
-            texts = {name: archive.read(name) for name in archive.namelist()}
+        texts = read_zip(path)
         version = texts.pop(VERSION).decode().split()[-1]
         return Origin(version, json.loads(texts.pop(_DIGESTS)), texts)
     except (*BROKEN_ZIP, KeyError):
@@ -118,16 +115,3 @@ def stock_text(kit: Kit, name: str) -> str:
     with contextlib.suppress(KitError):
         texts.append(origin_of(kit).texts.get(name, b""))
     return b"\n".join(texts).decode() + "\n"
-
-
-def is_from_before(kit: Kit, version: str) -> bool:
-    """Say whether a release earlier than this version made the kit, with no upgrade since."""
-    if not (kit.root / VERSION).is_file():  # the first release wrote none, and had these modules
-        return any(kit.root.glob(f"{ASSIGNMENTS}/*/rules/draw.py"))
-    made_by = (kit.root / VERSION).read_text(errors="replace")
-    return version_numbers(made_by) < version_numbers(version)
-
-
-def version_numbers(text: str) -> list[int]:
-    """Return the numbers in a version's text, by which versions can be compared."""
-    return [int(number) for number in re.findall(r"[0-9]+", text)]

@@ -50,6 +50,8 @@ class _Commands(click.Group):
             raise  # click ends quietly, as `| head` expects
         except (KitError, OSError) as error:
             _give_up(ctx, str(error))
+        except MemoryError:
+            _give_up(ctx, "this computer has too little free memory for these files")
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
         except Exception as error:

@@ -14,12 +14,12 @@ import click
 from ladderkit.assignment.cases import find_case, load_cases
 from ladderkit.assignment.locate import describe, find_kit
 from ladderkit.cli.options import assignment_argument, isolation_option, kit_option, open_assignment
-from ladderkit.course.encoding import guessed_text
 from ladderkit.judge.fairness.timing import try_fairly
 from ladderkit.judge.feedback import feedback, replay_text
 from ladderkit.judge.grader import Grader
 from ladderkit.judge.scoring import score
 from ladderkit.sandbox import Isolation, choose, open_runner, prepare
+from ladderkit.staff_files import staff_text
 from ladderkit.student.show import PAGE, save_example
 from ladderkit.student.show import show as write_page
 from ladderkit.submission.select import read_submission
@@ -68,12 +68,9 @@ def check(
     prepare(chosen, functools.partial(click.echo, err=True))
     opener = functools.partial(open_runner, [assignment.kit.root, path], chosen)
     with opener() as runner:
-        if student and not kit:
-            click.echo(printable(f"Kit: the one that {path} kept"), err=as_json)
-        else:
-            click.echo(printable(describe(assignment.kit)), err=as_json)
+        click.echo(printable(graded.kit if student else describe(assignment.kit)), err=as_json)
         scale = graded.result.time_scale if student else None
-        grader = Grader(assignment, cases, runner, scale, public, guessed_text, opener)
+        grader = Grader(assignment, cases, runner, scale, public, staff_text, opener)
         if case_name:
             case = find_case(cases, case_name)
             replayed = try_fairly(case, grader.workbench(submission))

@@ -1,19 +1,19 @@
 """Define `ladderkit gradescope`, which writes a Gradescope autograder."""
 
-import math
 from pathlib import Path
 
 import click
 
 from ladderkit.assignment.locate import find_kit
 from ladderkit.cli.options import assignment_argument, kit_option, open_assignment
-from ladderkit.course.roster.times import read_span
 from ladderkit.export.gradescope_zip import (
+    LONGEST_TIMEOUT,
     autograder_points,
-    slowest_pass_seconds,
+    settings_to_choose,
     write_autograder,
 )
 from ladderkit.gradescope.options import GradescopeOptions, Visibility
+from ladderkit.times import read_span
 
 _WHEN: dict[str, Visibility] = {
     "now": "visible",
@@ -42,5 +42,12 @@ def gradescope(name: str, out: Path, hidden_results: str, grace: str, kit: Path 
     click.echo(f"Wrote {out}. Set the autograder's points to {autograder_points(assignment):g}.")
     if writeup := assignment.settings.writeup:
         click.echo(f"Add a manually graded question for {writeup.file}, worth {writeup.points:g}.")
-    minutes = math.ceil(slowest_pass_seconds(assignment) / 60)
-    click.echo(f"A slow submission can use {minutes} minutes of CPU: set the timeout well above.")
+    minutes, cpus = settings_to_choose(assignment, chosen)
+    timeout = min(minutes, LONGEST_TIMEOUT)
+    click.echo(
+        f"Set the timeout to {timeout} minutes, with {cpus:g} CPU. Work that takes longer gets 0."
+    )
+    if minutes > LONGEST_TIMEOUT:
+        click.echo(f"WARNING: slow but right work could need {minutes} minutes. Lower the limits.")
+    if assignment.settings.late.can_cost:
+        click.echo("Lateness is measured from each student's due date in Gradescope.")

@@ -121,7 +121,7 @@ def upgrade(undo: bool, kit: Path | None) -> None:
     if undo:
         return
     done = upgrade_kit(found, _progress)
-    if not done.changed:
+    if done.backup is None:
         click.echo(f"The kit is already that of ladderkit {__version__}.")
         return
     files = counted(done.changed, "file")
@@ -130,4 +130,6 @@ def upgrade(undo: bool, kit: Path | None) -> None:
     if done.clashes:
         heading = f"These keep your text where ours changed too. Ours is in {done.theirs}:"
         click.echo(printable("\n  ".join([heading, *done.clashes])))
+    for note in done.notes:
+        click.echo(printable(note))
     click.echo("Now run `ladderkit audit`, and release the students' zips again.")

@@ -10,10 +10,8 @@ import click
 
 from ladderkit.assignment.kit import Assignment, Kit
 from ladderkit.authoring.idle_settings import idle_settings
-from ladderkit.authoring.origin import is_from_before
 from ladderkit.errors import KitError
 from ladderkit.sandbox import Isolation
-from ladderkit.text import printable
 
 T = TypeVar("T")
 
@@ -78,14 +76,8 @@ def with_bar(label: str, done: Iterable[T], total: int) -> Iterator[T]:
 
 
 def open_assignment(kit: Kit, name: str) -> Assignment:
-    """Return the named assignment. Raise KitError if one of its settings would do nothing.
-
-    A kit from a release that allowed such settings keeps working, with a warning.
-    """
+    """Return the named assignment. Raise KitError if one of its settings would do nothing."""
     assignment = kit.assignment(name)
-    for problem in idle_settings(assignment):
-        text = f"{assignment.folder / 'assignment.toml'}: {problem}"
-        if not is_from_before(kit, "1.2.0"):
-            raise KitError(text)
-        say(printable(f"Warning: {text}"))
+    if idle := next(idle_settings(assignment), None):
+        raise KitError(f"{assignment.folder / 'assignment.toml'}: {idle.why}")
     return assignment

@@ -81,7 +81,7 @@ def _listed(path: Path, *ends: str) -> list[str]:
     ends. Otherwise it is a header, and a note says so unless both ends have five letters.
     """
     listed = read_list(path)
-    if listed.header.strip(' "') != "word" or "word" in listed.words:
+    if listed.header != "word" or "word" in listed.words:
         return listed.words
     if "word" in ends:
         return ["word", *listed.words]

@@ -13,6 +13,7 @@ from ladderkit.course.intake.students import FOLDERS, Intake
 from ladderkit.course.names import bare_words
 from ladderkit.course.request import Request
 from ladderkit.course.roster.roster import Roster, blank_roster, read_roster
+from ladderkit.course.roster.spreadsheet import MAX_SHEET_BYTES
 from ladderkit.course.store.evidence import (
     Download,
     Drop,
@@ -27,6 +28,7 @@ from ladderkit.course.store.ledger import Standing
 from ladderkit.course.store.options import place_of
 from ladderkit.course.systems.reading import OneSubmission, read_class, read_one
 from ladderkit.errors import KitError
+from ladderkit.limits import read_file
 from ladderkit.records import read_table
 
 _NOBODYS_NAME = re.compile(
@@ -84,7 +86,7 @@ class Gatherer:
         place = place_of(path, self.out)
         last = next((r for r in reversed(self.evidence.rosters) if r.place == place), None)
         if path.is_file():
-            kept = KeptRoster(place, self.out.keep(path.read_bytes(), ".csv").name)
+            kept = KeptRoster(place, self.out.keep(read_file(path, MAX_SHEET_BYTES), ".csv").name)
             if kept != last:
                 self.evidence.rosters.append(kept)
             return None

@@ -1,16 +1,19 @@
 """Find what an output folder graded for one student, so that it can be run again for an appeal."""
 
-import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from ladderkit.assignment.kit import Assignment, Kit
+from ladderkit.assignment.kit import Assignment, Kit, read_part
+from ladderkit.assignment.locate import describe, find_kit
 from ladderkit.course.derive.identity.matching import match_people
 from ladderkit.course.intake.attempts import Attempt
 from ladderkit.course.store.evidence import read_evidence
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.migration import earlier_evidence
-from ladderkit.errors import KitError
+from ladderkit.errors import GraderError, KitError
+from ladderkit.export.manifest import files_under
+from ladderkit.export.zips import read_zip, write_files
+from ladderkit.judge.hooks import load_rules
 from ladderkit.judge.results import Result
 from ladderkit.judge.scoring import Marks
 from ladderkit.submission.select import Submission
@@ -22,6 +25,7 @@ class Graded:
     """One student's files, result and marks, with the assignment to grade them by."""
 
     assignment: Assignment
+    kit: str  # the line that says which kit that is from
     submission: Submission
     result: Result
     marks: Marks
@@ -50,13 +54,42 @@ def as_graded(folder: Path, name: str, student: str, scratch: Path, kit: Kit | N
     if not facts.get("kept", "").endswith(".zip"):
         raise KitError(f"{folder} did not keep the files of {student}: grade their download again")
     try:
-        with zipfile.ZipFile(folder / facts["kit"]) as archive:
-            archive.extractall(scratch)
+        write_files(read_zip(folder / facts["kit"]), scratch)
     except BROKEN_ZIP as error:
         raise KitError(f"the kit that graded it is damaged ({error}): grade again") from None
-    assignment = (kit or Kit(scratch)).assignment(name)
+    assignment, described = _kit_to_use(Kit(scratch), name, kit, folder)
     given = {change.reason: change.points for change in result.adjustments}
     undiscussed = tuple(facts["undiscussed"])
     marks = Marks(facts["days_late"], given.get("writeup"), given.get("adjust", 0), undiscussed)
     submission = Attempt("", kept=out.kept / facts["kept"]).read(assignment.settings)
-    return Graded(assignment, submission, result, marks)
+    return Graded(assignment, described, submission, result, marks)
+
+
+def _kit_to_use(kept: Kit, name: str, named: Kit | None, folder: Path) -> tuple[Assignment, str]:
+    """Return the assignment to replay by, and a line that says which it is.
+
+    The rules that an earlier release kept may not load today. Those of the kit that is in use then
+    take their place, while the cases and the settings stay as they were.
+    """
+    if named:
+        return named.assignment(name), describe(named)
+    assignment = kept.assignment(name)
+    try:
+        load_rules(assignment)
+    except GraderError:
+        today = find_kit(None, [folder])
+        if name not in today.names():
+            raise
+    else:
+        return assignment, f"Kit: the one that {folder} kept"
+    # Python would remember the modules that it has loaded from this folder, so use another.
+    mixed = kept.root / "with-todays-rules"
+    files = {
+        path: read_part(file) for path, file in files_under(kept.root) if "/rules/" not in path
+    }
+    rules = today.assignment(name).folder.glob("rules/*.py")
+    files |= {path.relative_to(today.root).as_posix(): read_part(path) for path in rules}
+    write_files(files, mixed)
+    return Kit(mixed).assignment(
+        name
+    ), f"Kit: the one that {folder} kept, with the rules of {today.root}"

@@ -7,11 +7,11 @@ from typing import Any
 
 from ladderkit.assignment.kit import Assignment
 from ladderkit.course.roster.lateness import TimeRules
-from ladderkit.course.roster.times import make_clock, read_span
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.migration import earlier_options
 from ladderkit.course.store.options import Options, stored_options
 from ladderkit.sandbox import Isolation
+from ladderkit.times import make_clock, read_span
 
 
 @dataclass(frozen=True)
@@ -33,12 +33,12 @@ class Request:
     assignment: Assignment
     submissions: Path | None  # a download or one student's zip, to add to the output folder
     out: Path
-    roster: Path | Sequence[Path] | None = None  # beside the one in the output folder
+    roster: Sequence[Path] = ()  # beside the one in the output folder
     policy: TimeRules = field(default_factory=TimeRules)
     prior: Sequence[Path] = ()  # earlier terms' submissions, to compare with
     column: str = ""  # the assignment's title in the course system
     jobs: int | None = None
-    isolation: Isolation | bool = True
+    isolation: Isolation = "auto"
     kit_is_named: bool = True  # otherwise it must be the one that graded this folder before
     markers: Sequence[str] = ()
     drop: Sequence[str] = ()
@@ -53,8 +53,7 @@ class Request:
     @property
     def rosters(self) -> list[Path]:
         """Return the named rosters as a list, with each file once."""
-        named = [self.roster] if isinstance(self.roster, Path) else (self.roster or ())
-        return list({path.resolve(): path for path in named}.values())
+        return list({path.resolve(): path for path in self.roster}.values())
 
     @property
     def students_places(self) -> list[Path]:

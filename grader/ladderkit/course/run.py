@@ -309,5 +309,5 @@ def _warnings(request: Request, grades: Sequence[Grade], derived: DerivedClass) 
     has_snapshots = any(grade.who.upload or "Moodle" in grade.who.ids for grade in grades)
     if request.policy.attempt == "best" and has_snapshots:
         yield "Canvas and Moodle give only the latest attempt, so only downloaded ones could count"
-    if request.isolation in (False, "none"):
+    if request.isolation == "none":
         yield "submissions ran without isolation"

@@ -2,11 +2,12 @@
 
 import ast
 import functools
+import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ladderkit.diagnosis.stderr import StackFrame
-from ladderkit.text import visible
+from ladderkit.text import unicode_text, visible
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -22,7 +23,7 @@ class OwnCode:
 
     def __init__(self, files: Mapping[str, bytes], trees: Mapping[str, ast.Module]) -> None:
         self.trees = trees
-        self._lines = functools.cache(lambda name: files.get(name, b"").splitlines())
+        self._lines = functools.cache(lambda name: _lines_of(files.get(name, b"")))
 
     def own(self, frames: Iterable[StackFrame]) -> list[StackFrame]:
         """Return the frames that are real lines of the student's, each with its text."""
@@ -33,12 +34,12 @@ class OwnCode:
 
     def lines(self, file: str) -> list[str]:
         """Return the lines of a whole file, for showing."""
-        return [line.decode("utf-8-sig", "replace").expandtabs(4) for line in self._lines(file)]
+        return [line.expandtabs(4) for line in self._lines(file)]
 
     def text(self, file: str, line: int) -> str:
         """Return one line of a file, stripped, shortened and in plain ASCII."""
         lines = self._lines(file)[line - 1 : line]
-        return visible(b"".join(lines).decode(errors="replace").strip(), 100)
+        return visible("".join(lines).strip(), 100)
 
     def quoted(self, frame: StackFrame) -> str:
         """Return a frame's place and text, on an indented new line that can follow a message."""
@@ -107,3 +108,8 @@ def dotted(node: ast.AST | None) -> str:
         parts.append(node.attr)
         node = node.value
     return ".".join([node.id, *reversed(parts)])[:200] if isinstance(node, ast.Name) else ""
+
+
+def _lines_of(content: bytes) -> list[str]:
+    """Return a file's lines as Python numbers them, which `str.splitlines` would not do."""
+    return [line.removesuffix("\n") for line in io.StringIO(unicode_text(content), newline=None)]

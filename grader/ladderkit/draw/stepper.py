@@ -33,7 +33,6 @@ class Stepper:
     gist: str  # what is wrong, in a few lines
     code: OwnCode
     scene: Scene | None  # the recorded run, if there is one
-    older_picture: str = ""  # HTML that draws the counterexample, for the foot of the page
 
     def html(self) -> str:
         """Return the whole page, which needs no network."""
@@ -48,7 +47,6 @@ class Stepper:
             *self._stepper(),
             element("h2", "The whole message") + element("pre", details) if details else "",
             *self._inputs(),
-            self.older_picture,
             "</main></html>",
         ]
         return "\n".join(filter(None, parts))

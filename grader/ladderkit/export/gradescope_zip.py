@@ -1,6 +1,7 @@
 """Pack an assignment as a Gradescope autograder."""
 
 import json
+import math
 from pathlib import Path
 
 from ladderkit.assignment.cases import load_cases
@@ -8,6 +9,10 @@ from ladderkit.assignment.kit import Assignment
 from ladderkit.export.manifest import GRADESCOPE, assignment_files, package_files
 from ladderkit.export.zips import write_zip
 from ladderkit.gradescope import options, results
+from ladderkit.judge.fairness.timing import NOISE
+
+DEFAULT_CPUS = 0.5
+TIMEOUT_STEP, LONGEST_TIMEOUT = 10, 40  # the minutes that Gradescope offers
 
 _AT_THE_ROOT = ("setup.sh", "run_autograder", "requirements.txt")
 
@@ -28,6 +33,16 @@ def autograder_points(assignment: Assignment) -> float:
     return sum(group.points for group in assignment.settings.groups if not group.extra_credit)
 
 
-def slowest_pass_seconds(assignment: Assignment) -> float:
-    """Return the CPU time of a submission that only just meets every limit."""
-    return sum(case.seconds(assignment.settings) for case in load_cases(assignment))
+def settings_to_choose(
+    assignment: Assignment, chosen: options.GradescopeOptions
+) -> tuple[int, float]:
+    """Return a timeout in minutes, and a share of CPUs, within which any passing work is graded.
+
+    That includes work that only just meets every limit, on a machine that is somewhat slower.
+    """
+    cases = load_cases(assignment)
+    if chosen.hidden_results != "visible":  # the public cases are then run a second time
+        cases += [case for case in cases if not case.hidden]
+    cpu_minutes = NOISE * sum(case.seconds(assignment.settings) for case in cases) / 60
+    cpus = DEFAULT_CPUS if cpu_minutes / DEFAULT_CPUS <= LONGEST_TIMEOUT else 1
+    return math.ceil(cpu_minutes / cpus / TIMEOUT_STEP) * TIMEOUT_STEP, cpus

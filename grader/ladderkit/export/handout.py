@@ -13,7 +13,7 @@ import jinja2
 
 from ladderkit.assignment.kit import Assignment, read_part
 from ladderkit.export.manifest import HANDOUT
-from ladderkit.text import unicode_text
+from ladderkit.staff_files import staff_text
 
 _BLOCK = re.compile(r"(<!-- (worth|scoring|style|limits|sample) -->\n)(.*?)(<!-- /\2 -->\n)", re.S)
 _GROUPS = re.compile(rb"<!-- group ([^>]+) -->\r?\n(.*?)<!-- /group \1 -->(?:\r?\n|\Z)", re.S)
@@ -28,8 +28,8 @@ _TEMPLATES = jinja2.Environment(
 
 def written_handout(assignment: Assignment) -> str:
     """Return the starter's handout, as the course wrote it."""
-    text = unicode_text(read_part(assignment.starter / HANDOUT))
-    return text.replace("\r\n", "\n")
+    path = assignment.starter / HANDOUT
+    return staff_text(read_part(path), str(path))
 
 
 def current_handout(assignment: Assignment, sample: bool = True) -> str:

@@ -16,6 +16,7 @@ from ladderkit.draw.primitives.markup import element
 from ladderkit.errors import KitError
 from ladderkit.export.handout import released_handout
 from ladderkit.judge.hooks import Trial, load_rules
+from ladderkit.limits import read_file
 
 _TEMPLATE = Path(__file__).with_name("templates") / "handout.html"
 _PICTURE_BLOCK = re.compile(r"^(<!-- picture [^>]*-->\n)(.*?)^<!-- /picture -->$", re.S | re.M)
@@ -74,7 +75,7 @@ class _Renderer(mistune.HTMLRenderer):
         is_the_starters = path.is_relative_to(self._assignment.starter.resolve()) and path.is_file()
         if not (is_the_starters and kind.startswith("image/")):
             return self.link(text or escape(url), url, title)
-        address = f"data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
+        address = f"data:{kind};base64,{base64.b64encode(read_file(path)).decode()}"
         return element("img", src=address, alt=unescape(text))
 
     def _picture(self, comment: str) -> str:

@@ -17,7 +17,8 @@ HANDOUT, HANDOUT_PAGE = "HANDOUT.md", "HANDOUT.html"
 
 # Each list below names files and folders of the package, with spaces between.
 _JUDGE = (
-    "__init__.py compat.py digests.py errors.py records.py rules.py stable_random.py text.py "
+    "__init__.py digests.py errors.py limits.py records.py rules.py stable_random.py "
+    "staff_files.py text.py times.py "
     "assignment diagnosis judge pythons recording running submission words"
 )
 

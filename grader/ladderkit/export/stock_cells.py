@@ -12,6 +12,8 @@ from typing import Any
 import nbformat
 
 from ladderkit.errors import KitError
+from ladderkit.limits import parse_nested, read_file
+from ladderkit.text import unicode_text
 
 STOCK = "stock.json"
 Cells = list[dict[str, Any]]
@@ -23,10 +25,12 @@ _OTHER_FOLDER = re.compile(r"play_driver\((?!\s*(folder\s*=\s*)?FOLDER\b)")
 def saved_cells(path: Path) -> Cells:
     """Return a notebook's cells as Jupyter last saved them, with no outputs and FOLDER blanked."""
     try:
-        cells = nbformat.read(path, as_version=4).cells  # type: ignore[no-untyped-call]
+        text = unicode_text(read_file(path))
+        parse_nested(json.loads, text)  # nbformat has no limit of its own
+        cells = nbformat.reads(text, as_version=4).cells  # type: ignore[no-untyped-call]
         return [_bare(cell) for cell in cells]
-    except (OSError, ValueError, AttributeError, nbformat.ValidationError):
-        raise KitError(f"{path} cannot be read as a notebook") from None
+    except (OSError, ValueError, AttributeError, nbformat.ValidationError) as error:
+        raise KitError(f"{path} cannot be read as a notebook: {error!s:.100}") from None
 
 
 def _bare(cell: Any) -> dict[str, Any]:
@@ -55,17 +59,12 @@ def saved_notebooks(folder: Path) -> dict[str, Cells]:
 
 
 def stock_notebooks(folder: Path) -> dict[str, Cells]:
-    """Return the cells that are handed out for each notebook, from stock.json.
-
-    A kit from version 1.0.0 has no such file, so its saved cells are returned.
-    """
-    if not (folder / STOCK).exists():
-        return saved_notebooks(folder)
+    """Return the cells that are handed out for each notebook, from stock.json."""
     try:
-        notebooks = json.loads((folder / STOCK).read_bytes())["notebooks"]
+        notebooks = parse_nested(json.loads, read_file(folder / STOCK))["notebooks"]
         return {Path(name).name: [*map(_checked, cells)] for name, cells in notebooks.items()}
-    except (ValueError, KeyError, TypeError, AttributeError):
-        raise KitError(f"{folder / STOCK} is damaged: --adopt writes it anew") from None
+    except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
+        raise KitError(f"{folder / STOCK} is missing or damaged: --adopt writes it anew") from None
 
 
 def _checked(cell: dict[str, Any]) -> dict[str, Any]:

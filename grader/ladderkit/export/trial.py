@@ -1,5 +1,6 @@
 """Try a student's zip as a student would, with the reference as their work."""
 
+import ast
 import subprocess
 import sys
 import tempfile
@@ -7,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ladderkit.assignment.cases import Case, load_cases
-from ladderkit.assignment.kit import Assignment
+from ladderkit.assignment.kit import Assignment, read_part
 from ladderkit.diagnosis.causes import ACCEPTED, WrongOutput
 from ladderkit.errors import KitError
 from ladderkit.export.zips import write_files
@@ -15,6 +16,7 @@ from ladderkit.judge.feedback import first_to_fix
 from ladderkit.judge.results import Result
 from ladderkit.judge.verdicts import check_for
 from ladderkit.submission.select import read_submission
+from ladderkit.submission.sources import Source, parse, unwritten_stubs
 from ladderkit.text import output_lines
 
 _NO_SAMPLE = "Make rules/sample.py and rules/trials.py agree with it, or release with --no-sample"
@@ -23,7 +25,7 @@ _NO_SAMPLE = "Make rules/sample.py and rules/trials.py agree with it, or release
 def try_the_zip(assignment: Assignment, files: Mapping[str, bytes]) -> list[str]:
     """Try the zip's check and sample commands, and return any warnings.
 
-    Raises KitError if the zip would fail right work or mislead.
+    Raises KitError if the zip would fail right work, mislead, or give an answer away.
     """
     reference = read_submission(assignment.solution, assignment.settings)
     with tempfile.TemporaryDirectory() as scratch:
@@ -33,6 +35,7 @@ def try_the_zip(assignment: Assignment, files: Mapping[str, bytes]) -> list[str]
             warnings = list(_check_the_reference(assignment, home))
             if "sample.py" in files:
                 warnings += _check_the_sample(assignment, home)
+            _refuse_solved_scripts(assignment, home)
         except KitError as error:
             reason = str(error).replace(str(home.resolve()), "the zip")
             raise KitError(f"no zip was written, because {reason}") from None
@@ -52,12 +55,44 @@ def _last_words(done: "subprocess.CompletedProcess[bytes]") -> str:
     return done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
 
 
-def _check_the_reference(assignment: Assignment, home: Path) -> Iterator[str]:
-    """Run check.py on the reference. Raise KitError if it fails, and yield any style warning."""
+def _check(home: Path) -> Result:
+    """Return what check.py makes of the work in this folder."""
     done = _run(home, ["check.py", "--json"])
     if not done.stdout:
         raise KitError(f"its check.py does not work: {_last_words(done)}")
-    result = Result.from_json(done.stdout.decode())
+    return Result.from_json(done.stdout.decode())
+
+
+def _refuse_solved_scripts(assignment: Assignment, home: Path) -> None:
+    """Raise KitError if a starter's file has no stub, and can stand in for the reference's.
+
+    `home` holds the zip, with the reference laid over it.
+    """
+    files = assignment.settings.files
+    for name in files.required + files.optional:
+        starter = read_part(assignment.starter / name)
+        source = parse(name, starter)
+        assert isinstance(source, Source)  # or the zip would not have been made
+        is_provided = (ast.get_docstring(source.tree) or "").startswith("Provided")
+        if is_provided or any(unwritten_stubs(source)):
+            continue
+        reference = (home / name).read_bytes()
+        write_files({name: starter}, home)
+        groups = {g.name for g in assignment.settings.groups if name in (g.needs or files.required)}
+        verdicts = {
+            case.verdict for case in _check(home).cases if case.group in groups and not case.voided
+        }
+        if verdicts == {"pass"}:
+            raise KitError(
+                f"{assignment.starter / name} passes its cases as it is, so it may be an answer. "
+                'If students are meant to have it, begin its docstring with "Provided"'
+            )
+        write_files({name: reference}, home)
+
+
+def _check_the_reference(assignment: Assignment, home: Path) -> Iterator[str]:
+    """Run check.py on the reference. Raise KitError if it fails, and yield any style warning."""
+    result = _check(home)
     if case := first_to_fix(result):
         raise KitError(
             f"the reference fails the public case {case.name} ({case.summary}). To see why: "

@@ -1,4 +1,4 @@
-"""Write files, loose or as a zip."""
+"""Write files, loose or as a zip, and read such a zip back."""
 
 import io
 import os
@@ -9,8 +9,11 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from ladderkit.errors import KitError
+from ladderkit.limits import MB
 from ladderkit.running.file_names import can_be_written
+from ladderkit.submission.unpack import open_entry
 
+MAX_UNPACKED_BYTES = 256 * MB
 _ZIP_DATE = datetime(2020, 1, 1)  # fixed, so that the same kit gives the same zip
 _MINUTES = 500_000  # nearly a year
 
@@ -56,3 +59,16 @@ def write_files(files: Mapping[str, bytes], folder: Path) -> None:
             raise KitError(f"{name!r} cannot be the name of a file in {folder}")
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
+
+
+def read_zip(path: Path) -> dict[str, bytes]:
+    """Return the files of a zip that ladderkit wrote. Raises KitError if they are too large."""
+    with zipfile.ZipFile(path) as archive:
+        entries = archive.infolist()
+        if sum(entry.file_size for entry in entries) > MAX_UNPACKED_BYTES:
+            raise KitError(f"{path} unpacks to more than {MAX_UNPACKED_BYTES // MB} MB")
+        files = {}
+        for entry in entries:
+            with open_entry(archive, entry) as stream:
+                files[entry.filename] = stream.read(entry.file_size)
+        return files

@@ -15,7 +15,7 @@ from ladderkit.gradescope.metadata import lateness
 from ladderkit.judge.feedback import feedback
 from ladderkit.judge.grader import Grader
 from ladderkit.judge.scoring import Marks, score
-from ladderkit.pythons.mismatch import OtherPython
+from ladderkit.pythons.mismatch import OtherComputer, OtherPython
 from ladderkit.records import build
 from ladderkit.sandbox import open_runner
 from ladderkit.submission.select import read_submission
@@ -31,6 +31,11 @@ def main(root: Path) -> None:
         page = results.not_graded(
             f"{error.problem}, and this grader has Python {error.here}. Write that in a way "
             f"that {error.here} also allows, and submit again. If you cannot, tell your instructor."
+        )
+    except OtherComputer as error:
+        page = results.not_graded(
+            f"{error.problem}. This grader runs Linux. Take out whatever needs your own computer, "
+            "and submit again. If you cannot, tell your instructor."
         )
     except Exception:
         traceback.print_exc()  # for the staff alone, since it may name a hidden case

@@ -8,6 +8,7 @@ from ladderkit.assignment.cases import load_cases
 from ladderkit.assignment.kit import Kit
 from ladderkit.errors import GraderError, KitError
 from ladderkit.judge.grader import Grader
+from ladderkit.pythons.syntax import newer_syntax
 from ladderkit.sandbox import open_runner
 from ladderkit.submission.select import Submission
 
@@ -20,6 +21,7 @@ def grade_one_case(source: Path) -> str:
 
     The zip holds no solution, so the program that is graded just prints the golden.
     """
+    newer_syntax("", (3, 10))  # which raises GraderError if ruff does not work here
     kit = Kit(source)
     assignment = kit.assignment(kit.names()[0])
     case = load_cases(assignment)[0]

@@ -10,14 +10,15 @@ from ladderkit.judge.scoring import days_late
 def lateness(path: Path, grace: timedelta, due: datetime | None = None) -> int | None:
     """Return the days late, or None if the file does not say.
 
-    `due` replaces the class's deadline in Gradescope, but not a student's extension.
+    The deadline is the student's own in Gradescope. If it gives none, it is `due`, or failing
+    that the class's.
     """
     try:
         facts = json.loads(path.read_bytes())
         usual = (facts.get("assignment") or {}).get("due_date", "")
         own = [(user.get("assignment") or {}).get("due_date") for user in facts.get("users") or ()]
-        # A student's own deadline is their extension. A group has the latest of its members'.
-        deadlines = [_time(day) for day in own if day and not (due and day == usual)]
+        # A group has the latest of its members' deadlines.
+        deadlines = [_time(day) for day in own if day]
         deadline = max(deadlines) if deadlines else due or _time(usual)
         return days_late(_time(facts["created_at"]), deadline, grace)
     except (OSError, ValueError, KeyError, TypeError, AttributeError):

@@ -12,7 +12,6 @@ fi
 
 python3 -c 'import sys; sys.exit(sys.version_info < (3, 10) and "ladderkit needs Python 3.10")'
 
-python3 -m pip install --quiet --upgrade --target packages -r requirements.txt ||
-    echo "WARNING: without landlock and pyseccomp, student code is confined only by its user." >&2
+python3 -m pip install --quiet --upgrade --target packages -r requirements.txt
 
 PYTHONPATH=packages python3 -B -m ladderkit.gradescope.build_check

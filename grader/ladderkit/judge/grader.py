@@ -26,7 +26,7 @@ from ladderkit.submission.select import NAMES_LISTED, Submission
 from ladderkit.submission.sources import Source, Unparsed, unwritten_stubs, used_sources
 from ladderkit.submission.style import check_style
 from ladderkit.submission.writeup import Decode, read_writeup, writeup_flags
-from ladderkit.text import unicode_text
+from ladderkit.text import decode
 
 USUAL = Effort()
 
@@ -41,7 +41,7 @@ class Grader:
         runner: Runner,
         time_scale: float | None = None,
         public_only: bool = False,
-        decode: Decode = unicode_text,
+        decode: Decode = decode,
         open_another: Callable[[], Runner] | None = None,
     ) -> None:
         """Check the kit, and time this computer if a time scale is needed and none is given.
@@ -115,7 +115,7 @@ def check_groups(assignment: Assignment, cases: Sequence[Case]) -> None:
 
 
 def inspect(
-    result: Result, submission: Submission, assignment: Assignment, decode: Decode = unicode_text
+    result: Result, submission: Submission, assignment: Assignment, decode: Decode = decode
 ) -> Result:
     """Return the result with all that can be told without running: style, stubs and write-up."""
     settings = assignment.settings
@@ -137,11 +137,14 @@ def inspect(
     if not any(case.failed and not (case.hidden or case.extra_credit) for case in result.cases):
         unread = [source.name for source in used if isinstance(source, Unparsed)]
         flags += [f"the style of {name} could not be checked" for name in unread[:NAMES_LISTED]]
+    review = SourceReview(assignment, submission)
+    extras = [group for group in settings.groups if group.extra_credit]
     return replace(
         result,
         checksum=submission.checksum,
         style=check_style(sources, settings.style),
         unwritten=tuple(stub for source in sources for stub in unwritten_stubs(source)),
+        not_begun=tuple(group.name for group in extras if not review.has_begun(group)),
         writeup=writeup,
         notes=tuple(notes),
         flags=tuple(flags),

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ladderkit.assignment.word_lists import WordLists
     from ladderkit.recording.searches import Drawable, FollowedSearch
     from ladderkit.words.puzzle import Puzzle
-    from ladderkit.words.watched import Watched, WatchedFailure
+    from ladderkit.words.watched import Watched
 
 CaseFiles = dict[str, str]  # ".in", and any attachments such as ".words"
 # Makes one hidden case, or gives None if these random choices did not make the kind wanted.
@@ -134,10 +134,6 @@ class Rules:
         self.followed: Sequence[str] = getattr(trials, "FOLLOWED", ())
         self.follow: Callable[[Trial, Recording], FollowedSearch] | None
         self.follow = getattr(trials, "follow", None)
-        # The rules of an older kit may have these two in place of `follow`.
-        self.steps: Callable[[Trial, Workbench], str] = getattr(trials, "steps", lambda *_: "")
-        self.sighting: Callable[[Trial, Workbench], WatchedFailure] | None
-        self.sighting = getattr(trials, "sighting", None)
 
     @property
     def sample(self) -> Sample:
@@ -147,9 +143,9 @@ class Rules:
     @property
     def recipes(self) -> Mapping[str, Recipe]:
         """The recipes for hidden cases, by the name of the case that each makes."""
-        # In a kit from the first release, this module and `random_trial` are both `draw`.
-        name = "draw" if self._assignment.has_rules("draw") else "recipes"
-        return self._module(name, Recipes).RECIPES if self._assignment.has_rules(name) else {}
+        if not self._assignment.has_rules("recipes"):
+            return {}
+        return self._module("recipes", Recipes).RECIPES
 
     def expected_output(self, case: Case) -> str | None:
         """Return the second solver's output for a case, or None if there is no such solver."""
@@ -176,8 +172,6 @@ class Rules:
     def _module(self, name: str, protocol: Callable[[], Hooks]) -> Hooks:
         """Return a module of rules/, once it is known to define all that the protocol has."""
         module = self._assignment.rules(name)
-        if name == "trials" and hasattr(module, "draw"):
-            vars(module).setdefault("random_trial", module.draw)
         if name not in self._checked:
             self._check_against(protocol, module, name)
             self._checked.add(name)

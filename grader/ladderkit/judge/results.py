@@ -209,6 +209,7 @@ class Result:
     style: tuple[StyleFinding, ...] = ()
     writeup: Writeup | None = None
     unwritten: tuple[str, ...] = ()  # stubs that still raise NotImplementedError
+    not_begun: tuple[str, ...] = ()  # extra-credit groups whose files are absent or as handed out
     notes: tuple[str, ...] = ()  # what was renamed or left out
     flags: tuple[str, ...] = ()  # what a person should look at
     slips: tuple[Slip, ...] = ()  # lines that are behind the first failure

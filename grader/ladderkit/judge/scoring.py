@@ -115,6 +115,7 @@ def _group_scores(result: Result, settings: Settings) -> Iterator[GroupScore]:
 
     A group earns its points if all of its cases pass. Under the by-case rule it earns a share for
     each that does, unless those may have passed only by saying blindly that there is no path.
+    If all of its cases are void, it earns its points, unless it is extra credit that was not begun.
     """
     is_guessing = _says_no_path_blindly(result, settings)
     for group in settings.groups:
@@ -122,10 +123,10 @@ def _group_scores(result: Result, settings: Settings) -> Iterator[GroupScore]:
             continue
         counting = [case for case in cases if not case.voided]
         right = sum(not case.failed for case in counting)
-        passed = right == len(counting)
+        passed = right == len(counting) if counting else group.name not in result.not_begun
         is_by_luck = is_guessing and any(case.has("says-no-path") for case in cases)
         earned = group.points if passed else 0
-        if settings.scoring.rule == "by-case" and not (passed or is_by_luck):
+        if settings.scoring.rule == "by-case" and counting and not (passed or is_by_luck):
             earned = _rounded(group.points * right / len(counting))
         yield GroupScore(
             group.name,

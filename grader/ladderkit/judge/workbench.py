@@ -65,7 +65,6 @@ class Workbench:
         self._worked = 0.0
         self._own_files = submission.files.keys()
         self.review = SourceReview(assignment, submission)
-        self.reading = self.review  # the name that the rules of release 1.1.0 use
         self._files = submission.files
         self._stage(self._files)
 

@@ -18,9 +18,7 @@ from pathlib import Path
 
 from ladderkit.diagnosis.code import Function, OwnCode, dotted
 from ladderkit.diagnosis.stderr import StackFrame
-from ladderkit.pythons.syntax import Version
-
-NEWEST = (3, 15)  # the newest Python that the list was made from
+from ladderkit.pythons.syntax import NEWEST, Version
 
 _CLASS = r"(?:\w+\.)*(?P<owner>\w+)"
 _CALL = r"\b(?:\w+\.)*?(?P<owner>\w+)(?:\.__init__|\.__new__)?\(\)"

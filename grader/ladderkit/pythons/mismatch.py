@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from ladderkit.diagnosis.code import OwnCode
 from ladderkit.diagnosis.stderr import StackFrame, last_traceback
 from ladderkit.errors import PlatformGap
-from ladderkit.pythons import library
-from ladderkit.pythons.syntax import Version, newer_syntax
+from ladderkit.pythons import library, systems
+from ladderkit.pythons.syntax import NEWEST, Version, newer_syntax
 from ladderkit.submission.own_check import OwnCheck
 from ladderkit.submission.sources import Source, Unparsed
+from ladderkit.text import visible
 
 _OF_A_MISSING_NAME = ("AttributeError", "ImportError", "ModuleNotFoundError", "NameError")
 
@@ -24,6 +25,14 @@ class OtherPython(PlatformGap):
             f"{problem}, and the grader has Python {self.here}. Install ladderkit on Python "
             f"{wanted} and grade again, or put a mended file in fixes/"
         )
+
+
+class OtherComputer(PlatformGap):
+    """Raised for work that may be right on another system, or on another build of Python."""
+
+    def __init__(self, problem: str) -> None:
+        self.problem = problem
+        super().__init__(f"{problem}. Read the work, and put a mended file in fixes/")
 
 
 @dataclass(frozen=True)
@@ -51,9 +60,8 @@ def require_known_syntax(
         if isinstance(source, Source) and here == sys.version_info[:2]:
             continue
         if found := newer_syntax(source.text, here):
-            construct, line = found
-            since = _shown(construct.since)
-            problem = f"{source.name} line {line} has {construct.what}, which is new in {since}"
+            since, what = _shown(found.since), visible(found.what, 100)
+            problem = f"{source.name} line {found.line} has syntax ({what}) that is new in {since}"
             raise OtherPython(problem, here, f"{since} or later")
         if not own or own.python == _shown(here):
             continue
@@ -65,18 +73,25 @@ def require_known_syntax(
 def require_same_library(
     failures: Sequence[Failure], code: OwnCode, here: Version, own: OwnCheck | None
 ) -> None:
-    """Raise OtherPython if any of these failures may not happen on another Python."""
+    """Raise OtherPython or OtherComputer if a failure may not happen on the student's own."""
     for failure in failures:
         frames, error = last_traceback(failure.stderr)
         place = next(reversed(code.own(frames)), None)
         if frames and (lacking := library.named_in_error(error, code, here)):
             raise _lacks(lacking, place, here)
-        if not own or own.python == _shown(here):
+        if frames and (part := systems.lacking_here(frames, error, code)):
+            raise OtherComputer(f"{_at(place)} needs {part}, which the grader's computer lacks")
+        if not own:
             continue
+        if failure.public_key in own.passed and own.python == _shown(here):
+            crash = f" ({visible(error, 100)} at {_at(place)})" if frames and place else ""
+            raise OtherComputer(
+                f"it fails {failure.public_name}{crash}, which it passed on the student's computer"
+            )
         if failure.public_key in own.passed:
             problem = f"it fails {failure.public_name}, which it passed on Python {own.python}"
             raise OtherPython(problem, here, own.python)
-        is_unlisted = library.read_version(own.python) > max(library.NEWEST, here)
+        is_unlisted = library.read_version(own.python) > max(NEWEST, here)
         if is_unlisted and error.startswith(_OF_A_MISSING_NAME):
             problem = f"{_at(place)} uses a name that may be new in Python {own.python}"
             raise OtherPython(problem, here, own.python)

@@ -235,4 +235,6 @@ def python_command() -> list[str]:
 def clean_environment() -> dict[str, str]:
     """Return a run's environment: what Python needs to start, and settings that keep runs alike."""
     kept = {name: os.environ[name] for name in _NEEDED_TO_START if name in os.environ}
-    return kept | {"PYTHONHASHSEED": "0", "MALLOC_ARENA_MAX": "1"}
+    # A free-threaded Python would reserve memory 1 GB at a time, and so escape the limit or hit it.
+    allocators = {"MALLOC_ARENA_MAX": "1", "MIMALLOC_ARENA_RESERVE": "0"}
+    return kept | allocators | {"PYTHONHASHSEED": "0"}

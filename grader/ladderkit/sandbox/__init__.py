@@ -36,12 +36,12 @@ class Unavailable(KitError):
         return error
 
 
-def choose(isolation: Isolation | bool) -> Chosen:
+def choose(isolation: Isolation) -> Chosen:
     """Return the confinement that `isolation` gives here. Raises Unavailable if it cannot be had.
 
-    True means auto, which prefers the kernel's to WebAssembly. False means none.
+    `auto` prefers the kernel's to WebAssembly.
     """
-    if isolation is False or isolation == "none":
+    if isolation == "none":
         return "none"
     if isolation == "kernel":
         _require_kernel()
@@ -77,7 +77,7 @@ def identity(chosen: Chosen) -> str:
 
 
 def open_runner(
-    secrets: Sequence[Path], isolation: Isolation | bool = True, fall_back_to_user: bool = False
+    secrets: Sequence[Path], isolation: Isolation = "auto", fall_back_to_user: bool = False
 ) -> Runner:
     """Return a runner whose programs cannot read `secrets`, unless `isolation` is none.
 
@@ -86,7 +86,7 @@ def open_runner(
     closed the secrets to that user.
     """
     is_lenient = fall_back_to_user and sys.platform == "linux"
-    chosen = "kernel" if is_lenient and isolation in (True, "auto", "kernel") else choose(isolation)
+    chosen = "kernel" if is_lenient and isolation in ("auto", "kernel") else choose(isolation)
     if chosen == "none":
         return PlainRunner()
     if chosen == "wasm":

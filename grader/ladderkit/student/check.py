@@ -24,11 +24,12 @@ from ladderkit.judge.grader import Grader
 from ladderkit.judge.results import Result
 from ladderkit.judge.schedule import Effort, Listener
 from ladderkit.judge.workbench import Workbench
+from ladderkit.limits import read_file
 from ladderkit.running.calibrate import time_scale
 from ladderkit.running.plain import PlainRunner
 from ladderkit.student.show import PAGE, save_example, show
 from ladderkit.submission.select import Submission, read_submission
-from ladderkit.words.lists import decode
+from ladderkit.text import decode
 
 SPOT_CHECKS = 40
 STATUS_WIDTH = 60
@@ -160,7 +161,7 @@ def _saved(assignment: Assignment, name: str, home: Path) -> Case | None:
 
     def read(ending: str) -> bytes:
         path = home / f"{NAME}{ending}"
-        return decode(path.read_bytes(), path.name).encode()
+        return decode(read_file(path), path.name).encode()
 
     files = {WORDS: read(".words")} if WORDS in groups[0].args else {}
     return Case(f"{groups[0].name}/{NAME}", groups[0], read(".in"), read(".out"), files)
@@ -174,5 +175,5 @@ def surprises(assignment: Assignment, submission: Submission, home: Path) -> Ite
             yield f"a file with another name or place stood in for {name}. Rename or move it."
     for name in assignment.settings.files.provided:
         clean = assignment.support_files[name].split()
-        if name in present and (home / name).read_bytes().split() != clean:
+        if name in present and read_file(home / name).split() != clean:
             yield f"you have edited {name}, but checking and grading use a clean copy."

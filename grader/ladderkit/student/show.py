@@ -8,11 +8,10 @@ from pathlib import Path
 
 from ladderkit.assignment.cases import Case
 from ladderkit.diagnosis.slips import Slip
-from ladderkit.errors import KitError, PlatformGap
+from ladderkit.errors import PlatformGap
 from ladderkit.judge.explain.first_failure import lead_order
 from ladderkit.judge.explain.scene import Scene, watch_case, watch_failure
 from ladderkit.judge.feedback import first_message, first_to_fix
-from ladderkit.judge.hooks import Trial, load_rules
 from ladderkit.judge.results import Counterexample, Result
 from ladderkit.judge.workbench import Workbench
 
@@ -50,7 +49,6 @@ def show(bench: Workbench, result: Result, cases: Sequence[Case], page: Path) ->
     except PlatformGap:
         scene = None
     stepper = Stepper(bench.assignment.settings.title, message, gist, bench.code, scene)
-    stepper = replace(stepper, older_picture=_older_picture(bench, result.counterexample))
     page.write_text(stepper.html(), encoding="utf-8", errors="backslashreplace")
     if sys.stdout.isatty():
         webbrowser.open(page.resolve().as_uri())
@@ -95,21 +93,3 @@ def _failure(bench: Workbench, result: Result, cases: Sequence[Case]) -> Scene |
     if lead is None:
         return None
     return watch_failure(next(c for c in cases if c.name == lead.name), lead, example, bench)
-
-
-def _older_picture(bench: Workbench, example: Counterexample | None) -> str:
-    """Return the HTML that a kit's `sighting` hook draws of a small puzzle, or else "".
-
-    It is only for a kit from before the recorder, whose rules have no `follow`.
-    """
-    rules = load_rules(bench.assignment)
-    if not (example and rules.sighting) or rules.follow:
-        return ""
-    # This is packed with the solver, and there is no counterexample without that.
-    from ladderkit.draw.players.comparison import sighted
-
-    try:
-        picture = sighted(rules.sighting(Trial(example.listed, example.pairs), bench))
-    except KitError:  # too large to draw
-        return ""
-    return "".join(part.html() for part in picture.parts())

@@ -15,6 +15,7 @@ from ladderkit.running.file_names import leaves_its_folder
 from ladderkit.submission import own_check
 from ladderkit.submission.own_check import OwnCheck, read_own_check
 from ladderkit.submission.unpack import Unpacker
+from ladderkit.text import unicode_text
 
 MAX_SOURCE_BYTES = 256 * 1024
 MAX_OTHER_BYTES = 2**20
@@ -167,7 +168,7 @@ def _as_source(name: str, content: bytes, notes: list[str]) -> bytes:
         raise SubmissionError(f"{name} is larger than {MAX_SOURCE_BYTES >> 10} KB")
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         notes.append(f"{name} was converted from UTF-16")
-        return content.decode("utf-16", "replace").encode()
+        return unicode_text(content).encode()
     return content
 
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from ladderkit.assignment.settings import WriteupRule
 from ladderkit.errors import KitError
 from ladderkit.submission.select import NAMES_LISTED, Submission
-from ladderkit.text import plain_text, unicode_text
+from ladderkit.text import decode, unicode_text
 
 KEPT_CHARACTERS = 50_000
 
-Decode = Callable[[bytes], str]
+Decode = Callable[[bytes, str], str]  # given a file's content and its name
 
 _NOT_PLAIN = re.compile(r"\.(rtf|pdf|docx?|odt|pages|png|jpe?g|heic)$", re.I)
 
@@ -30,7 +30,7 @@ class Writeup:
 
 
 def read_writeup(
-    submission: Submission, template: bytes, rule: WriteupRule, decode: Decode = unicode_text
+    submission: Submission, template: bytes, rule: WriteupRule, decode: Decode = decode
 ) -> Writeup:
     """Gather the write-up from the file that was asked for and from any other documents.
 
@@ -79,8 +79,8 @@ def _text_of(name: str, content: bytes, decode: Decode) -> str | None:
     if content.startswith((b"%PDF", b"{\\rtf")) or (content and _NOT_PLAIN.search(name)):
         return None
     try:
-        return plain_text(decode(content[: 4 * KEPT_CHARACTERS]), name)
-    except (KitError, UnicodeError):
+        return decode(content[: 4 * KEPT_CHARACTERS], name)
+    except KitError:
         return None
 
 

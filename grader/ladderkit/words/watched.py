@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ladderkit.words.graph import Graph, Neighbours
+from ladderkit.words.graph import Neighbours
 from ladderkit.words.puzzle import NOT_FOUND
 from ladderkit.words.trace import Step, trace_search
 
@@ -42,17 +42,6 @@ class Watched:
         if self.steps[0].word == start:
             return self.steps
         return (Step("add", start, start), Step("take", start, start), *self.steps)
-
-
-@dataclass(frozen=True)
-class WatchedFailure:
-    """All that a picture of a failure needs."""
-
-    graph: Graph
-    start: str
-    goal: str
-    watched: Watched
-    path: Sequence[str] | None = None  # for a search whose steps may go in any order
 
 
 class WrongStep(NamedTuple):

@@ -9,10 +9,10 @@ from ladderkit.course.derive.identity.matching import match_people
 from ladderkit.course.intake.students import Student
 from ladderkit.course.roster.lateness import TimeRules
 from ladderkit.course.roster.roster import read_roster
-from ladderkit.course.roster.times import make_clock
 from ladderkit.course.store.evidence import Download
 from ladderkit.course.systems.reading import read_class
 from ladderkit.errors import KitError
+from ladderkit.times import make_clock
 from support import KIT, write_files
 
 SETTINGS = KIT.assignment("ladder").settings

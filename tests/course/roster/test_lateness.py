@@ -7,8 +7,8 @@ import pytest
 from ladderkit.assignment.settings import Late
 from ladderkit.course.intake.attempts import Attempt
 from ladderkit.course.roster.lateness import TimeRules
-from ladderkit.course.roster.times import Clock, make_clock, read_span
 from ladderkit.errors import KitError
+from ladderkit.times import Clock, make_clock, read_span
 
 CHICAGO = make_clock("America/Chicago", None, None)
 RULE = Late(25)

@@ -7,9 +7,9 @@ import pytest
 from ladderkit.course.derive.identity.matching import match_people
 from ladderkit.course.intake.students import Student
 from ladderkit.course.roster.roster import Row, blank_roster, read_roster
-from ladderkit.course.roster.times import Clock
 from ladderkit.course.store.evidence import Download
 from ladderkit.errors import KitError
+from ladderkit.times import Clock
 from support import KIT
 
 SETTINGS = KIT.assignment("ladder").settings
@@ -46,7 +46,7 @@ def rows(tmp_path):
         PLAIN.replace("\n", "\r"),
         PLAIN.replace("\n", ",\n"),
         PLAIN.encode("cp1252"),
-        PLAIN.encode("utf-16-le"),
+        PLAIN.encode("utf-16"),
         SEMICOLONS.replace(";", "\t", 8).encode("utf-16"),
         PLAIN.replace("student,due,writeup", " STUDENT ,Extension,Write-up (4)"),
         PLAIN.replace("2026-03-14 23:59", "3/14/26 11:59 PM"),
@@ -107,3 +107,9 @@ def test_someone_with_no_submission_joins_the_class(rows):
 def test_the_blank_roster_reads_back_with_a_row_for_everyone(rows):
     found = rows(blank_roster({student.id: student.name for student in CLASS}, SETTINGS))
     assert found == {student.id: Row() for student in CLASS}
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-32"])
+def test_an_encoding_that_no_spreadsheet_saves_is_refused(rows, encoding):
+    with pytest.raises(KitError, match="save it as CSV"):
+        rows(PLAIN.encode(encoding))

@@ -9,8 +9,8 @@ from ladderkit.rules import (
     KitError,
     LadderGraph,
     Order,
-    decode,
     ladder_answer,
+    read_text,
     read_words,
     typed_lines,
 )
@@ -58,7 +58,8 @@ def main(arguments: list[str], write: Callable[[str], None]) -> None:
     echo = given.pairs is not None or not sys.stdin.isatty()
     lines = typed_lines()
     if given.pairs:
-        lines = iter(decode(given.pairs.read_bytes(), str(given.pairs)).splitlines(keepends=True))
+        with given.pairs.open("rb") as stream:
+            lines = iter(read_text(stream, str(given.pairs)).splitlines(keepends=True))
     if (path := given.file) is None:
         write("Enter the name of a word file: ")
         path = next(lines, "").strip()

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from ladderkit.rules import decode, melt_answer, parse_puzzle, typed_lines
+from ladderkit.rules import melt_answer, parse_puzzle, read_text, typed_lines
 
 USAGE = "usage: python sample.py [--steps] [PUZZLE]"
 
@@ -16,7 +16,11 @@ def main(arguments: list[str], write: Callable[[str], None]) -> None:
     parser.add_argument("file", nargs="?", type=Path, metavar="PUZZLE")
     parser.add_argument("--steps", action="store_true")
     given = parser.parse_args(arguments)
-    text = decode(given.file.read_bytes(), str(given.file)) if given.file else _typed()
+    if given.file:
+        with given.file.open("rb") as stream:
+            text = read_text(stream, str(given.file))
+    else:
+        text = _typed()
     write(melt_answer(parse_puzzle(text), given.steps))
 
 

@@ -10,6 +10,7 @@ from ladderkit.assignment.kit import Assignment, Kit
 from ladderkit.assignment.locate import STOCK_KIT
 from ladderkit.assignment.settings import Group
 from ladderkit.authoring.audit.auditor import Auditor
+from ladderkit.authoring.contracts import lacking_names
 from ladderkit.authoring.faults import Fault, Variant, load_faults, load_variants
 from ladderkit.errors import KitError
 from ladderkit.submission.select import read_submission
@@ -21,6 +22,10 @@ def why_moot(assignment: Assignment, program: Fault | Variant, auditor: Auditor)
     The choices are undone until the claim holds. The cases stay the course's own, so a gap in them
     is never excused.
     """
+    if isinstance(program, Variant) and assignment.name in Kit(STOCK_KIT).names():
+        files, stock = program.submission.files, Kit(STOCK_KIT).assignment(assignment.name)
+        if added := lacking_names(assignment, files) - lacking_names(stock, files):
+            return f"it was written without {min(added)}, which your starter adds"
     for choice, undone in _with_choices_undone(assignment, isinstance(program, Fault)):
         with contextlib.suppress(KitError):  # a group that is off may have lost its files
             if _holds(undone, program, auditor):

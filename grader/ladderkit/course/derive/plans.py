@@ -9,10 +9,10 @@ from ladderkit.course.derive.identity.people import Person
 from ladderkit.course.derive.teams import Team, time_of
 from ladderkit.course.intake.students import FOLDERS
 from ladderkit.course.names import bare_words
-from ladderkit.course.roster.times import Clock
 from ladderkit.course.store.evidence import Download
 from ladderkit.course.store.grade import Flag, Who
 from ladderkit.course.systems.base import LOGIN
+from ladderkit.times import Clock
 
 
 @dataclass(frozen=True)

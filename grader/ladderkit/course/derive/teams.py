@@ -8,7 +8,7 @@ from ladderkit.course.derive.identity.people import Person
 from ladderkit.course.derive.timelines import HandIn, Timeline
 from ladderkit.course.intake.students import FOLDERS
 from ladderkit.course.names import bare_words, folded
-from ladderkit.course.roster.times import Clock
+from ladderkit.times import Clock
 
 
 @dataclass(eq=False)

@@ -24,10 +24,10 @@ from ladderkit.course.derive.work import Works
 from ladderkit.course.names import listed
 from ladderkit.course.roster.lateness import TimeRules
 from ladderkit.course.roster.marks import read_marks
-from ladderkit.course.roster.times import Clock
 from ladderkit.course.store.evidence import Download, EarlierFolder, Evidence
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.digests import digest
+from ladderkit.times import Clock
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from ladderkit.assignment.kit import Assignment, read_part
 from ladderkit.course.derive.elsewhere import Elsewhere, work_elsewhere
-from ladderkit.course.encoding import guessed_text
 from ladderkit.course.intake.attempts import Attempt, unpack
 from ladderkit.digests import digest
 from ladderkit.errors import SubmissionError
 from ladderkit.records import read_table
+from ladderkit.staff_files import staff_text
 from ladderkit.submission.select import gather
 from ladderkit.submission.writeup import read_writeup
 
@@ -59,9 +59,7 @@ class Works:
         contents = sorted(map(digest, [*submission.documents.values(), *others]))
         writeup = None
         if rule := settings.writeup:
-            writeup = read_writeup(
-                submission, self._starter.get(rule.file, b""), rule, guessed_text
-            )
+            writeup = read_writeup(submission, self._starter.get(rule.file, b""), rule, staff_text)
         remarks = submission.notes + submission.flags
         has_files = submission.files or submission.documents
         expected_remarks = 1 if unpacker.ignored else 0  # the note that lists ignored files

@@ -8,7 +8,6 @@ from pathlib import Path
 from ladderkit.course.derive.doubts import Candidate
 from ladderkit.course.derive.elsewhere import Swap
 from ladderkit.course.derive.plans import Plan
-from ladderkit.course.encoding import guessed_text
 from ladderkit.course.grading.grades import Scorer, no_grade
 from ladderkit.course.intake.attempts import Attempt
 from ladderkit.course.reports.pages import feedback_page, result_file
@@ -22,6 +21,7 @@ from ladderkit.errors import KitError, PlatformGap, SubmissionError
 from ladderkit.judge.grader import Grader, inspect
 from ladderkit.judge.results import Result
 from ladderkit.sandbox import Unavailable, open_runner
+from ladderkit.staff_files import staff_text
 from ladderkit.submission.select import Submission
 
 TRIES = 2  # a run that was killed from outside is likely to finish the next time
@@ -115,11 +115,11 @@ class Worker:
         """Return a submission's result, running it only if no run of it is cached."""
         version = self.version
         if earlier := load_run(submission, version, self.out):
-            return inspect(earlier, submission, version.assignment, guessed_text)
+            return inspect(earlier, submission, version.assignment, staff_text)
         if self._grader is None:
             runner = open_runner(self.secrets, version.isolation)
             self._grader = Grader(
-                version.assignment, version.cases, runner, self.time_scale, decode=guessed_text
+                version.assignment, version.cases, runner, self.time_scale, decode=staff_text
             )
         result = self._grader.grade(submission)
         save_run(result, submission, version, self.out)

@@ -10,7 +10,10 @@ from datetime import datetime
 from pathlib import Path
 
 from ladderkit.errors import KitError, SubmissionError
-from ladderkit.submission.unpack import BROKEN_ZIP, Unpacker, entry_name
+from ladderkit.limits import read_file, read_stream
+from ladderkit.submission.unpack import BROKEN_ZIP, Unpacker, entry_name, open_entry
+
+MAX_ENTRIES = 1_000_000  # of a class's zip, in which many students may have left a .venv
 
 
 @dataclass(frozen=True)
@@ -38,16 +41,17 @@ class Part:
             Part(self.path, bool(slash), self._prefix + top) for top, slash in sorted(tops) if top
         ]
 
-    def read(self) -> bytes:
-        """Return the contents of one of the course system's own files.
+    def read(self, most: int) -> bytes:
+        """Return the contents of one of the course system's own files, of at most `most` bytes.
 
-        A student's files must go through an Unpacker instead, since that has limits.
+        A student's files go through an Unpacker instead.
         """
         if self.inside is None:
-            return self.path.read_bytes()
+            return read_file(self.path, most)
         bulk = _open_zip(self.path)
         try:
-            return b"".join(map(bulk.archive.read, bulk.under(self)))
+            with open_entry(bulk.archive, next(iter(bulk.under(self)))) as stream:
+                return read_stream(stream, self.name, most)
         except BROKEN_ZIP as error:
             raise KitError(f"{self.name} is damaged in the download: {error}") from None
 
@@ -94,6 +98,8 @@ class _BulkZip:
             self.archive = zipfile.ZipFile(path)
         except BROKEN_ZIP as error:
             raise KitError(f"{path} is not a folder or a readable zip: {error}") from None
+        if len(self.archive.infolist()) > MAX_ENTRIES:
+            raise KitError(f"{path} has more than {MAX_ENTRIES:,} entries, which is the limit")
         named = [(re.sub(r"^(\.?/)+", "", entry_name(e)), e) for e in self.archive.infolist()]
         self._entries = sorted(named, key=lambda pair: pair[0])
         self._names = [name for name, _ in self._entries]

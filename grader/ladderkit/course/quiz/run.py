@@ -107,7 +107,7 @@ def _require_a_search(assignment: Assignment) -> None:
     if not (has_group and load_rules(assignment).follow):
         raise KitError(
             f"a quiz is about a search, so {assignment.name} needs a group with `search = true`, "
-            "and `follow` in its rules/trials.py. An older kit gets these from `ladderkit upgrade`"
+            "and `follow` in its rules/trials.py"
         )
 
 

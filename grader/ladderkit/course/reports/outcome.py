@@ -21,8 +21,3 @@ class Outcome:
     report: Path
     markers: dict[str, str]  # each write-up's marker, by the student who stands for its team
     rows: dict[str, list[str]]  # for each student, the rows of rosters that are about them
-
-    @property
-    def cards(self) -> list[Grade]:
-        """Return `grades`, under the name that the first release gave it."""
-        return self.grades

@@ -7,9 +7,9 @@ from zoneinfo import ZoneInfo
 
 from ladderkit.assignment.settings import Late
 from ladderkit.course.intake.attempts import Attempt
-from ladderkit.course.roster.times import Clock
 from ladderkit.errors import KitError
 from ladderkit.judge.scoring import days_late
+from ladderkit.times import Clock
 
 TIME_UNKNOWN = "the time of submission is unknown, so it was taken as on time"
 

@@ -18,9 +18,9 @@ from ladderkit.course.roster.spreadsheet import (
     read_table,
     read_yes_or_no,
 )
-from ladderkit.course.roster.times import Clock
 from ladderkit.course.systems.base import GradeColumn, System, Values
 from ladderkit.errors import KitError
+from ladderkit.times import Clock
 
 FORMAT = "1"
 _BLANKS = {"", "-", "–", "—", "n/a", "na", "none", "null"}

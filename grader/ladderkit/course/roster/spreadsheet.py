@@ -7,15 +7,22 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from ladderkit.course.encoding import guess_text
 from ladderkit.errors import KitError
-from ladderkit.text import plain_text, printable
+from ladderkit.limits import MB, read_file
+from ladderkit.staff_files import guess_text
+from ladderkit.text import printable
 
 Cell = str | float | None
 Rows = list[list[str]]
 
+MAX_SHEET_BYTES = 16 * MB
+MAX_ROWS = 20_000
+MAX_COLUMNS = 5000
+
+_OLDER_ENCODINGS = {"windows-1252": "Windows-1252", "macroman": "Mac Roman"}
 _DELIMITERS = ",;\t|"
 _HEADER_WITHIN = 30
+_EMPTY: list[str] = []  # shared by all empty rows
 _YES = {"yes", "y", "true", "1", "x", "ex", "excused", "ja", "wahr", "oui", "vrai", "sí", "✓"}
 _NO = {"no", "n", "false", "0", "nein", "falsch", "non", "faux"}
 # What begins a formula. It is looked for after a semicolon too, since a spreadsheet that is set to
@@ -54,7 +61,7 @@ def read_table(text: str, path: Path, rate: Callable[[list[str]], int]) -> tuple
     text = re.sub(r'(?i)^"?sep=."?$', "", text, count=1, flags=re.M)
     best, at, delimiter = 0, 0, ","
     for candidate in _DELIMITERS:
-        for index, line in enumerate(text.split("\n")[:_HEADER_WITHIN]):
+        for index, line in enumerate(text.split("\n", _HEADER_WITHIN)[:_HEADER_WITHIN]):
             score = rate(next(csv.reader([line[:5000]], delimiter=candidate), []))
             if score > best:
                 best, at, delimiter = score, index, candidate
@@ -62,23 +69,31 @@ def read_table(text: str, path: Path, rate: Callable[[list[str]], int]) -> tuple
         return 0, [], delimiter
     body = io.StringIO(text.split("\n", at)[-1])
     rows: Rows = []
+    filled = 0  # a spreadsheet may save a million empty rows below the last
     try:
         for row in csv.reader(body, delimiter=delimiter, skipinitialspace=True, strict=True):
-            rows.append([cell.strip().strip("\u200b") for cell in row])
+            filled += any(row)
+            if filled > MAX_ROWS or len(row) > MAX_COLUMNS:
+                raise KitError(
+                    f"{path} is past the limit of {MAX_ROWS:,} rows or {MAX_COLUMNS:,} columns"
+                )
+            rows.append([cell.strip().strip("\u200b") for cell in row] if any(row) else _EMPTY)
     except csv.Error as error:
         raise KitError(f"{path} row {at + len(rows) + 1}: check its quotes ({error})") from None
     return at + 1, rows, delimiter
 
 
 def read_sheet(path: Path) -> tuple[str, str]:
-    """Return a file's text, and the legacy encoding that it was taken to be in, if any."""
+    """Return a file's text, and the older encoding that it was taken to be in, if any."""
     try:
-        text, encoding = guess_text(path.read_bytes())
-        return plain_text(text, str(path)).rstrip("\x1a"), encoding
+        content = read_file(path, MAX_SHEET_BYTES)
     except OSError as error:
         raise KitError(f"cannot read {path}: {error.strerror}") from None
+    try:
+        text, encoding = guess_text(content, str(path))
     except KitError as error:
         raise KitError(f"{error}: save it as CSV") from None
+    return text.rstrip("\x1a"), _OLDER_ENCODINGS.get(encoding, "")
 
 
 def plain_cell(cell: str) -> str:

@@ -22,8 +22,8 @@ from ladderkit.export.manifest import (
 from ladderkit.export.zips import write_zip
 from ladderkit.judge.grader import check_groups
 from ladderkit.sandbox import Isolation, choose, identity
+from ladderkit.staff_files import staff_text
 from ladderkit.submission.unpack import BROKEN_ZIP
-from ladderkit.text import unicode_text
 
 VOIDS = "voided cases"
 GUIDANCE = "RUBRIC.md"
@@ -38,7 +38,7 @@ class KitVersion:
     GraderError if the kit is broken.
     """
 
-    def __init__(self, assignment: Assignment, isolation: Isolation | bool) -> None:
+    def __init__(self, assignment: Assignment, isolation: Isolation) -> None:
         self.assignment = assignment
         self.settings = settings = assignment.settings
         self.isolation = choose(isolation)
@@ -86,7 +86,8 @@ class KitVersion:
 
     def guidance(self) -> str:
         """Return the solution's RUBRIC.md, which guides the markers, or "" if there is none."""
-        return unicode_text(_present(self.assignment.solution, [GUIDANCE]).get(GUIDANCE, b""))
+        content = _present(self.assignment.solution, [GUIDANCE]).get(GUIDANCE, b"")
+        return staff_text(content, GUIDANCE)
 
     def reference_files(self) -> dict[str, bytes]:
         """Return the solution's required and optional files, by name."""

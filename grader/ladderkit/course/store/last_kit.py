@@ -1,16 +1,16 @@
 """Keep another course's kit from rescoring an output folder by accident."""
 
-import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from ladderkit.assignment.kit import ASSIGNMENTS, with_plain_line_ends
+from ladderkit.assignment.kit import ASSIGNMENTS, read_part, with_plain_line_ends
 from ladderkit.assignment.locate import INSTALLED_KIT, STOCK_KIT
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.keys import KitVersion
 from ladderkit.digests import digest
 from ladderkit.errors import KitError
+from ladderkit.export.zips import read_zip
 from ladderkit.records import read_record
 from ladderkit.submission.unpack import BROKEN_ZIP
 
@@ -34,7 +34,7 @@ def claim_for_kit(out: OutFolder, version: KitVersion, is_named: bool) -> None:
     root, path = version.assignment.kit.root, out.state / "kit.json"
     folder = version.assignment.folder
     parts = [*folder.glob("assignment.toml"), *folder.glob("cases/hidden/*/*")]
-    files = {p.relative_to(root).as_posix(): p.read_bytes() for p in parts if p.is_file()}
+    files = {p.relative_to(root).as_posix(): read_part(p) for p in parts if p.is_file()}
     now = _described(_INSTALLED if root == INSTALLED_KIT else str(root), files)
     recorded = read_record(LastKit, path)
     last = recorded or _from_its_zip(out)
@@ -77,8 +77,7 @@ def _from_its_zip(out: OutFolder) -> LastKit | None:
     """Describe the kit that the folder's results name, for a folder with no record of its kit."""
     for result in out.root.glob("results/*.json"):
         try:
-            with zipfile.ZipFile(out.root / out.result_table(result.stem)["kit"]) as archive:
-                return _described("", {name: archive.read(name) for name in archive.namelist()})
+            return _described("", read_zip(out.root / out.result_table(result.stem)["kit"]))
         except (*BROKEN_ZIP, KeyError, TypeError):
             continue
     return None

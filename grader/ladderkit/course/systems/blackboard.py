@@ -10,7 +10,7 @@ from ladderkit.course.intake.download import Part, Upload
 from ladderkit.course.systems.base import LOGIN, System
 from ladderkit.errors import KitError
 from ladderkit.submission.unpack import Unpacker
-from ladderkit.words.lists import decode
+from ladderkit.text import decode
 
 _NAME = re.compile(
     r"(?P<owner>.+?)_attempt_(?P<stamp>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+)|)", re.S

@@ -16,6 +16,7 @@ from ladderkit.course.systems.gradescope import METADATA
 from ladderkit.errors import KitError
 from ladderkit.submission.unpack import MAX_DEPTH, is_clutter
 
+MAX_PARTS = 100_000  # the files and folders at the top of a download
 _SYSTEMS_OWN = (METADATA, "index.html")  # files of a download that are nobody's work
 
 
@@ -31,6 +32,8 @@ def read_class(path: Path, settings: Settings) -> Intake:
     top = open_download(path)
     folder, passed = _class_folder(top, settings) or (top, [])
     parts, clutter = _listing(folder)
+    if len(parts) > MAX_PARTS:
+        raise KitError(f"{path} holds more than {MAX_PARTS:,} submissions, which is the limit")
     named = system_uploads(parts)
     taken = {upload.part for upload in named}
     rest = [p for p in parts if p not in taken and not (named and p.name in _SYSTEMS_OWN)]

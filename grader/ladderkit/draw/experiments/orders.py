@@ -1,6 +1,5 @@
 """Measure the queue, the stack and depth-first search against each other."""
 
-import sys
 from collections.abc import Iterable, Sequence
 from random import Random
 from statistics import median_low
@@ -51,28 +50,3 @@ def medians(results: Sequence[Measures]) -> Measures:
 def tree(letters: str, depth: int) -> Neighbours:
     """Return the neighbours function of a tree whose root is "" and whose edges add one letter."""
     return lambda word: [word + letter for letter in letters] if len(word) < depth else []
-
-
-def by_recursion(start: str, goal: str, neighbours: Neighbours, limit: int) -> list[str] | None:
-    """Search depth first by real calls, under a recursion limit, and return the path or None.
-
-    Raises RecursionError if the search goes too deep for the limit.
-    """
-    reached = set()
-
-    def visit(word: str) -> list[str] | None:
-        reached.add(word)
-        if word == goal:
-            return [word]
-        for other in neighbours(word):
-            if other not in reached and (rest := visit(other)):
-                return [word, *rest]
-        return None
-
-    # Jupyter may have raised the limit, so it is set here, and put back.
-    before = sys.getrecursionlimit()
-    sys.setrecursionlimit(limit)
-    try:
-        return visit(start)
-    finally:
-        sys.setrecursionlimit(before)

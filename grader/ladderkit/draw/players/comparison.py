@@ -3,49 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ladderkit.draw.players.searches import outcome, play
+from ladderkit.draw.players.searches import play
 from ladderkit.draw.primitives.outputs import Message, Output, Player, Several
-from ladderkit.draw.primitives.replays import Moment, Replay, replay, search
+from ladderkit.draw.primitives.replays import Replay, replay, search
 from ladderkit.text import counted, output_lines, visible
 from ladderkit.words.graph import MeltGraph
 from ladderkit.words.puzzle import FOUND, Puzzle
 from ladderkit.words.solve import melt_answer
-from ladderkit.words.trace import Step, trace_search
-from ladderkit.words.watched import Watched, WatchedFailure, WrongStep, first_wrong_step
+from ladderkit.words.trace import Step
+from ladderkit.words.watched import Watched, WrongStep, first_wrong_step
 
 MAX_STEPS = 60
 _MAX_WORD = 12
 _MAX_QUOTED = 600
 _UNSEEN = "Only the queue and the output are watched, so a driver’s own back-links are not drawn."
-
-
-def sighted(sighting: WatchedFailure) -> Output:
-    """Show a failed search beside a right one.
-
-    They are compared step by step if the order of the steps is fixed, and otherwise path by path.
-    """
-    graph, start, goal, watched = sighting.graph, sighting.start, sighting.goal, sighting.watched
-    if sighting.path is None:
-        return compare(watched, Puzzle(sorted(graph.words), start, goal))
-    best = trace_search(start, goal, graph.neighbours).path() or []
-    paths = {"A shortest path": best, "Yours": [w for w in sighting.path if w in graph.words]}
-    base = search(graph, start, goal)
-    ends = [
-        replace(base, title=title, moments=(_path_alone(path),)) for title, path in paths.items()
-    ]
-    said = Message(
-        f"From {start} to {goal}, yours printed:", watched.output[:_MAX_QUOTED] or "(nothing)"
-    )
-    stopped = [Message("It did not run to its end:", watched.problem)] if watched.problem else []
-    return Several(said, *stopped, outcome(*ends))
-
-
-def _path_alone(path: Sequence[str]) -> Moment:
-    """Return a moment that shows a path and nothing else of a search."""
-    links = dict(zip(path, [*path[:1], *path], strict=False))
-    return Moment(
-        links=links, path=tuple(path), action=counted(len(path), "word") if path else "no path"
-    )
 
 
 def compare(watched: Watched, puzzle: Puzzle, title: str = "Your driver") -> Output:

@@ -104,7 +104,7 @@ def watch_failure(
         scene = replace(scene, wrong_at=_loop_start(recording, told))
     if trial and rules.follow:
         return _with_search(scene, rules.follow(trial, recording), code)
-    return replace(scene, step=rules.steps(trial, bench)) if trial else scene
+    return scene
 
 
 def _as_case(trial: Trial, lead: Case | None, bench: Workbench) -> Case | None:

@@ -56,6 +56,16 @@ class SourceReview:
             return causes.NOT_WRITTEN.found(message, diff="", safe=message)
         return self.interface_finding(group) or self._behind_a_crash(stderr)
 
+    def has_begun(self, group: Group) -> bool:
+        """Say whether the student has worked on a file that only extra credit needs, in this group.
+
+        If the group has no such file, any file that it needs will do.
+        """
+        required = self._assignment.settings.files.required
+        needs = group.needs or required
+        own = [name for name in needs if name not in required] or needs
+        return any(name in self._files and not self._is_untouched(name) for name in own)
+
     def interface_finding(self, group: Group) -> Finding | None:
         """Return the first way in which a group's classes differ from the starter's, if any."""
         needs = group.needs or self._assignment.settings.files.required

@@ -60,6 +60,15 @@ def drop_privileges(change_user: bool) -> None:
     _must(_libc.prctl(_PR_SET_PDEATHSIG, _signal.SIGKILL, 0, 0, 0), "tying to the parent")
 
 
+def address_space_mb() -> int:
+    """Return the address space that this process has now, which depends on how Python was built."""
+    try:
+        with open("/proc/self/statm", "rb") as sizes:
+            return int(sizes.read().split()[0]) * resource.getpagesize() >> 20
+    except OSError:  # a container may have no /proc
+        return 0
+
+
 def set_limits(seconds: float, memory_mb: int) -> None:
     """Limit CPU time, memory, files and threads, and start the timers for the time limit."""
     for kind, wanted in (

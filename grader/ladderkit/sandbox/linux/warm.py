@@ -73,7 +73,9 @@ def serve(control: _socket.socket) -> bool:
     return True
 
 
-def take_job(jobs: _socket.socket, ruleset: int, change_user: bool, calls: bytes) -> list[str]:
+def take_job(
+    jobs: _socket.socket, ruleset: int, change_user: bool, calls: bytes, start_mb: int
+) -> list[str]:
     """In the child: receive a job and its streams, lock down, and return its command line."""
     message, extras, _, _ = jobs.recvmsg(65536, _socket.CMSG_SPACE(_STREAMS * _INT_BYTES))
     if not message:
@@ -89,7 +91,7 @@ def take_job(jobs: _socket.socket, ruleset: int, change_user: bool, calls: bytes
         os.closerange(_STREAMS, jobs.fileno())
         os.closerange(jobs.fileno() + 1, max(jobs.fileno(), ruleset) + lockdown.MAX_DESCRIPTORS)
         _signal.signal(_signal.SIGPROF, notes.look_for_loops)
-        lockdown.set_limits(seconds, memory_mb)
+        lockdown.set_limits(seconds, start_mb + memory_mb)
         if calls:
             lockdown.restrict_calls(calls)
     except OSError as error:
@@ -120,6 +122,7 @@ def main() -> None:
     with open(f"{scratch}/filter.bpf", "rb") as program:
         calls = program.read()
     warm_up()
+    start_mb = lockdown.address_space_mb()
     try:
         is_child = serve(control)
     except ConnectionError:
@@ -129,7 +132,7 @@ def main() -> None:
         __import__("shutil").rmtree(scratch, ignore_errors=True)
         os._exit(0)
     control.close()
-    command = take_job(jobs, ruleset, bool(change_user), calls)
+    command = take_job(jobs, ruleset, bool(change_user), calls, start_mb)
     refusals.watch(notes.note_here, enforce=False)
     launch.run_program(command[0], command[1:])
     launch.leave_early_if_nothing_is_left()

@@ -8,8 +8,8 @@ from datetime import datetime
 from ladderkit.course.derive.identity.people import People, Person
 from ladderkit.course.derive.teams import Team, latest, with_files
 from ladderkit.course.derive.timelines import HandIn, Timeline
-from ladderkit.course.roster.times import Clock
 from ladderkit.course.store.evidence import Evidence, KeptTime
+from ladderkit.times import Clock
 
 
 class RosterTimes:

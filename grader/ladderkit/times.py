@@ -1,9 +1,10 @@
 """Read dates and times as people and spreadsheets write them, without guessing."""
 
 import contextlib
+import functools
 import re
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from datetime import date, datetime, time, timedelta, timezone, tzinfo
 from typing import Literal
 from zoneinfo import ZoneInfo
 
@@ -11,6 +12,9 @@ from ladderkit.errors import KitError
 
 DateOrder = Literal["dmy", "mdy"]
 
+UTC = timezone.utc  # Python 3.10 has no datetime.UTC
+
+DATE_ORDER_ADVICE = ", or give --date-order"
 _EXAMPLE = "write it like 2026-03-14 23:59"
 _TIME = re.compile(
     r"(?P<date>.+?)(?:t|,? (?:at )?)"
@@ -94,6 +98,7 @@ def read_span(text: str) -> timedelta:
     return timedelta(**{_UNITS[(match[2] or "m")[0]]: float(match[1])})
 
 
+@functools.lru_cache(maxsize=1024)  # a roster repeats its deadlines
 def _split(text: str, order: DateOrder | None) -> tuple[date, time | None]:
     """Return the date in a text, and its time of day if it has one."""
     plain = _WEEKDAY.sub("", " ".join(text.lower().split()))
@@ -101,7 +106,7 @@ def _split(text: str, order: DateOrder | None) -> tuple[date, time | None]:
     days = _dates(match["date"] if match else plain, order)
     if len(days) > 1:
         readings = " or ".join(f"{day.day} {day:%B %Y}" for day in sorted(days))
-        raise KitError(f"{text!r} could be {readings}; {_EXAMPLE}, or give --date-order")
+        raise KitError(f"{text!r} could be {readings}; {_EXAMPLE}{DATE_ORDER_ADVICE}")
     with contextlib.suppress(ValueError, KeyError):  # an impossible time, or no day to pop
         return days.pop(), _reading(match) if match else None
     raise KitError(f"{text!r} is not a date and time; {_EXAMPLE}")
