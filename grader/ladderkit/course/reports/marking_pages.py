@@ -9,19 +9,24 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from markupsafe import Markup
+
+from ladderkit.assignment.kit import read_part
 from ladderkit.assignment.settings import Settings
 from ladderkit.course.intake.attempts import Attempt
 from ladderkit.course.names import folded, student_id
+from ladderkit.course.reports.listings import Listing, listings
 from ladderkit.course.reports.pages import template
+from ladderkit.course.reports.prose import as_prose
 from ladderkit.course.roster.marks import rubric_column, sheet_columns
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.grade import Grade
 from ladderkit.course.store.keys import KitVersion
+from ladderkit.course.store.markers import NOBODY
 from ladderkit.errors import SubmissionError
 from ladderkit.submission.select import Submission
 from ladderkit.text import unicode_text
 
-MOST_CODE = 60_000  # characters, of one submission
 MOST_ATTACHED = 5 * 2**20
 
 
@@ -34,13 +39,23 @@ class Attached:
 
 
 @dataclass(frozen=True)
+class Starter:
+    """What every student was given, which a marker need not read again."""
+
+    files: Mapping[str, bytes]
+    form: str  # the blank write-up
+
+
+@dataclass(frozen=True)
 class ToMark:
     """What a marking page shows of one write-up."""
 
     grade: Grade
     names: list[str]  # everyone who shares the mark
     writeup: Any
-    code: dict[str, list[str]]  # each file's lines
+    prose: Markup
+    groups: Any  # what each group of cases earned
+    code: list[Listing] | None  # None if the output folder does not have the files
     attached: dict[str, Attached]
 
 
@@ -63,37 +78,44 @@ def write_marking_pages(
     for old in out.root.glob("marking/*.html"):
         if folded(old.stem) not in by_marker:
             old.unlink()
+    if not by_marker:
+        return
+    assert settings.writeup  # or nothing would have been dealt
+    form = unicode_text(read_part(version.assignment.starter / settings.writeup.file))
+    starter, guidance = Starter(version.starter_files(), form), version.guidance()
     for own in by_marker.values():
-        assert settings.writeup  # or nothing would have been dealt
         marker = dealt[own[0].student]
         page = template("marking.html", "marking.js").generate(
             settings=settings,
             marker=marker,
+            is_shared=folded(marker) == NOBODY,
+            nobody=NOBODY,
             file=student_id(marker),
             class_name=class_name,
             columns=json.dumps(sheet_columns(settings, settings.writeup)),
             rubric_column=rubric_column,
-            guidance=version.guidance(),
+            guidance=as_prose(guidance, form=guidance),
             work=(
-                _to_mark(g, [names[s] for s in g.who.members or [g.student]], settings, out)
+                _to_mark(
+                    g, [names[s] for s in g.who.members or [g.student]], starter, settings, out
+                )
                 for g in own
             ),
         )
         out.write(out.root / "marking" / f"{student_id(marker)}.html", page)
 
 
-def _to_mark(grade: Grade, names: list[str], settings: Settings, out: OutFolder) -> ToMark:
+def _to_mark(
+    grade: Grade, names: list[str], starter: Starter, settings: Settings, out: OutFolder
+) -> ToMark:
     """Gather a student's write-up, code and attached documents, within the limits on size."""
     assert grade.work  # since it has a write-up
-    writeup = out.result_table(grade.student)["writeup"]
-    submission = Submission({})
+    result = out.result_table(grade.student)
+    writeup = result["writeup"]
+    submission, code = Submission({}), None
     with contextlib.suppress(SubmissionError):
         submission = Attempt("", kept=out.kept / grade.work.kept).read(settings)
-    code, room = {}, MOST_CODE
-    for name, content in submission.files.items():
-        if name.endswith(".py") and room > 0:
-            code[name] = unicode_text(content)[:room].splitlines()
-            room -= len(content)
+        code = listings(submission.files, starter.files)
     documents = {**submission.files, **submission.documents}
     attached = {
         name: Attached(
@@ -103,4 +125,5 @@ def _to_mark(grade: Grade, names: list[str], settings: Settings, out: OutFolder)
         for name in writeup.get("unread", ())
         if 0 < len(documents.get(name, b"")) <= MOST_ATTACHED
     }
-    return ToMark(grade, names, writeup, code, attached)
+    prose = as_prose(writeup["text"], starter.form)
+    return ToMark(grade, names, writeup, prose, result["groups"], code, attached)
