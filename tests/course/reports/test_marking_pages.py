@@ -307,6 +307,13 @@ def test_code_opens_in_colour_at_the_students_own_lines(desk, term):
     assert desk.find(".given").text == "GIVEN_0 = 0" and desk.style(".given", "opacity") != "1"
 
 
+@pytest.mark.parametrize("word", ["from", "import", "match", "case", "def", "in", "None"])
+def test_a_keyword_that_depends_on_its_neighbours_is_coloured(word):
+    code = b"from a import b\nmatch b:\n    case 1:\n        def f(): return b in None\n"
+    [listing] = listings({"a.py": code}, {})
+    assert f'<span class="k">{word}</span>' in listing.stretches[0].html
+
+
 def test_an_untouched_file_is_folded_and_comes_last(desk, term):
     untouched = (term.kit.root / "starter/tiny/prog.py").read_text().replace("\n", "\r\n")
     term.grade(
