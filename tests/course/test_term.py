@@ -49,7 +49,7 @@ def mark(page_file, folder):
             name = page.locator("section:visible h1").inner_text().split()[1]
             for key in [*MARKS[name], f"=For {name}"]:
                 page.keyboard.type(key)
-                page.keyboard.press("Enter")
+                page.keyboard.press("Control+Enter" if key.startswith("=") else "Enter")
         page.reload()
         assert page.locator("#progress").inner_text() == f"{count} of {count} marked"
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
