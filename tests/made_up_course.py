@@ -86,10 +86,10 @@ class Course:
         assert old in path.read_text()
         path.write_text(path.read_text().replace(old, new, 1))
 
-    def grade(self, name="melt", **options):
+    def grade(self, name="melt", jobs=1, drop=(), forget=(), accept=(), **given):
+        how = {"drop": drop, "accept": accept, "jobs": jobs, "is_unconfined": bool(ISOLATION_FLAGS)}
         assignment = self.kit.assignment(name)
-        options = {"isolation": "none" if ISOLATION_FLAGS else "auto", "jobs": 1} | options
-        return grade_class(Request(assignment, self.handed_in, self.out, **options))
+        return grade_class(Request(assignment, self.handed_in, self.out, given, forget, **how))
 
     def arguments(self, *flags, name="melt"):
         places = [self.handed_in, "--out", self.out, "--kit", self.kit.root]

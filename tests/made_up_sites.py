@@ -1,21 +1,20 @@
 """Each course system's download and sheet, written for four made-up students.
 
-Like the model of a term that uses them, they share no code with the package.
+Like the model of a term that uses them, they share no code with the package. Each shows only what
+the real system would: Canvas has a late label and no time, and folders have neither.
 """
 
-from datetime import datetime
+from tiny_course import named
 
-from tiny_course import DUE, named
-
-DEADLINE = datetime.fromisoformat(DUE)
 NAMES = [("Alex", "Example"), ("Alex", "Example"), ("Zoë", "Müstér"), ("Jean-Luc", "O'Neil")]
-LOGINS = ["a_example", "A.Example2", "zoë", "00417"]
+LOGINS = ["a_example", "B.Example", "zoë", "00417"]
 
 
 class Site:
     """A course system. `entry` gives the files of one attempt, as its download names them."""
 
-    has_times, has_history, gradebook, key = True, False, "canvas.csv", "SIS Login ID"
+    has_history = False
+    import_file, key = "", ""
 
     def student(self, n):
         return LOGINS[n]
@@ -24,14 +23,14 @@ class Site:
         return self.student(n)
 
     def download(self, attempts):
-        return {k: v for n, sent in attempts for k, v in self.entry(n, sent).items()}
+        return {k: v for sent in attempts for k, v in self.entry(sent.by, sent).items()}
 
     def sheet(self, pupils):
         return None
 
 
 class Folders(Site):
-    has_times = False
+    import_file, key = "canvas.csv", "SIS Login ID"
 
     def entry(self, n, sent):
         return named(f"{LOGINS[n]}/", sent.made.files)
@@ -47,7 +46,7 @@ class Blackboard(Site):
 
 
 class Canvas(Site):
-    key = "ID"
+    import_file, key = "canvas.csv", "ID"
 
     def student(self, n):
         return f"{self.squashed(n)}_{self.exported(n)}"
@@ -59,19 +58,21 @@ class Canvas(Site):
         return ["examplealex", "examplealex", "musterzoe", "oneiljeanluc"][n]
 
     def entry(self, n, sent):
-        start = f"{self.squashed(n)}{'_LATE' if sent.time > DEADLINE else ''}_10{n}"
+        start = f"{self.squashed(n)}{'_LATE' if sent.is_past_the_sections_date else ''}_10{n}"
         files = enumerate(sent.made.files.items())
         return {f"{start}_{9000 + 2 * sent.serial + k}_{name}": text for k, (name, text) in files}
 
     def sheet(self, pupils):
         rows = [
-            [f"{last}, {first}", f"10{n}", LOGINS[n], ""] for n, (first, last) in enumerate(NAMES)
+            [f"{last}, {first}", f"10{n}", f"70{n}", LOGINS[n], pupil.section, pupil.cell]
+            for n, ((first, last), pupil) in enumerate(zip(NAMES, pupils, strict=True))
+            if not pupil.has_left
         ]
-        return ["Student", "ID", "SIS Login ID", "Tiny (8)"], rows
+        return ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Tiny (8)"], rows
 
 
 class Moodle(Site):
-    gradebook, key = "moodle.csv", "Identifier"
+    import_file, key = "moodle.csv", "Identifier"
 
     def student(self, n):
         return f"{' '.join(NAMES[n])}_10{n}"
@@ -83,13 +84,15 @@ class Moodle(Site):
         return named(f"{self.student(n)}_assignsubmission_file/", sent.made.files)
 
     def sheet(self, pupils):
-        times = [f"{p.seen[-1].time:%A, %d %B %Y, %I:%M %p}" if p.seen else "-" for p in pupils]
-        rows = [[self.exported(n), " ".join(NAMES[n]), time] for n, time in enumerate(times)]
+        rows = []
+        for n, pupil in enumerate(pupils):
+            times = [f"{sent.time:%A, %d %B %Y, %I:%M %p}" for sent in pupil.sent if sent.site]
+            rows.append([self.exported(n), " ".join(NAMES[n]), ["-", *times][-1]])
         return ["Identifier", "Full name", "Last modified (submission)"], rows
 
 
 class Brightspace(Moodle):
-    has_history, gradebook, key = True, "brightspace.csv", "OrgDefinedId"
+    has_history, import_file, key = True, "brightspace.csv", "OrgDefinedId"
 
     def exported(self, n):
         return f"090{n}"
@@ -105,20 +108,21 @@ class Brightspace(Moodle):
 
 
 class Gradescope(Site):
-    key = "SIS User ID"
+    """Students type their own numbers, so the last may type another's."""
+
+    def __init__(self, is_mistyped=False):
+        self.numbers = ["700", "701", "702", "702" if is_mistyped else "703"]
 
     def student(self, n):
-        return f"{' '.join(NAMES[n])}_{self.exported(n)}"
-
-    def exported(self, n):
-        return f"00{n}"
+        return f"{' '.join(NAMES[n])}_{self.numbers[n]}"
 
     def download(self, attempts):
         files, facts = {}, ""
-        for n, sent in attempts:
+        for sent in attempts:
             files |= named(f"submission_{sent.serial}/", sent.made.files)
             facts += (
                 f"submission_{sent.serial}:\n  :created_at: {sent.time}.0 Z\n  :submitters:\n"
-                f'  - :name: "{" ".join(NAMES[n])}"\n    :sid: 00{n}\n    :email: u{n}@x.edu\n'
+                f'  - :name: "{" ".join(NAMES[sent.by])}"\n    :sid: {self.numbers[sent.by]}\n'
+                f"    :email: u{sent.by}@x.edu\n"
             )
         return files | {"submission_metadata.yml": facts}

@@ -37,13 +37,13 @@ def scores(out):
     return {row["student"]: row["score"] for row in rows_of(out / "grades.csv")}
 
 
-def grades(out):
+def grades(out, import_files=("canvas.csv",)):
     """All that a student or a gradebook is told of each grade."""
     columns = ("student", "score", "max_score", "pending", "status", "days_late", "name")
     rows = [[row[column] for column in columns] for row in rows_of(out / "grades.csv")]
     results = [json.loads(path.read_text()) for path in sorted(out.glob("results/*"))]
     keys = ("student", "score", "pending", "adjustments", "checksum", "status", "comment")
-    sheets = [(out / name).read_bytes() for name in ("canvas.csv", "roster.csv")]
+    sheets = [(out / name).read_bytes() for name in ("roster.csv", *import_files)]
     sheets.append(rows_of(out / "history.csv") if (out / "history.csv").exists() else [])
     return rows, [[result[key] for key in keys] for result in results], sheets
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from ladderkit.assignment.kit import Kit
-from ladderkit.course.request import Request, Typed
+from ladderkit.course.request import Request
 from ladderkit.course.run import grade_class
 from support import ISOLATION_FLAGS, ladderkit, write_files
 
@@ -27,17 +27,16 @@ title = "Tiny"
 milestones = ["All"]
 files = { required = ["prog.py"], provided = ["given.py"] }
 scoring.rule = "by-group"
-late.percent = 50
 """
 _GROUP = '[[groups]]\nname = "{0}"\ntitle = "{0}"\npoints = {1}\nprogram = "prog.py"\n'
 _SETTINGS = "grader/assignments/tiny/assignment.toml"
 
 
-def write_tiny_kit(folder, settings="", last_group=""):
+def write_tiny_kit(folder, settings="", last_group="", percent=50):
     """`settings` go above the groups in assignment.toml, and `last_group` into group c."""
     groups = "".join(_GROUP.format(name, 2**n) for n, name in enumerate("abc"))
     files = {
-        _SETTINGS: _HEAD + settings + "\n" + groups + last_group,
+        _SETTINGS: f"{_HEAD}late.percent = {percent}\n{settings}\n{groups}{last_group}",
         "starter/tiny/prog.py": "def answer():\n    raise NotImplementedError\n",
         "starter/tiny/given.py": "",
         "starter/tiny/README.md": "# Form\n",
@@ -107,24 +106,21 @@ class Term:
         """Write one of the staff's files in the output folder."""
         write_files(self.out, {name: text})
 
-    def grade(self, download=None, drop=(), accept=(), forget=(), **options):
+    def grade(self, download=None, drop=(), accept=(), forget=(), withdraw=(), answers=(), **given):
         """As the command would, with options that the folder remembers."""
-        if isinstance(options.get("roster"), str):
-            options["roster"] = (options["roster"],)
-        self.outcome = grade_class(
-            Request(
-                self.kit.assignment("tiny"),
-                download,
-                self.out,
-                jobs=1,
-                isolation="none" if ISOLATION_FLAGS else "auto",
-                drop=drop,
-                restore="drop" in forget,
-                accept=accept,
-                typed=Typed(options, forget),
-            )
-        )
+        if isinstance(given.get("roster"), str):
+            given["roster"] = (given["roster"],)
+        assignment = self.kit.assignment("tiny")
+        decisions = {"drop": drop, "accept": accept, "withdraw": withdraw, "answers": answers}
+        how = {"jobs": 1, "is_unconfined": bool(ISOLATION_FLAGS)}
+        request = Request(assignment, download, self.out, given, forget, **decisions, **how)
+        self.outcome = grade_class(request)
         return self.standing()
+
+    def answer(self, student, choice):
+        """Answer the one question that holds this student's grade."""
+        (asked,) = self.of(student).questions
+        return self.grade(answers=[f"{asked.id}={choice}"])
 
     def command(self, *args):
         flags = ["--out", self.out, "--kit", self.kit.root, "--jobs", 1, *ISOLATION_FLAGS]
@@ -140,8 +136,10 @@ class Term:
     def of(self, student):
         return next(grade for grade in self.outcome.grades if grade.student == student)
 
-    def readings(self, student):
-        return [outlook.score for outlook in self.of(student).doubts[0].outlooks]
+    def choices(self, student):
+        """The score under each choice of the one question that holds this student's grade."""
+        (asked,) = self.of(student).questions
+        return {choice.name: choice.score for choice in asked.choices}
 
     def sheet(self, name):
         with (self.out / name).open(encoding="utf-8-sig", newline="") as file:

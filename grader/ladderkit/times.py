@@ -66,9 +66,9 @@ class Clock:
         """Say whether a time was written with no zone, and so was taken to be on this clock."""
         return moment.tzinfo is (self.zone or UTC)
 
-    def moved(self, moment: datetime | None, zone: tzinfo) -> datetime | None:
-        """Return the time as it would have been read if this clock were in another zone."""
-        return moment.replace(tzinfo=zone) if moment and self.placed(moment) else moment
+    def as_written(self, moment: datetime) -> str:
+        """Return a time to store. One that named no zone has none, so it follows a new zone."""
+        return (moment.replace(tzinfo=None) if self.placed(moment) else moment).isoformat()
 
     def show(self, moment: datetime | None) -> str:
         """Return the time as text, with an offset if this clock has a zone. None gives ""."""

@@ -8,15 +8,13 @@ import pytest
 
 from ladderkit.assignment.cases import load_cases
 from ladderkit.assignment.kit import Kit
-from ladderkit.course.roster.lateness import TimeRules
 from ladderkit.errors import GraderError, KitError
 from ladderkit.judge.grader import Grader
 from ladderkit.judge.results import Result
-from ladderkit.times import Clock
 from support import ISOLATION_FLAGS, ladderkit, write_files
 
 FULL = "22"  # the cut-down melt: 6 for the queue and 16 for the puzzles
-DUE = TimeRules(due=Clock().read("2026-03-14 12:00"))
+DUE = "2026-03-14 12:00"
 BLACKBOARD = "Melt_{}_attempt_2026-03-{}-10-00-00_"
 
 
@@ -61,7 +59,7 @@ def test_a_class_result_is_the_result_of_check_with_more_keys(course):
 
 def test_no_grade_is_never_a_zero_and_only_a_refusal_fails_the_command(course):
     course.hand_in(ann=course.right())
-    course.roster("student,excused\nann,\nabsent,\nill,yes\n")
+    course.roster("student,excused\nann,\nabsent,\nbad,\nill,yes\n")
     assert course.command().returncode == 0
     (course.handed_in / "bad.zip").write_bytes(b"not a zip")
     done = course.command()
@@ -80,7 +78,7 @@ def test_a_pending_mark_is_exported_only_once_it_is_made(course):
     assert [(row["score"], row["pending"], row["status"]) for row in course.sheet()] == [
         ("9", "4", "pending")
     ]
-    assert course.sheet("moodle.csv") == course.sheet("canvas.csv") == []
+    assert course.sheet("moodle.csv") == [] and not (course.out / "canvas.csv").exists()
     assert "not final" in course.page("Made Up_7")
     course.roster("student;writeup;adjust;comment\nMade Up;3,5;-0,25;Clear argument\n")
     outcome = course.grade("ladder")
@@ -98,7 +96,9 @@ def test_canvas_gets_its_ids_its_title_and_its_late_marker(course):
          for k, (file, data) in enumerate(course.right().items())}
     )  # fmt: skip
     course.roster("student,due\n13,2026-03-20\n")
-    course.grade(column="Melt (88)")
+    course.grade(canvas_column="Melt (88)")
+    assert course.column("status")["cy_13"] == "held"
+    course.grade(accept=["cy_13"])
     rows = [(row["ID"], row["Melt (88)"]) for row in course.sheet("canvas.csv")]
     assert rows == [("11", FULL), ("12", "16.5"), ("13", FULL)]
     assert "with your extension" in course.page("cy_13")
@@ -112,18 +112,21 @@ def test_the_latest_attempt_counts_or_the_best_after_penalties(course):
         ("bob", 15): course.right(),
     }
     course.download({BLACKBOARD.format(*key): files for key, files in attempts.items()})
-    course.grade(policy=DUE)
+    course.grade(due=DUE)
+    assert course.column() == {"ann": "", "bob": "16.5"}
+    course.grade(attempt="latest")
     assert course.column() == {"ann": "16.5", "bob": "16.5"}
-    course.grade(policy=TimeRules(due=DUE.due, attempt="best"))
+    course.grade(attempt="best")
     assert course.column() == {"ann": FULL, "bob": "16.5"}
     assert "2026-03-13 10:00:00 counts" in course.result("ann")["notes"][0]
 
 
 def test_file_times_never_make_work_late(course):
     course.hand_in(ann=course.right())
-    course.grade(policy=TimeRules(due=Clock().read("2001-01-01 00:00")))
-    assert course.column() == {"ann": FULL}
-    assert "time of submission is unknown" in course.column("flags")["ann"]
+    course.grade(due="2001-01-01 00:00")
+    assert (
+        course.column("status") == {"ann": "held"} and "How late" in course.column("flags")["ann"]
+    )
 
 
 def test_an_unchanged_class_is_not_touched_and_loads_nothing_heavy(course, monkeypatch):
@@ -154,9 +157,9 @@ def test_marks_deadlines_points_and_style_rescore_without_running(course):
     assert change() == (FULL, "40", "the points changed", "")
     course.roster("student,submitted,adjust\nann,2026-03-14 13:00,1\n")
     assert change() == ("40", "41", "adjustment: 0 to 1", "")
-    assert change(policy=DUE) == ("41", "31", "days late: 0 to 1", "yes")
+    assert change(due=DUE) == ("41", "31", "days late: 0 to 1", "yes")
     course.edit_settings("limit = 88", "limit = 20")
-    assert change(policy=DUE) == ("31", "1", "the style rules changed", "yes")
+    assert change(due=DUE) == ("31", "1", "the style rules changed", "yes")
     assert [row["new"] for row in course.sheet("history.csv")] == ["40", "41", "31", "1"]
 
 
@@ -165,7 +168,7 @@ def test_only_a_changed_submission_runs_again_and_a_decrease_is_pointed_out(cour
     course.grade()
     runs = course.runs()
     course.hand_in(bob=course.wrong())
-    said = course.command().stdout
+    said = course.command("--attempt", "latest").stdout
     assert len(course.runs().items() - runs.items()) == 1
     assert "Decreases:\n  bob: 22 to 0 (the submission changed; now fails puzzles)" in said
 

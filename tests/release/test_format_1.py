@@ -67,6 +67,16 @@ def test_the_kit_kept_in_a_graded_folder_gives_the_same_verdicts(stored, name):
     assert (grades(out), verdicts(out)) == before
 
 
+def test_a_folder_that_kept_no_record_of_its_kit_or_its_time_scale_takes_its_results(stored):
+    out = stored / "melt-graded"
+    result = json.loads((out / "results/made-up-1.json").read_text())
+    (out / "results/made-up-1.json").write_text(json.dumps(result | {"time_scale": 9}))
+    done = ladderkit("grade", "melt", "--out", out, *ISOLATION_FLAGS, cwd=stored)
+    assert done.returncode == 2 and "another kit" in done.stderr
+    regrade(stored, "melt")
+    assert json.loads((out / "results/made-up-2.json").read_text())["time_scale"] == 9
+
+
 def test_an_appeal_is_replayed_once_the_download_has_been_given_again(stored):
     regrade(stored, "melt")
     said = in_kit(
@@ -95,7 +105,10 @@ def test_a_straggler_joins_a_graded_folder_whose_files_and_options_were_not_kept
     rows, _, (*_, history) = grades(out)
     (stored / "late").mkdir()
     shutil.copy(stored / f"{name}-class/made-up-1.zip", stored / "late/straggler.zip")
-    said = in_kit(stored, "grade", name, "../late", "--out", out, *ISOLATION_FLAGS)
+    with (out / "roster.csv").open("a") as roster:
+        roster.write("straggler\n")
+    said = released.regrade(stored, name, "../late", status=int(name == "melt"))
+    released.regrade(stored, name, "--accept", "straggler")
     assert "--due '2026-03-14 23:59:00'" in said
     assert grades(out)[0][:-1] == rows and grades(out)[-1][-1][: len(history)] == history
     regrade(stored, name)

@@ -31,6 +31,7 @@ from released import (
 from support import ISOLATION_FLAGS, ladderkit, student
 
 BOTH = pytest.mark.parametrize("name", ["ladder", "melt"])
+IMPORTS = {"ladder": ["canvas.csv"], "melt": []}  # no roster gives the ids that Brightspace needs
 CHECKSUMS = {"ladder": "4274eec83fbe53c7", "melt": "4b79677d279b49fe"}  # as submit.py printed them
 
 
@@ -56,18 +57,18 @@ def test_the_kit_as_it_was_gets_one_line_that_says_to_upgrade(tmp_path, command)
 @BOTH
 def test_a_terms_folder_opens_whole_without_its_downloads(stored, name):
     out = stored / f"{name}-graded"
-    before = grades(out)
+    before = grades(out, IMPORTS[name])
     assert "--due '2026-03-14 23:59'" in regrade(stored, name)
-    assert grades(out) == before
+    assert grades(out, IMPORTS[name]) == before
 
 
 @BOTH
 def test_giving_a_terms_downloads_again_changes_nothing(stored, name):
     out = stored / f"{name}-graded"
-    before = grades(out)
+    before = grades(out, IMPORTS[name])
     for download in ("second", "first"):
         regrade(stored, name, f"../{name}-{download}.zip")
-        assert grades(out) == before
+        assert grades(out, IMPORTS[name]) == before
 
 
 def test_the_team_the_marks_the_fix_and_the_drop_still_apply(stored):
@@ -91,9 +92,9 @@ def test_the_team_the_marks_the_fix_and_the_drop_still_apply(stored):
 @BOTH
 def test_the_kit_kept_in_a_graded_folder_gives_the_same_verdicts(stored, name):
     out = stored / f"{name}-graded"
-    before = grades(out), verdicts(out)
+    before = grades(out, IMPORTS[name]), verdicts(out)
     regrade(stored, name, "--kit", kept_kit_with_todays_rules(stored, name))
-    assert (grades(out), verdicts(out)) == before
+    assert (grades(out, IMPORTS[name]), verdicts(out)) == before
 
 
 def test_an_appeal_is_replayed_on_the_cases_that_the_folder_kept(stored):

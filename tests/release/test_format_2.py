@@ -22,6 +22,7 @@ from released import grades, in_kit, regrade, run_notebook, scores, unpack, verd
 from support import ISOLATION_FLAGS, ladderkit, student
 
 BOTH = pytest.mark.parametrize("name", ["ladder", "melt"])
+IMPORTS = {"ladder": ["canvas.csv"], "melt": ["moodle.csv"]}
 CHECKSUMS = {"ladder": "12524c5ec559aaa3", "melt": "a4dc0ec695595f7e"}  # as submit.py printed them
 STATUS = {"ladder": 1, "melt": 0}  # ladder has a held grade
 
@@ -34,10 +35,10 @@ def stored(tmp_path):
 @BOTH
 def test_a_terms_folder_opens_whole_and_its_first_download_changes_nothing(stored, name):
     out = stored / f"{name}-graded"
-    before = grades(out), verdicts(out)
+    before = grades(out, IMPORTS[name]), verdicts(out)
     for download in ([], [f"../{name}-first.zip"]):
         regrade(stored, name, *download, status=STATUS[name])
-        assert (grades(out), verdicts(out)) == before
+        assert (grades(out, IMPORTS[name]), verdicts(out)) == before
 
 
 def test_the_team_the_marks_the_fix_the_drop_and_both_holds_still_apply(stored):
@@ -55,6 +56,7 @@ def test_the_team_the_marks_the_fix_the_drop_and_both_holds_still_apply(stored):
         "Madeup, Nine": "",
     }
     assert "A made-up remark 1" in (out / "feedback/Madeup, Three.html").read_text()
+    assert "ladder-LAPTOP.py" in (out / "questions.csv").read_text()
     regrade(stored, "ladder", "--accept", "madeupseven_107", "--forget", "drop")
     assert (scores(out)["madeupseven_107"], scores(out)["madeupfive_105"]) == ("3.5", "20")
 
@@ -98,3 +100,12 @@ def test_the_kits_recipes_still_draw_the_cases_that_they_drew(stored, name):
         recipes.write(f"RECIPES = {{name: RECIPES[name] for name in {kept} & RECIPES.keys()}}\n")
     in_kit(stored, "cases", name, "--seed", json.loads((cases / "drawn.json").read_text())["seed"])
     assert before == {path: path.read_bytes() for path in before}
+
+
+def test_options_with_one_cut_out_give_way_to_their_spare(stored):
+    out = stored / "melt-graded"
+    before, path = scores(out), out / ".ladderkit/options.json"
+    path.write_text(
+        json.dumps({k: v for k, v in json.loads(path.read_text()).items() if k != "due"})
+    )
+    assert "--due" in regrade(stored, "melt") and scores(out) == before

@@ -49,6 +49,7 @@ class Late:
     timezone: str = ""  # such as America/Chicago
     max_percent: float = 100  # the most that `percent` can add up to
     slip_budget: int | None = None  # the slip days that a student has for the term
+    sections: dict[str, str] = field(default_factory=dict)  # a deadline for each section
 
     @property
     def zone(self) -> ZoneInfo | None:
@@ -60,19 +61,31 @@ class Late:
         return bool(self.percent and self.max_percent) or self.max_days is not None
 
     def without_zone(self) -> "Late":
-        """Return this rule with an offset in its deadline, for a computer that knows no zones."""
-        deadline = self.deadline
-        return replace(self, due=deadline.isoformat(" ") if deadline else "", timezone="")
+        """Return this rule with offsets in its deadlines, for a computer that knows no zones."""
+        due = self._read(self.due).isoformat(" ") if self.due else ""
+        sections = {name: time.isoformat(" ") for name, time in self.section_deadlines.items()}
+        return replace(self, due=due, sections=sections, timezone="")
 
     @property
     def deadline(self) -> datetime | None:
         """The time that `due` names, or None if it is empty. Raises KitError if it is unclear."""
-        if not self.due:
-            return None
-        clock = make_clock(self.timezone or None, self.due, None)
+        return self._read(self.due) if self.due else None
+
+    @property
+    def section_deadlines(self) -> dict[str, datetime]:
+        """The time that each section's deadline names. Raises KitError if one is unclear."""
+        return {name: self._read(text) for name, text in self.sections.items()}
+
+    @property
+    def deadlines(self) -> list[datetime]:
+        """The class's deadline, if there is one, and then each section's."""
+        return list(filter(None, [self.deadline, *self.section_deadlines.values()]))
+
+    def _read(self, deadline: str) -> datetime:
+        clock = make_clock(self.timezone or None, deadline, None)
         if clock.zone is None:
-            raise KitError(f"{self.due!r} needs late.timezone, or an offset such as -05:00")
-        return clock.read(self.due, is_deadline=True)
+            raise KitError(f"{deadline!r} needs late.timezone, or an offset such as -05:00")
+        return clock.read(deadline, is_deadline=True)
 
 
 @dataclass(frozen=True)
@@ -336,10 +349,12 @@ def _late_problems(late: Late) -> Iterator[str]:
         make_clock(late.timezone or None, None, None)
     except KitError as error:
         yield f"late.timezone: {error}"
-    try:
-        late.without_zone()
-    except KitError as error:
-        yield f"late.due: {error}".removesuffix(DATE_ORDER_ADVICE)
+    parts = {"due": replace(late, sections={}), "sections": replace(late, due="")}
+    for key, part in parts.items():
+        try:
+            part.without_zone()
+        except KitError as error:
+            yield f"late.{key}: {error}".removesuffix(DATE_ORDER_ADVICE)
 
 
 def _writeup_problems(writeup: WriteupRule) -> Iterator[str]:

@@ -24,13 +24,16 @@ from ladderkit.cli.options import (
     with_bar,
 )
 from ladderkit.course.names import listed
+from ladderkit.course.reports.open_questions import OpenQuestion
 from ladderkit.course.reports.outcome import Outcome
-from ladderkit.course.request import Request, Typed
+from ladderkit.course.request import Request
 from ladderkit.course.roster.spreadsheet import number
 from ladderkit.course.run import grade_class
 from ladderkit.course.store.folder import OutFolder
-from ladderkit.course.store.grade import Grade, Outlook
-from ladderkit.course.store.options import NAMES, Options
+from ladderkit.course.store.grade import Grade
+from ladderkit.course.store.migration import remembered_options
+from ladderkit.course.store.options import NAMES, Options, with_full_paths
+from ladderkit.course.systems import COURSE_SYSTEMS
 from ladderkit.sandbox import Isolation
 from ladderkit.text import counted, printable
 
@@ -61,10 +64,22 @@ def _remembered_options(command: Callable[..., None]) -> Callable[..., None]:
 @_remembered_options
 @click.option("--drop", multiple=True, metavar="STUDENT", help="Remove a student from DIR.")
 @click.option(
+    "--withdraw",
+    multiple=True,
+    metavar="DOWNLOAD",
+    help="Take back a download that was given by mistake.",
+)
+@click.option(
+    "--answer",
+    multiple=True,
+    metavar="QUESTION=ANSWER",
+    help="Answer a question of questions.csv. May be repeated.",
+)
+@click.option(
     "--accept",
     multiple=True,
     metavar="STUDENT",
-    help="Release a held grade, as the report shows it. May be repeated.",
+    help="Take the first choice of each of a student's questions. May be repeated.",
 )
 @click.option(
     "--forget",
@@ -81,6 +96,8 @@ def grade(
     path: Path | None,
     out: Path,
     drop: tuple[str, ...],
+    withdraw: tuple[str, ...],
+    answer: tuple[str, ...],
     accept: tuple[str, ...],
     forget: tuple[str, ...],
     jobs: int | None,
@@ -100,22 +117,24 @@ def grade(
     source = click.get_current_context().get_parameter_source("isolation")
     if isolation != "none" and source is click.core.ParameterSource.COMMANDLINE:
         given["isolation"] = "" if isolation == "auto" else isolation
-    options = Typed(given, forget)
-    prior = list(map(Path, options.over(OutFolder(out)).prior))
+    folder = OutFolder(out)
+    options = with_full_paths(remembered_options(folder), folder).updated(given, forget)
+    prior = list(map(Path, options.prior))
     assignment = open_assignment(find_kit(kit, [*filter(None, [path]), *prior]), name)
     click.echo(printable(describe(assignment.kit)))
     request = Request(
         assignment,
         path,
         out,
-        jobs=jobs,
-        isolation=isolation,
-        kit_is_named=kit is not None,
+        given=given,
+        forget=forget,
         drop=drop,
-        restore="drop" in forget,
-        measure_again="time-scale" in forget,
+        withdraw=withdraw,
         accept=accept,
-        typed=options,
+        answers=answer,
+        jobs=jobs,
+        is_unconfined=isolation == "none",
+        kit_is_named=kit is not None,
     )
 
     def announce(options: Options) -> None:
@@ -128,12 +147,12 @@ def grade(
     except KeyboardInterrupt:
         click.echo("Stopped. The same command will carry on from here.", err=True)
         raise
-    for line in _summary(assignment.settings, outcome):
+    for line in _summary(assignment.settings, outcome, folder):
         click.echo(printable(line.replace("\n", " ")))
     sys.exit(1 if any(grade.needs_a_person for grade in outcome.grades) else 0)
 
 
-def _summary(settings: Settings, outcome: Outcome) -> Iterator[str]:
+def _summary(settings: Settings, outcome: Outcome, out: OutFolder) -> Iterator[str]:
     """Yield the lines that are printed at the end of a run."""
     grades = outcome.grades
     statuses = Counter(grade.status for grade in grades)
@@ -141,7 +160,9 @@ def _summary(settings: Settings, outcome: Outcome) -> Iterator[str]:
     yield from (f"  {fact}" for fact in outcome.facts)
     yield f"  {outcome.redone} graded or rescored now, {len(grades) - outcome.redone} unchanged"
     ungraded = [f"{grade.student}: {grade.reason}" for grade in grades if grade.reason]
-    yield from _section("Held", list(_held(grades)))
+    yield from _section("Questions", list(map(_question, outcome.questions)))
+    if outcome.questions:
+        yield f"  Answer in {out.questions} and grade again, or add --answer QUESTION=ANSWER."
     yield from _section("No grade", ungraded)
     yield from _section("Look at these", [*outcome.warnings, *_concerns(grades)])
     decreases = []
@@ -153,36 +174,26 @@ def _summary(settings: Settings, outcome: Outcome) -> Iterator[str]:
     if outcome.changes:
         yield f"{counted(len(outcome.changes), 'grade')} changed: see changes.csv"
     if statuses["pending"]:
-        out = outcome.report.parent
         yield "Pending grades are left out of the import files."
-        yield f"  Mark write-ups with the pages in {out / 'marking'}; they save sheets for marks/"
+        pages = out.root / "marking"
+        yield f"  Mark write-ups with the pages in {pages}; they save sheets for marks/"
     if any(grade.is_final for grade in grades):
-        yield from _to_upload(outcome.report.parent)
-    yield f"Report: {outcome.report}"
+        yield from _to_upload(out.root)
+    yield f"Report: {out.report}"
 
 
 def _to_upload(out: Path) -> Iterator[str]:
-    """Yield a line for each course system that has a zip of feedback, naming what to upload."""
-    for archive in sorted(out.glob("return/*.zip")):
-        files = [path for path in (out / f"{archive.stem}.csv", archive) if path.exists()]
-        yield f"To upload, with final grades only: {' and '.join(map(str, files))}"
+    """Yield a line for each course system that has grades or feedback to be uploaded."""
+    for system in COURSE_SYSTEMS:
+        paths = out / system.gradebook_file, out / "return" / f"{system.name.lower()}.zip"
+        if files := [str(path) for path in paths if path.is_file()]:
+            yield f"To upload to {system.name}, with final grades only: {' and '.join(files)}"
 
 
-def _held(grades: Sequence[Grade]) -> Iterator[str]:
-    """Yield a line for each doubt that holds a grade, with how to settle it or accept it."""
-    for grade in grades:
-        for doubt in grade.doubts:
-            first, *others = map(_with_its_score, doubt.outlooks)
-            yield (
-                f"{grade.student}: {doubt.question}. "
-                + (f"It could be that {', or that '.join(others)}. " if others else "")
-                + f"To settle it: {doubt.step}. Or --accept {shlex.quote(grade.student)}: {first}"
-            )
-
-
-def _with_its_score(outlook: Outlook) -> str:
-    score = "" if outlook.score is None else f" ({counted(outlook.score, 'point')})"
-    return outlook.reading + score
+def _question(each: OpenQuestion) -> str:
+    asked = each.question
+    choices = listed(map(each.with_its_score, asked.choices), NAMES_SHOWN)
+    return f"{asked.id} for {listed(each.students, 3)}: {asked.asks} Choices: {choices}"
 
 
 def _concerns(grades: Sequence[Grade]) -> Iterator[str]:

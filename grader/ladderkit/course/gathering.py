@@ -1,35 +1,27 @@
-"""Add what one run is given to the evidence: a download, rosters, drops and acceptances."""
+"""Add what one run is given to the record: a download, rosters, drops and earlier folders."""
 
+import contextlib
+import difflib
 import re
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ladderkit.assignment.kit import Assignment
-from ladderkit.course.derive.identity.matching import Matching, match_people
-from ladderkit.course.derive.identity.people import People, Person
-from ladderkit.course.derive.identity.rows import NearMisses
+from ladderkit.course.derive.people import People, Person
+from ladderkit.course.derive.whose import ALIKE, ClassAsker, match_people
 from ladderkit.course.intake.students import FOLDERS, Intake
-from ladderkit.course.names import bare_words
+from ladderkit.course.names import bare_words, listed
 from ladderkit.course.request import Request
 from ladderkit.course.roster.roster import Roster, blank_roster, read_roster
-from ladderkit.course.roster.spreadsheet import MAX_SHEET_BYTES
-from ladderkit.course.store.evidence import (
-    Download,
-    Drop,
-    EarlierFolder,
-    Evidence,
-    KeptRoster,
-    SpentDays,
-    keep_download,
-)
-from ladderkit.course.store.folder import OutFolder
-from ladderkit.course.store.ledger import Standing
-from ladderkit.course.store.options import place_of
+from ladderkit.course.roster.spreadsheet import sheet_bytes
+from ladderkit.course.store.folder import DamagedCopy, OutFolder
+from ladderkit.course.store.kept_work import keep_download
+from ladderkit.course.store.migration import standings_in
+from ladderkit.course.store.options import Options, place_of
+from ladderkit.course.store.record import Download, Drop, EarlierFolder, KeptRoster, Record
 from ladderkit.course.systems.reading import OneSubmission, read_class, read_one
 from ladderkit.errors import KitError
-from ladderkit.limits import read_file
-from ladderkit.records import read_table
+from ladderkit.times import Clock
 
 _NOBODYS_NAME = re.compile(
     r"(hw|homework|assignment|lab|project|submissions?|downloads?|archive|class|src|code|work|files?"
@@ -47,31 +39,45 @@ def read_download(path: Path, assignment: Assignment) -> Intake | None:
 
 @dataclass
 class Gatherer:
-    """Adds one run's inputs to the evidence, and collects facts and warnings for the report.
+    """Adds one run's inputs to the record, and collects facts and warnings for the report.
 
-    It changes the evidence only in memory. The caller stores that once all is found sound.
+    It changes the record only in memory. The caller stores that once all is found sound.
     """
 
     request: Request
-    evidence: Evidence
+    options: Options
+    record: Record
     out: OutFolder
     rosters: list[Roster] = field(default_factory=list)
     facts: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
-    def matching(self) -> Matching:
-        """Work out who is who, from the evidence and the rosters that have been read so far."""
-        return match_people(self.evidence.downloads, self.rosters, self.evidence.accepted)
+    def people(self) -> People:
+        """Work out who is who, from the record and the rosters as they now are."""
+        asker = ClassAsker(self.record.latest_answers(), self.record.settled)
+        try:
+            return match_people(self.record.downloads, self.rosters, asker)
+        except KitError:  # a row may be waiting for this run's download
+            return match_people(self.record.downloads, [], asker)
 
-    def take_rosters(self) -> None:
+    def named(self, flag: str, name: str) -> Person:
+        """Return the student whom an option names. Raises KitError if there is none."""
+        if person := self.people().find(name):
+            return person
+        raise KitError(f"{flag} {name}: {self.out.root} has no such student")
+
+    def take_rosters(self, clock: Clock) -> None:
         """Read the folder's own roster and each named one, of which the folder keeps a copy."""
-        settings, clock, out = self.request.assignment.settings, self.request.policy.clock, self.out
+        settings, out = self.request.assignment.settings, self.out
         if out.roster.exists():
-            own = read_roster(out.roster, settings, clock)
-            self.rosters.append(replace(own, is_the_folders=True))
-        for path in self.request.rosters:
-            if path.resolve() != out.roster.resolve():
-                self.rosters.append(read_roster(path, settings, clock, self._copy_of(path)))
+            self.rosters.append(
+                replace(read_roster(out.roster, settings, clock), is_the_folders=True)
+            )
+        named = {Path(path).resolve(): Path(path) for path in self.options.roster}
+        named.pop(out.roster.resolve(), None)
+        self.rosters += [
+            read_roster(path, settings, clock, self._content_of(path)) for path in named.values()
+        ]
         for roster in self.rosters:
             name = roster.path.name
             if roster.encoding:
@@ -81,20 +87,22 @@ class Gatherer:
                     f"columns of {name} that were not used: {', '.join(roster.unused)}"
                 )
 
-    def _copy_of(self, path: Path) -> Path | None:
-        """Keep a copy of a roster and return None, or return the last copy if the file is gone."""
+    def _content_of(self, path: Path) -> bytes:
+        """Return a roster's content and keep a copy. If the file is gone, return the copy."""
         place = place_of(path, self.out)
-        last = next((r for r in reversed(self.evidence.rosters) if r.place == place), None)
+        copies = {roster.place: roster for roster in self.record.rosters}
         if path.is_file():
-            kept = KeptRoster(place, self.out.keep(read_file(path, MAX_SHEET_BYTES), ".csv").name)
-            if kept != last:
-                self.evidence.rosters.append(kept)
-            return None
-        is_typed_now = self.request.typed and "roster" in self.request.typed.given
-        if last is None or is_typed_now:
-            raise KitError(f"there is no {path}: give each --roster again, or --forget roster")
-        self.facts.append(f"{path.name} is not where it was, so the folder's copy of it was read")
-        return self.out.kept / last.kept
+            content = sheet_bytes(path)
+            copies[place] = KeptRoster(place, self.out.keep(content, ".csv"))
+            self.record.rosters = list(copies.values())
+            return content
+        if place in copies and "roster" not in self.request.given:
+            self.facts.append(
+                f"{path.name} is not where it was, so the folder's copy of it was read"
+            )
+            with contextlib.suppress(DamagedCopy):
+                return self.out.read_kept(copies[place].kept)
+        raise KitError(f"there is no {path}: give each --roster again, or --forget roster")
 
     def write_first_roster(self, people: People) -> None:
         """Write roster.csv with a row for each student who has a submission, unless it exists.
@@ -102,42 +110,87 @@ class Gatherer:
         From then on the file is the user's, and is never rewritten.
         """
         if not self.out.roster.exists():
-            having = (p for p in people.all if p.entries and not p.is_a_group)
-            names = {person.id: person.entries[0][1].name for person in having}
+            having = (p for p in people.all if p.accounts and not p.is_a_group)
+            names = {person.id: person.accounts[0][1].name for person in having}
             text = blank_roster(names, self.request.assignment.settings)
             # With a byte order mark, Excel reads names in any script.
             self.out.write(self.out.roster, "\ufeff" + text, durable=True)
 
-    def take_download(self, path: Path, intake: Intake | None) -> Download:
-        """Copy a download into the folder, add it to the evidence, and return its record.
+    def take_downloads(self, intake: Intake | None) -> None:
+        """Withdraw what is to be taken back, and add this run's download if there is one.
 
-        `intake` is None if the download is one student's work.
+        `intake` is None if that is one student's work.
         """
-        only = intake.students[0] if intake and len(intake.students) == 1 else None
-        if intake is None or (only and only.system == FOLDERS and path.is_file()):
+        path, downloads = self.request.submissions, self.record.downloads
+        given = self._kept(path, intake) if path else None
+        for name in self.request.withdraw:
+            self._withdraw(name, given)
+        if given is None:
+            return
+        again = [
+            n for n, old in enumerate(downloads) if old.name == given.name and not old.is_withdrawn
+        ]
+        if not again or downloads[again[-1]].accounts != given.accounts:
+            downloads.append(given)
+        elif any(drop.after > again[-1] for drop in self.record.drops):
+            downloads.append(replace(given, is_repeat=True))
+        elif again[-1] < len(downloads) - 1:
+            self.warnings.append(
+                f"{given.name} was given before, so later work still counts. To go back to its "
+                "earlier work, --drop the student and give it again"
+            )
+
+    def _kept(self, path: Path, intake: Intake | None) -> Download:
+        """Copy a download into the folder, and return its record."""
+        is_a_plain_zip = (
+            intake and path.is_file() and all(s.system == FOLDERS for s in intake.students)
+        )
+        if intake is None or is_a_plain_zip:
             intake = self._one_students(path, intake)
-        download = keep_download(path.resolve().name, intake, self.out)
-        self.evidence.add_download(download)
         systems = sorted({student.system for student in intake.students})
         kinds = ["folders or zips" if n == FOLDERS else f"a {n} download" for n in systems]
         noun = "submission" if len(intake.students) == 1 else "submissions"
-        count = f"{len(intake.students):,} {noun}"
-        self.facts[:0] = [f"{count}, read as {' and '.join(kinds)}", *intake.notes]
+        self.facts[:0] = [
+            f"{len(intake.students):,} {noun}, read as {' and '.join(kinds)}",
+            *intake.notes,
+        ]
         self.warnings += [
             f"{name} belongs to no student, and was not graded" for name in intake.strays
         ]
-        return download
+        return keep_download(path.resolve().name, intake, self.out)
+
+    def _withdraw(self, name: str, given: Download | None) -> None:
+        """Take back the download with this name or number, and whatever was tied to it alone."""
+        downloads = dict(enumerate(self.record.downloads, 1))
+        named = [d for d in downloads.values() if d.name == Path(name).resolve().name]
+        if not named and name.isdecimal() and int(name) in downloads:
+            named = [downloads[int(name)]]
+        if not named:
+            raise KitError(
+                f"--withdraw {name}: the folder has no such download. {self._downloads()}"
+            )
+        # The right download may have the wrong one's name, and come in the same command.
+        wrong = [d for d in named if not (given and d.accounts == given.accounts)]
+        if any(download.accounts != wrong[0].accounts for download in wrong):
+            raise KitError(
+                f"--withdraw {name}: several have that name: give its number. {self._downloads()}"
+            )
+        if wrong:
+            self.record.withdraw(wrong[0])
+
+    def _downloads(self) -> str:
+        numbered = enumerate(self.record.downloads, 1)
+        return "It has: " + listed(
+            (f"{n}, {d.name}" for n, d in numbered if not d.is_withdrawn), 50
+        )
 
     def _one_students(self, path: Path, as_a_class: Intake | None) -> Intake:
         """Decide whose work a lone submission is. Raises KitError if that cannot be told.
 
-        It belongs to the student whom its own name gives, unless it is really a class of one, whose
-        student is named by the folder inside it. `as_a_class` is that second reading.
+        It belongs to the student whom its own name gives, unless it is really a class, whose
+        students are named by the folders inside it. `as_a_class` is that second reading.
         """
-        try:
-            people = self.matching().people
-        except KitError:  # a row may be waiting for this very work
-            people = match_people(self.evidence.downloads, []).people
+        people = self.people()
         try:
             own = read_one(path)
         except KitError:
@@ -149,13 +202,18 @@ class Gatherer:
             return as_their_own
         words = self._own_words(own.name)
         if as_a_class:
-            inner = as_a_class.students[0].name
-            if people.called(inner) or self._own_words(inner) or not (words or people.all):
+            inner = [student.name for student in as_a_class.students]
+            if not as_a_class.may_be_one or any(map(people.called, inner)):
                 return as_a_class
-        close = people.known(" ".join(words)) or NearMisses(people.all).closest(" ".join(words))
+            has_a_name = any(map(self._own_words, inner))
+            if (has_a_name and len(inner) == 1) or (not people.all and (has_a_name or not words)):
+                return as_a_class
+        ids = {" ".join(bare_words(text)): p.id for p in people.all for text in (p.id, *p.names)}
+        ids |= {" ".join(words): person.id for person in people.called(" ".join(words))}
+        close = difflib.get_close_matches(" ".join(words), ids, 1, ALIKE)
         if words and not close and path.is_file():
             return as_their_own
-        example = close.id if close else "STUDENT"
+        example = ids[close[0]] if close else "STUDENT"
         raise KitError(
             f"{path} looks like one submission, and its name is no student's. Name it "
             f"{example}.zip, with the id that grades.csv has, and give it again"
@@ -167,60 +225,31 @@ class Gatherer:
         ours = {*bare_words(assignment.name), *bare_words(assignment.settings.title)}
         return [w for w in bare_words(name) if w not in ours and not _NOBODYS_NAME.fullmatch(w)]
 
-    def take_decisions(self, people: People, before: Mapping[str, Standing]) -> bool:
-        """Record drops and acceptances in the evidence. Return whether anything was accepted."""
-        evidence, count = self.evidence, len(self.evidence.downloads)
-        restore_all = Drop("", count)
-        if self.request.restore and evidence.drops and evidence.drops[-1] != restore_all:
-            evidence.drops.append(restore_all)
+    def take_drops(self) -> None:
+        """Record whom this run drops, after restoring everyone if that was asked for."""
+        drops, count = self.record.drops, len(self.record.downloads)
+        if "drop" in self.request.forget and drops and drops[-1].who:
+            drops.append(Drop((), count))
         for name in self.request.drop:
-            evidence.drops.append(Drop(self._named("--drop", name, people).id, count))
-        accepted = len(evidence.accepted)
-        for name in self.request.accept:
-            # The last run's ids come first, since what is accepted is what the last report showed.
-            student = name if name in before else self._named("--accept", name, people).id
-            doubts = before[student].doubts if student in before else {}
-            if not doubts:
-                self.warnings.append(f"--accept {name}: the last report does not hold that grade")
-            evidence.accepted += [key for key in doubts if key not in evidence.accepted]
-        return len(evidence.accepted) > accepted
+            if (drop := Drop(self.named("--drop", name).handles, count)) not in drops[-1:]:
+                drops.append(drop)
 
-    def _named(self, flag: str, name: str, people: People) -> Person:
-        if person := people.find(name):
-            return person
-        raise KitError(f"{flag} {name}: {self.out.root} has no such student")
-
-    def earlier_folders(self) -> list[EarlierFolder]:
-        """Return the slip days spent in this term's other output folders.
-
-        The evidence keeps a copy, which is used if such a folder is no longer there.
-        """
-        folders = []
-        for path in {path.resolve(): path for path in self.request.earlier}.values():
-            place = place_of(path, self.out)
-            last = next((f for f in reversed(self.evidence.earlier) if f.place == place), None)
+    def take_earlier_folders(self) -> None:
+        """Note the slip days spent in this term's other folders. If one is gone, its last stand."""
+        last = {folder.place: folder for folder in self.record.earlier}
+        paths = {place_of(Path(path), self.out): Path(path) for path in self.options.earlier}
+        for place, path in paths.items():
             if place == ".":
                 raise KitError("--earlier names the output folder of another assignment, not this")
             if OutFolder(path).state.is_dir():
-                now = EarlierFolder(place, tuple(_spent_in(path)))
-                if now != last:
-                    self.evidence.earlier.append(now)
-                last = now
-            elif last is None:
-                raise KitError(f"--earlier {path}: that is no folder that `ladderkit grade` wrote")
-            else:
+                spenders = (each for each in standings_in(OutFolder(path)) if each.slip_days)
+                last[place] = EarlierFolder(place, tuple(spenders))
+            elif place in last:
                 self.facts.append(
                     f"{path.name} is not where it was, so its last slip days were used"
                 )
-            folders.append(last)
-        if folders and self.request.assignment.settings.late.slip_budget is None:
+            else:
+                raise KitError(f"--earlier {path}: that is no folder that `ladderkit grade` wrote")
+        self.record.earlier = [last[place] for place in paths]
+        if paths and self.request.assignment.settings.late.slip_budget is None:
             self.warnings.append("--earlier has no effect, since there is no late.slip_budget")
-        return folders
-
-
-def _spent_in(folder: Path) -> Iterator[SpentDays]:
-    for path in sorted(folder.glob("results/*.json")):
-        if (result := read_table(path)) is None:
-            raise KitError(f"{path} is damaged: grade that folder again")
-        if result.get("slip_days") and result["status"] != "excused":
-            yield SpentDays(path.stem, result["name"], result.get("ids", {}), result["slip_days"])

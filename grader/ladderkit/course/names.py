@@ -1,8 +1,11 @@
 """Make students' names safe to use as ids, and compare names as a person would."""
 
+import os
 import re
+import shlex
+import subprocess
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ladderkit.digests import sha256_prefix
 
@@ -52,8 +55,18 @@ def looks_like_a_group(name: str) -> bool:
     return bool(re.search(rf"(?<![a-z])({GROUP_WORDS})(?![a-z]{{2}})", " ".join(bare_words(name))))
 
 
+def choice_name(text: str) -> str:
+    """Return a text as one word that is easy to type, and that a spreadsheet leaves alone."""
+    return re.sub(r"[^\w@.]+", "-", folded(text)).strip("-@") or "none"
+
+
 def listed(names: Iterable[str], most: int = 5) -> str:
     """Join the first `most` names for a message, with semicolons, since a name may hold a comma."""
     names = list(names)
     more = f"; and {len(names) - most} more" if len(names) > most else ""
     return "; ".join(names[:most]) + more
+
+
+def as_typed(words: Sequence[str]) -> str:
+    """Return the words of a command, quoted for this computer's shell."""
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

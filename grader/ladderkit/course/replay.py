@@ -5,11 +5,10 @@ from pathlib import Path
 
 from ladderkit.assignment.kit import Assignment, Kit, read_part
 from ladderkit.assignment.locate import describe, find_kit
-from ladderkit.course.derive.identity.matching import match_people
-from ladderkit.course.intake.attempts import Attempt
-from ladderkit.course.store.evidence import read_evidence
+from ladderkit.course.names import folded
 from ladderkit.course.store.folder import OutFolder
-from ladderkit.course.store.migration import earlier_evidence
+from ladderkit.course.store.kept_work import graded_files
+from ladderkit.course.store.migration import standings_in
 from ladderkit.errors import GraderError, KitError
 from ladderkit.export.manifest import files_under
 from ladderkit.export.zips import read_zip, write_files
@@ -43,15 +42,18 @@ def as_graded(folder: Path, name: str, student: str, scratch: Path, kit: Kit | N
         )
     path = next((p for p in folder.glob("results/*.json") if p.stem == student), None)
     if not path:
-        evidence = read_evidence(out) or earlier_evidence(out)
-        found = match_people(evidence.downloads, [], evidence.accepted).people.find(student)
-        path = out.result(found.id) if found else None
+        found = [
+            s
+            for s in standings_in(out)
+            if folded(student) in map(folded, (s.student, s.name, *s.ids.values()))
+        ]
+        path = out.result(found[0].student) if len(found) == 1 else None
     if not path or not path.is_file():
         raise KitError(f"{folder} has no result for {student!r}: grades.csv lists its students")
     result, facts = out.read_result(path.stem), out.result_table(path.stem)
     if result.assignment != name:
         raise KitError(f"{folder} holds the grades of {result.assignment}, not of {name}")
-    if not facts.get("kept", "").endswith(".zip"):
+    if not (kept := graded_files(path.stem, out)):
         raise KitError(f"{folder} did not keep the files of {student}: grade their download again")
     try:
         write_files(read_zip(folder / facts["kit"]), scratch)
@@ -59,9 +61,11 @@ def as_graded(folder: Path, name: str, student: str, scratch: Path, kit: Kit | N
         raise KitError(f"the kit that graded it is damaged ({error}): grade again") from None
     assignment, described = _kit_to_use(Kit(scratch), name, kit, folder)
     given = {change.reason: change.points for change in result.adjustments}
-    undiscussed = tuple(facts["undiscussed"])
-    marks = Marks(facts["days_late"], given.get("writeup"), given.get("adjust", 0), undiscussed)
-    submission = Attempt("", kept=out.kept / facts["kept"]).read(assignment.settings)
+    undiscussed, final = tuple(facts["undiscussed"]), result.score if "score" in given else None
+    marks = Marks(
+        facts["days_late"], given.get("writeup"), given.get("adjust", 0), undiscussed, final
+    )
+    submission = kept.read(assignment.settings)
     return Graded(assignment, described, submission, result, marks)
 
 

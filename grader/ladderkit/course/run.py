@@ -1,45 +1,42 @@
 """Grade a class from its download to its gradebooks, doing only what is not yet done."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+import secrets
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ladderkit.course.derive.identity.people import People
-from ladderkit.course.derive.identity.rows import rows_about
+from ladderkit.course.answers import Answers
+from ladderkit.course.derive.deadlines import TimeRules
+from ladderkit.course.derive.joining import is_a_placeholder
+from ladderkit.course.derive.markbook import rubric_of
+from ladderkit.course.derive.people import Person
 from ladderkit.course.derive.plans import Plan
-from ladderkit.course.derive.whole_class import Circumstances, DerivedClass, derive_class
+from ladderkit.course.derive.whole_class import DerivedClass, derive_class
 from ladderkit.course.gathering import Gatherer, read_download
-from ladderkit.course.intake.attempts import Attempt
 from ladderkit.course.intake.students import Intake
-from ladderkit.course.names import listed
 from ladderkit.course.reports.changes import change_sheets, find_changes
 from ladderkit.course.reports.gradebooks import write_gradebooks
+from ladderkit.course.reports.markers import deal
+from ladderkit.course.reports.open_questions import open_questions
 from ladderkit.course.reports.outcome import Outcome
+from ladderkit.course.reports.staff_pages import write_pages
 from ladderkit.course.request import Request
-from ladderkit.course.roster.lateness import TIME_UNKNOWN
 from ladderkit.course.similarity.compare import Program, other_programs
 from ladderkit.course.similarity.fingerprints import cache_path
 from ladderkit.course.store import migration
-from ladderkit.course.store.evidence import Evidence, Shown, read_evidence, write_evidence
+from ladderkit.course.store.database import save_record
 from ladderkit.course.store.folder import OutFolder
-from ladderkit.course.store.grade import CachedGrade, Grade
+from ladderkit.course.store.grade import Grade
+from ladderkit.course.store.grade_cache import GradeCache
 from ladderkit.course.store.keys import KitVersion
 from ladderkit.course.store.last_kit import claim_for_kit
-from ladderkit.course.store.ledger import Standing, history_from_sheet, read_ledger, write_ledger
-from ladderkit.course.store.markers import deal
-from ladderkit.course.store.options import Options, remember
-from ladderkit.course.store.time_scale import class_time_scale
-from ladderkit.digests import digest
+from ladderkit.course.store.options import Options, as_stored
+from ladderkit.course.store.record import Answer, Record, Standing
 from ladderkit.errors import KitError
-from ladderkit.records import read_record
+from ladderkit.running import calibrate
 from ladderkit.sandbox import prepare
 from ladderkit.text import counted
-
-_LEDGER_LOST = (
-    "the record of the last grades was damaged and has been rebuilt, so this run cannot list "
-    "what it changed"
-)
 
 # Wraps the stream of finished tasks, to show progress. It is also given the number of tasks.
 Progress = Callable[[Iterable[list[Grade]], int], Iterable[list[Grade]]]
@@ -56,234 +53,210 @@ def grade_class(
 
     `waiting` is called if another run holds the folder, `say` with news of preparing the sandbox,
     and `announce` with the options in force. Raises KitError, before anything is graded, if the
-    kit, download or roster is at fault.
+    kit, a download, a sheet or an answer is at fault.
     """
     assignment, out = request.assignment, OutFolder(request.out)
     # Whatever can be found wrong without the folder is found before the folder is made.
-    expected = request.in_force()
-    _check_places(expected)
-    version = KitVersion(assignment, expected.isolation)
+    expected = request.options(migration.remembered_options(out))
+    _check_places(request, expected)
+    if not out.state.exists():
+        TimeRules.of(expected, assignment.settings.late)
+    version = KitVersion(assignment, request.isolation(expected))
     intake = read_download(request.submissions, assignment) if request.submissions else None
     with out.held(assignment.name, waiting):
-        request = request.in_force()  # a run that held the folder may have changed its options
-        if request.options:
-            announce(request.options)
-        if request.isolation != expected.isolation:
-            version = KitVersion(assignment, request.isolation)
-        claim_for_kit(out, version, request.kit_is_named)
-        version.keep_in(out.root)
-        if version.isolation != "wasm":
-            version = version.at_time_scale(class_time_scale(out, request.measure_again))
-        return _grade(request, intake, version, out, progress, say)
+        record = migration.open_record(out)
+        options = request.options(record.setup.options)  # another run may have changed them
+        announce(options)
+        if options.isolation != expected.isolation:
+            version = KitVersion(assignment, request.isolation(options))
+        _set_up(request, options, version, record, out)
+        if record.setup.time_scale and version.isolation != "wasm":
+            version = version.at_time_scale(record.setup.time_scale)
+        return _Run(request, options, version, record, out, progress, say).grade(intake)
 
 
-def _check_places(request: Request) -> None:
-    for path in request.students_places:
+def _check_places(request: Request, options: Options) -> None:
+    for path in request.students_places(options):
         if request.out.resolve().is_relative_to(path.resolve()):
             raise KitError(f"--out must lie outside {path}, or it would be read as a submission")
     if not request.submissions and not OutFolder(request.out).state.exists():
         raise KitError(f"nothing has been graded into {request.out} yet: name the submissions")
 
 
-def _grade(
-    request: Request,
-    intake: Intake | None,
-    version: KitVersion,
-    out: OutFolder,
-    progress: Progress,
-    say: Callable[[str], None],
-) -> Outcome:
-    """Derive the class, grade what is not cached, and write the reports. The folder is held."""
-    ledger = read_ledger(out) or migration.earlier_ledger(out)
-    before = ledger.standings if ledger else {}
-    gatherer, people, derived = _gather_and_derive(request, intake, before, out)
-    others, unread = other_programs(version, request.prior)
-    class_name = _store(gatherer, people)
-
-    plans = [plan for team in derived.teams for plan in team]
-    done = {plan.who.id: grade for plan in plans if (grade := _cached(plan, version, out))}
-    stale = []
-    for team in derived.teams:
-        if ungraded := [plan for plan in team if plan.who.id not in done]:
-            stale.append(ungraded)
-    not_fingerprinted = [p for p in others if not cache_path(p.checksum, out).exists()]
-    if stale:
-        prepare(version.isolation, say)
-    done |= _work_through([*stale, *not_fingerprinted], request, version, progress)
-    grades = [done[person.id] for person in people.all if person.id in done]
-    _note_what_is_shown(grades, gatherer.evidence, out)
-
-    changes = list(find_changes(before, grades, request.policy.clock.zone)) if ledger else []
-    history = [*(ledger.history if ledger else history_from_sheet(out)), *changes]
-    exported = write_gradebooks(grades, gatherer.rosters, version.settings, request.column, out)
-    if ledger:
-        for name, text in change_sheets(changes, history).items():
-            out.update(out.root / name, text)
-    out.remove_all_but(done.keys(), before)
-    warnings = [*gatherer.warnings, *derived.warnings, *exported.warnings, *unread]
-    warnings += _warnings(request, grades, derived)
-    if not ledger and out.ledger.exists():
-        warnings.append(_LEDGER_LOST)
-    outcome = Outcome(
-        grades=grades,
-        redone=sum(map(len, stale)),
-        changes=changes,
-        history=history,
-        facts=[*gatherer.facts, *_facts(derived), *exported.facts, request.policy.describe()],
-        warnings=warnings,
-        roster=out.roster,
-        report=out.report,
-        markers=deal(_to_mark(grades), request.markers, out) if version.settings.writeup else {},
-        rows={person.id: rows_about(person) for person in people.all},
-    )
-    _write_pages(outcome, [*_programs(grades, derived, out), *others], class_name, version, out)
-    write_ledger(grades, history, out)  # last: until then, the next run finds the same changes
-    return outcome
-
-
-def _gather_and_derive(
-    request: Request, intake: Intake | None, before: Mapping[str, Standing], out: OutFolder
-) -> tuple[Gatherer, People, DerivedClass]:
-    """Add this run's inputs to the evidence, in memory, and derive each student's plan from it."""
-    stored = read_evidence(out)
-    evidence = stored or migration.earlier_evidence(out)
-    gatherer = Gatherer(request, evidence, out)
-    gatherer.take_rosters()
-    given = Circumstances(request.policy, None, gatherer.earlier_folders(), request.zero_missing)
-    if not stored and evidence.downloads:
-        # The times and marks that the folder had are of its old work, whatever comes now.
-        with contextlib.suppress(KitError):  # raised again below, unless the download cures it
-            migrating = replace(given, is_migrating=True)
-            derive_class(evidence, gatherer.matching(), request.assignment, out, migrating)
-    if request.submissions:
-        given = replace(given, just_given=gatherer.take_download(request.submissions, intake))
-    matching = gatherer.matching()
-    if gatherer.take_decisions(matching.people, before):
-        matching = gatherer.matching()
-    derived = derive_class(evidence, matching, request.assignment, out, given)
-    return gatherer, matching.people, derived
-
-
-def _store(gatherer: Gatherer, people: People) -> str:
-    """Write down all that this run was given. Return the folder's unique, random name."""
-    request, out = gatherer.request, gatherer.out
-    if request.options:
-        remember(request.options, out)
-    write_evidence(gatherer.evidence, out)
-    migration.retire_earlier_records(out)
-    gatherer.write_first_roster(people)
-    if request.assignment.settings.writeup:
-        out.marks.mkdir(exist_ok=True)
-    return out.mark_as_current()
-
-
-def _note_what_is_shown(grades: Sequence[Grade], evidence: Evidence, out: OutFolder) -> None:
-    """Record which work the reports show for each student. A later mark or fix is about that."""
-    last = {shown.student: shown.about for shown in evidence.shown}
-    new = [
-        Shown(grade.student, grade.work.about)
-        for grade in grades
-        if grade.work and last.get(grade.student) != grade.work.about
-    ]
-    if new:
-        evidence.shown += new
-        write_evidence(evidence, out)
-
-
-def _cached(plan: Plan, version: KitVersion, out: OutFolder) -> Grade | None:
-    """Return the cached grade, unless its inputs, result file or feedback page have changed."""
-    student = plan.who.id
-    kept = read_record(CachedGrade, out.cached_grade(student))
-    stamp = out.stamp(version.key_of(plan), out.result(student), out.feedback(student))
-    return kept.grade if kept and kept.stamp == stamp else None
-
-
-def _work_through(
-    tasks: Sequence[list[Plan] | Program], request: Request, version: KitVersion, progress: Progress
-) -> dict[str, Grade]:
-    """Carry out the tasks in worker processes, and return the new grades by student."""
-    if not tasks:
-        return {}
-    # Imported here, like the report, so that a run with nothing to do ends at once.
-    from ladderkit.course.grading.pool import run_tasks
-    from ladderkit.course.grading.worker import Worker
-
-    secrets = [request.assignment.kit.root, request.out, *request.students_places]
-    secrets += [*request.rosters, *request.earlier]
-    worker = Worker(version, OutFolder(request.out), secrets, version.time_scale)
-    with contextlib.closing(run_tasks(worker, tasks, request.jobs)) as done:
-        return {grade.student: grade for team in progress(done, len(tasks)) for grade in team}
-
-
-def _one_for_each_team(grades: Iterable[Grade]) -> list[Grade]:
-    """Return one grade for each team: that of the member who handed the work in, if it is here."""
-    by_team: dict[object, Grade] = {}
-    for grade in grades:
-        team = grade.who.members or grade.student
-        if team not in by_team or (grade.work and grade.work.holder == grade.student):
-            by_team[team] = grade
-    return list(by_team.values())
-
-
-def _to_mark(grades: Sequence[Grade]) -> list[Grade]:
-    """Return a grade for each write-up to be marked, one for each team.
-
-    A write-up that was marked and is now blank is included, since a marker must confirm that.
-    """
-    counting = (grade for grade in grades if grade.status != "excused")
-    return _one_for_each_team(
-        grade
-        for grade in counting
-        if grade.work and (grade.work.has_writeup or grade.work.mark.sheet)
-    )
-
-
-def _programs(grades: Sequence[Grade], derived: DerivedClass, out: OutFolder) -> Iterator[Program]:
-    """Yield each team's program, to be compared for similarity.
-
-    It is the program as it was handed in, since two students may well get the same fix.
-    """
-    author = {name: names[0] for names in derived.lookalikes for name in names}
-    for grade in _one_for_each_team(grades):
-        if (work := grade.work) and work.about.kept.endswith(".zip"):
-            checksum = work.fixed.original if work.fixed else work.checksum
-            files = Attempt("", kept=out.kept / work.about.kept)
-            if checksum != "none":
-                yield Program(
-                    grade.student, "classmate", checksum, files, author.get(grade.student, "")
-                )
-
-
-def _write_pages(
-    outcome: Outcome,
-    programs: Sequence[Program],
-    class_name: str,
-    version: KitVersion,
-    out: OutFolder,
+def _set_up(
+    request: Request, options: Options, version: KitVersion, record: Record, out: OutFolder
 ) -> None:
-    """Write the staff's pages and the zips to hand back, unless they are up to date."""
+    """Put this run's kit and options in the record, with one factor on the class's time limits."""
+    setup = record.setup
+    kit = claim_for_kit(setup.kit, request.assignment, request.kit_is_named, out.root)
+    version.keep_in(out.root)
+    scale = None if "time-scale" in request.forget else setup.time_scale
+    if scale is None and version.isolation != "wasm":  # which counts work, and scales nothing
+        scale = calibrate.time_scale_now()
+    name = setup.name or secrets.token_hex(8)
+    record.setup = replace(
+        setup, name=name, options=as_stored(options, out), kit=kit, time_scale=scale
+    )
 
-    def stamp() -> bytes:
-        made = (*out.root.glob("marking/*.html"), *out.root.glob("return/*.zip"))
-        return out.stamp(
-            key, out.report, out.lecture, out.root / "similar.csv", *sorted(made)
-        ).encode()
 
-    shown = replace(outcome, redone=0, history=[], roster=Path(), report=Path())
-    compared = [(program.name, program.checksum) for program in programs]
-    key = digest(shown, compared, class_name, version.key, version.course_key, version.guidance())
-    stored = out.cache / "report.txt"
-    if not stored.is_file() or stored.read_bytes() != stamp():
-        from ladderkit.course.reports.class_report import write_report
-        from ladderkit.course.reports.hand_back import write_hand_back
-        from ladderkit.course.reports.lecture import write_lecture
-        from ladderkit.course.reports.marking_pages import write_marking_pages
+@dataclass(frozen=True)
+class _Run:
+    """One run on a folder that is held. The record is stored before grading, and again after."""
 
-        write_hand_back(outcome.grades, version.settings, out)
-        write_report(outcome, programs, version, out)
-        write_lecture(outcome.grades, version, out)
-        write_marking_pages(outcome.grades, outcome.markers, class_name, version, out)
-        out.write(stored, stamp())
+    request: Request
+    options: Options
+    version: KitVersion
+    record: Record
+    out: OutFolder
+    progress: Progress
+    say: Callable[[str], None]
+
+    def grade(self, intake: Intake | None) -> Outcome:
+        """Take in what was given, grade what is not cached, and write the reports."""
+        record, out, settings = self.record, self.out, self.version.settings
+        rules = TimeRules.of(self.options, settings.late)
+        gatherer, answers = self._take_in(intake, rules)
+        derived = derive_class(record, gatherer.rosters, rules, self.request.assignment, out)
+        others, unread = other_programs(self.version, list(map(Path, self.options.prior)))
+        self._store_inputs(gatherer, derived)
+
+        grades, redone = self._grades(derived, others)
+        self._remember({q: answer for grade in grades for q, answer in grade.settled.items()})
+        grades = [replace(grade, settled={}) if grade.settled else grade for grade in grades]
+        standings = list(map(Standing.of, grades))
+        changes = (
+            list(find_changes(record.standings, standings, rules.clock.zone))
+            if record.standings
+            else []
+        )
+        exported = write_gradebooks(grades, derived.destinations, settings, out)
+        if record.standings:
+            for name, text in change_sheets(changes, [*record.history, *changes]).items():
+                out.update(out.root / name, text)
+        out.remove_all_but(
+            {grade.student for grade in grades}, (s.student for s in record.standings)
+        )
+        questions = open_questions(grades)
+        answers.write_sheet(questions)
+        markers = [marker.strip() for marker in self.options.markers.split(",") if marker.strip()]
+        outcome = Outcome(
+            grades=grades,
+            redone=redone,
+            questions=questions,
+            changes=changes,
+            facts=[*gatherer.facts, *_facts(derived), *exported.facts, rules.describe()],
+            warnings=[
+                *gatherer.warnings,
+                *answers.warnings,
+                *derived.warnings,
+                *exported.warnings,
+                *unread,
+                *self._warnings(grades, rules),
+            ],
+            command=self.request.command(),
+            markers=deal(grades, markers, record.setup.markers) if settings.writeup else {},
+            rows={person.id: _rows_about(person) for person in derived.people.all},
+        )
+        write_pages(outcome, derived, others, record.setup.name, self.version, out)
+        # This comes last. Until then, the next run finds the same changes.
+        record.standings, record.settled = standings, []
+        record.history += changes
+        dealt = dict(sorted(outcome.markers.items()))
+        record.setup = replace(record.setup, markers=dealt, downloads_graded=len(record.downloads))
+        save_record(record, out)
+        return outcome
+
+    def _take_in(self, intake: Intake | None, rules: TimeRules) -> tuple[Gatherer, Answers]:
+        """Add all that this run was given to the record, in memory."""
+        gatherer = Gatherer(self.request, self.options, self.record, self.out)
+        gatherer.take_rosters(rules.clock)
+        gatherer.take_earlier_folders()
+        answers = Answers(self.record, self.out, rules.clock)
+        answers.take_sheet()
+        answers.take_typed(self.request.answers)
+        held = {each.student: list(each.questions) for each in self.record.standings}
+        for name in self.request.accept:
+            # The last run's ids come first, since what is accepted is what the last report showed.
+            student = name if name in held else gatherer.named("--accept", name).id
+            if not held.get(student):
+                gatherer.warnings.append(
+                    f"--accept {name}: the last report does not hold that grade"
+                )
+            answers.accept(student, held.get(student, ()))
+        if self.record.downloads and self.request.submissions and not self.out.record.exists():
+            # No run has yet tied the staff's entries to the work that the folder already has.
+            with contextlib.suppress(KitError):  # raised again later, unless the download cures it
+                derive_class(
+                    self.record, gatherer.rosters, rules, self.request.assignment, self.out
+                )
+        gatherer.take_downloads(intake)
+        gatherer.take_drops()
+        return gatherer, answers
+
+    def _store_inputs(self, gatherer: Gatherer, derived: DerivedClass) -> None:
+        """Write down all that this run was given, now that it has been found sound."""
+        record, out, settings = self.record, self.out, self.version.settings
+        self._remember(derived.to_store)
+        record.setup = replace(record.setup, rubric=rubric_of(settings.writeup))
+        save_record(record, out)
+        out.mark_as_current(self.request.assignment.name)
+        migration.retire_earlier_files(out)
+        gatherer.write_first_roster(derived.people)
+        if settings.writeup:
+            out.marks.mkdir(exist_ok=True)
+
+    def _remember(self, found: dict[str, str]) -> None:
+        standing = self.record.latest_answers()
+        self.record.answers += [
+            Answer(*pair) for pair in found.items() if standing.get(pair[0]) != pair[1]
+        ]
+
+    def _grades(self, derived: DerivedClass, others: Sequence[Program]) -> tuple[list[Grade], int]:
+        """Return every grade in the class's order, and how many of them were not cached."""
+        cache = GradeCache(self.version, self.out, self.record.latest_answers())
+        plans = (plan for team in derived.teams for plan in team)
+        done = {plan.who.id: grade for plan in plans if (grade := cache.load(plan, plan.who.id))}
+        stale = [[plan for plan in team if plan.who.id not in done] for team in derived.teams]
+        tasks: list[list[Plan] | Program] = list(filter(None, stale))
+        if tasks:
+            prepare(self.version.isolation, self.say)
+        tasks += [
+            program for program in others if not cache_path(program.checksum, self.out).exists()
+        ]
+        done |= {grade.student: grade for grade in self._work_through(tasks)}
+        return [done[person.id] for person in derived.people.all if person.id in done], sum(
+            map(len, stale)
+        )
+
+    def _work_through(self, tasks: Sequence[list[Plan] | Program]) -> list[Grade]:
+        """Carry out the tasks in worker processes, and return the new grades."""
+        if not tasks:
+            return []
+        # Imported here, like the report, so that a run with nothing to do ends at once.
+        from ladderkit.course.grading.pool import run_tasks
+        from ladderkit.course.grading.worker import Worker
+
+        request, options = self.request, self.options
+        hidden = [request.assignment.kit.root, request.out, *request.students_places(options)]
+        hidden += map(Path, (*options.roster, *options.earlier))
+        worker = Worker(self.version, self.out, hidden, self.record.latest_answers())
+        with contextlib.closing(run_tasks(worker, tasks, request.jobs)) as done:
+            return [grade for team in self.progress(done, len(tasks)) for grade in team]
+
+    def _warnings(self, grades: Sequence[Grade], rules: TimeRules) -> Iterator[str]:
+        is_undated = any(g.work and not (g.work.lateness.due or g.who.upload) for g in grades)
+        if self.version.settings.late.can_cost and is_undated and not (rules.due or rules.sections):
+            yield "there is a late penalty, but no --due"
+        has_snapshots = any(grade.who.upload or "Moodle" in grade.who.ids for grade in grades)
+        if self.options.attempt == "best" and has_snapshots:
+            yield "Canvas and Moodle give only the latest attempt, so only downloaded ones count"
+        if self.request.is_unconfined:
+            yield "submissions ran without isolation"
+
+
+def _rows_about(person: Person) -> list[str]:
+    lines = (line for line in person.lines if not is_a_placeholder(line, person))
+    return [f"{line.roster.path.name} row {line.number}" for line in lines]
 
 
 def _facts(derived: DerivedClass) -> Iterator[str]:
@@ -291,23 +264,3 @@ def _facts(derived: DerivedClass) -> Iterator[str]:
         yield counted(teams, "team")
     if derived.dropped:
         yield f"dropped, until --forget drop: {'; '.join(derived.dropped)}"
-
-
-def _warnings(request: Request, grades: Sequence[Grade], derived: DerivedClass) -> Iterator[str]:
-    for names in derived.lookalikes:
-        yield (
-            f"these may be one person's attempts, and were not compared with each other: "
-            f"{listed(names)}. If they are, --drop the earlier"
-        )
-    lateness = [grade.work.lateness for grade in grades if grade.work]
-    if request.assignment.settings.late.can_cost:
-        undated = [g for g in grades if g.work and not (g.work.lateness.due or g.who.upload)]
-        if undated:
-            yield "there is a late penalty but no --due, so only extensions were checked"
-        if untimed := sum(late.assumed == TIME_UNKNOWN for late in lateness):
-            yield f"no time is known for {counted(untimed, 'submission')}, so none of those is late"
-    has_snapshots = any(grade.who.upload or "Moodle" in grade.who.ids for grade in grades)
-    if request.policy.attempt == "best" and has_snapshots:
-        yield "Canvas and Moodle give only the latest attempt, so only downloaded ones could count"
-    if request.isolation == "none":
-        yield "submissions ran without isolation"

@@ -181,7 +181,7 @@ class GroupScore:
 class Adjustment:
     """Points that were added to what the groups earned, or taken off if they are negative."""
 
-    reason: str  # style, all-or-nothing, writeup, undiscussed, late, adjust or floor
+    reason: str  # style, all-or-nothing, writeup, undiscussed, late, adjust, floor or score
     points: float
     detail: str = ""
 

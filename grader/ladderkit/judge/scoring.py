@@ -19,6 +19,7 @@ class Marks:
     writeup: float | None = None  # its mark, once it has one
     adjust: float = 0  # points that the instructor adds, or takes off if negative
     undiscussed: tuple[str, ...] = ()  # groups whose `discuss` the write-up does not meet
+    final: float | None = None  # the instructor's score, in place of the computed one
 
 
 NO_MARKS = Marks()
@@ -58,6 +59,8 @@ def score(result: Result, settings: Settings, marks: Marks = NO_MARKS) -> Result
     if marks.adjust:
         total.add("adjust", marks.adjust, "by the instructor")
     total.lift_to_zero()
+    if marks.final is not None:
+        total.add("score", marks.final - total.points, f"set to {marks.final:g} by the instructor")
     return replace(
         result,
         score=total.points,
@@ -104,7 +107,8 @@ def _is_past_the_cut_off(late: Late, days: int) -> bool:
 
 def _pending_points(result: Result, settings: Settings, marks: Marks) -> float:
     """Return what the write-up is worth, if it is still to be marked and can count."""
-    is_awaited = marks.writeup is None and result.writeup is not None and result.writeup.present
+    is_unmarked = marks.writeup is None and marks.final is None
+    is_awaited = is_unmarked and result.writeup is not None and result.writeup.present
     if settings.writeup and is_awaited and not _is_past_the_cut_off(settings.late, marks.days_late):
         return settings.writeup.points
     return 0

@@ -68,7 +68,7 @@ def read_submission(path: Path, settings: Settings, open_zips: bool = True) -> S
 def gather(unpacker: Unpacker, settings: Settings) -> Submission:
     """Pick the graded files out of everything unpacked, and account for the rest."""
     found = unpacker.files
-    candidates = {name: _candidates(name, found) for name in settings.student_files}
+    candidates = {name: candidates_for(name, found) for name in settings.student_files}
     root = _home_folder(candidates)
     notes: list[str] = []
     flags: list[str] = []
@@ -113,7 +113,7 @@ def is_the_kits(path: str) -> bool:
     return parts[-1] == own_check.FILE or any(map(_KIT_PARTS.fullmatch, tails))
 
 
-def _candidates(name: str, found: Mapping[str, bytes]) -> list[str]:
+def candidates_for(name: str, found: Mapping[str, bytes]) -> list[str]:
     """Return the paths that could be this file, such as `Ladder.PY` or `ladder-1.py`."""
     stem, ending = posixpath.splitext(name)
     endings = r"\.py(?:\.py|\.txt)?" if ending == ".py" else _TEXT_ENDINGS
@@ -172,6 +172,15 @@ def _as_source(name: str, content: bytes, notes: list[str]) -> bytes:
     return content
 
 
+def unopened_files(unpacker: Unpacker) -> dict[str, str]:
+    """Return why each file that could not be opened was not, by its path."""
+    return unpacker.unopened | {
+        path: f"{path} is an archive, but only zips can be opened"
+        for path in unpacker.files
+        if path.lower().endswith((".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz"))
+    }
+
+
 def _unopened_flags(
     files: Mapping[str, bytes], unpacker: Unpacker, settings: Settings
 ) -> list[str]:
@@ -179,11 +188,7 @@ def _unopened_flags(
 
     Raises SubmissionError if the work may lie in one, since that needs a person and not a zero.
     """
-    problems = unpacker.unopened | {
-        path: f"{path} is an archive, but only zips can be opened"
-        for path in unpacker.files
-        if path.lower().endswith((".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz"))
-    }
+    problems = unopened_files(unpacker)
     is_whole = files.keys() >= set(settings.files.required)
     for path, problem in problems.items():
         if not is_whole or (path in unpacker.files and path.lower().endswith(".py")):

@@ -1,7 +1,6 @@
 """Which work counts, across downloads, teams, drops and fixes."""
 
 import json
-import re
 import shutil
 
 import pytest
@@ -51,13 +50,19 @@ def test_going_back_is_read_from_a_worksheet_and_is_held_without_one(term):
     shutil.rmtree(term.out)
     for download in term.downloads:
         term.grade(download)
-    assert term.standing() == {"Ana_5": "held"} and term.readings("Ana_5") == [7, 1]
+    assert term.standing() == {"Ana_5": "held"}
+    assert term.of("Ana_5").questions[0].asks.startswith("download-2 undoes")
+    assert term.grade(accept=["Ana_5"]) == {"Ana_5": 7}
 
 
-def test_an_old_download_under_a_new_name_is_known_when_several_would_go_back(term):
+def test_an_old_download_under_a_new_name_is_one_question(term):
     for passes in ("a", "ab", "a"):
-        term.grade(term.download(*(named(f"{s}/", work(passes, s)) for s in ("ana", "bob"))))
-    assert term.standing() == {"ana": 3, "bob": 3}
+        term.grade(
+            term.download(*(named(f"{s}/", work(passes, s)) for s in ("ana", "bob"))),
+            attempt="latest",
+        )
+    assert len(term.sheet("questions.csv")) == 1 and term.choices("bob") == {"current": 1, "old": 3}
+    assert term.answer("bob", "old") == {"ana": 3, "bob": 3}
 
 
 @pytest.mark.parametrize("form", ["HW_ana_attempt_2026-03-0{}-10-00-00_", "ana_5_900{}_", "ana/"])
@@ -75,16 +80,25 @@ def test_the_same_files_again_are_not_late_whoever_packs_them_and_however(term):
     parts = [blackboard("ana", 10, work("abc")), blackboard("bob", 16, again)]
     parts += [blackboard("cy", 10, work("ab")), blackboard("cy", 16, work("ab"))]
     parts += [blackboard("di", 10, work("ab")), blackboard("di", 16, work("ab", "changed"))]
-    assert term.grade(term.download(*parts), due=DUE) == {"ana": 7, "bob": 7, "cy": 3, "di": 1.5}
+    assert term.grade(term.download(*parts), due=DUE, attempt="latest") == {
+        "ana": 7,
+        "bob": 7,
+        "cy": 3,
+        "di": 1.5,
+    }
 
 
 def test_a_partner_who_is_moved_takes_no_work_with_them(term):
     cy, bob = work("abc", "cy"), work("", "bob")
     term.grade(term.download(gradescope((1, 10, cy, "Cy"), (2, 12, bob, "Bob", "Ana"))))
-    standing = term.grade(term.download(gradescope((1, 10, cy, "Cy", "Ana"), (2, 12, bob, "Bob"))))
+    term.grade(
+        term.download(gradescope((1, 10, cy, "Cy", "Ana"), (2, 12, bob, "Bob"))), attempt="latest"
+    )
+    standing = term.answer("Ana_Ana@x.edu", "current")
     assert list(standing.values()) == [7, 0, 7]
     assert not any("CODE_bob" in term.page(f"{name}_{name}@x.edu") for name in ("Ana", "Cy"))
-    assert term.grade(shutil.copytree(term.downloads[0], term.folder / "old")) == standing
+    assert "held" in term.grade(shutil.copytree(term.downloads[0], term.folder / "old")).values()
+    assert term.answer("Ana_Ana@x.edu", "old") == standing
 
 
 def test_one_who_leaves_later_work_of_their_own_to_join_a_partner_is_held(term):
@@ -130,7 +144,7 @@ def test_a_fix_is_for_the_work_that_it_was_made_for(term):
     assert term.grade(term.download(blackboard("ana", 17, work("b"))), attempt="latest") == {
         "ana": "held"
     }
-    assert term.readings("ana") == [3.5, 1]
+    assert term.choices("ana") == {"applies": 3.5, "outdated": 1}
     shutil.rmtree(term.out / "fixes")
     assert term.grade() == {"ana": 1}
 
@@ -147,22 +161,22 @@ NOTEBOOK = json.dumps({"cells": [{"cell_type": "code", "source": [program("abc")
 
 
 @pytest.mark.parametrize(
-    ("files", "readings"),
+    ("files", "scores"),
     [
-        (STARTER | {"prog-LAPTOP-AB12.py": program("abc")}, [0, 7]),
-        (STARTER | {"prog (Fay's conflicted copy).py": program("ab")}, [0, 3]),
+        (STARTER | {"prog-LAPTOP-AB12.py": program("abc")}, [0, 7, None]),
+        (STARTER | {"prog (Fay's conflicted copy).py": program("ab")}, [0, 3, None]),
         (work("a") | {"prog (1).py": program("abc")}, [1, 7]),
         (STARTER | {"scratch.py": program("abc")}, [0, 7]),
-        ({"hw3.py": program("")}, [0, 0]),
-        ({"answer.txt": program("abc")}, [0, 7]),
+        ({"hw3.py": program("")}, [0, 0, None]),
+        ({"answer.txt": program("abc")}, [0, 7, None]),
         ({"hw.ipynb": NOTEBOOK}, [0, None]),
         (STARTER | {"hw.ipynb": NOTEBOOK}, [0, None]),
         ({"code.docx": "PK"}, [0, None]),
     ],
 )
-def test_work_that_seems_to_be_in_another_file_is_held_and_the_file_is_named(term, files, readings):
+def test_work_that_seems_to_be_in_another_file_is_held_and_the_file_is_named(term, files, scores):
     assert term.grade(term.download(named("ana_5_9_hw.zip/", files))) == {"ana_5": "held"}
-    assert term.readings("ana_5") == readings and term.sheet("canvas.csv") == []
+    assert list(term.choices("ana_5").values()) == scores and term.sheet("canvas.csv") == []
     assert list(files)[-1] in term.sheet("grades.csv")[0]["flags"]
     term.put("fixes/ana_5/prog.py", program("ab", "mended"))
     assert term.grade() == {"ana_5": 3}
@@ -180,16 +194,12 @@ def test_other_files_that_are_plainly_not_the_work_hold_nothing(term, files, sco
     assert term.grade(term.download(named("ana_5_9_hw.zip/", files))) == {"ana_5": score}
 
 
-def test_accepting_covers_the_doubt_that_was_shown_and_no_later_one(term):
+def test_accepting_covers_the_question_that_was_shown_and_no_later_one(term):
     def doubtful(mark):
         return term.download(named("ana/", work("a") | {"prog (1).py": program("abc", mark)}))
 
     done = term.command(doubtful("first"))
-    assert done.returncode == 1 and "Or --accept ana: only the files with the right" in done.stdout
-    assert "It could be that prog (1).py is prog.py (7 points)" in done.stdout
-    assert (term.out / re.search(r"\.ladderkit/kept/\w+\.zip", done.stdout)[0]).exists()
-    report = (term.out / "report.html").read_text().partition('id="held"')[2].partition("<h2")[0]
-    assert all(part in report for part in ('"n">1<', '"n">7<', "--accept ana", "fixes/ana/"))
+    assert done.returncode == 1 and "Choices: as-named (1); prog-1-.py (7)" in done.stdout
     assert term.command("--accept", "ana").returncode == 0 and term.grade() == {"ana": 1}
     assert term.grade(doubtful("second"), accept=["ana"]) == {"ana": "held"}
     assert "does not hold that grade" in term.outcome.warnings[0]

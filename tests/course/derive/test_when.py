@@ -16,7 +16,7 @@ def test_new_work_does_not_keep_the_time_of_the_old(term):
     sheet = term.file("sheet.csv", worksheet((5, "Bo", 13)))
     term.grade(term.download(moodle("Bo_5", work("a"))), roster=sheet, due=DUE)
     assert term.grade(term.download(moodle("Bo_5", work("abc")))) == {"Bo_5": "held"}
-    assert term.readings("Bo_5") == [7, 3.5] and term.returned("moodle") == {}
+    assert term.choices("Bo_5") == {"on-time": 7, "1-day": 3.5} and term.returned("moodle") == {}
     term.file("sheet.csv", worksheet((5, "Bo", 16)))
     assert term.grade() == {"Bo_5": 3.5}
 
@@ -40,14 +40,14 @@ def test_a_worksheet_that_is_ahead_of_the_download_holds_the_grade(term):
 def test_mailed_work_cannot_pass_for_on_time_after_a_late_attempt(term):
     term.grade(term.download(blackboard("ana", 16, work("a"))), due=DUE)
     assert term.grade(term.download(named("ana/", work("abc")))) == {"ana": "held"}
-    assert term.grade(accept=["ana"]) == {"ana": 3.5}
+    assert term.answer("ana", "2026-03-17 09:00") == {"ana": 3.5}
 
 
 def test_an_extension_before_the_deadline_is_held_only_where_it_would_cost(term):
     term.put("roster.csv", "student,due\nana,2026-02-25\nbob,2026-03-12\n")
     download = term.download(blackboard("ana", 13, work("abc")), blackboard("bob", 11, work("abc")))
     assert term.grade(download, due=DUE) == {"ana": "held", "bob": 7}
-    assert term.readings("ana") == [7, 3.5]
+    assert term.choices("ana") == {"class-deadline": 7, "own": 3.5}
 
 
 def across_a_change_of_the_clocks(term):
@@ -59,7 +59,7 @@ def across_a_change_of_the_clocks(term):
 def test_an_hour_that_turns_on_the_zone_is_held_until_the_course_names_one(term):
     term.settings('late.due = "2026-10-31 23:59-05:00"')
     assert term.grade(across_a_change_of_the_clocks(term)) == {"Ana": "held"}
-    assert term.readings("Ana") == [3.5, 7]
+    assert term.choices("Ana") == {"1-day": 3.5, "on-time": 7}
     term.settings('late.due = "2026-10-31 23:59"\nlate.timezone = "America/Chicago"')
     assert term.grade() == term.grade(due="2026-10-31 23:59") == {"Ana": 7}
     assert term.grade(timezone="America/Bogota") == {"Ana": 3.5}
@@ -86,17 +86,19 @@ def test_one_who_overspends_the_terms_slip_days_is_held(term):
     sheet = term.file("sheet.csv", worksheet((2, "Ana Up", 16), (1, "Bo Up", 16)))  # numbered anew
     download = term.download(moodle("Ana Up_2", work("abc")), moodle("Bo Up_1", work("abc")))
     standing = term.grade(download, roster=sheet, due=DUE, earlier=(str(first.out),))
-    assert standing == {"Ana Up_2": "held", "Bo Up_1": 7} and term.readings("Ana Up_2") == [7, 3.5]
+    assert standing == {"Ana Up_2": "held", "Bo Up_1": 7}
+    assert term.choices("Ana Up_2") == {"all": 7, "within-budget": 3.5}
     shutil.rmtree(first.out)
     assert term.grade() == standing
     term.put("roster.csv", "student,slip_days\nAna Up,1\nBo Up,4\n")
-    assert term.grade() == {"Ana Up_2": 3.5, "Bo Up_1": "held"}
+    assert term.grade() == {"Ana Up_2": 3.5, "Bo Up_1": 7}  # the two that Bo has left are enough
     with pytest.raises(KitError, match="no folder that `ladderkit grade` wrote"):
         term.grade(earlier=(str(term.folder / "nowhere"),))
 
 
 def test_runs_that_wait_for_the_folder_each_keep_their_option(term):
-    term.grade(term.download(blackboard("ana", 16, work("abc"))))
+    term.put("roster.csv", "student,submitted\nana,2026-03-16 10:00\n")
+    term.grade(term.download(named("ana/", work("abc"))))
     common = ["grade", "tiny", "--out", term.out, "--kit", term.kit.root, *ISOLATION_FLAGS]
     with OutFolder(term.out).held("tiny", lambda: None):
         runs = [
@@ -118,4 +120,4 @@ def test_a_left_over_extension_does_not_hide_the_one_that_moodle_granted(term):
     term.put("roster.csv", "student,due\nBo,2026-02-25\n")
     download = term.download(moodle("Bo_5", work("abc")))
     assert term.grade(download, roster=sheet, due=DUE) == {"Bo_5": "held"}
-    assert term.readings("Bo_5") == [7, 3.5]
+    assert term.choices("Bo_5") == {"class-deadline": 7, "own": 3.5}

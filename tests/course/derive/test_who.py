@@ -19,7 +19,7 @@ def test_work_whose_name_fits_two_rows_is_held_whatever_their_order(term, rows):
     export = term.file("export.csv", BRIGHTSPACE + "\n".join(rows))
     standing = term.grade(term.download(named(ALEX, work("abc"))), roster=export, zero_missing=True)
     assert set(standing.values()) == {"held"} and term.sheet("brightspace.csv") == []
-    assert "901); Alex Example (OrgDefinedId 902)" in term.of("Alex Example_501").doubts[0].question
+    assert term.choices("Alex Example_501") == {"901": 7, "902": 7, "nobody": 7}
     assert "CODE" not in term.page("Alex Example_501") and "7 / 7" not in term.page(
         "Alex Example_501"
     )
@@ -30,11 +30,14 @@ def test_work_whose_name_fits_two_rows_is_held_whatever_their_order(term, rows):
     }
 
 
-def test_the_step_that_the_report_gives_settles_a_namesake(term):
+@pytest.mark.parametrize("by_a_row", [False, True])
+def test_an_answer_or_an_id_in_the_roster_settles_a_namesake(term, by_a_row):
     export = term.file("export.csv", BRIGHTSPACE + "\n".join(NAMESAKES))
     term.grade(term.download(named(ALEX, work("abc"))), roster=export)
-    assert "`OrgDefinedId`" in term.of("Alex Example_501").doubts[0].step
-    term.put("roster.csv", "student,OrgDefinedId\nAlex Example_501,902\n")
+    if by_a_row:
+        term.put("roster.csv", "student,OrgDefinedId\nAlex Example_501,902\n")
+    else:
+        term.answer("Alex Example_501", "902")
     assert term.grade() == {"Alex Example": "missing", "Alex Example_501": 7}
     assert [row["OrgDefinedId"] for row in term.sheet("brightspace.csv")] == ["902"]
 
@@ -42,7 +45,8 @@ def test_the_step_that_the_report_gives_settles_a_namesake(term):
 def test_two_submissions_of_one_name_are_never_both_given_to_one_row(term):
     twins = named(ALEX, work("a")), named(ALEX.replace("501", "502"), work("ab"))
     export = term.file("export.csv", BRIGHTSPACE + NAMESAKES[0])
-    assert set(term.grade(term.download(*twins), roster=export).values()) == {"held"}
+    term.grade(term.download(*twins), roster=export)
+    assert term.sheet("brightspace.csv") == [] and len(term.sheet("questions.csv")) == 1
     term.grade(accept=["Alex Example_501", "Alex Example_502"])
     assert [list(row.values()) for row in term.sheet("brightspace.csv")] == [["901", "1", "#"]]
 
@@ -59,14 +63,14 @@ def test_an_excusal_finds_its_student_without_accents(term, typed, is_added_to_t
     assert term.grade() == {"Zoë Müstér_5101": "excused"}
 
 
-@pytest.mark.parametrize("typed", ["Muster Zoe", "Zoe Mustre"])
+@pytest.mark.parametrize("typed", ["Muster Z", "Zoe Mustre"])
 def test_an_excusal_that_nearly_matches_is_never_a_new_student(term, typed):
     term.grade(term.download(moodle("Zoë Müstér_5101", work(""))))
     term.put("roster.csv", (term.out / "roster.csv").read_text("utf-8") + f"{typed},,,,,yes,\n")
     assert set(term.grade().values()) == {"held"} and term.sheet("moodle.csv") == []
     term.put("roster.csv", f"student,excused\n{typed},yes\n")
-    with pytest.raises(KitError, match="did you mean 'Zoë Müstér_5101'"):
-        term.grade()
+    assert set(term.grade().values()) == {"held"}
+    assert term.answer(typed, "Zoë Müstér_5101") == {"Zoë Müstér_5101": "excused"}
 
 
 def test_names_that_differ_in_their_accents_are_two_people(term):
@@ -80,8 +84,8 @@ def test_names_that_differ_in_their_accents_are_two_people(term):
 def test_a_roster_in_another_code_page_or_language_is_told_the_cause(term):
     download = term.download(moodle("Łucja Przykład_1", work("a")))
     term.put("roster.csv", "student;excused\nŁucja Przykład;yes\n".encode("cp1250"))
-    with pytest.raises(KitError, match="CSV UTF-8"):
-        term.grade(download)
+    assert set(term.grade(download).values()) == {"held"}
+    assert "CSV UTF-8" in term.sheet("questions.csv")[0]["asks"]
     term.put("roster.csv", "ID,Vollständiger Name\nTeilnehmer/in1,Łucja Przykład\n")
     with pytest.raises(KitError, match="in English"):
         term.grade(download)
@@ -136,11 +140,12 @@ def test_folders_that_differ_in_case_are_two_people_only_if_one_download_has_bot
     assert list(term.grade(drop=["Lee"]).values()) == [7]
 
 
-def test_numbered_attempts_are_held_only_if_their_scores_differ(term):
+def test_numbered_folders_may_be_one_persons_attempts(term):
     names = {"ana_1_hw": "a", "ana_2_hw": "ab", "bo_1_hw": "a", "bo_2_hw": "a", "cy_1_hw": "a"}
     download = term.download(*(named(f"{n}/", work(passes, n)) for n, passes in names.items()))
-    assert list(term.grade(download).values()) == ["held", "held", 1, 1, 1]
-    assert list(term.grade(accept=["ana_1_hw"]).values()) == [1, 3, 1, 1, 1]
+    assert list(term.grade(download).values()) == ["held"] * 4 + [1]
+    term.answer("ana_1_hw", "only-ana_2_hw")
+    assert list(term.grade(accept=["bo_1_hw"]).values()) == ["not in the class", 3, 1, 1, 1]
 
 
 @pytest.mark.parametrize("name", ["foxfay_1006", "1006", "Fay Fox", "ff", "foxfay_1006_9100_hw"])
@@ -188,8 +193,8 @@ def gradescope(name, email, number, files):
     return named(f"s_{email}/", files) | {"submission_metadata.yml": facts}
 
 
-@pytest.mark.parametrize(("name", "scores"), [("Bo", [1, 7]), ("Ana", [7])])
-def test_a_student_number_joins_two_addresses_only_under_one_name(term, name, scores):
+@pytest.mark.parametrize(("name", "scores"), [("Bo", [1, 7]), ("Ana", [1, 7])])
+def test_a_number_that_students_type_joins_no_two_addresses_by_itself(term, name, scores):
     term.grade(term.download(gradescope("Ana", "ana@x.edu", 111, work("a"))))
     later = term.download(gradescope(name, "new@x.edu", 111, work("abc")))
     assert list(term.grade(later).values()) == scores

@@ -33,7 +33,7 @@ def test_a_writeup_elsewhere_is_pending_and_named(course, form, name, content):
 
 def test_the_kits_own_documents_and_a_word_list_are_no_writeup(course):
     others = {"README.md": BLANK, "HANDOUT.md": "Do this.", "words.txt": "stone\n" * 99}
-    course.hand_in(ann=course.right("ladder") | others)
+    course.hand_in(ann={"ladder.py": course.right("ladder")["ladder.py"]} | others)
     course.grade("ladder")
     assert course.column("status") == {"ann": "graded"}
 
@@ -47,11 +47,9 @@ def test_a_writeup_reads_as_it_was_typed(course, encoding):
 
 
 @pytest.mark.parametrize("run_between", [True, False])
-def test_a_writeup_that_changes_after_marking_is_flagged_until_it_is_marked_anew(
-    course, run_between
-):
+def test_a_writeup_that_changes_after_marking_is_held_until_it_is_marked_anew(course, run_between):
     def flags():
-        course.grade("ladder")
+        course.grade("ladder", attempt="latest")
         return course.column("flags")["ann"]
 
     course.hand_in(ann=course.right("ladder"))
@@ -61,7 +59,8 @@ def test_a_writeup_that_changes_after_marking_is_flagged_until_it_is_marked_anew
         course.hand_in(ann=course.right("ladder", mark="only the code changes"))
         assert flags() == ""
     course.hand_in(ann={"README.md": WRITTEN})
-    assert flags() == flags() == "the write-up has changed since it was marked"
-    assert "since it was marked" in (course.out / "report.html").read_text()
+    asks = "has changed since it was marked" if run_between else "came with two versions"
+    assert asks in flags() and asks in flags() and course.column("status") == {"ann": "held"}
+    assert "+Name: Zoë" in (course.out / "report.html").read_text()
     course.roster("student,writeup\nann,2\n")
     assert flags() == ""

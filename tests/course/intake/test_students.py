@@ -108,7 +108,7 @@ def test_a_later_canvas_upload_replaces_an_earlier_one(course):
     uploads = {"a_1_9_ladder.py": b"old", "a_1_10_README.md": b"r", "a_1_11_ladder-1.py": b"new"}
     course.download({"": uploads})
     assert latest_files(course.handed_in) == {"a_1": {"ladder.py": b"new", "README.md": b"r"}}
-    assert "2 attempts" in cards(course)["a_1"].flags[0].text
+    assert "2 attempts" in cards(course)["a_1"].notes[0]
 
 
 def test_a_blackboard_receipt_settles_a_user_name_with_underscores(course):
@@ -120,8 +120,10 @@ def test_a_blackboard_receipt_settles_a_user_name_with_underscores(course):
 
 def test_a_latest_attempt_that_lacks_the_program_is_held(course):
     stem = "Lab_ann_attempt_2026-03-1{}-10-00-00_"
-    course.download({stem.format(1): WORK, stem.format(2): {"README.md": b"forgot this"}})
-    assert "has files that the latest attempt lacks" in cards(course)["ann"].doubts[0].question
+    course.download(
+        {stem.format(1): course.right("ladder"), stem.format(2): {"README.md": b"forgot this"}}
+    )
+    assert "lacks fast_ladder.py; ladder.py" in cards(course)["ann"].questions[0].asks
 
 
 def test_attempts_in_no_known_order_are_not_guessed_between(course):
@@ -129,7 +131,7 @@ def test_attempts_in_no_known_order_are_not_guessed_between(course):
     course.zip(course.handed_in / "ann.zip", OTHER)
     course.zip(course.handed_in / "bob.zip", WORK)
     found = cards(course)
-    assert "nothing says which is the later" in found["ann"].doubts[0].question
+    assert "Nothing says which attempt is the latest" in found["ann"].questions[0].asks
     assert (found["ann"].status, found["bob"].status) == ("held", "pending")
 
 

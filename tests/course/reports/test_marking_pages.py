@@ -12,6 +12,7 @@ from driven_browser import drive
 from ladderkit.course.reports import marking_pages
 from ladderkit.course.reports.listings import listings
 from ladderkit.course.reports.prose import as_prose
+from ladderkit.course.store.folder import OutFolder
 from support import write_files
 from tiny_course import WRITEUP, Term, named, program, work
 
@@ -331,8 +332,8 @@ def test_code_that_was_never_handed_in_is_told_from_code_that_was_not_kept(desk,
     term.grade(term.download({"al/README.md": "By Al"}))
     desk.open(term)
     assert desk.texts(".code") == ["No code was handed in."]
-    lost = marking_pages.Attempt("", kept=term.out / "lost.zip")
-    monkeypatch.setattr(marking_pages, "Attempt", lambda *_, **__: lost)
+    lost = marking_pages.KeptWork(OutFolder(term.out), "lost.zip")
+    monkeypatch.setattr(marking_pages, "KeptWork", lambda *_, **__: lost)
     term.mark("al", 1, 1)
     term.grade()
     desk.open(term)

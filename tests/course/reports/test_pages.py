@@ -77,7 +77,7 @@ def test_the_report_gathers_the_write_ups(course):
 
 def test_in_a_browser_the_table_sorts_and_its_links_lead_somewhere(course):
     course.hand_in(**{"ann #1": course.right(), "bob": course.wrong(), "cy": course.wrong()})
-    course.roster("student,adjust\nabsent,\ncy,3\n")
+    course.roster("student,adjust\nabsent,\nann #1,\nbob,\ncy,3\n")
     course.grade()
     with open_page(course.out / "report.html") as page:
         names = page.locator("#table tbody td:first-child a")
@@ -103,14 +103,13 @@ def test_the_writeups_worth_is_shown_and_untried_extra_credit_is_not_red(course)
 def test_the_report_leads_with_those_who_need_a_person(course):
     untidy = course.wrong() | {"driver.py": course.right()["driver.py"] + b"#" * 99}
     course.hand_in(ann=course.right(), bob=untidy)
-    course.roster("student\nabsent\n")
-    course.command("--due", "2026-03-14")
+    course.roster("student\nabsent\nann\nbob\n")
+    course.command()
     concerns = re.sub(r"Next: .*?\.( |$)", "", section(course, "attention")).strip()
     assert concerns == (
         "Who needs a person bob : 0 from 1 style finding alone similar to ann similar to the "
         "reference ann : similar to bob similar to the reference absent : missing"
     )
-    assert "unknown" not in section(course, "students")
 
 
 def test_every_flag_leads_to_its_evidence_and_a_team_is_named(course):

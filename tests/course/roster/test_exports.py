@@ -4,12 +4,10 @@ import zipfile
 
 import pytest
 
-from ladderkit.course.derive.identity.lookalikes import lookalikes
-from ladderkit.course.derive.identity.matching import match_people
-from ladderkit.course.intake.students import Student
-from ladderkit.course.roster.lateness import TimeRules
+from ladderkit.course.derive.lookalikes import lookalikes
+from ladderkit.course.derive.whose import ClassAsker, match_people
 from ladderkit.course.roster.roster import read_roster
-from ladderkit.course.store.evidence import Download
+from ladderkit.course.store.record import Account, Download
 from ladderkit.course.systems.reading import read_class
 from ladderkit.errors import KitError
 from ladderkit.times import make_clock
@@ -17,8 +15,8 @@ from support import KIT, write_files
 
 SETTINGS = KIT.assignment("ladder").settings
 CLOCK = make_clock("America/Chicago", None, None)
-DUE = TimeRules(CLOCK, CLOCK.read("2026-03-14 23:59"))
-CANVAS = [Student(f"upann_{n}", "upann", "Canvas", {"Canvas": n}) for n in ("11", "12")]
+DUE = {"due": "2026-03-14 23:59", "timezone": "America/Chicago"}
+CANVAS = [Account(f"upann_{n}", "upann", "Canvas", {"Canvas": n}) for n in ("11", "12")]
 GRADEBOOK = (
     "Student,ID,SIS Login ID,Section,Write-up (7),Team project Final Score\n,,,,Manual Posting,\n"
     '    Points Possible,,,,4,\n"Up, Ann",12,b,A,9,\n"Up, Ann",11,a,A,9,\n"Up, Ann",13,c,A,,\n'
@@ -29,7 +27,7 @@ GRADEBOOK = (
 def matched(tmp_path, students, *texts):
     paths = [write_files(tmp_path, {f"{n}.csv": t}) / f"{n}.csv" for n, t in enumerate(texts)]
     rosters = [read_roster(path, SETTINGS, CLOCK) for path in paths]
-    people = match_people([Download("", tuple(students))], rosters).people
+    people = match_people([Download("", tuple(students))], rosters, ClassAsker({}))
     return {person.id: person for person in people.all}
 
 
@@ -45,7 +43,7 @@ def test_canvas_gradebook_matches_by_id_and_its_grades_are_not_marks(tmp_path):
 
 def test_rosters_merge_and_a_conflict_names_both_rows(tmp_path):
     rows = matched(
-        tmp_path, CANVAS, "student,adjust\nb,2\n", "Student,ID,excused\nA,12,yes", GRADEBOOK
+        tmp_path, CANVAS, "student,adjust\nb,2\n", "Student,ID,excused\nAnn Up,12,yes", GRADEBOOK
     )
     assert (rows["upann_12"].row.adjust, rows["upann_12"].row.excused, len(rows)) == (2, True, 4)
     with pytest.raises(KitError, match=r"0.csv row 2 and .*1.csv row 3 disagree on `excused`"):
@@ -53,7 +51,7 @@ def test_rosters_merge_and_a_conflict_names_both_rows(tmp_path):
 
 
 def test_two_students_cannot_share_an_id_and_another_kind_of_id_is_left_alone(tmp_path):
-    folders = [Student(name, name, ids={"folders": name}) for name in ("ann", "bob")]
+    folders = [Account(name, name, "folders", {"folders": name}) for name in ("ann", "bob")]
     with pytest.raises(KitError, match="row 3: 'bob' has the id 5, which is also ann's"):
         matched(tmp_path, folders, "student,canvas_id\nann,5\nbob,5")
     assert matched(tmp_path, CANVAS, "student,ID\nupann_11,777")["upann_11"].ids == {"Canvas": "11"}
@@ -68,7 +66,7 @@ def test_moodles_worksheet_gives_the_times_and_its_partners_are_a_team(course):
         '"Participant 2","Bob Up",,-,-,\n"Participant 4","Di Up",,-,-,\n'
         '"Participant 3","Mary-Cy Up",,"Monday, 16 March 2026, 9:10 AM",-,\n'
     )
-    course.grade(policy=DUE)
+    course.grade(**DUE)
     assert list(course.column().values()) == ["", "16.5", "22", "22"]
     assert [row["queue"] for row in course.sheet()] == ["", "6", "6", "6"]
     assert "Bob" not in (course.out / "similar.csv").read_text()
@@ -89,7 +87,7 @@ def test_brightspace_attempts_have_times_and_its_roster_gives_an_import_file(cou
         "OrgDefinedId,Last Name,First Name,Due work Points Grade <Numeric>,"
         "Word melt Points Grade,End-of-Line Indicator\n#007,Up,Ann,,,#\n#008,Up-Down,Bob,,,#\n"
     )
-    assert course.grade(policy=DUE).warnings in ([], ["submissions ran without isolation"])
+    assert course.grade(**DUE).warnings in ([], ["submissions ran without isolation"])
     assert (course.out / "brightspace.csv").read_text().splitlines() == [
         "OrgDefinedId,Word melt Points Grade,End-of-Line Indicator",
         "007,22,#",
@@ -106,7 +104,7 @@ def test_gradescopes_export_gives_names_partners_and_times(course):
     )
     work = {f"export/submission_{n}/": course.right(mark=n) for n in (1, 2)}
     course.download(work | {"export/": {"submission_metadata.yml": facts}})
-    course.grade(policy=DUE)
+    course.grade(**DUE)
     scores = {"Ann Up_007": "22", "Bob Up_b@example.edu": "22", "submission_2": "16.5"}
     assert course.column() == scores and course.result("Ann Up_007")["team"]
     course.download(work | {"export/": {"submission_metadata.yml": "a: ["}})

@@ -4,20 +4,11 @@ from datetime import UTC, datetime
 
 import pytest
 
-from ladderkit.assignment.settings import Late
-from ladderkit.course.intake.attempts import Attempt
-from ladderkit.course.roster.lateness import TimeRules
 from ladderkit.errors import KitError
+from ladderkit.judge.scoring import days_late
 from ladderkit.times import Clock, make_clock, read_span
 
 CHICAGO = make_clock("America/Chicago", None, None)
-RULE = Late(25)
-
-
-def judged(due=None, grace="0", submitted=None, extension=None, rule=RULE, **attempt):
-    policy = TimeRules(CHICAGO, due and CHICAGO.read(due, is_deadline=True), read_span(grace))
-    times = [text and CHICAGO.read(text) for text in (submitted, extension)]
-    return policy.lateness(Attempt("", (), **attempt), *times, rule)
 
 
 @pytest.mark.parametrize(
@@ -74,25 +65,5 @@ def test_the_zone_is_stated_or_taken_from_the_deadline_never_from_the_machine():
     ],
 )
 def test_days_late_are_days_begun_after_the_grace(due, grace, submitted, days):
-    assert judged(due, grace, submitted).days == days
-
-
-def test_blackboards_stamp_is_in_the_stated_zone_and_the_roster_beats_it():
-    stamp = datetime(2026, 3, 14, 13)
-    assert judged("2026-03-14 17:00Z", stamp=stamp).days == 1
-    assert judged("2026-03-14 17:00Z", stamp=stamp, submitted="2026-03-14 11:00").days == 0
-
-
-def test_canvass_marker_needs_no_deadline_and_an_extension_beats_it():
-    assert (judged(late=True).days, judged(late=True).assumed) == (1, "")
-    extended = judged(late=True, extension="2026-03-20 12:00")
-    assert extended.days == 0
-    assert "unknown time" in extended.assumed
-    assert judged(late=True, extension="2026-03-20 12:00", submitted="2026-03-21 11:00").days == 1
-
-
-def test_an_unknown_time_is_flagged_where_it_could_matter():
-    assert "unknown" in judged("2026-03-14").assumed
-    assert "unknown" in judged(late=True, rule=Late(10, per_day=True)).assumed
-    assert "unknown" in judged(late=True, grace="1h").assumed
-    assert judged("2026-03-14", late=False).assumed == ""
+    deadline = CHICAGO.read(due, is_deadline=True)
+    assert days_late(CHICAGO.read(submitted), deadline, read_span(grace)) == days

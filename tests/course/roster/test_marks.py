@@ -34,7 +34,8 @@ def test_a_markers_later_edit_stands_and_an_unfinished_one_is_no_mark(term):
     ],
 )
 def test_two_marks_for_one_write_up_hold_it_until_one_is_deleted(term, rows, readings):
-    assert with_sheets(term, *rows) == {"ann": "held"} and term.readings("ann") == readings
+    assert with_sheets(term, *rows) == {"ann": "held"}
+    assert list(term.choices("ann").values()) == readings
     (term.out / "marks/0.csv").unlink()
     assert term.grade() == {"ann": 12}
 
@@ -79,12 +80,13 @@ def test_a_mark_outlives_its_sheet_and_can_still_be_taken_back(term):
     term.mark("ann", 5, 4)
     term.grade()
     term.put("marks/A.csv", HEADER)
-    assert term.grade() == {"ann": 16} and "no longer in marks/" in term.of("ann").flags[0].text
+    assert term.grade() == {"ann": 16}
     assert with_sheets(term, "ann,A,,,,,") == {"ann": "pending"}
 
 
-@pytest.mark.parametrize("rewritten", ["Better, by Ann", "# Form\n"])
-def test_a_write_up_that_changes_after_marking_goes_back_to_its_marker(term, rewritten):
+def test_a_write_up_that_changes_after_marking_goes_back_to_its_marker(term):
+    term.grade(attempt="latest")
+    rewritten = "Better, by Ann"
     term.mark("ann", 5, 4)
     assert term.grade(term.download(named("ann/", work("ab", writeup="By Ann")))) == {"ann": 12}
     assert term.grade(term.download(named("ann/", work("ab", writeup=rewritten)))) == {
@@ -109,20 +111,24 @@ def reweighted(term):
 
 
 @pytest.mark.parametrize("where", ["sheet", "roster"])
-def test_marks_keep_their_share_when_the_rubric_is_reweighted(term, where):
+def test_a_reweighted_rubric_asks_what_becomes_of_the_marks(term, where):
     term.mark("ann", 4, 5) if where == "sheet" else term.put("roster.csv", "student,writeup\nann,9")
     assert term.grade() == {"ann": 16}
     reweighted(term)
-    assert term.grade() == {"ann": 7 + (21 if where == "sheet" else 22.5)}
-    assert "write-up mark: 9 to 2" in term.outcome.changes[0].why
-    assert "marked out of 10" in term.of("ann").flags[0].text
+    assert term.grade() == {"ann": "held"}
+    scaled = 7 + (21 if where == "sheet" else 22.5)
+    assert term.choices("ann") == {"scale": scaled, "keep": 16, "remark": 7}
+    assert term.answer("ann", "scale") == {"ann": scaled}
 
 
-def test_a_mark_that_comes_with_a_change_of_rubric_is_held_unless_it_says_which(term):
+def test_a_mark_that_comes_with_a_change_of_rubric_may_be_on_either(term):
     reweighted(term)
-    assert with_sheets(term, "ann,A,4,5,,,") == {"ann": "held"} and term.readings("ann") == [28, 16]
+    assert with_sheets(term, "ann,A,4,5,,,") == {"ann": "held"}
+    assert term.choices("ann") == {"scale": 28, "keep": 16, "remark": 7}
     header = HEADER.replace("Why", "Why [out of 5]").replace("How", "How [out of 5]")
-    assert with_sheets(term, "ann,A,2,5,,,", header=header) == {"ann": 20}
+    assert with_sheets(term, "ann,A,2,5,,,", header=header) == {"ann": "held"}
+    assert "Marks were given out of 5 + 5" in term.of("ann").questions[0].asks
+    assert term.answer("ann", "scale") == {"ann": 20}
 
 
 def test_extra_credit_waits_for_the_marker_to_say_that_it_is_discussed(term):

@@ -4,20 +4,19 @@ from datetime import UTC, datetime
 
 import pytest
 
-from ladderkit.course.derive.identity.matching import match_people
-from ladderkit.course.intake.students import Student
+from ladderkit.course.derive.whose import ClassAsker, match_people
 from ladderkit.course.roster.roster import Row, blank_roster, read_roster
-from ladderkit.course.store.evidence import Download
+from ladderkit.course.store.record import Account, Download
 from ladderkit.errors import KitError
 from ladderkit.times import Clock
 from support import KIT
 
 SETTINGS = KIT.assignment("ladder").settings
 CLASS = (
-    Student("00417", "00417", ids={"folders": "00417"}),
-    Student("madeup_11", "madeup", "Canvas", {"Canvas": "11"}),
-    Student("madeup_12", "madeup", "Canvas", {"Canvas": "12"}),
-    Student("élève", "élève", ids={"folders": "élève"}),
+    Account("00417", "00417", "folders", {"folders": "00417"}),
+    Account("madeup_11", "madeup", "Canvas", {"Canvas": "11"}),
+    Account("madeup_12", "madeup", "Canvas", {"Canvas": "12"}),
+    Account("élève", "élève", "folders", {"folders": "élève"}),
 )
 PLAIN = 'student,due,writeup,adjust,comment\nélève,2026-03-14 23:59,3.5,-1,"a, b; c"\n'
 SEMICOLONS = 'student;due;writeup;adjust;comment\nélève;14.03.2026 23:59;3,5;−1;"a, b; c"\n'
@@ -28,9 +27,11 @@ def rows(tmp_path):
     def read(text):
         path = tmp_path / "roster.csv"
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        matched = match_people([Download("", CLASS)], [read_roster(path, SETTINGS, Clock())])
-        return {person.id: person.row for person in matched.people.all}
+        rosters = [read_roster(path, SETTINGS, Clock())]
+        people = match_people([Download("", CLASS)], rosters, read.asker)
+        return {person.id: person.row for person in people.all}
 
+    read.asker = ClassAsker({})
     return read
 
 
@@ -73,10 +74,7 @@ def test_a_student_is_found_in_any_case_or_by_number(rows, typed, student):
         ),
         ("student,submitted\nélève,2026-03-14", "row 2.*no time of day"),
         ("student,submitted\nélève,46095.5", "row 2.*not a date"),
-        ("student,writeup\n\nnobody,3", "row 3: unknown student 'nobody'"),
-        ("student,excused\nélèvve,yes", "row 2.*did you mean 'élève'"),
-        ("student,due\nnobody,2026-03-14", "row 2.*has an extension"),
-        ("student,adjust\nmadeup,1", "row 2.*madeup_11 or madeup_12"),
+        ("student,score\nélève,-1", "row 2.*cannot be negative"),
         ("student,adjust\n11,1\nmadeup_11,2", "row 3.*also in row 2"),
         ("student,excused\n2.026E+11,yes", "row 2.*rounded an id"),
         ("student,adjust\nélève,nan", "row 2.*not a number"),
@@ -97,6 +95,21 @@ def test_a_student_is_found_in_any_case_or_by_number(rows, typed, student):
 def test_a_doubtful_roster_is_an_error_that_names_the_row(rows, text, message):
     with pytest.raises(KitError, match=message):
         rows(text)
+
+
+@pytest.mark.parametrize(
+    ("row", "likeliest"),
+    [
+        ("writeup\nélèvve,3", "élève"),
+        ("due\n00471,2026-03-14", "00417"),
+        ("adjust\nmadeup,1", "madeup_11"),
+    ],
+)
+def test_a_row_that_names_nobody_for_certain_is_a_question(rows, row, likeliest):
+    found = rows(f"student,{row}")
+    (asked,) = rows.asker.open
+    assert [choice.name for choice in asked.question.choices[:2]] == ["nobody", likeliest]
+    assert found[likeliest] == Row()
 
 
 def test_someone_with_no_submission_joins_the_class(rows):

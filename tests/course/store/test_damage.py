@@ -10,6 +10,7 @@ import threading
 
 import pytest
 
+from ladderkit.errors import KitError
 from support import ISOLATION_FLAGS, WAITS_TO_BE_KILLED, kill_the_run_in
 
 
@@ -20,7 +21,7 @@ def contents(out):
 
 
 @pytest.mark.parametrize("share", [0, 0.5])
-def test_any_file_that_is_cut_short_is_rebuilt(course, share):
+def test_any_file_that_is_cut_short_is_rebuilt_or_else_refused(course, share):
     course.hand_in(ann=course.right("ladder"), bob={"ladder.py": "pass"})
     course.grade("ladder")
     course.roster("student,writeup\nann,3\n")
@@ -29,12 +30,15 @@ def test_any_file_that_is_cut_short_is_rebuilt(course, share):
     whole, sound = contents(course.out), shutil.copytree(course.out, course.folder / "sound")
     names = [path.relative_to(sound) for path in sound.rglob("*") if path.is_file()]
     assert len(names) > 20
-    for name in (name for name in names if name.name != "roster.csv"):
+    for name in (name for name in names if name.name not in ("roster.csv", "questions.csv")):
         shutil.rmtree(course.out)
         shutil.copytree(sound, course.out)
         os.truncate(course.out / name, int((sound / name).stat().st_size * share))
-        if name.name == "ledger.json":
-            assert "rebuilt" in course.grade("ladder").warnings[-1]
+        if name.name == "record.sqlite":
+            with pytest.raises(KitError, match="restore it from a copy"):
+                course.grade("ladder")
+            assert contents(course.out) == whole
+            continue
         course.grade("ladder")
         assert contents(course.out) == whole, name
         assert (course.result("ann")["score"], course.result("bob")["score"]) == (12, 0)

@@ -16,7 +16,7 @@ from tiny_course import DUE, moodle, named, program, work, worksheet
 def kept(term, files):
     unpacker = Unpacker()
     unpacker.files = {name: text.encode() for name, text in files.items()}
-    return OutFolder(term.out).keep(pack(unpacker)).name
+    return OutFolder(term.out).keep(pack(unpacker))
 
 
 def earlier_folder(term, student, system, number, files, replaced=None, score=7, **standing):
@@ -33,8 +33,8 @@ def earlier_folder(term, student, system, number, files, replaced=None, score=7,
 
 def test_work_that_had_been_replaced_does_not_come_back(term):
     earlier_folder(term, "ana", "folders", "", work("abc"), replaced=work("a"))
-    assert term.grade(term.download(named("ana/", work("a")))) == {"ana": 7}
-    assert not term.outcome.changes
+    assert term.grade(term.download(named("ana/", work("a")))) == {"ana": "held"}
+    assert term.grade(answers=[f"{term.of('ana').questions[0].id}=old"]) == {"ana": 7}
 
 
 def test_a_time_stays_with_the_old_work_when_new_work_comes_in_the_same_run(term):
@@ -42,7 +42,7 @@ def test_a_time_stays_with_the_old_work_when_new_work_comes_in_the_same_run(term
     sheet = term.file("sheet.csv", worksheet((5, "Bo", 13)))
     download = term.download(moodle("Bo_5", work("abc")))
     assert term.grade(download, roster=sheet, due=DUE) == {"Bo_5": "held"}
-    assert "has no time of its own" in term.sheet("changes.csv")[0]["why"]
+    assert "How late" in term.sheet("changes.csv")[0]["why"]
 
 
 def test_a_fix_that_was_out_of_date_is_held(term):
@@ -50,7 +50,7 @@ def test_a_fix_that_was_out_of_date_is_held(term):
     fixed = {"prog.py": f"{digest(fix)} {digest(program('').encode())}"}
     earlier_folder(term, "ana", "folders", "", work("a"), fixed=fixed)
     term.put("fixes/ana/prog.py", fix)
-    assert term.grade() == {"ana": "held"} and term.readings("ana") == [7, 1]
+    assert term.grade() == {"ana": "held"} and term.choices("ana") == {"applies": 7, "outdated": 1}
 
 
 def test_a_download_that_was_misread_replaces_its_misreading(term):
@@ -60,14 +60,13 @@ def test_a_download_that_was_misread_replaces_its_misreading(term):
     assert term.grade(term.download(named(f"{name}/", work("abc")))) == {"Ana_5": 3.5}
 
 
-def test_the_folder_is_converted_once_and_its_evidence_has_a_spare(term):
+def test_the_folder_is_converted_once_and_its_old_files_are_never_read_again(term):
     earlier_folder(term, "ana", "folders", "", work("a"), score=1)
     term.grade(term.download(named("ana/", work("abc"))))
     state = term.out / ".ladderkit"
-    assert json.loads((state / "folder.json").read_text())["format"] == 2
-    (state / "evidence.json").write_text("{")
+    assert json.loads((state / "folder.json").read_text())["format"] == 3
+    shutil.copy(state / "before-format-3/class.json", state)
     assert term.grade() == {"ana": 7}
-    (state / "evidence.json").write_text("{")
-    shutil.rmtree(state / "spare")
+    (state / "record.sqlite").unlink()
     with pytest.raises(KitError, match="restore it from a copy"):
         term.grade()

@@ -32,11 +32,12 @@ def test_only_drop_removes_a_student_and_only_new_work_brings_them_back(course):
     course.grade(drop=["bob"])
     course.grade()
     assert list(course.column()) == ["ann"] and not (course.out / "feedback/bob.html").exists()
-    course.grade(restore=True)
+    course.grade(forget=["drop"])
     assert course.column()["bob"] == "1"
     course.grade(drop=["bob"])
     course.hand_in(bob=course.right())
     course.grade()
+    course.grade(accept=["bob"])
     assert course.column()["bob"] == "23"
     with pytest.raises(KitError, match="no such student"):
         course.grade(drop=["nobody"])
@@ -56,7 +57,7 @@ def test_giving_the_first_download_again_does_not_undo_a_later_one(course, form)
     assert scores == ["0", "22", "22"] and "earlier work" in outcome.warnings[0]
 
 
-def test_a_fix_is_shown_and_is_flagged_once_the_students_file_changes(course):
+def test_a_fix_is_shown_and_is_held_once_the_students_file_changes(course):
     course.hand_in(ann=course.wrong())
     course.grade()
     original = course.result("ann")["checksum"]
@@ -67,7 +68,7 @@ def test_a_fix_is_shown_and_is_flagged_once_the_students_file_changes(course):
     course.hand_in(ann=course.wrong("again"))
     for _ in range(2):
         course.grade()
-        assert "driver.py changed after the staff's fix" in course.column("flags")["ann"]
+        assert "fixes/ann may be for other work" in course.column("flags")["ann"]
     write_files(course.out, {"fixes/ann/Driver.py": course.right(mark="seen")["driver.py"]})
     course.grade()
     assert course.column("flags") == {"ann": ""}
@@ -82,9 +83,9 @@ def test_a_change_gives_only_the_reasons_that_moved_it_and_is_shown_only_once(co
     course.edit_settings("percent = 25", "percent = 50")
     course.edit_settings("limit = 88", "limit = 99")
     course.hand_in(ann=course.right(mark="more"))
-    course.roster("student,adjust\nann,1\n")
-    again(course, course.handed_in, "--timezone", "Asia/Kolkata")
-    assert [row["why"] for row in course.sheet("changes.csv")] == ["adjustment: 0 to 1"]
+    course.edit_settings("points = 16", "points = 17")
+    again(course, course.handed_in, "--timezone", "Asia/Kolkata", "--attempt", "latest")
+    assert [row["why"] for row in course.sheet("changes.csv")] == ["the points changed"]
     assert "+05:30" in (course.out / "report.html").read_text()
     course.grade()
     assert "changed in this run" not in (course.out / "report.html").read_text()

@@ -53,11 +53,8 @@ def test_a_courses_own_kit_may_hold_a_class_and_a_stray_submission(course):
     assert done.stdout.startswith(f"Kit: {home}\n") and "Score: 22 / 22" in done.stdout
 
 
-@pytest.mark.parametrize("has_record", [True, False])
-def test_an_output_folder_follows_its_kit_and_refuses_another(course, has_record):
+def test_an_output_folder_follows_its_kit_and_refuses_another(course):
     def grade_in(cwd, *flags):
-        if not has_record:  # as in a folder from the first release
-            (course.out / ".ladderkit/kit.json").unlink(missing_ok=True)
         places = [course.handed_in, "--out", course.out]
         return ladderkit("grade", "melt", *places, *ISOLATION_FLAGS, *flags, cwd=cwd)
 

@@ -11,30 +11,49 @@ CANVAS = (
 )
 
 
+def with_a_column(term, title, points, **options):
+    gradebook = term.file("gradebook.csv", CANVAS.format(title, points))
+    return term.grade(term.download(named("upann_1_9_", work("a"))), roster=gradebook, **options)
+
+
 @pytest.mark.parametrize(
-    ("title", "points", "option", "heading", "warning"),
+    ("title", "option"), [("Tiny", ""), ("HW3: tiny", ""), ("Project 3", "Project 3")]
+)
+def test_canvas_gets_its_own_column_and_keeps_it_once_that_has_grades(term, title, option):
+    with_a_column(term, title, "7.00", canvas_column=option)
+    term.file("gradebook.csv", CANVAS.format(title, 7).replace("a,,", "a,,1"))
+    assert term.grade()["upann_1"] == 1
+    assert list(term.sheet("canvas.csv")[0].items())[-1] == (f"{title} (88123)", "1")
+
+
+@pytest.mark.parametrize(
+    ("title", "points", "option"),
     [
-        ("HW3: tiny", "7.00", "", "HW3: tiny (88123)", ""),
-        ("Tiny", "100", "", "Tiny (88123)", "is out of 100 in gradebook.csv, but these grades are"),
-        ("Project 3", "7", "Project 3", "Project 3 (88123)", ""),
-        ("Project 3", "7", "", "Tiny", "has no column for 'Tiny'"),
-        ("Project 3", "7", "Projet 3", "Projet 3", "Its assignments: Tiny quiz; Project 3"),
+        ("Tiny", "100", ""),
+        ("Project 3", "7", ""),
+        ("Project 3", "7", "Projet 3"),
+        ("Tiny 2", "7", ""),
     ],
 )
-def test_canvas_gets_its_own_column_or_a_warning(term, title, points, option, heading, warning):
-    gradebook = term.file("gradebook.csv", CANVAS.format(title, points))
-    term.grade(
-        term.download(named("upann_1_9_", work("a"))), roster=gradebook, canvas_column=option
+def test_any_other_column_is_a_question_and_gets_no_import_file(term, title, points, option):
+    assert with_a_column(term, title, points, canvas_column=option)["upann_1"] == "held"
+    assert not (term.out / "canvas.csv").exists()
+    term.answer("upann_1", f"{title} (88123) of {points}")
+    assert list(term.sheet("canvas.csv")[0].items())[-1] == (f"{title} (88123)", "1")
+
+
+def test_a_column_that_only_ends_with_the_title_and_has_grades_is_a_question(term):
+    gradebook = term.file("g.csv", CANVAS.format("Quiz on tiny", 7).replace("b,,", "b,,4"))
+    assert (
+        term.grade(term.download(named("upann_1_9_", work("a"))), roster=gradebook)["upann_1"]
+        == "held"
     )
-    assert list(term.sheet("canvas.csv")[0].items())[-1] == (heading, "1")
-    said = [text for text in term.outcome.warnings if "gradebook.csv" in text]
-    assert (warning in said[0]) if warning else not said
 
 
 def test_a_gradebook_with_odd_spaces_and_a_total_gives_the_same_class_and_points(term):
     text = CANVAS.format("Tiny", 9).replace("Points Possible", "Points\xa0Possible") + "Total,,,,\n"
     term.grade(term.download(named("upann_1_9_", work("a"))), roster=term.file("g.csv", text))
-    assert len(term.standing()) == 2 and "out of 9" in " ".join(term.outcome.warnings)
+    assert len(term.standing()) == 2 and "tiny-88123-of-9" in term.choices("upann_1")
 
 
 def test_one_odd_entry_does_not_stop_a_download_from_being_canvass(term):
@@ -52,13 +71,14 @@ def test_what_canvas_returns_to_a_group_has_nothing_of_one_members(term, row):
     term.put("roster.csv", f"student,team,comment,excused,due,adjust\n{row},1.25\n2,{team},,,,\n")
     gradebook = term.file("gradebook.csv", CANVAS.format("Tiny", 7))
     term.grade(term.download(named("pandas_LATE_1_9_", work("ab"))), roster=gradebook)
+    term.grade(accept=["pandas_1"])
     (page,) = term.returned("canvas").values()
     assert "3 / 7" in page and "CODE_x" in page
     assert not any(own in page for own in ("PRIVATE", "Excused", "extension", "1.25", "Ann"))
     assert any("whole group" in text for text in term.outcome.warnings) == bool(team)
 
 
-def test_moodle_reads_an_extension_and_takes_the_common_due_date_for_none(term):
+def test_moodle_reads_an_extension_and_each_students_own_due_date(term):
     usual, own = '"14 March 2026, 11:59 PM"', '"18 March 2026, 11:59 PM"'
     granted = (
         '"Submitted for grading - Extension granted until: Wednesday, 18 March 2026, 11:59 PM"'
@@ -69,12 +89,13 @@ def test_moodle_reads_an_extension_and_takes_the_common_due_date_for_none(term):
     download = term.download(*(moodle(f"{name}_{n}", work("abc")) for n, name, *_ in rows))
     term.put("roster.csv", "student,due\nDi,2026-03-17\n")
     assert list(term.grade(download, roster=sheet).values()) == [7, 7, 3.5, 7]
-    assert list(term.grade(due="2026-03-16 12:00").values()) == [7, 7, 7, 7]
+    assert list(term.grade(due="2026-03-16 12:00").values()) == [7, 7, "held", 7]
+    assert term.choices("Cy_3") == {"ours": 7, "moodle": 3.5}
 
 
 def test_a_moodle_groups_folder_goes_to_its_members_and_never_to_a_stranger(term):
     download = term.download(moodle("Team 1_3", work("ab")))
-    assert term.grade(download) == {"Team 1_3": "held"} and term.sheet("moodle.csv") == []
+    assert term.grade(download) == {"Team 1_3": "held"} and not (term.out / "moodle.csv").exists()
     rows = [(1, "Ann", 16, "Team 1"), (2, "Bo", 16, "Team 1"), (3, "Cy", 0, "Default group")]
     standing = term.grade(roster=term.file("sheet.csv", worksheet(*rows, more=",Group")), due=DUE)
     assert standing == {"Ann": 1.5, "Bo": 1.5, "Cy": "missing"}
@@ -84,9 +105,8 @@ def test_a_moodle_groups_folder_goes_to_its_members_and_never_to_a_stranger(term
 
 def test_a_number_with_two_names_in_moodle_is_held(term):
     sheet = term.file("sheet.csv", worksheet((3, "Cy Up", 0)))
-    assert term.grade(term.download(moodle("Pandas_3", work("a"))), roster=sheet) == {
-        "Pandas_3": "held"
-    }
+    standing = term.grade(term.download(moodle("Pandas_3", work("a"))), roster=sheet)
+    assert standing["Pandas_3"] == "held" and term.sheet("moodle.csv") == []
 
 
 def test_a_hyphen_in_a_name_makes_no_team(term):

@@ -1,252 +1,195 @@
-"""Work out how late each student's work is, and what leaves that in doubt."""
+"""Find each student's deadline, and ask wherever the sources leave it in doubt."""
 
-import contextlib
-import functools
-import zoneinfo
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta, timezone
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
 
 from ladderkit.assignment.settings import Late
-from ladderkit.course.derive.doubts import Alternative, Candidate, Doubt
-from ladderkit.course.derive.identity.people import Person
-from ladderkit.course.derive.timelines import HandIn
-from ladderkit.course.intake.attempts import Attempt
-from ladderkit.course.intake.students import FOLDERS
-from ladderkit.course.roster.lateness import TIME_UNKNOWN, Lateness, TimeRules
+from ladderkit.course.derive.people import Person
+from ladderkit.course.derive.questions import Asker, question
+from ladderkit.course.names import choice_name, folded
 from ladderkit.course.roster.roster import Row
-from ladderkit.course.store.grade import Flag
-from ladderkit.course.systems import SYSTEMS
-from ladderkit.digests import digest
+from ladderkit.course.store.options import Options
 from ladderkit.text import counted
+from ladderkit.times import Clock, make_clock, read_span
 
-HOUR = timedelta(hours=1)
-_GIVE_A_TIME = "give its time under `submitted` in roster.csv"
+_CLASS = "class-deadline"
 
 
 @dataclass(frozen=True)
-class LatenessJudge:
-    """Applies the rules on time to one student's work."""
+class TimeRules:
+    """A class's clock, deadlines and grace."""
 
-    person: Person
-    class_rules: TimeRules  # the deadline, the grace and the clock
-    late_settings: Late  # the [late] table of assignment.toml
-    slip_days_spent: int = 0  # on other assignments
+    clock: Clock = field(default_factory=Clock)
+    due: datetime | None = None
+    grace: timedelta = timedelta()
+    sections: dict[str, datetime] = field(default_factory=dict)
 
-    def applied(self, candidate: Candidate, work: HandIn, every: Sequence[HandIn]) -> Candidate:
-        """Return the candidate with its lateness, and any doubts, flags and notes about that.
+    @staticmethod
+    def of(options: Options, late: Late) -> "TimeRules":
+        """Return the rules that the options give, with assignment.toml's where they give none."""
+        sections = late.section_deadlines
+        zone = options.timezone or late.timezone or None
+        clock = make_clock(zone, options.due or None, options.date_order or None)
+        if clock.zone is None and (known := sections.values() if options.due else late.deadlines):
+            clock = replace(clock, zone=next(iter(known)).tzinfo)
+        due = clock.read(options.due, is_deadline=True) if options.due else late.deadline
+        return TimeRules(clock, due, read_span(options.grace or "0"), sections)
 
-        `work` is the candidate's attempt, and `every` is all of the team's attempts.
-        """
-        row = self.person.row
-        first = self._least_late_with_same_files(work, every)
-        before = self._timed_before(first, every)
-        timed = before or first
-        lateness = self._lateness(timed, _with_real_extension(row, self._rules))
-        candidate = replace(
-            candidate, lateness=replace(lateness, submitted="") if before else lateness
+    def sections_in(self, cell: str) -> list[str]:
+        """Return the listed sections that a cell names. Canvas writes several as `A, B and C`."""
+        named = {folded(part) for part in (cell, *re.split(r",? and |, ", cell))}
+        return [section for section in self.sections if folded(section) in named]
+
+    def describe(self) -> str:
+        """Return one line that gives the deadlines, the grace and the zone."""
+        dues = [f"due {self.clock.show(self.due)}"] if self.due else []
+        dues += [f"{name}: due {self.clock.show(due)}" for name, due in self.sections.items()]
+        zone = f"times are in {self.clock.zone}" if self.clock.zone else "all times on one clock"
+        grace = f", with a grace of {self.grace}" if self.grace else ""
+        return f"{'; '.join(dues)}{grace} ({zone})" if dues else "no deadline was given"
+
+
+@dataclass(frozen=True)
+class ClassDates:
+    """What the whole class's rows say of deadlines."""
+
+    in_the_system: tuple[datetime, ...]  # each that a course system's sheet shows anyone
+    has_a_deadline: bool  # someone has an extension, or a system calls someone late
+    unclaimed: tuple[str, ...]  # the listed sections that nobody is in, so they may be misspelt
+
+    @staticmethod
+    def of(people: Sequence[Person], rules: TimeRules) -> "ClassDates":
+        """Return what these people's rows say."""
+        rows = [person.row for person in people]
+        attempts = (each for p in people for _, account in p.accounts for each in account.attempts)
+        cells = {row.section or row.system_section for row in rows}
+        claimed = {section for cell in cells for section in rules.sections_in(cell)}
+        return ClassDates(
+            tuple(sorted({row.system_due for row in rows if row.system_due})),
+            any(each.late for each in attempts)
+            or any(r.due or r.granted or r.is_late for r in rows),
+            tuple(section for section in rules.sections if section not in claimed),
         )
-        doubts = [
-            *self._about_an_unknown_time(candidate, first, before),
-            *self._about_an_early_extension(candidate, timed),
-            *self._about_the_zone(candidate, timed),
-            *self._about_slip_days(candidate, timed),
-        ]
-        # An unknown time is usually true of the whole class, so the run gives that advice once.
-        step = "" if lateness.assumed == TIME_UNKNOWN else f"if it matters, {_GIVE_A_TIME}"
-        flags = [Flag(lateness.assumed, step)] if lateness.assumed else []
-        notes = [] if first.identity == work.identity else [_same_files(first)]
-        return replace(
-            candidate,
-            doubts=(*candidate.doubts, *doubts),
-            flags=(*candidate.flags, *flags),
-            notes=(*candidate.notes, *notes),
-        )
 
-    def applied_without_work(self, candidate: Candidate) -> Candidate:
-        """Add lateness to work that only the staff's fix supplies. Only a roster can time it."""
-        row = self.person.row
-        time = row.submitted or row.modified
-        stand_in = HandIn(
-            Attempt(candidate.label),
-            candidate.work,
-            key="",
-            owner="",
-            system=FOLDERS,
-            download=0,
-            time=time,
-        )
-        return self.applied(candidate, stand_in, [stand_in])
+
+@dataclass(frozen=True)
+class Deadline:
+    """When one student's work is due."""
+
+    due: datetime | None  # with any slip days
+    is_extended: bool = False
+    slip_days: int = 0
+
+
+@dataclass(frozen=True)
+class Calendar:
+    """All that says when one student's work is due."""
+
+    student: str
+    row: Row
+    rules: TimeRules
+    dates: ClassDates
+    slip_days_left: int | None = None  # None if there is no budget
 
     @property
-    def _rules(self) -> TimeRules:
-        return replace(self.class_rules, due=self.class_rules.due or self.person.row.usual_due)
+    def is_any_set(self) -> bool:
+        """Say whether anybody has set a deadline, even if it is not this student's."""
+        return bool(self._possible() or self.dates.has_a_deadline)
 
-    def _lateness(self, work: HandIn, row: Row, rules: TimeRules | None = None) -> Lateness:
-        rules = rules or self._rules
-        return rules.lateness(
-            work.attempt, work.time, row.extension, self.late_settings, row.slip_days
-        )
+    @property
+    def has_extra_time(self) -> bool:
+        """Say whether the student has time of which a course system may know nothing."""
+        return bool(self.row.due or self.row.slip_days or self.rules.grace)
 
-    def _least_late_with_same_files(self, work: HandIn, every: Sequence[HandIn]) -> HandIn:
-        """Return the least late attempt with the same files, so that a repeat is never later."""
-        same = [other for other in every if other.work.key == work.work.key]
-        timed = list(filter(_has_a_time, same))
-        first_download = min((other.download for other in timed), default=work.download + 1)
-        untimed = [other for other in same if other.download < first_download]
+    def last_possible(self) -> datetime | None:
+        """Return the last moment at which work may be on time, whatever is answered."""
+        row, rules = self.row, self.rules
+        sections = rules.sections_in(row.section or row.system_section)
+        usual = [row.system_due] if row.system_due else [rules.sections[s] for s in sections]
+        dues = list(filter(None, [*(usual or self._possible()), row.due, row.granted]))
+        return self._slipped(max(dues), row.slip_days) + rules.grace if dues else None
 
-        def earliness(other: HandIn) -> tuple[int, bool, str]:
-            lateness = self._lateness(other, _with_real_extension(self.person.row, self._rules))
-            return lateness.days, not _has_a_time(other), lateness.submitted
+    def deadline(self, asker: Asker) -> Deadline:
+        """Return the student's deadline. Its `due` is None if nothing gives them one."""
+        usual = self._usual(asker)
+        extensions = filter(None, (self.row.due, self.row.granted))
+        extension = next((each for each in extensions if self._is_meant(each, usual, asker)), None)
+        due = extension or usual
+        days = self._slip_days(asker)
+        return Deadline(due and self._slipped(due, days), extension not in (None, usual), days)
 
-        # Untimed work that followed timed work is no earlier than that.
-        early = [other for other in untimed if not self._timed_before(other, every)]
-        return min([*timed, *early] or untimed or [work], key=earliness)
+    def _possible(self) -> list[datetime]:
+        ours = filter(None, [self.rules.due, *self.rules.sections.values()])
+        return list(ours) or list(self.dates.in_the_system)
 
-    def _timed_before(self, work: HandIn, every: Sequence[HandIn]) -> HandIn | None:
-        """For work of unknown time, return the attempt of an earlier download that is most late.
+    def _slipped(self, due: datetime, days: int) -> datetime:
+        """Add slip days, which keep the time of day even when the clocks change."""
+        return due.astimezone(self.rules.clock.zone or UTC) + timedelta(days=days)
 
-        Only an attempt that is late, or has a roster's time, says anything. Otherwise return None.
-        """
-        if _has_a_time(work):
+    def _usual(self, asker: Asker) -> datetime | None:
+        """Return the deadline that the student has without an extension."""
+        theirs, shown = self.row.system_due, set(map(_minute, self.dates.in_the_system))
+        if theirs and shown.issuperset(map(_minute, self._possible())):
+            return theirs  # the system knows our deadlines, and so any other is on purpose
+        ours = self._of_the_section(asker) if self.rules.sections else self.rules.due
+        if not ours:
+            return theirs or self._among_the_systems(asker)
+        if not theirs or _minute(theirs) == _minute(ours):
+            return ours
+        show = self.rules.clock.show
+        asks = f"Moodle has the deadline {show(theirs)} where we have {show(ours)}. Which applies?"
+        choices = {"ours": f"it is {show(ours)}", "moodle": f"it is {show(theirs)}"}
+        asked = question("deadline", (_utc(ours), _utc(theirs)), asks, choices, is_shared=True)
+        return ours if asker.ask(asked) == "ours" else theirs
+
+    def _of_the_section(self, asker: Asker) -> datetime | None:
+        rules, cell = self.rules, self.row.section or self.row.system_section
+        sections = rules.sections_in(cell)
+        if len({rules.sections[name] for name in sections}) == 1:
+            return rules.sections[sections[0]]
+        if cell and not sections and rules.due and not self.dates.unclaimed:
+            return rules.due
+        dues = {_CLASS: rules.due} if rules.due and not sections else {}
+        dues |= {choice_name(name): rules.sections[name] for name in sections or rules.sections}
+        asks = f"Which deadline has the section {cell}?" if cell else "Which section are they in?"
+        choices = {name: f"due {rules.clock.show(due)}" for name, due in dues.items()}
+        about = folded(cell) if cell else [self.student]
+        return dues[asker.ask(question("deadline", about, asks, choices, is_shared=bool(cell)))]
+
+    def _among_the_systems(self, asker: Asker) -> datetime | None:
+        """Ask for the deadline of those whose own is blank on a system's sheet."""
+        show = self.rules.clock.show
+        dues = {choice_name(f"due {show(due)[:16]}"): due for due in self.dates.in_the_system}
+        if not dues or self.row.is_late is not None:  # then the system says if it is late
             return None
-        row = _with_real_extension(self.person.row, self._rules)
-        earlier = [other for other in every if other.download < work.download]
-        telling = [h for h in earlier if h.time or self._lateness(h, row).days]
-        return max(telling, key=lambda other: self._lateness(other, row).days, default=None)
+        choices = {"none": "they have none"} | {n: f"it is {show(due)}" for n, due in dues.items()}
+        asks = "The worksheet shows others a deadline, but not them. Which is theirs?"
+        return dues.get(asker.ask(question("deadline", [self.student], asks, choices)))
 
-    def _about_an_unknown_time(
-        self, candidate: Candidate, work: HandIn, before: HandIn | None
-    ) -> Iterator[Doubt]:
-        """Yield a doubt if the work's time could not be read, or was taken from earlier work."""
-        is_unread = SYSTEMS[work.system].names_have_times and not _has_a_time(work)
-        days = candidate.lateness.days
-        if not (before or is_unread) or not (candidate.lateness.due or days):
-            return
-        others = {days + 1, max(days, self.late_settings.max_days or 0) + 1}
-        if work.system == FOLDERS and days:
-            others.add(0)
-        question = "the time in the download could not be read"
-        if before:
-            question = (
-                "this work came after the one whose time is known, and has no time of its own"
-            )
-        yield Doubt(
-            digest("time", work.key, before and before.key),
-            question,
-            f"it was {_as_words(days)}" + (", like the earlier work" if before else ""),
-            tuple(
-                Alternative(f"it was {_as_words(n)}", _days_late(candidate, n))
-                for n in sorted(others)
-            ),
-            _GIVE_A_TIME + (", or give a newer worksheet" if work.system == "Moodle" else ""),
-        )
+    def _is_meant(self, extension: datetime, usual: datetime | None, asker: Asker) -> bool:
+        if usual is None or _minute(extension) >= _minute(usual):
+            return True
+        show = self.rules.clock.show
+        asks = f"The extension, {show(extension)}, is before the deadline. Is it meant?"
+        choices = {_CLASS: "it is left over from other work", "own": "it is their deadline"}
+        about = self.student, _utc(extension), _utc(usual)
+        return asker.ask(question("extension", about, asks, choices)) == "own"
 
-    def _about_an_early_extension(self, candidate: Candidate, work: HandIn) -> Iterator[Doubt]:
-        """Yield a doubt if the student's extension ends before the class's deadline."""
-        row = self.person.row
-        real = _with_real_extension(row, self._rules)
-        if real != row:
-            instead = "the course system's extension" if real.extension else "the class's deadline"
-            own = self._lateness(work, row)
-            yield Doubt(
-                digest("extension", self.person.id, row.extension, self._rules.due),
-                f"the extension, {self._rules.clock.show(row.extension)}, is before the deadline",
-                f"it is left over from other work, and {instead} applies",
-                (Alternative("it is this student's deadline", replace(candidate, lateness=own)),),
-                "correct or clear its `due` in the roster"
-                if row.due
-                else "give the right date under `due` in roster.csv",
-            )
-
-    def _about_the_zone(self, candidate: Candidate, work: HandIn) -> Iterator[Doubt]:
-        """Yield a doubt if the deadline has only an offset, and a clock change would matter.
-
-        An offset does not say whether the clocks changed after the deadline, as a zone would.
-        """
-        rules, row = self._rules, _with_real_extension(self.person.row, self._rules)
-        zone, due = rules.clock.zone, rules.due
-        is_only_an_offset = isinstance(zone, timezone) and zone != UTC  # UTC never changes
-        if not (due and is_only_an_offset):
-            return
-        shifts = (replace(rules, grace=rules.grace + shift) for shift in (-HOUR, HOUR))
-        if all(
-            self._lateness(work, row, shifted).days == candidate.lateness.days for shifted in shifts
-        ):
-            return
-        readings: dict[int, Alternative] = {}
-        for real in _zones_with_the_offset_of(due):
-            moved = replace(work, time=rules.clock.moved(work.time, real))
-            own = replace(row, due=rules.clock.moved(row.extension, real))
-            there = self._lateness(
-                moved, own, replace(rules, clock=replace(rules.clock, zone=real))
-            )
-            reading = f"the clocks changed, as they did in {real}"
-            readings.setdefault(
-                there.days, Alternative(reading, replace(candidate, lateness=there))
-            )
-        readings.pop(candidate.lateness.days, None)
-        if readings:
-            yield Doubt(
-                digest("zone", work.key, candidate.lateness),
-                "whether it is late turns on one hour, and the deadline has an offset but no zone",
-                f"the clocks stayed at {zone}",
-                tuple(readings.values()),
-                "give --timezone, or late.timezone in assignment.toml",
-            )
-
-    def _about_slip_days(self, candidate: Candidate, work: HandIn) -> Iterator[Doubt]:
-        """Yield a doubt if the student's slip days would overspend the term's budget."""
-        row, budget, spent = self.person.row, self.late_settings.slip_budget, self.slip_days_spent
-        if budget is None or not row.slip_days or spent + row.slip_days <= budget:
-            return
-        left = max(budget - spent, 0)
-        within = self._lateness(
-            work, replace(_with_real_extension(row, self._rules), slip_days=left)
-        )
-        yield Doubt(
-            digest("slip days", self.person.id, row.slip_days, spent, budget),
-            f"{counted(row.slip_days, 'slip day')} here and {spent} earlier would overspend the "
-            f"budget of {budget}",
-            "all of them are allowed",
-            (Alternative(f"only {left} can be spent here", replace(candidate, lateness=within)),),
-            f"lower `slip_days` to {left} in the roster",
-            holds="always",
-        )
+    def _slip_days(self, asker: Asker) -> int:
+        wanted, left = self.row.slip_days, self.slip_days_left
+        if left is None or wanted <= left:
+            return wanted
+        asks = f"The roster spends {counted(wanted, 'slip day')}, with {left} left. How many count?"
+        choices = {"all": f"all {wanted}", "within-budget": f"only {left}"}
+        asked = question("slip days", (self.student, wanted, left), asks, choices)
+        return wanted if asker.ask(asked) == "all" else left
 
 
-def _has_a_time(work: HandIn) -> bool:
-    """Say whether anything tells when it came, even if that is only Canvas's late label."""
-    return bool(work.time or work.attempt.stamp or work.attempt.late is not None)
+def _minute(time: datetime) -> datetime:
+    return time.replace(second=0, microsecond=0)
 
 
-def _with_real_extension(row: Row, rules: TimeRules) -> Row:
-    """Return the row without any extension that ends before the deadline and so seems wrong."""
-
-    def is_early(extension: datetime | None) -> bool:
-        return bool(extension and rules.due and extension < rules.due)
-
-    if is_early(row.due):
-        row = replace(row, due=None)
-    return replace(row, granted=None) if is_early(row.extension) else row
-
-
-def _same_files(first: HandIn) -> str:
-    return f"the same files were handed in before, as {first.attempt.label}, so that time counts"
-
-
-def _days_late(candidate: Candidate, days: int) -> Candidate:
-    return replace(candidate, lateness=replace(candidate.lateness, days=days))
-
-
-def _as_words(days: int) -> str:
-    return f"{counted(days, 'day')} late" if days else "on time"
-
-
-@functools.cache
-def _zones_with_the_offset_of(moment: datetime) -> list[zoneinfo.ZoneInfo]:
-    zones = []
-    for name in sorted(name for name in zoneinfo.available_timezones() if "/" in name):
-        with contextlib.suppress(KeyError, ValueError, OSError):
-            zones.append(zoneinfo.ZoneInfo(name))
-    return [zone for zone in zones if moment.astimezone(zone).utcoffset() == moment.utcoffset()]
+def _utc(time: datetime) -> str:
+    return time.astimezone(UTC).isoformat()

@@ -1,172 +1,199 @@
-"""Derive from the evidence what to grade for each student, without running anything."""
+"""Derive from the record a plan for each student, without running anything."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 
 from ladderkit.assignment.kit import Assignment
-from ladderkit.course.derive import owners
-from ladderkit.course.derive.belongings.fixes import Fixes
-from ladderkit.course.derive.belongings.marks import Markbook
-from ladderkit.course.derive.belongings.subjects import Subjects
-from ladderkit.course.derive.belongings.times import RosterTimes
-from ladderkit.course.derive.choices import Chooser, present_work
-from ladderkit.course.derive.deadlines import LatenessJudge
-from ladderkit.course.derive.doubts import Alternative, Candidate, Doubt
-from ladderkit.course.derive.identity.matching import Matching
-from ladderkit.course.derive.identity.people import People, Person
-from ladderkit.course.derive.plans import Plan, attempt_history, make_plan
+from ladderkit.course.derive import checks
+from ladderkit.course.derive.attempts import HandIn, timelines
+from ladderkit.course.derive.deadlines import Calendar, ClassDates, TimeRules
+from ladderkit.course.derive.destination import Destination, destinations
+from ladderkit.course.derive.entries import Entry, Ties
+from ladderkit.course.derive.fixes import read_fixes
+from ladderkit.course.derive.markbook import Markbook
+from ladderkit.course.derive.people import People, Person
+from ladderkit.course.derive.plans import Plan, flags_on, who_is
 from ladderkit.course.derive.slip_days import slip_days_spent
 from ladderkit.course.derive.teams import Team, form_teams
-from ladderkit.course.derive.timelines import timelines
+from ladderkit.course.derive.whose import ClassAsker, ClassQuestion, match_people
 from ladderkit.course.derive.work import Works
-from ladderkit.course.names import listed
-from ladderkit.course.roster.lateness import TimeRules
 from ladderkit.course.roster.marks import read_marks
-from ladderkit.course.store.evidence import Download, EarlierFolder, Evidence
+from ladderkit.course.roster.roster import Roster
 from ladderkit.course.store.folder import OutFolder
-from ladderkit.digests import digest
-from ladderkit.times import Clock
-
-
-@dataclass(frozen=True)
-class Circumstances:
-    """What this run has been told, beyond the evidence."""
-
-    rules: TimeRules
-    just_given: Download | None = None
-    earlier: Sequence[EarlierFolder] = ()
-    zero_missing: bool = False
-    is_migrating: bool = False  # the evidence has just been rebuilt from an earlier release's
+from ladderkit.course.store.grade import Question
+from ladderkit.course.store.record import Record
+from ladderkit.errors import KitError
 
 
 @dataclass(frozen=True)
 class DerivedClass:
-    """The plans of a whole class, team by team, and what to tell the staff about it."""
+    """The plans of a whole class, team by team, and what else the reports need of it."""
 
+    people: People
     teams: list[list[Plan]]
+    destinations: list[Destination]
     dropped: list[str]
     lookalikes: list[list[str]]  # groups of ids that may each be one person's
     warnings: list[str]
+    to_store: dict[str, str]  # answers that were found, and are to be remembered
 
 
 def derive_class(
-    evidence: Evidence,
-    matching: Matching,
+    record: Record,
+    rosters: Sequence[Roster],
+    rules: TimeRules,
     assignment: Assignment,
     out: OutFolder,
-    given: Circumstances,
 ) -> DerivedClass:
     """Return a plan for each student who is not dropped.
 
-    Times, marks, fixes and a rubric that are new are added to the evidence, in memory. The rest of
-    it is only read.
+    The staff's entries that are new are added to the record, in memory.
     """
-    settings, people, rules = assignment.settings, matching.people, given.rules
-    works = Works(assignment)
-    lines = timelines(people, evidence.downloads, evidence.drops, works)
+    _require_a_zone(record, rules)
+    asker = ClassAsker(record.latest_answers(), record.settled)
+    people = match_people(record.downloads, rosters, asker)
+    lines = timelines(people, record, Works(assignment, out), rules.clock)
     teams = form_teams(lines)
-    just_given = _work_just_given(people, given.just_given, works)
-    times = RosterTimes(evidence, people, lines, rules.clock)
-    for team in teams:
-        times.note_new(team, just_given)
-    times.apply()
-
-    subjects, fixes = Subjects(evidence, people, teams), Fixes(settings, out, works)
-    team_of = subjects.team_of
-    fixes.take_in(evidence, people, subjects, lambda person: present_work(team_of[person], rules))
-    rows, markbook = list(read_marks(out.marks, settings)), None
-    if settings.writeup:
-        markbook = Markbook(evidence, people, subjects, settings.writeup)
-        markbook.take_in(rows, lambda p: present_work(team_of[p], rules, fixes), given.is_migrating)
-
-    spent, warnings = slip_days_spent(given.earlier, people)
-    candidates = {}
-    for team in teams:
-        for person in team.students:
-            lateness_judge = LatenessJudge(person, rules, settings.late, spent[person])
-            candidates[person] = Chooser(team, lateness_judge, fixes, markbook).candidates()
-    alike = owners.lookalike_groups(teams)
-    doubts = _personal_doubts(matching, teams, candidates, alike, given.zero_missing)
-    for person, time in times.awaited.items():
-        for member in team_of[person].students:
-            doubts[member].append(_not_downloaded(time, rules.clock, person))
-    accepted = set(evidence.accepted)
-    plans = {
-        person: replace(
-            make_plan(person, team_of[person], found, doubts[person], accepted),
-            is_zero_if_missing=given.zero_missing,
-            history=tuple(attempt_history(team_of[person], evidence.downloads, rules.clock)),
+    students = [person for team in teams for person in team.students]
+    settings = assignment.settings
+    title = record.setup.options.canvas_column or settings.title
+    places = list(destinations(students, rosters, title, settings.max_score, asker))
+    ties = Ties(record, people, teams, rules.clock)
+    planner = _Planner(record, people, ties, places, rules, assignment, out)
+    plans = {person: planner.plan(person) for person in students}
+    for person, (always, if_scored) in _held_by(asker.open, set(students)).items():
+        plans[person] = replace(
+            plans[person], held_by=tuple(always), held_if_scored=tuple(if_scored)
         )
-        for person, found in candidates.items()
-    }
-    warnings += _passed_over(just_given, team_of, plans, given)
     return DerivedClass(
+        people,
         [[plans[person] for person in team.students] for team in teams if team.students],
-        [person.id for person, line in lines.items() if line.is_dropped],
-        [[person.id for person in group] for group in alike],
-        warnings,
+        places,
+        [person.id for person, line in lines.items() if line.dropped_with is not None],
+        [[person.id for person in group] for group in planner.lookalikes],
+        planner.warnings,
+        asker.to_store,
     )
 
 
-def _work_just_given(people: People, download: Download | None, works: Works) -> dict[Person, str]:
-    """Return the key of the work in each person's last attempt in this run's download."""
-    entries = {entry.id: entry for entry in download.students} if download else {}
-    return {
-        person: works.of(entry.attempts[-1]).key
-        for person in people.all
-        for _, entry in person.entries
-        if entry.attempts and entries.get(entry.id) == entry
-    }
+def _require_a_zone(record: Record, rules: TimeRules) -> None:
+    accounts = (a for d in record.downloads if not d.is_withdrawn for a in d.accounts)
+    if rules.due and not rules.clock.zone and any(a.system == "Gradescope" for a in accounts):
+        raise KitError("the download's times name a zone, and --due does not: add --timezone")
 
 
-def _passed_over(
-    just_given: Mapping[Person, str],
-    team_of: Mapping[Person, Team],
-    plans: Mapping[Person, Plan],
-    given: Circumstances,
-) -> list[str]:
-    """Return a warning, if this run's download has work that is older than what counts."""
-    own = {p: team_of[p].timelines[p].hand_ins for p in just_given if p in plans}
-    older = [p.id for p, found in own.items() if found and found[-1].work.key != just_given[p]]
-    if not (older and given.just_given):
-        return []
-    return [
-        f"{given.just_given.name} has earlier work, so the later work still counts, for: "
-        f"{listed(older)}. To go back to it, --drop the student and give this download again"
-    ]
+def _held_by(
+    questions: Sequence[ClassQuestion], students: set[Person]
+) -> dict[Person, tuple[list[Question], list[Question]]]:
+    """Return the questions that hold each student, and those that would hold a score of theirs."""
+    held: dict[Person, tuple[list[Question], list[Question]]] = defaultdict(lambda: ([], []))
+    for each in questions:
+        subjects = students.intersection(each.subjects)
+        for person in subjects:
+            held[person][0].append(each.question)
+        # The subjects' grades bring the whole question to the reports, however long it is.
+        brief = replace(each.question, choices=(), exhibits=()) if subjects else each.question
+        for person in students.intersection(each.others) if subjects or not each.subjects else ():
+            held[person][1].append(brief)
+    return held
 
 
-def _personal_doubts(
-    matching: Matching,
-    teams: Sequence[Team],
-    candidates: Mapping[Person, Sequence[Candidate]],
-    alike: Sequence[Sequence[Person]],
-    zero_missing: bool,
-) -> dict[Person, list[Doubt]]:
-    """Return each person's doubts about who they are and whose work is theirs."""
-    doubts: dict[Person, list[Doubt]] = defaultdict(list)
-    graded = {person: found[-1] for person, found in candidates.items() if found}
-    concerns = [
-        *owners.owner_doubts(matching, list(candidates)),
-        *owners.lookalike_doubts(alike, graded),
-    ]
-    for person, doubt in concerns:
-        doubts[person].append(doubt)
-    if zero_missing:
-        for person, found in owners.doubts_about_the_missing(teams).items():
-            if person not in graded and not person.row.excused:
-                doubts[person] += found
-    return doubts
+class _Planner:
+    """Takes in the staff's entries for the whole class, and then makes each student's plan."""
+
+    def __init__(
+        self,
+        record: Record,
+        people: People,
+        ties: Ties,
+        places: Sequence[Destination],
+        rules: TimeRules,
+        assignment: Assignment,
+        out: OutFolder,
+    ) -> None:
+        settings, options = assignment.settings, record.setup.options
+        self._options, self._ties, self._places, self._rules = options, ties, places, rules
+        teams = list(dict.fromkeys(ties.team_of.values()))
+        for team in teams:
+            ties.with_worksheet_times(team)
+        self._typed = {
+            team: [e for p in team.timelines for e in ties.history(p, "submitted", p.row.submitted)]
+            for team in teams
+        }
+        self._fixes = read_fixes(settings, out, people, ties)
+        rows, self._marks = list(read_marks(out.marks, settings)), {}
+        if settings.writeup:
+            self._marks = Markbook(record, people, ties, settings.writeup).by_team(rows)
+        self._dates = ClassDates.of(people.all, rules)
+        self._budget = settings.late.slip_budget
+        self._spent, self.warnings = slip_days_spent(record.earlier, people)
+        self._untimed = Counter(key for team in teams for key in self._untimed_in(team))
+        self._unclaimed = checks.unclaimed_work(teams, record.downloads)
+        self.lookalikes = checks.lookalike_groups(teams)
+        self._lookalikes_of = {person: group for group in self.lookalikes for person in group}
+        self._settled = defaultdict(list)
+        for settled in record.settled:
+            self._settled[people.known([settled.student])].append(settled)
+
+    def _untimed_in(self, team: Team) -> set[str]:
+        """Return the keys of the downloads that have work of this team's with no time."""
+        typed = {key for entry in self._typed[team] for key in entry.attempts}
+        hand_ins = team.hand_ins() if team.students else []
+        return {
+            h.source.key for h in hand_ins if not h.time and h.late is None and h.key not in typed
+        }
+
+    def plan(self, person: Person) -> Plan:
+        """Return one student's plan."""
+        team = self._ties.team_of[person]
+        hand_ins = team.hand_ins(person)
+        left = None if self._budget is None else max(self._budget - self._spent[person], 0)
+        calendar = Calendar(person.id, person.row, self._rules, self._dates, left)
+        zero_checks = checks.about_a_zero(person, calendar, self._places, self._unclaimed)
+        may_lack_work = not hand_ins or person.row.is_draft or any(h.sharing for h in hand_ins)
+        accounts = (line.account for line in team.timelines.values() if line.account)
+        newest = max((hand_in.source.number for hand_in in hand_ins), default=-1)
+        return Plan(
+            who=who_is(person, team),
+            calendar=calendar,
+            policy=self._options.attempt,
+            hand_ins=tuple(hand_ins if team.name else map(_alone, hand_ins)),
+            others=tuple(name for account in accounts for name in account.others),
+            untimed_downloads=tuple(
+                h.source.key for h in hand_ins if self._untimed[h.source.key] > 1
+            ),
+            # A member's own time comes last, so that it stands for work which they share.
+            typed_times=tuple(sorted(self._typed[team], key=lambda e: e.student == person.id)),
+            adjust=self._entry(person, "adjust", person.row.adjust or None),
+            score=self._entry(person, "score", person.row.score),
+            fixes=tuple(self._fixes.get(team, ())),
+            marks=tuple(self._marks.get(team, ())),
+            checks=tuple(self._checks(person, team)),
+            zero_checks=tuple(zero_checks)
+            if self._options.zero_missing and may_lack_work
+            else None,
+            flags=tuple(flags_on(person, team)),
+            settled={s.topic: s.choice for s in self._settled[person] if newest < s.after},
+        )
+
+    def _entry(self, person: Person, column: str, value: float | None) -> Entry | None:
+        entries = self._ties.history(person, column, value)
+        return entries[-1] if entries else None
+
+    def _checks(self, person: Person, team: Team) -> Iterator[checks.Check]:
+        has_work = bool(team.hand_ins(person))
+        if has_work:
+            times = filter(None, map(self._ties.awaited_time, team.timelines))
+            yield from checks.about_the_work(
+                person, self._rules.clock.show(max(times, default=None))
+            )
+        for place in self._places:
+            yield from checks.about_the_gradebook(person, place, has_work or team in self._fixes)
+        if group := self._lookalikes_of.get(person):
+            yield checks.about_lookalikes(person, group)
 
 
-def _not_downloaded(time: datetime, clock: Clock, person: Person) -> Doubt:
-    """Return the doubt raised by a worksheet's time that is later than the downloaded work."""
-    return Doubt(
-        digest("newer", person.row.group or person.id, time),
-        f"the worksheet has a submission of {clock.show(time)}, after the one that was downloaded",
-        "the work is the same as before",
-        (Alternative("it is new work"),),
-        "give a new download",
-    )
+def _alone(hand_in: HandIn) -> HandIn:
+    """Forget what only orders teammates' attempts, so that a new download leaves a plan alone."""
+    return replace(hand_in, last_seen=-1)

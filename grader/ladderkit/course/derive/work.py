@@ -1,17 +1,24 @@
-"""Summarise what is in each kept attempt. Work is known by its content, however it was packed."""
+"""Summarise what is in each piece of kept work, which is known by its content, however packed."""
 
+import json
+import posixpath
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from ladderkit.assignment.kit import Assignment, read_part
 from ladderkit.course.derive.elsewhere import Elsewhere, work_elsewhere
-from ladderkit.course.intake.attempts import Attempt, unpack
+from ladderkit.course.store.folder import DamagedCopy, OutFolder
+from ladderkit.course.store.kept_work import RESULT, KeptWork, keep_files
+from ladderkit.course.store.record import NOTHING
 from ladderkit.digests import digest
 from ladderkit.errors import SubmissionError
-from ladderkit.records import read_table
 from ladderkit.staff_files import staff_text
-from ladderkit.submission.select import gather
+from ladderkit.submission.select import Submission, candidates_for, gather, unopened_files
+from ladderkit.submission.sources import used_sources
+from ladderkit.submission.unpack import Unpacker
 from ladderkit.submission.writeup import read_writeup
+
+WRITEUP = "the write-up"
 
 
 @dataclass(frozen=True)
@@ -21,66 +28,138 @@ class Work:
     kept: str  # the name of its files in the output folder
     key: str  # the same for the same work
     refusal: str = ""  # why it cannot be read
+    is_damaged: bool = False  # if so, the fault is the folder's
     checksum: str = ""
     writeup: str = ""  # its checksum; "" if there is none to compare
     has_writeup: bool = False
+    parts: tuple[str, ...] = ()  # the graded files that are not as they were handed out
     lacks: tuple[str, ...] = ()  # required files
+    unopened: tuple[str, ...] = ()  # archives that could not be read
     is_empty: bool = False
+    is_a_result: bool = False  # its files were not kept
     elsewhere: Elsewhere = field(default_factory=Elsewhere)
 
 
-class Works:
-    """Reads each kept attempt once."""
+NO_WORK = Work("", NOTHING, is_empty=True)
 
-    def __init__(self, assignment: Assignment) -> None:
+
+class Works:
+    """Reads each piece of kept work once, and puts together new work from it."""
+
+    def __init__(self, assignment: Assignment, out: OutFolder) -> None:
         self._settings = settings = assignment.settings
+        self._out = out
         asked_for = (assignment.starter / name for name in settings.student_files)
         self._starter = {path.name: read_part(path) for path in asked_for if path.exists()}
-        self._read: dict[Path, Work] = {}
+        self._read: dict[str, Work] = {}
 
-    def of(self, attempt: Attempt) -> Work:
-        """Return the work in a kept attempt. If it cannot be read, its `refusal` says why."""
-        path = attempt.kept
-        assert path  # since it is from the evidence
-        if path not in self._read:
+    def of(self, kept: str) -> Work:
+        """Return the work that is kept under a name. If it cannot be read, `refusal` says why."""
+        if kept not in self._read:
             try:
-                self._read[path] = (
-                    _of_result(path) if attempt.is_result_only else self._of_zip(path)
-                )
+                self._read[kept] = self._summary(kept, KeptWork(self._out, kept).unpacked())
             except SubmissionError as error:
-                self._read[path] = Work(path.name, path.name, str(error))
-        return self._read[path]
+                self._read[kept] = Work(kept, kept, str(error), isinstance(error, DamagedCopy))
+        return self._read[kept]
 
-    def _of_zip(self, path: Path) -> Work:
-        settings, unpacker = self._settings, unpack(path)
+    def files(self, work: Work) -> dict[str, bytes]:
+        """Return the files and documents that are graded, by name; none if it cannot be read."""
+        if work.refusal or not work.kept:
+            return {}
+        return contents(KeptWork(self._out, work.kept).read(self._settings))
+
+    def with_files(self, work: Work, laid_over: Mapping[str, bytes]) -> Work:
+        """Return the work with these files laid over it."""
+        under = self._sorted_out(work, laid_over) if work.refusal else self.files(work)
+        return self.of(keep_files({**under, **laid_over}, self._out))
+
+    def filled_in(self, work: Work, earlier: Sequence[Work]) -> Work:
+        """Return the work, with each part that it lacks from the last earlier work that has it."""
+        files, parts = self.files(work), set(work.parts)
+        for other in reversed(earlier):
+            lacking = set(other.parts) - parts
+            parts |= lacking
+            for name, content in self.files(other).items() if lacking else ():
+                if name in lacking or (WRITEUP in lacking and not name.endswith(".py")):
+                    files[name] = content
+                files.setdefault(name, content)  # those parts may import it
+        return self.of(keep_files(files, self._out))
+
+    def can_be_unpacked(self, work: Work) -> bool:
+        """Say whether the files can be listed, even if it is unclear which to grade."""
+        try:
+            self.handed_in(work)
+        except SubmissionError:
+            return False
+        return True
+
+    def handed_in(self, work: Work) -> Mapping[str, bytes]:
+        """Return all that was handed in, by path."""
+        return KeptWork(self._out, work.kept).unpacked().files
+
+    def _sorted_out(self, work: Work, fix: Mapping[str, bytes]) -> dict[str, bytes]:
+        """Return what can be saved of work that has two versions of a file, given a fix for it."""
+        found = self.handed_in(work) if self.can_be_unpacked(work) else {}
+        replaced = {path for name in fix for path in candidates_for(name, found)}
+        flat: dict[str, bytes] = {}
+        rivals = {}
+        for path in sorted(found.keys() - replaced):
+            name = posixpath.basename(path)
+            if flat.setdefault(name, found[path]) != found[path]:
+                rivals[name] = path
+        files = self._settings.files
+        for source in used_sources(flat | dict(fix), files.required + files.optional):
+            if source.name in rivals:
+                raise SubmissionError(
+                    f"it has two versions of {source.name} too: add one to the fix"
+                )
+        return flat | {path: found[path] for path in rivals.values()}
+
+    def _summary(self, kept: str, unpacker: Unpacker) -> Work:
+        settings, rule = self._settings, self._settings.writeup
+        if RESULT in unpacker.files:
+            return _of_result(kept, unpacker.files[RESULT])
         submission = gather(unpacker, settings)
         elsewhere = work_elsewhere(unpacker.files, submission, self._starter, settings)
-        others = [unpacker.files[name] for name in elsewhere.paths]
-        contents = sorted(map(digest, [*submission.documents.values(), *others]))
+        others = sorted(digest(unpacker.files[path]) for path in elsewhere.paths)
         writeup = None
-        if rule := settings.writeup:
+        if rule:
             writeup = read_writeup(submission, self._starter.get(rule.file, b""), rule, staff_text)
+        version = writeup.checksum if writeup else ""
+        parts = [
+            name
+            for name in settings.files.required + settings.files.optional
+            if submission.files.get(name, b"").split()
+            not in ([], self._starter.get(name, b"").split())
+        ]
         remarks = submission.notes + submission.flags
         has_files = submission.files or submission.documents
         expected_remarks = 1 if unpacker.ignored else 0  # the note that lists ignored files
         return Work(
-            kept=path.name,
-            key=digest(submission.checksum, contents),
+            kept=kept,
+            key=digest(submission.checksum, version, others),
             checksum=submission.checksum,
-            writeup=writeup.checksum if writeup else "",
+            writeup=version,
             has_writeup=bool(writeup and writeup.present),
+            parts=(*parts, *([WRITEUP] if writeup and writeup.present else [])),
             lacks=tuple(name for name in settings.files.required if name not in submission.files),
+            unopened=tuple(unopened_files(unpacker)),
             is_empty=not has_files and len(remarks) <= expected_remarks,
             elsewhere=elsewhere,
         )
 
 
-def _of_result(path: Path) -> Work:
-    """Return the work that a stored result describes, for an attempt whose files were not kept."""
-    result = read_table(path) or {}
-    try:
-        writeup, checksum = result["writeup"] or {}, result["checksum"]
-    except KeyError:
-        raise SubmissionError("its stored result is damaged, so its download is needed") from None
-    version, is_present = writeup.get("checksum", ""), bool(writeup.get("present"))
-    return Work(path.name, path.name, "", checksum, version, is_present)
+def contents(submission: Submission) -> dict[str, bytes]:
+    """Return a submission's files and documents together."""
+    return {**submission.documents, **submission.files}
+
+
+def _of_result(kept: str, content: bytes) -> Work:
+    result = json.loads(content)
+    writeup, checksum = result["writeup"] or {}, result["checksum"]
+    version = writeup.get("checksum", "")
+    key = digest(checksum, version, [])
+    is_written = bool(writeup.get("present"))
+    return Work(
+        kept, key, checksum=checksum, writeup=version, has_writeup=is_written, is_a_result=True
+    )

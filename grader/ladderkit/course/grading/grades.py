@@ -1,214 +1,126 @@
-"""Turn a plan, and the results of the work that it names, into a grade."""
+"""Turn a decision into the grade that the reports show."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ladderkit.assignment.settings import Scoring, Settings
-from ladderkit.course.derive.doubts import Candidate, Doubt
 from ladderkit.course.derive.plans import Plan
-from ladderkit.course.store.grade import (
-    Basis,
-    Failures,
-    Flag,
-    Grade,
-    GradedWork,
-    OpenDoubt,
-    Outlook,
-    Points,
-    Status,
-)
+from ladderkit.course.grading.candidates import Candidate
+from ladderkit.course.grading.decision import Decision
+from ladderkit.course.store.grade import Basis, Failures, Flag, Grade, GradedWork, Points, Question
 from ladderkit.course.store.keys import KitVersion
 from ladderkit.digests import digest
-from ladderkit.errors import PlatformGap, SubmissionError
 from ladderkit.judge.feedback import by_cause
 from ladderkit.judge.results import Result
-from ladderkit.judge.scoring import Marks, score
+from ladderkit.judge.scoring import score
 from ladderkit.text import counted
 
 FEW_CASES = 2
+_UNREADABLE = re.compile("^(Syntax|Indentation|Tab)Error", re.M)
 _ADJUST = "to grant or take points, use `adjust` in roster.csv"
 
 
-def no_grade(plan: Plan, status: Status, reason: str = "") -> Grade:
-    """Return the grade of someone who has no result.
-
-    An open doubt about whose work is whose turns `missing` or `refused` into `held`.
-    """
-    is_zero = status == "missing" and plan.is_zero_if_missing and not plan.is_excused
-    doubts = tuple(
-        _open(doubt, 0 if is_zero else None, [None] * len(doubt.alternatives))
-        for doubt in plan.doubts
-        if doubt.is_about_the_owner and doubt.key not in plan.accepted
-    )
-    if doubts and status in ("missing", "refused"):
-        status = "held"
-    return Grade(
-        "excused" if plan.is_excused and not doubts else status,
+def make_grade(
+    plan: Plan, decision: Decision, questions: Sequence[Question], version: KitVersion
+) -> Grade:
+    """Return a student's grade. It is held if any question is open that could change it."""
+    points = decision.shown_score
+    about_the_class = [_scored(asked, points) for asked in plan.held_by]
+    about_the_class += plan.held_if_scored if points is not None else ()
+    asked = tuple({each.id: each for each in (*about_the_class, *questions)}.values())
+    grade = Grade(
+        "held" if asked else decision.status,
         plan.who,
-        Points(0) if is_zero else None,
-        reason=reason,
-        doubts=doubts if status == "held" else (),
+        None if points is None else Points(points),
+        reason=decision.reason,
+        questions=asked,
         flags=plan.flags,
-        notes=plan.notes,
-        history=plan.history,
+        history=tuple(_history(plan)),
+        basis=Basis({"score": "" if decision.status != "graded" else f"{points:g}"}),
+    )
+    if not (decision.candidate and decision.result):
+        return grade
+    chosen, result, settings = decision.candidate, decision.result, version.settings
+    notes = [*_choice_note(plan, chosen), *chosen.hand_in.notes, *result.notes]
+    return replace(
+        grade,
+        points=_points(decision, result, settings),
+        work=_graded_work(plan, chosen, result, asked),
+        failures=_failures(result),
+        flags=(*plan.flags, *_flags(plan, chosen, result, settings)),
+        notes=tuple(notes),
+        basis=Basis(version.basis | _inputs(plan, decision, result), _effects(result, settings)),
     )
 
 
-@dataclass(frozen=True)
-class Scorer:
-    """Scores one student's candidates. `run` gives a candidate's result, before any marks."""
-
-    plan: Plan
-    version: KitVersion
-    run: Callable[[Candidate], Result]
-
-    def grade(self) -> tuple[Grade, Result]:
-        """Return the grade, and the result that counts. Of equal candidates, the later counts."""
-        plan, settings = self.plan, self.version.settings
-        # Write-ups count in full here, so that marking one cannot change which attempt is chosen.
-        chosen = max(reversed(plan.candidates), key=lambda c: self._worth(c, ignore_mark=True))
-        result = self._scored(chosen)
-        open_doubts, settled = self._sort_doubts(chosen)
-        awaits_an_answer = bool(_unanswered(chosen, result, settings))
-        status: Status
-        if open_doubts:
-            status = "held"
-        elif plan.is_excused:
-            status = "excused"
-        elif result.pending or awaits_an_answer:
-            status = "pending"
-        else:
-            status = "graded"
-        grade = Grade(
-            status,
-            plan.who,
-            self._points(chosen, result),
-            _graded_work(chosen, result),
-            _failures(result),
-            doubts=open_doubts,
-            flags=(*plan.flags, *settled, *chosen.flags, *flags_of(chosen, result, settings)),
-            notes=(*plan.notes, *self._choice_note(chosen), *result.notes),
-            history=plan.history,
-            basis=self._basis(chosen, result),
-        )
-        return grade, result
-
-    def _marks(self, candidate: Candidate) -> Marks:
-        mark = candidate.mark
-        answers = mark.sheet.discussed if mark.sheet and mark.sheet.total is not None else {}
-        undiscussed = tuple(group for group, is_so in answers.items() if not is_so)
-        return Marks(candidate.lateness.days, mark.points, self.plan.adjust, undiscussed)
-
-    def _scored(self, candidate: Candidate) -> Result:
-        return score(self.run(candidate), self.version.settings, self._marks(candidate))
-
-    def _worth(self, candidate: Candidate, ignore_mark: bool = False) -> float:
-        """Return the score, counting a write-up that is not yet marked at full marks.
-
-        With `ignore_mark`, one that is marked counts at full marks too.
-        """
-        result, settings, marks = self.run(candidate), self.version.settings, self._marks(candidate)
-        if ignore_mark or marks.writeup is None:
-            awaited = score(result, settings).pending or None
-            marks = replace(marks, writeup=awaited, undiscussed=())
-        return score(result, settings, marks).score
-
-    def _sort_doubts(self, chosen: Candidate) -> tuple[tuple[OpenDoubt, ...], list[Flag]]:
-        """Return the doubts that hold the grade, and flags for accepted or harmless ones."""
-        plan, holding, flags = self.plan, [], []
-        for doubt in (*plan.doubts, *chosen.doubts):
-            is_moot = plan.is_excused and not doubt.is_about_the_owner
-            if doubt.key in plan.accepted:
-                flags.append(Flag(doubt.question, is_for_staff=True))
-            elif not is_moot and self._matters(doubt, chosen):
-                others = [self._score_of(each.candidate) for each in doubt.alternatives]
-                holding.append(_open(doubt, self._score_of(chosen), others))
-            elif not is_moot and doubt.holds == "if it differs":
-                flags.append(Flag(f"{doubt.question}; it makes no difference", is_for_staff=True))
-        return tuple(holding), flags
-
-    def _matters(self, doubt: Doubt, chosen: Candidate) -> bool:
-        """Say whether a doubt holds the grade, by comparing each alternative with `chosen`."""
-        if doubt.holds == "always":
-            return True
-        worth = self._worth(chosen)
-        for other in (each.candidate for each in doubt.alternatives):
-            if other is None or self._score_of(other) is None:
-                if doubt.holds == "if it differs":
-                    return True
-            elif doubt.holds == "if it is higher":
-                if self._worth(other) > worth:
-                    return True
-            elif self._worth(other) != worth or other.work.writeup != chosen.work.writeup:
-                return True
-        return False
-
-    def _score_of(self, candidate: Candidate | None) -> float | None:
-        """Return a candidate's score, or None if there is no candidate or it cannot be run."""
-        try:
-            return self._scored(candidate).score if candidate else None
-        except (PlatformGap, SubmissionError):
-            return None
-
-    def _points(self, chosen: Candidate, result: Result) -> Points:
-        marks = self._marks(chosen)
-        by_group = score(result, replace(self.version.settings, scoring=Scoring("by-group")), marks)
-        return Points(
-            result.score,
-            0 if self.plan.is_excused else result.pending,
-            by_group.score,
-            {group.name: group.earned for group in result.groups},
-            tuple(group.name for group in result.groups if group.passed),
-            marks.undiscussed,
-        )
-
-    def _choice_note(self, chosen: Candidate) -> Iterator[str]:
-        rule = "the best after penalties" if len(self.plan.candidates) > 1 else "the latest"
-        if (count := len(self.plan.history)) > 1:
-            yield f"of {count} attempts, {chosen.label} counts: it is {rule}"
-
-    def _basis(self, chosen: Candidate, result: Result) -> Basis:
-        marks = self._marks(chosen)
-        inputs = self.version.basis | {
-            "submission": result.checksum,
-            "days late": str(marks.days_late),
-            "write-up mark": "" if marks.writeup is None else f"{marks.writeup:g}",
-            "adjustment": f"{marks.adjust:g}",
-            "undiscussed extra credit": ", ".join(marks.undiscussed),
-            "team": self.plan.who.team,
-        }
-        return Basis(inputs, _effects(result, self.version.settings))
+def _scored(asked: Question, points: float | None) -> Question:
+    """Return a question about whose some work is, with that work's score beside each choice."""
+    return replace(asked, choices=tuple(replace(choice, score=points) for choice in asked.choices))
 
 
-def _open(doubt: Doubt, taken: float | None, others: list[float | None]) -> OpenDoubt:
-    """Return a doubt as reports show it, given the score as taken and under each alternative."""
-    readings = [doubt.taken, *(each.reading for each in doubt.alternatives)]
-    outlooks = map(Outlook, readings, [taken, *others])
-    return OpenDoubt(doubt.key, doubt.question, tuple(outlooks), doubt.step)
+def _history(plan: Plan) -> Iterator[str]:
+    for hand_in in plan.hand_ins:
+        when = plan.calendar.rules.clock.show(hand_in.time) or "no time"
+        label = ", marked late" if hand_in.late else ""
+        yield f"{hand_in.described} ({when}{label}), kept as .ladderkit/kept/{hand_in.work.kept}"
 
 
-def _unanswered(chosen: Candidate, result: Result, settings: Settings) -> list[str]:
-    """Return the groups whose points wait for a marker to say if the write-up discusses them."""
-    sheet = chosen.mark.sheet
-    if sheet is None or chosen.mark.is_the_rosters:
-        return []
-    earning = (group.name for group in result.groups if group.earned)
-    return [name for name in earning if settings.group(name).discuss and name in sheet.unanswered]
+def _choice_note(plan: Plan, chosen: Candidate) -> Iterator[str]:
+    if (count := len({hand_in.work.key for hand_in in plan.hand_ins})) > 1:
+        yield f"of {count} attempts, {chosen.hand_in.label} counts"
 
 
-def _graded_work(chosen: Candidate, result: Result) -> GradedWork:
-    work = chosen.work
+def _points(decision: Decision, result: Result, settings: Settings) -> Points:
+    by_group = score(result, replace(settings, scoring=Scoring("by-group")), decision.marks)
+    taken_back = decision.marks.undiscussed
+    return Points(
+        result.score,
+        0 if decision.status == "excused" else result.pending,
+        by_group.score,
+        {group.name: 0 if group.name in taken_back else group.earned for group in result.groups},
+        tuple(group.name for group in result.groups if group.passed),
+        taken_back,
+    )
+
+
+def _holder(plan: Plan, chosen: Candidate) -> str:
+    members = plan.who.members or (plan.who.id,)
+    return chosen.hand_in.owner if chosen.hand_in.owner in members else members[0]
+
+
+def _graded_work(
+    plan: Plan, chosen: Candidate, result: Result, asked: Sequence[Question]
+) -> GradedWork:
+    hand_in, work = chosen.hand_in, chosen.work
+    alike = (other.key for other in plan.hand_ins if other.work.key == hand_in.work.key)
     return GradedWork(
         result.checksum,
         work.kept,
-        chosen.about,
-        chosen.holder,
+        tuple(dict.fromkeys([hand_in.key, *alike])),
+        "" if work.is_a_result else hand_in.work.kept if chosen.fixed else work.kept,
+        _holder(plan, chosen),
         work.writeup,
         work.has_writeup,
         chosen.lateness,
         chosen.mark,
+        bool(result.pending or chosen.awaits_an_answer)
+        or any(q.topic == "write-up" for q in asked),
         chosen.fixed,
     )
+
+
+def _inputs(plan: Plan, decision: Decision, result: Result) -> dict[str, str]:
+    marks = decision.marks
+    return {
+        "submission": result.checksum,
+        "days late": str(marks.days_late),
+        "write-up mark": "" if marks.writeup is None else f"{marks.writeup:g}",
+        "adjustment": f"{marks.adjust:g}",
+        "score": "" if marks.final is None else f"{marks.final:g}",
+        "undiscussed extra credit": ", ".join(marks.undiscussed),
+        "team": plan.who.team,
+    }
 
 
 def _failures(result: Result) -> Failures:
@@ -239,39 +151,37 @@ def _effects(result: Result, settings: Settings) -> dict[str, str]:
     }
 
 
-def flags_of(chosen: Candidate, result: Result, settings: Settings) -> Iterator[Flag]:
-    """Yield the flags on a result: a harsh zero, undiscussed credit, and odd or missing files."""
-    fix = f"put a mended file in fixes/{chosen.holder}/"
+def _flags(plan: Plan, chosen: Candidate, result: Result, settings: Settings) -> Iterator[Flag]:
+    """Yield what a person should know of a result, though it leaves no fact in doubt."""
+    fix, mark = f"put a mended file in fixes/{_holder(plan, chosen)}/", chosen.mark
+    if chosen.waits_for:
+        yield Flag(f"waiting for {chosen.waits_for}", "bring that, or give another answer", True)
     yield from _harsh_zeros(chosen, result, settings, fix)
-    yield from _undiscussed(chosen, result, settings)
     yield from (Flag(text, f"read the files. If need be, {fix}") for text in result.flags)
+    yield from (Flag(f"not graded, since it is not a file: {name}") for name in plan.others)
     if chosen.work.lacks:
         yield Flag(f"not found: {', '.join(chosen.work.lacks)}", f"if it is sent later, {fix}")
+    for other in (other for other in plan.hand_ins if other.work.refusal):
+        yield Flag(f"{other.label} could not be read: {other.work.refusal}")
+    if mark.is_the_rosters and mark.sheet and mark.sheet.total not in (None, mark.points):
+        theirs = mark.sheet.total
+        text = f"the roster's mark of {mark.points:g} was used, and not the marker's {theirs:g}"
+        yield Flag(text, is_for_staff=True)
 
 
 def _harsh_zeros(chosen: Candidate, result: Result, settings: Settings, fix: str) -> Iterator[Flag]:
-    """Yield a flag for a zero that comes from the late cut-off, style alone, or very few cases."""
+    """Yield a flag for a zero from the late cut-off, a syntax error, style, or very few cases."""
     days, cut_off = chosen.lateness.days, settings.late.max_days
-    failed = sum(case.failed and not case.extra_credit for case in result.cases)
+    failed = [case for case in result.cases if case.failed and not case.extra_credit]
+    if result.score:
+        return
     if cut_off is not None and days > cut_off:
         text = f"0, since {counted(days, 'day')} late is past the cut-off"
         yield Flag(text, "to forgive it, give an extension under `due` in roster.csv", True)
-    elif result.score == 0 and not failed and result.style:
+    elif any(_UNREADABLE.search(case.stderr) for case in failed):
+        yield Flag("0, since Python cannot read the program", f"if that is too harsh, {fix}", True)
+    elif not failed and result.style:
         yield Flag(f"0 from {counted(len(result.style), 'style finding')} alone", _ADJUST, True)
-    elif result.score == 0 and 0 < failed <= FEW_CASES:
-        text = f"0, with only {counted(failed, 'case')} failed"
+    elif 0 < len(failed) <= FEW_CASES:
+        text = f"0, with only {counted(len(failed), 'case')} failed"
         yield Flag(text, f"if that is too harsh, {fix}; if the case is unfair, void it", True)
-
-
-def _undiscussed(chosen: Candidate, result: Result, settings: Settings) -> Iterator[Flag]:
-    """Yield a flag for extra credit that must be discussed, where no marker has said if it is."""
-    sheet = chosen.mark.sheet
-    for group in (settings.group(group.name) for group in result.groups if group.earned):
-        if not group.discuss or chosen.mark.is_the_rosters:
-            continue
-        has = f"has the points of {group.name}"
-        if not chosen.work.has_writeup and sheet is None:
-            yield Flag(f"{has}, but no write-up that discusses {group.discuss}", _ADJUST, True)
-        elif sheet and sheet.total is not None and group.name not in sheet.discussed:
-            text = f"{has}, and no marker has said whether the write-up discusses {group.discuss}"
-            yield Flag(text, "answer that on the marker's new page", True)

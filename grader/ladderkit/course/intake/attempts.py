@@ -1,17 +1,16 @@
-"""Read one attempt's files, from the download or from the zip that the output folder keeps."""
+"""Read one attempt's files from a download, and pack them as the zip that a folder keeps."""
 
 import io
 import json
 import zipfile
 from dataclasses import dataclass, replace
 from datetime import datetime
-from pathlib import Path
 
 from ladderkit.assignment.settings import Settings
 from ladderkit.course.intake.download import Part
 from ladderkit.errors import SubmissionError
 from ladderkit.submission.select import Submission, gather
-from ladderkit.submission.unpack import BROKEN_ZIP, Unpacker
+from ladderkit.submission.unpack import Unpacker
 
 _FACTS = ".unpacking.json"  # no file of a student's begins with a dot
 
@@ -26,13 +25,7 @@ class Attempt:
     stamp: datetime | None = None
     notes: tuple[str, ...] = ()
     order: int = 0  # Canvas's number for its last file
-    kept: Path | None = None  # in place of the parts
     holder: str = ""  # the system's id for it, where several people can share one
-
-    @property
-    def is_result_only(self) -> bool:
-        """Say whether the folder kept only this attempt's result, and not its files."""
-        return self.kept is not None and self.kept.suffix == ".json"
 
     def read(self, settings: Settings) -> Submission:
         """Return the files to grade. Raises SubmissionError if they are unreadable or ambiguous."""
@@ -48,8 +41,6 @@ class Attempt:
 
     def unpacked(self) -> Unpacker:
         """Return every file that was handed in. Raises SubmissionError if they cannot be read."""
-        if self.kept:
-            return unpack(self.kept)
         unpacker = Unpacker()
         for name, part in self.parts:
             part.add_to(unpacker, name)
@@ -65,15 +56,12 @@ def pack(unpacker: Unpacker, refusal: str = "") -> bytes:
     return packed.getvalue()
 
 
-def unpack(path: Path) -> Unpacker:
-    """Read a zip that `pack` made. Raises SubmissionError if it is damaged or holds a refusal."""
+def unpack(content: bytes) -> Unpacker:
+    """Read a zip that `pack` made. Raises SubmissionError if it holds a refusal."""
     unpacker = Unpacker()
-    try:
-        with zipfile.ZipFile(path) as archive:
-            unpacker.files = {name: archive.read(name) for name in archive.namelist()}
-        refusal, unpacker.ignored, unpacker.unopened = json.loads(unpacker.files.pop(_FACTS))
-    except (*BROKEN_ZIP, KeyError):
-        refusal = "the kept copy of it is damaged or lost, so its download is needed again"
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        unpacker.files = {name: archive.read(name) for name in archive.namelist()}
+    refusal, unpacker.ignored, unpacker.unopened = json.loads(unpacker.files.pop(_FACTS))
     if refusal:
         raise SubmissionError(refusal)
     return unpacker

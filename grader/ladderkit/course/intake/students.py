@@ -19,7 +19,6 @@ class Student:
     others: tuple[str, ...] = ()  # text entries, links and receipts that came with no file
     team: str = ""
     aliases: tuple[str, ...] = ()  # what else a roster may call them
-    flags: tuple[str, ...] = ()
     upload: str = ""  # Canvas returns feedback by one of their own files: its id, `_`, its name
     misread_as: tuple[str, ...] = ()  # earlier entries with these ids were this student's
 
@@ -31,3 +30,4 @@ class Intake:
     students: tuple[Student, ...]
     notes: tuple[str, ...] = ()
     strays: tuple[str, ...] = ()  # files that belong to nobody
+    may_be_one: bool = False  # only one of its folders holds work, as with code/ and docs/

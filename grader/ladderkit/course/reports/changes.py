@@ -1,20 +1,20 @@
 """Work out what a regrade changed, and why."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, tzinfo
 
 from ladderkit.course.roster.spreadsheet import Cell, csv_text
-from ladderkit.course.store.grade import Grade
 from ladderkit.course.store.keys import TIME_SCALE, VOIDS
-from ladderkit.course.store.ledger import Change, Standing
+from ladderkit.course.store.record import Change, Standing
 
-_NOBODY = Standing("not in the class")
+_NOBODY = Standing("", "not in the class")
 # The inputs whose old and new values are worth showing. Of others, only the name is shown.
 _READABLE = (
     "days late",
     "write-up mark",
     "team",
     "adjustment",
+    "score",
     "undiscussed extra credit",
     VOIDS,
     TIME_SCALE,
@@ -33,14 +33,14 @@ _HEADER = ("student", "old", "new", "why", "decrease")
 
 
 def find_changes(
-    before: Mapping[str, Standing], grades: Sequence[Grade], zone: tzinfo | None = None
+    last: Sequence[Standing], now: Sequence[Standing], zone: tzinfo | None = None
 ) -> Iterator[Change]:
-    """Yield a Change for each student whose score or status is not what it was `before`.
+    """Yield a Change for each student whose score or status is not what the last run left.
 
     A missing student with no score who only joins or leaves the class is no change.
     """
     when = datetime.now(zone or UTC).isoformat(" ", "seconds")
-    after = {grade.student: Standing.of(grade) for grade in grades}
+    before, after = ({each.student: each for each in standings} for standings in (last, now))
     for student in {**after, **before}:
         old, new = before.get(student, _NOBODY), after.get(student, _NOBODY)
         if (old.score, old.status) == (new.score, new.status):
@@ -72,9 +72,9 @@ def _reasons(old: Standing, new: Standing) -> Iterator[str]:
     """Yield, in words, each difference that could explain a student's new score or status."""
     if old.status != new.status:
         yield f"was {old.status}, now {new.status}"
-    yield from new.doubts.values()
+    yield from new.questions.values()
     if new.status == old.status == "missing":
-        yield f"--zero-missing was {'forgotten' if new.score is None else 'given'}"
+        yield "0 is no longer given for no work" if new.score is None else "0 is given for no work"
     if old.score is None or new.score is None:
         return
     was, now = old.basis, new.basis

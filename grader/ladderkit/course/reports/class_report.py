@@ -1,15 +1,17 @@
 """Write report.html, the instructor's view of the class. It is written as a stream."""
 
+import functools
 import itertools
 import math
-import shlex
 import statistics
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ladderkit.course.names import listed, student_id
+from ladderkit.course.derive.work import Works
+from ladderkit.course.names import as_typed, listed, student_id
+from ladderkit.course.reports.open_questions import exhibit_text
 from ladderkit.course.reports.outcome import Outcome
 from ladderkit.course.reports.pages import template
 from ladderkit.course.roster.spreadsheet import csv_text
@@ -77,10 +79,13 @@ def write_report(
         changes=outcome.changes,
         attention=attention,
         anchors={grade.student: f"student-{number}" for number, grade in enumerate(grades, 1)},
-        held=[grade for grade in grades if grade.status == "held"],
+        questions=outcome.questions,
+        answering=lambda asked, name: (
+            f"{outcome.command} {as_typed(['--answer', f'{asked.id}={name}'])}"
+        ),
+        exhibit_text=functools.partial(exhibit_text, works=Works(version.assignment, out)),
         teams={grade.who.members: grade.who.team for grade in grades if grade.who.team},
         rows=outcome.rows,
-        shell_word=shlex.quote,
         averages=averages,
         bars=_distribution(scores, version.settings.max_score),
         groups=list(_group_rates(version, scored)),
@@ -132,8 +137,7 @@ def _attention(
 
 def _concerns(grade: Grade) -> Iterator[Concern]:
     """Yield the reasons to look at one student, apart from similarity."""
-    for doubt in grade.doubts:
-        yield Concern(f"held: {doubt.question}", "settle it, or accept it")
+    yield from (Concern(f"held: {q.asks}", "answer it", q.id) for q in grade.questions)
     if grade.status == "refused":
         yield Concern(f"no grade: {grade.reason}", f"put the work in fixes/{grade.student}/")
     elif grade.status == "error":
@@ -145,19 +149,13 @@ def _concerns(grade: Grade) -> Iterator[Concern]:
 
 def _progress(outcome: Outcome) -> list[Tally]:
     """Return how many write-ups each marker has marked, with the path of their page."""
-    pending = {grade.student for grade in outcome.grades if _awaits_a_marker(grade)}
+    pending = {grade.student for grade in outcome.grades if grade.work and grade.work.is_to_mark}
     dealt = Counter(outcome.markers.values())
     left = Counter(marker for student, marker in outcome.markers.items() if student in pending)
     return [
         Tally(marker, total - left[marker], total, f"marking/{student_id(marker)}.html")
         for marker, total in dealt.items()
     ]
-
-
-def _awaits_a_marker(grade: Grade) -> bool:
-    """Say whether a grade lacks a mark, or is in doubt and has changed since it was marked."""
-    is_changed = bool(grade.doubts and grade.work and grade.work.has_changed_since_marked)
-    return grade.status == "pending" or is_changed or bool(grade.points and grade.points.pending)
 
 
 def _distribution(scores: Sequence[float], max_score: float) -> list[Tally]:

@@ -17,7 +17,11 @@ def write_hand_back(grades: Sequence[Grade], settings: Settings, out: OutFolder)
 
     Only final grades go in, since each upload to Canvas adds another comment.
     """
-    waiting = {g.student for g in grades if not g.is_final and g.status != "missing"}
+    waiting = {
+        g.student
+        for g in grades
+        if not g.is_final and g.status not in ("missing", "not in the class")
+    }
     for system in COURSE_SYSTEMS:
         pages = [
             (final_grade(grade), page)

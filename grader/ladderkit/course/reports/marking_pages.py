@@ -13,16 +13,15 @@ from markupsafe import Markup
 
 from ladderkit.assignment.kit import read_part
 from ladderkit.assignment.settings import Settings
-from ladderkit.course.intake.attempts import Attempt
 from ladderkit.course.names import folded, student_id
 from ladderkit.course.reports.listings import Listing, listings
 from ladderkit.course.reports.pages import template
 from ladderkit.course.reports.prose import as_prose
-from ladderkit.course.roster.marks import rubric_column, sheet_columns
+from ladderkit.course.roster.marks import NO_MARKER, rubric_column, sheet_columns
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.grade import Grade
+from ladderkit.course.store.kept_work import KeptWork
 from ladderkit.course.store.keys import KitVersion
-from ladderkit.course.store.markers import NOBODY
 from ladderkit.errors import SubmissionError
 from ladderkit.submission.select import Submission
 from ladderkit.text import unicode_text
@@ -88,8 +87,8 @@ def write_marking_pages(
         page = template("marking.html", "marking.js").generate(
             settings=settings,
             marker=marker,
-            is_shared=folded(marker) == NOBODY,
-            nobody=NOBODY,
+            is_shared=folded(marker) == NO_MARKER,
+            nobody=NO_MARKER,
             file=student_id(marker),
             class_name=class_name,
             columns=json.dumps(sheet_columns(settings, settings.writeup)),
@@ -114,8 +113,12 @@ def _to_mark(
     writeup = result["writeup"]
     submission, code = Submission({}), None
     with contextlib.suppress(SubmissionError):
-        submission = Attempt("", kept=out.kept / grade.work.kept).read(settings)
-        code = listings(submission.files, starter.files)
+        submission = KeptWork(out, grade.work.kept).read(settings)
+        code = (
+            listings(submission.files, starter.files)
+            if grade.work.handed_in or grade.work.fixed
+            else None
+        )
     documents = {**submission.files, **submission.documents}
     attached = {
         name: Attached(

@@ -1,10 +1,10 @@
 """Hold what one run of `ladderkit grade` has to report."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
+from ladderkit.course.reports.open_questions import OpenQuestion
 from ladderkit.course.store.grade import Grade
-from ladderkit.course.store.ledger import Change
+from ladderkit.course.store.record import Change
 
 
 @dataclass(frozen=True)
@@ -14,10 +14,9 @@ class Outcome:
     grades: list[Grade]
     redone: int  # students who were graded or rescored by this run
     changes: list[Change]  # since the last run
-    history: list[Change]  # every change so far, ending with those of this run
+    questions: list[OpenQuestion]
     facts: list[str]
     warnings: list[str]
-    roster: Path
-    report: Path
+    command: str  # it grades this folder again
     markers: dict[str, str]  # each write-up's marker, by the student who stands for its team
     rows: dict[str, list[str]]  # for each student, the rows of rosters that are about them

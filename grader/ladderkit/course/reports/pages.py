@@ -11,9 +11,8 @@ import jinja2
 from markupsafe import Markup
 
 from ladderkit.assignment.settings import Settings
-from ladderkit.course.roster.lateness import Lateness
 from ladderkit.course.roster.spreadsheet import number
-from ladderkit.course.store.grade import Grade, Who
+from ladderkit.course.store.grade import Grade, Lateness, Who
 from ladderkit.judge.feedback import by_cause, hint_for
 from ladderkit.judge.results import Result
 from ladderkit.judge.scoring import Marks, score
@@ -108,7 +107,7 @@ def result_file(grade: Grade, result: Result, kit_zip: str) -> str:
         "name": who.name,
         "ids": who.ids,
         "status": grade.status,
-        "doubts": grade.doubts,
+        "doubts": grade.questions,
         "submitted": work.lateness.submitted,
         "due": work.lateness.due,
         "days_late": work.lateness.days,

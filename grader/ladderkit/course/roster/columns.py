@@ -12,7 +12,8 @@ from ladderkit.errors import KitError
 COLUMNS = ("student", "name", "submitted", "due", "writeup", "adjust", "excused", "comment")
 ALIKE = 0.8
 
-_OWN = (*COLUMNS, "team", "slip_days", "marker", "canvas_id", "moodle_id", "format")
+MORE_COLUMNS = ("team", "slip_days", "section", "score")
+_OWN = (*COLUMNS, *MORE_COLUMNS, "marker", "canvas_id", "moodle_id", "format")
 _SPELLINGS = {name.replace("_", ""): name for name in _OWN} | {
     "studentid": "student",
     "extension": "due",
@@ -20,6 +21,9 @@ _SPELLINGS = {name.replace("_", ""): name for name in _OWN} | {
     "adjustment": "adjust",
     "comments": "comment",
     "slipday": "slip_days",
+    "firstname": "first_name",
+    "lastname": "last_name",
+    "email": "login",
     "orgdefinedid": "org_id",
     "username": "username",
     "id": "some_id",  # in a sheet of the instructor's own, it may be anybody's number
@@ -41,7 +45,11 @@ def header_rating(cells: list[str]) -> int:
     """Rate a row as a header: return how many known columns it has, or 0 if none names students."""
     system = system_of(cells)
     columns = set(filter(None, meanings(cells, system)))
-    naming = {"student", "last_name", "org_id", "moodle_id", "username"} if system else {"student"}
+    naming = (
+        {"student", "name", "last_name", "org_id", "moodle_id", "username"}
+        if system
+        else {"student"}
+    )
     return len(columns) if columns & naming else 0
 
 
@@ -50,7 +58,10 @@ def meanings(header: Sequence[str], system: System | None) -> list[str | None]:
 
     def meaning(title: str) -> str | None:
         its_own = system.column(title) if system else None
-        return _SPELLINGS.get(plain_title(title)) if its_own is None else its_own
+        if its_own is not None:
+            return its_own
+        ours = _SPELLINGS.get(plain_title(title))
+        return None if system and ours == "score" else ours
 
     return [meaning(normal(title)) for title in header]
 

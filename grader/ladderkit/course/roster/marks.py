@@ -20,6 +20,8 @@ from ladderkit.course.roster.spreadsheet import (
 from ladderkit.errors import KitError
 from ladderkit.submission.unpack import is_clutter
 
+NO_MARKER = "unassigned"  # the name on the page of the write-ups that were dealt to nobody
+
 _OWN = ("student", "marker", "comment", "version", "edited")
 _OUT_OF = re.compile(r"(?P<title>.*?)(?: \[out of (?P<points>\d+(?:\.\d+)?)\])?", re.S)
 
@@ -49,6 +51,7 @@ class SheetRow:
     """One student's row in a sheet of marks."""
 
     where: str  # the file and the row's number, for messages
+    sheet: str  # the file's name
     student: str
     marking: Marking
 
@@ -113,7 +116,8 @@ def _sheet(path: Path, settings: Settings, writeup: WriteupRule) -> Iterator[She
             check_width(cells, header, delimiter)
             values = dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
             marking = _marking(values, out_of, settings, writeup)
-            yield SheetRow(f"{path} row {line}", plain_cell(unguarded(values["student"])), marking)
+            student = plain_cell(unguarded(values["student"]))
+            yield SheetRow(f"{path} row {line}", path.stem, student, marking)
         except KitError as error:
             raise KitError(f"{path} row {line}: {error}") from None
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -43,16 +43,16 @@ class Row:
     team: str = ""
     slip_days: int = 0
     marker: str = ""
+    section: str = ""
+    score: float | None = None
     # These come from a course system's own sheet, and give way to the instructor's columns.
     modified: datetime | None = None  # when the work was last handed in
     granted: datetime | None = None  # an extension
-    usual_due: datetime | None = None  # the class's deadline
+    system_due: datetime | None = None  # the deadline that the system shows this student
+    system_section: str = ""
     group: str = ""
-
-    @property
-    def extension(self) -> datetime | None:
-        """Return the student's own deadline: the instructor's, or else the course system's."""
-        return self.due or self.granted
+    is_draft: bool = False
+    is_late: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -65,27 +65,31 @@ class Roster:
     encoding: str = ""  # if it had to be guessed
     system: str = ""  # the course system that exported it, if any
     grade_columns: tuple[GradeColumn, ...] = ()
+    cells: dict[int, dict[str, str]] = field(default_factory=dict)  # each row's, by heading
     is_the_folders: bool = False  # it is the output folder's own, whose first rows grading wrote
 
 
 def blank_roster(names: Mapping[str, str], settings: Settings) -> str:
     """Return the CSV text of a roster to fill in, given each student's name by id."""
     columns = [name for name in titles.COLUMNS if name != "writeup" or settings.writeup]
+    columns += titles.MORE_COLUMNS
     empty = [""] * (len(columns) - 2)
     return csv_text([columns, *([student, name, *empty] for student, name in names.items())])
 
 
-def read_roster(path: Path, settings: Settings, clock: Clock, copy: Path | None = None) -> Roster:
-    """Read the roster at `path`, or read its `copy` and name `path` in messages.
+def read_roster(
+    path: Path, settings: Settings, clock: Clock, content: bytes | None = None
+) -> Roster:
+    """Read the roster at `path`, or read this content and name `path` in messages.
 
     Raise KitError, naming the row, for a doubtful cell.
     """
-    text, encoding = read_sheet(copy or path)
+    text, encoding = read_sheet(path, content)
     first, table, delimiter = read_table(text, path, titles.header_rating)
     if not table:
         raise KitError(
-            f"{path} has no header row with a `student` column. If it is a course system's own "
-            "sheet, such as Moodle's worksheet, download it again in English"
+            f"{path} has no header row with a `student` column, and is no course system's sheet "
+            "that is known here. Those are read only with their headings in English"
         )
     header = table[0]
     # A system knows its own sheet by the first few rows, less odd spaces and wide characters.
@@ -111,22 +115,28 @@ def read_roster(path: Path, settings: Settings, clock: Clock, copy: Path | None 
     unused = [title for title, c in zip(header, columns, strict=True) if title and c is None]
     if not (system and is_exported):
         return Roster(path, rows, tuple(unused), encoding)
-    system.complete(list(rows.values()))
     graded = tuple(system.grade_columns(top, below))
-    return Roster(path, rows, tuple(unused), encoding, system.name, graded)
+    grades = {
+        number: {column.heading: _cell_at(table[number - first], column.at) for column in graded}
+        for number in rows
+    }
+    return Roster(path, rows, tuple(unused), encoding, system.name, graded, grades)
+
+
+def _cell_at(cells: Sequence[str], at: int) -> str:
+    text = plain_cell(cells[at]) if at < len(cells) else ""
+    return "" if text.casefold() in _BLANKS else text
 
 
 def _cells_by_column(
     columns: Sequence[str | None], cells: Sequence[str], system: System | None
 ) -> dict[str, str]:
     """Return the text of a row's filled cells, by column, leaving out the unused columns."""
-    said = {}
+    said: dict[str, str] = {}
     for column, cell in zip(columns, cells, strict=False):
         text = cell if column == "comment" else plain_cell(cell)
-        if column and system:
-            text = system.cell(column, text)
         if column and text:
-            said[column] = text
+            said |= system.cells(column, text) if system else {column: text}
     return said
 
 
@@ -161,7 +171,7 @@ def _named(values: Values) -> Values:
     full = " ".join(filter(None, (values.pop("first_name", ""), values.pop("last_name", ""))))
     if full or ("canvas_id" in values and re.fullmatch("[^_]+ [^_]+", values.get("student", ""))):
         values.setdefault("name", full or values["student"])
-    other_ids = ("username", "org_id", "moodle_id")
+    other_ids = ("username", "org_id", "moodle_id", "sis_id")
     sources = ["student"]
     if full or any(column in values for column in other_ids):
         sources += ["name", *other_ids]
@@ -187,7 +197,11 @@ def _readers(settings: Settings, clock: Clock) -> dict[str, Callable[[str], Any]
         "modified": clock.read,
         "due": deadline,
         "granted": deadline,
-        "usual_due": deadline,
+        "system_due": deadline,
+        "is_draft": read_yes_or_no,
+        "is_late": read_yes_or_no,
+        "score": _score,
+        "section": str,
         "writeup": mark,
         "adjust": read_points,
         "excused": read_yes_or_no,
@@ -201,6 +215,12 @@ def _readers(settings: Settings, clock: Clock) -> dict[str, Callable[[str], Any]
         "moodle_id": _system_id,
         "format": _format,
     }
+
+
+def _score(text: str) -> float:
+    if (points := read_points(text)) < 0:
+        raise KitError("a score cannot be negative")
+    return points
 
 
 def _days(text: str) -> int:

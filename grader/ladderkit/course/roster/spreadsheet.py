@@ -83,12 +83,17 @@ def read_table(text: str, path: Path, rate: Callable[[list[str]], int]) -> tuple
     return at + 1, rows, delimiter
 
 
-def read_sheet(path: Path) -> tuple[str, str]:
-    """Return a file's text, and the older encoding that it was taken to be in, if any."""
+def sheet_bytes(path: Path) -> bytes:
+    """Return the content of a sheet. Raises KitError if it is unreadable or too large."""
     try:
-        content = read_file(path, MAX_SHEET_BYTES)
+        return read_file(path, MAX_SHEET_BYTES)
     except OSError as error:
         raise KitError(f"cannot read {path}: {error.strerror}") from None
+
+
+def read_sheet(path: Path, content: bytes | None = None) -> tuple[str, str]:
+    """Return a sheet's text, and the older encoding that it was taken to be in, if any."""
+    content = sheet_bytes(path) if content is None else content
     try:
         text, encoding = guess_text(content, str(path))
     except KitError as error:

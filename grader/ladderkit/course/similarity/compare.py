@@ -16,6 +16,7 @@ from ladderkit.course.similarity.fingerprints import (
     sources,
 )
 from ladderkit.course.store.folder import OutFolder
+from ladderkit.course.store.kept_work import KeptWork
 from ladderkit.course.store.keys import KitVersion
 from ladderkit.course.systems.reading import read_class
 from ladderkit.errors import SubmissionError
@@ -34,14 +35,14 @@ class Program:
     name: str
     kind: Kind
     checksum: str
-    source: Attempt | Submission
+    source: Attempt | KeptWork | Submission
     author: str = ""  # the same for programs that may be one person's
 
     def files(self, settings: Settings) -> Mapping[str, bytes]:
         """Return the program's files, reading them again if it is a student's."""
-        if isinstance(self.source, Attempt):
-            return self.source.read(settings).files
-        return self.source.files
+        if isinstance(self.source, Submission):
+            return self.source.files
+        return self.source.read(settings).files
 
     def fingerprints(self, settings: Settings, out: OutFolder) -> list[Fingerprint]:
         """Return the program's fingerprints, without reading its files if they are cached."""

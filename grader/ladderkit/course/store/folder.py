@@ -12,21 +12,29 @@ from typing import Any, Literal
 from filelock import FileLock, Timeout
 
 from ladderkit.digests import digest, sha256_prefix
-from ladderkit.errors import KitError
+from ladderkit.errors import KitError, SubmissionError
 from ladderkit.judge.results import Result
-from ladderkit.records import read_record, read_table
+from ladderkit.limits import read_file
+from ladderkit.records import T, build, read_record, read_table
 
+FORMAT: Literal[3] = 3
+
+_LETTERS = 24  # of a kept file's digest, in its name
 _WRITTEN = (
     "grades.csv canvas.csv moodle.csv changes.csv history.csv similar.csv report.html "
-    "results feedback kits brightspace.csv marking return lecture.html"
+    "results feedback kits brightspace.csv marking return lecture.html questions.csv"
 )
 
 
 @dataclass(frozen=True)
 class _Label:
-    format: Literal[1, 2]  # an earlier release must not grade a folder that keeps evidence
+    format: Literal[1, 2, 3]  # an earlier release refuses a folder whose number it does not know
     assignment: str
-    name: str = ""  # drawn at random, so that a browser keeps each class's marks apart
+    name: str = ""
+
+
+class DamagedCopy(SubmissionError):
+    """A file that the folder kept is lost, or has changed."""
 
 
 class OutFolder:
@@ -39,7 +47,9 @@ class OutFolder:
         self.lecture = root / "lecture.html"
         self.state = root / ".ladderkit"
         self.cache = self.state / "cache"  # can be deleted at the cost of time alone
-        self.ledger = self.state / "ledger.json"
+        self.questions = root / "questions.csv"
+        self.record = self.state / "record.sqlite"
+        self.label = self.state / "folder.json"
         self.kept = self.state / "kept"  # the files that were graded, by their digests
         self.fixes, self.marks = root / "fixes", root / "marks"  # these two are the staff's
         self._partial = self.state / "partial"
@@ -85,7 +95,7 @@ class OutFolder:
 
     def _claim(self, assignment: str) -> None:
         """Label the folder with its assignment, or check the label that it has."""
-        path = self.state / "folder.json"
+        path = self.label
         if read_table(path) is None:  # new, or damaged
             results = filter(None, map(read_table, self.root.glob("results/*.json")))
             graded = next(results, {}).get("assignment", assignment)
@@ -98,33 +108,9 @@ class OutFolder:
         if label.assignment != assignment:
             raise KitError(f"{self.root} holds the grades of {label.assignment}: use a new --out")
 
-    def mark_as_current(self) -> str:
-        """Record that the folder is in today's format. Return its unique, random name."""
-        path = self.state / "folder.json"
-        label = read_record(_Label, path)
-        assert label  # since the folder is held
-        label = _Label(2, label.assignment, label.name or os.urandom(8).hex())
-        self.save(path, label, durable=True)
-        return label.name
-
-    def write_twice(self, name: str, text: str) -> None:
-        """Store a record that nothing could rebuild, with a spare in case of damage."""
-        for path in self._both(name):
-            self.update(path, text, durable=True)
-
-    def read_either(self, name: str) -> dict[str, Any] | None:
-        """Return a record that `write_twice` stored, or None if there is none.
-
-        Raises KitError if no copy of it can be read.
-        """
-        paths = [path for path in self._both(name) if path.exists()]
-        record = next(filter(None, map(read_table, paths)), None)
-        if paths and record is None:
-            raise KitError(f"{paths[0]} is damaged: restore it from a copy of this folder")
-        return record
-
-    def _both(self, name: str) -> list[Path]:
-        return [self.state / name, self.state / "spare" / name]
+    def mark_as_current(self, assignment: str) -> None:
+        """Label the folder as being in today's format. Its record must have been stored."""
+        self.save(self.label, _Label(FORMAT, assignment), durable=True)
 
     def write(self, path: Path, content: bytes | Iterable[str], durable: bool = False) -> None:
         """Write a file so that it appears whole or not at all.
@@ -147,11 +133,32 @@ class OutFolder:
         if not path.is_file() or path.read_bytes() != _bytes(content):
             self.write(path, content, durable)
 
-    def keep(self, content: bytes, ending: str = ".zip") -> Path:
-        """Store the content under a name made from its digest, and return the path."""
-        path = self.kept / f"{sha256_prefix(content, 24)}{ending}"
-        self.update(path, content, durable=True)
-        return path
+    def keep(self, content: bytes, ending: str = ".zip") -> str:
+        """Store the content under a name made from its digest, and return that name."""
+        name = sha256_prefix(content, _LETTERS) + ending
+        self.update(self.kept / name, content, durable=True)
+        return name
+
+    def read_kept(self, name: str) -> bytes:
+        """Return a kept file. Raises DamagedCopy if it is lost, or is not what was kept."""
+        with contextlib.suppress(OSError, KitError):
+            content = read_file(self.kept / Path(name).name)
+            if name.startswith(sha256_prefix(content, _LETTERS)):
+                return content
+        raise DamagedCopy("the kept copy of it is damaged or lost, so it is needed again")
+
+    def cache_item(self, path: Path, item: object) -> None:
+        """Store a dataclass in the cache, below a line with its digest."""
+        text = json.dumps(item, default=vars).encode()
+        self.update(path, digest(text).encode() + b"\n" + text)
+
+    def cached_item(self, kind: type[T], path: Path) -> T | None:
+        """Return what `cache_item` stored, or None if it is absent or damaged."""
+        with contextlib.suppress(OSError, KitError):
+            checksum, _, text = read_file(path).partition(b"\n")
+            if checksum == digest(text).encode():
+                return build(kind, json.loads(text))
+        return None
 
     def remove_all_but(self, students: Collection[str], earlier: Iterable[str]) -> None:
         """Delete the result, feedback and cached grade of anyone who is not among `students`.

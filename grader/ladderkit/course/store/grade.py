@@ -3,18 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ladderkit.course.roster.lateness import Lateness
 from ladderkit.course.roster.marks import Marking
-from ladderkit.course.store.evidence import About
 
 Status = Literal[
     "graded", "pending", "held", "excused", "missing", "refused", "error", "not in the class"
 ]
-
-
-def writeup_doubt_key(marked: str, now: str) -> str:
-    """Return the key of the doubt that a write-up changed after marking, given both checksums."""
-    return f"write-up {marked} {now}"
 
 
 @dataclass(frozen=True)
@@ -34,7 +27,7 @@ class Who:
 
 @dataclass(frozen=True)
 class Flag:
-    """Something that a person should know of. It holds no grade back."""
+    """Something that a person should know of. It cannot change the grade."""
 
     text: str
     step: str = ""  # what to do about it. Without one, it needs nobody.
@@ -42,21 +35,49 @@ class Flag:
 
 
 @dataclass(frozen=True)
-class Outlook:
-    """One way of reading the evidence, and the score that it gives if that can be known."""
+class Choice:
+    """One answer to a question, and the score that it gives if that is known."""
 
-    reading: str
-    score: float | None
+    name: str  # what is typed to take it
+    means: str
+    score: float | None = None
 
 
 @dataclass(frozen=True)
-class OpenDoubt:
-    """A question that holds a grade back, with the score under each possible answer."""
+class Exhibit:
+    """Evidence for a question: some text, or kept work, or how that differs from other work."""
 
-    key: str
-    question: str
-    outlooks: tuple[Outlook, ...]  # `--accept` takes the first
-    step: str  # how to settle it otherwise
+    title: str
+    text: str = ""
+    kept: str = ""
+    path: str = ""  # if given, only this file of the work is shown
+    against: str = ""  # the kept work that it is compared with
+
+
+@dataclass(frozen=True)
+class Question:
+    """A fact that a grade needs, and that only the staff can give."""
+
+    id: str
+    topic: str
+    asks: str
+    choices: tuple[Choice, ...]  # `--accept` takes the first
+    exhibits: tuple[Exhibit, ...] = ()
+    is_shared: bool = False  # it is about many students, so `--accept` answers it for one alone
+    takes_days: bool = False  # any number of days late answers it too
+    # If so does a time, that is also stored under this id, which outlasts a change of deadline.
+    time_id: str = ""
+
+
+@dataclass(frozen=True)
+class Lateness:
+    """How late some work was, with the times as they are shown to people."""
+
+    days: int = 0
+    submitted: str = ""
+    due: str = ""
+    is_extended: bool = False
+    slip_days: int = 0
 
 
 @dataclass(frozen=True)
@@ -82,18 +103,15 @@ class GradedWork:
 
     checksum: str
     kept: str  # the graded files, in the output folder
-    about: About
+    attempts: tuple[str, ...]  # the keys of those that had this work
+    handed_in: str  # the kept files before any fix, or "" if the staff gave them all
     holder: str  # who handed it in, or the team's first member if that was no student
     writeup: str  # its checksum
     has_writeup: bool
     lateness: Lateness
     mark: Mark
+    is_to_mark: bool  # a marker has still to read this write-up, or to answer something about it
     fixed: Fixed | None = None
-
-    @property
-    def has_changed_since_marked(self) -> bool:
-        """Say whether the marker's sheet is for another version of the write-up."""
-        return self.mark.sheet is not None and self.mark.sheet.version != self.writeup
 
 
 @dataclass(frozen=True)
@@ -136,7 +154,8 @@ class Grade:
     work: GradedWork | None = None
     failures: Failures = Failures()
     reason: str = ""  # why there is no result
-    doubts: tuple[OpenDoubt, ...] = ()
+    questions: tuple[Question, ...] = ()  # those that hold it
+    settled: dict[str, str] = field(default_factory=dict)  # answers that are still to be stored
     flags: tuple[Flag, ...] = ()
     notes: tuple[str, ...] = ()
     history: tuple[str, ...] = ()  # each attempt, in words for the staff
@@ -161,11 +180,3 @@ class Grade:
     def needs_a_person(self) -> bool:
         """Say whether the staff must act before this student can have a grade."""
         return self.status in ("held", "refused", "error")
-
-
-@dataclass(frozen=True)
-class CachedGrade:
-    """A grade as the cache stores it, with a digest that tells whether it is still current."""
-
-    grade: Grade
-    stamp: str  # of everything that it depends on, and of its result and feedback page

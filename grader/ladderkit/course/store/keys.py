@@ -61,7 +61,7 @@ class KitVersion:
         self.basis = running | {
             "points": digest(points, settings.scoring, settings.writeup, template),
             "style rules": digest(settings.style),
-            "late rule": digest(settings.late),
+            "late rule": digest(replace(settings.late, sections={})),
         }
         self.run_key = digest(running, settings.void)
         self.key = digest(self.run_key, self.wording, settings, template)

@@ -1,7 +1,7 @@
-"""Turn a folder from an earlier release into evidence. No other code knows the older formats.
+"""Open a folder's record, converting an earlier release's. No other code knows the older formats.
 
-Release 1.1.0 kept one merged class, with each student's files. Release 1.0.0 kept only results,
-and stated its options only in its report.
+Release 1.2.0 kept JSON files, each with a spare. Release 1.1.0 kept one merged class, with each
+student's files. Release 1.0.0 kept only results, and stated its options only in its report.
 """
 
 import contextlib
@@ -9,87 +9,404 @@ import csv
 import html
 import json
 import re
-import zipfile
 from collections.abc import Iterator
-from dataclasses import replace
-from datetime import datetime
-from pathlib import Path
+from dataclasses import fields, replace
 from typing import Any
 
-from ladderkit.course.intake.attempts import Attempt, pack
-from ladderkit.course.intake.students import FOLDERS, Student
-from ladderkit.course.store.evidence import (
-    About,
-    Download,
-    Drop,
-    Evidence,
-    KeptFix,
-    Shown,
-    stored_student,
-)
-from ladderkit.course.store.folder import OutFolder
-from ladderkit.course.store.grade import Basis, writeup_doubt_key
-from ladderkit.course.store.ledger import Change, Ledger, Standing
+from ladderkit.course.intake.attempts import unpack
+from ladderkit.course.intake.students import FOLDERS
+from ladderkit.course.names import choice_name
+from ladderkit.course.roster.marks import Marking
+from ladderkit.course.store import record as parts
+from ladderkit.course.store.database import damaged, load_options, load_record
+from ladderkit.course.store.folder import FORMAT, OutFolder
+from ladderkit.course.store.grade import Basis
+from ladderkit.course.store.kept_work import RESULT, keep_files, keep_refusal
+from ladderkit.course.store.last_kit import described
 from ladderkit.course.store.options import Options
+from ladderkit.course.store.record import FIX, Account, Download, KeptAttempt, Record, Standing
 from ladderkit.course.systems.base import LOGIN, SIS
 from ladderkit.course.systems.canvas import ANONYMOUS
 from ladderkit.course.systems.moodle import group_and_name
-from ladderkit.digests import digest
-from ladderkit.records import read_table
-from ladderkit.submission.unpack import BROKEN_ZIP, Unpacker
+from ladderkit.digests import digest, sha256_prefix
+from ladderkit.errors import KitError, SubmissionError
+from ladderkit.export.zips import read_zip
+from ladderkit.records import build, read_record, read_table
+from ladderkit.submission.unpack import BROKEN_ZIP
+
+Table = dict[str, Any]
 
 _NAME = "the work that was graded before"
+_FILES = (
+    "evidence.json options.json spare ledger.json class.json kit.json markers.json time-scale.json"
+)
 _DEADLINE = re.compile(
     r"<li>due ([-+:\d ]+?)(?:, with a grace of (?:(\d+) days?, )?(\d+):(\d+):([\d.]+))?"
     r" \((?:times are in ([A-Za-z]+/[^)]+))?"
 )
+# Release 1.2.0 showed an accepted hold as a flag. These words in it give today's topic.
+_ACCEPTED = {
+    "may be one person's attempts": "lookalikes",
+    "several attempts differ": "which",
+    "has files that the latest attempt lacks": "which",
+    "earlier work has come again": "download",
+    "changed after the staff's fix": "fix",
+    "the work may be in": "files",
+    "the time in the download could not be read": "time",
+    "has no time of its own": "time",
+    "is before the deadline": "extension",
+    "turns on one hour": "zone",
+    "would overspend": "slip days",
+    "the worksheet has a submission": "newer work",
+    "has changed since it was marked": "write-up",
+    "marked in more than one way": "marks",
+    "the same run as a change": "rubric",
+    "the name on the work of": "whose",
+    "seems to be a group": "group",
+    "on the worksheet": "group",
+}
 
 
-def earlier_evidence(out: OutFolder) -> Evidence:
-    """Rebuild the evidence of a folder that has no evidence file. A new folder's is empty."""
-    standings = (read_table(out.ledger) or {}).get("standings", {})
-    evidence = _from_kept_class(out) or _from_results(out, standings)
-    for student, standing in standings.items():
-        now, marked = standing.get("writeup", ""), standing.get("marked", "")
-        if now:
-            evidence.shown.append(Shown(student, About(versions=(marked or now,))))
-        if marked not in ("", now):  # that release kept such a mark, and the grade may be out
-            evidence.accepted.append(writeup_doubt_key(marked, now))
-        for name, digests in standing.get("fixed", {}).items():
-            evidence.fixes.append(KeptFix(student, name, *digests.split()[:2]))
-    evidence.rubrics += _last_rubric(out)
-    return evidence
+def open_record(out: OutFolder) -> Record:
+    """Return the record of a folder that is held. A new folder's is empty."""
+    if record := _current(out):
+        return record
+    try:
+        evidence = _either_copy(out, "evidence.json", {"downloads", "marks", "times", "fixes"})
+        record = _from_format_2(evidence, out) if evidence else _from_format_1(out)
+        record.setup, record.history = _setup(record, evidence, out), list(_history(out))
+        record.settled = list(_settled(record, bool(evidence.get("accepted")), out))
+    except (KeyError, TypeError, ValueError) as error:
+        raise KitError(f"{out.state} is damaged ({error!r}): restore it from a copy") from None
+    return record
 
 
-def earlier_ledger(out: OutFolder) -> Ledger | None:
-    """Return a ledger of format 1 in today's form, or None if the folder has no sound one."""
-    stored = read_table(out.ledger)
-    if not stored or stored.get("format") != 1:
-        return None
-    with contextlib.suppress(KeyError, TypeError):
-        standings = {
-            student: Standing(
-                old["status"],
-                old["score"],
-                tuple(old["passed_groups"]),
-                Basis(_comparable(old["basis"]), old.get("parts", {})),
-            )
-            for student, old in stored["standings"].items()
+def remembered_options(out: OutFolder) -> Options:
+    """Return the options that a folder remembers, without waiting for a run that holds it."""
+    if options := load_options(out):
+        return options
+    has_them_all = (out.state / "evidence.json").exists()  # release 1.1.0 had fewer options
+    keys = {option.name for option in fields(Options)} if has_them_all else {"due"}
+    stored = _either_copy(out, "options.json", keys)
+    return build(Options, stored) if stored else _options_in_the_report(out)
+
+
+def standings_in(out: OutFolder) -> list[Standing]:
+    """Return the grades that a folder's last run left. Raises KitError if they are damaged."""
+    if record := _current(out):
+        return record.standings
+    standings = list(_standings(out))
+    for each in standings:
+        if each.status in ("graded", "pending") and not out.result_table(each.student):
+            raise KitError(f"{out.result(each.student)} is damaged: grade that folder again")
+    return standings
+
+
+def retire_earlier_files(out: OutFolder) -> None:
+    """Move an earlier release's records aside, once what they held has been stored."""
+    for path in (out.state / name for name in _FILES.split() if (out.state / name).exists()):
+        (out.state / "before-format-3").mkdir(exist_ok=True)
+        with contextlib.suppress(OSError):  # they are never read again in any case
+            path.replace(out.state / "before-format-3" / path.name)
+
+
+def _current(out: OutFolder) -> Record | None:
+    record = load_record(out)
+    if record is None and (read_table(out.label) or {}).get("format") == FORMAT:
+        raise damaged(out, "it is missing or empty")
+    return record
+
+
+def _either_copy(out: OutFolder, name: str, keys: set[str]) -> Table:
+    """Return a file or its spare, whichever has these keys, or nothing if neither exists."""
+    paths = [path for path in (out.state / name, out.state / "spare" / name) if path.exists()]
+    whole = [table for table in map(read_table, paths) if table and table.keys() >= keys]
+    if paths and not whole:
+        raise KitError(f"{paths[0]} is damaged: restore it from a copy of this folder")
+    return whole[0] if whole else {}
+
+
+# What every release kept
+
+
+def _ledger(out: OutFolder) -> Table:
+    return read_table(out.state / "ledger.json") or {"standings": {}, "history": []}
+
+
+def _standings(out: OutFolder) -> Iterator[Standing]:
+    results = (path.stem for path in sorted(out.root.glob("results/*.json")))
+    stored = _ledger(out)["standings"] or {
+        student: out.result_table(student) for student in results
+    }
+    for student, old in ((student, old) for student, old in stored.items() if old):
+        result, basis = out.result_table(student), old.get("basis", {})
+        # The late rule has more keys today, so its digest differs even if nothing was changed.
+        inputs = {k: v for k, v in basis.get("inputs", basis).items() if k != "late rule"}
+        yield Standing(
+            student,
+            old["status"],
+            None if old["status"] in ("held", "excused") else old["score"],
+            result.get("name", ""),
+            result.get("ids", {}),
+            tuple(old.get("passed_groups", ())),
+            Basis(inputs, basis.get("effects", old.get("parts", {}))),
+            slip_days=0 if old["status"] == "excused" else result.get("slip_days", 0),
+        )
+
+
+def _history(out: OutFolder) -> Iterator[parts.Change]:
+    """Yield the past changes, from history.csv if the ledger is damaged."""
+    if ledger := read_table(out.state / "ledger.json"):
+        yield from (build(parts.Change, change) for change in ledger["history"])
+        return
+    with contextlib.suppress(OSError, ValueError, csv.Error):
+        lines = (out.root / "history.csv").read_text("utf-8").splitlines()
+        for student, old, new, why, decrease, when in csv.reader(lines[1:]):
+            was, now = (float(score) if score else None for score in (old, new))
+            yield parts.Change(student, was, now, why, bool(decrease), when)
+
+
+def _setup(record: Record, evidence: Table, out: OutFolder) -> parts.Setup:
+    results = [result for each in record.standings if (result := out.result_table(each.student))]
+    kit: dict[str, bytes] = {}
+    for result in results:
+        with contextlib.suppress(*BROKEN_ZIP, KeyError):
+            kit = kit or read_zip(out.root / result["kit"])
+    # Results from before one factor was kept may each have their own. The largest harms nobody.
+    scales = [r.get("time_scale", 1) for r in results if r.get("confinement") != "wasm"]
+    scale = (read_table(out.state / "time-scale.json") or {}).get("time_scale")
+    return parts.Setup(
+        name=(read_table(out.label) or {}).get("name", ""),
+        options=remembered_options(out),
+        kit=read_record(parts.LastKit, out.state / "kit.json")
+        or (described("", kit) if kit else None),
+        time_scale=scale or (max(1, *scales) if scales else None),
+        rubric=(evidence.get("rubrics") or [_rubric_of(kit)])[-1],
+        markers=(read_table(out.state / "markers.json") or {}).get("markers", {}),
+        downloads_graded=len(record.downloads),
+    )
+
+
+def _rubric_of(kit: dict[str, bytes]) -> dict[str, float]:
+    settings = (json.loads(text) for name, text in kit.items() if name.endswith("assignment.json"))
+    if not (rule := next((each["writeup"] for each in settings), None)):
+        return {}
+    return {row["title"]: row["points"] for row in rule.get("rubric", ())} or {
+        "Write-up": rule["points"]
+    }
+
+
+def _settled(record: Record, accepted_any: bool, out: OutFolder) -> Iterator[parts.Settled]:
+    """Yield an answer for each hold that the staff accepted, and for each row with no work."""
+    after, old = len(record.downloads), _ledger(out)["standings"]
+    own_ids = {a.id: a.ids for download in record.downloads for a in download.accounts}
+    for each in record.standings:
+        result, topics = out.result_table(each.student), set[str]()
+        for flag in result.get("flags", ()) if accepted_any else ():
+            if not flag.endswith("it makes no difference"):
+                topics |= {topic for words, topic in _ACCEPTED.items() if words in flag}
+        if each.student not in own_ids and each.status != "held":
+            topics |= {"row", "unclaimed"} if accepted_any else {"row"}
+        versions = old.get(each.student, {})
+        if versions.get("marked", "") not in ("", versions.get("writeup")):  # 1.1.0 kept the mark
+            topics.add("write-up")
+        rows_ids = sorted(
+            p for p in each.ids.items() if p[0] not in (LOGIN, *own_ids.get(each.student, ()))
+        )
+        choices = {
+            "time": f"{result.get('days_late', 0)}-days",
+            "whose": choice_name(rows_ids[0][1]) if rows_ids else "nobody",
         }
-        return Ledger(2, standings, tuple(Change(**change) for change in stored["history"]))
-    return None
+        yield from (
+            parts.Settled(each.student, t, after, choices.get(t, "")) for t in sorted(topics)
+        )
 
 
-def _comparable(basis: dict[str, str]) -> dict[str, str]:
-    """Return a stored basis without its digest of the late rule.
+def _account(stored: Table, out: OutFolder, renamed: dict[str, str]) -> Account:
+    """Convert a student's entry. `renamed` gains the new key of any attempt whose key changes."""
+    known = {part.name for part in fields(Account)} - {"attempts"}
+    account = build(Account, {name: stored[name] for name in known if name in stored})
+    attempts = []
+    for facts in stored["attempts"]:
+        values = {
+            part.name: facts[part.name]
+            for part in fields(KeptAttempt)
+            if facts.get(part.name) is not None
+        }
+        old = new = build(KeptAttempt, values | {"kept": re.split(r"[/\\]", facts["kept"])[-1]})
+        if old.kept.endswith(".json"):
+            new = replace(old, kept=_kept_result(json.loads(out.read_kept(old.kept)), out))
+        renamed[account.key_of(old)] = account.key_of(new)
+        attempts.append(new)
+    return replace(account, attempts=tuple(attempts))
 
-    That rule has more keys today, so its digest differs even if the course changed nothing.
-    """
-    return {name: value for name, value in basis.items() if name != "late rule"}
+
+def _kept_result(result: Table, out: OutFolder) -> str:
+    """Keep a result in place of the files that release 1.0.0 did not keep."""
+    if writeup := result.get("writeup"):
+        words = " ".join(writeup.get("text", "").split()).encode(errors="replace")
+        writeup["checksum"] = writeup.get("checksum") or sha256_prefix(words, 16)
+    return keep_files({RESULT: json.dumps(result).encode()}, out)
 
 
-def earlier_options(out: OutFolder) -> Options:
-    """Recover the options of an earlier release's folder from its report and its gradebook."""
+# Release 1.2.0
+
+
+def _from_format_2(evidence: Table, out: OutFolder) -> Record:
+    record, renamed = Record(), dict[str, str]()
+
+    def keys(old: list[str]) -> tuple[str, ...]:
+        return tuple(renamed.get(key, key) for key in old)
+
+    for download in evidence["downloads"]:
+        accounts = tuple(_account(student, out, renamed) for student in download["students"])
+        record.downloads.append(
+            Download(download["name"], accounts, is_repeat=download["is_repeat"])
+        )
+    record.drops = [
+        parts.Drop(tuple(filter(None, [d["student"]])), d["after"]) for d in evidence["drops"]
+    ]
+    record.rosters = [build(parts.KeptRoster, roster) for roster in evidence["rosters"]]
+    for place, spent in {
+        folder["place"]: folder["spent"] for folder in evidence["earlier"]
+    }.items():
+        spenders = (
+            Standing(s["student"], "graded", None, s["name"], s["ids"], slip_days=s["days"])
+            for s in spent
+        )
+        record.earlier.append(parts.EarlierFolder(place, tuple(spenders)))
+    for time in evidence["times"]:
+        column = "submitted" if time["is_typed"] else "modified"
+        record.ties.append(
+            parts.Tie(
+                (time["student"],), column, time["time"], keys([time["attempt"]]), time["after"]
+            )
+        )
+    first_seen = {
+        account.key_of(attempt): number
+        for number, download in reversed(list(enumerate(record.downloads, 1)))
+        for account in download.accounts
+        for attempt in account.attempts
+    }
+    shown = {each["student"]: each["about"] for each in evidence["shown"]}
+    for fix in evidence["fixes"]:
+        about = keys(fix["attempts"] or shown.get(fix["student"], {}).get("attempts", [])) or (
+            parts.NOTHING,
+        )
+        after = max(first_seen.get(key, 0) for key in about)
+        record.ties.append(
+            parts.Tie((fix["student"],), FIX + fix["name"], fix["content"], about, after)
+        )
+    for mark in evidence["marks"]:
+        subject, now = mark["about"], shown.get(mark["student"], {})
+        if not subject["attempts"] and subject["versions"] == now.get("versions"):
+            subject = now
+        marking, attempts = (
+            build(Marking, mark["marking"]),
+            keys(subject["attempts"]) or (parts.NOTHING,),
+        )
+        record.marks.append(
+            parts.KeptMark(
+                (mark["student"],), marking, attempts, mark["out_of"], mark["is_rubric_sure"]
+            )
+        )
+    for each in _standings(out):
+        record.standings.append(
+            replace(each, attempts=keys(shown.get(each.student, {}).get("attempts", [])))
+        )
+    return record
+
+
+# Releases 1.0.0 and 1.1.0
+
+
+def _from_format_1(out: OutFolder) -> Record:
+    record = Record(standings=list(_standings(out)))
+    if stored := _either_copy(out, "class.json", {"students", "replaced", "dropped"}):
+        accounts = {key: _merged_student(data, out) for key, data in stored["students"].items()}
+        # Replaced work was recorded only as a digest of its file's name.
+        names = {digest([path.name]): path.name for path in out.kept.glob("*.zip")}
+        earlier = [
+            replace(
+                account,
+                attempts=tuple(
+                    KeptAttempt("replaced work", names[d]) for d in digests if d in names
+                ),
+            )
+            for key, digests in stored["replaced"].items()
+            if (account := accounts.get(key)) and account.system in ("Moodle", FOLDERS)
+        ]
+        record.downloads = [
+            Download(_NAME, tuple(each)) for each in (earlier, accounts.values()) if each
+        ]
+        after = len(record.downloads)
+        record.drops = [
+            parts.Drop((accounts[k].id if k in accounts else k,), after) for k in stored["dropped"]
+        ]
+        record.ties = [
+            tie for account in accounts.values() for tie in _outdated_fixes(account, out)
+        ]
+    elif any(out.result_table(each.student).get("kept") for each in record.standings):
+        raise damaged(out, "it is missing")  # only release 1.0.0 had results and no other record
+    elif found := tuple(
+        filter(None, (_from_result(each.student, out) for each in record.standings))
+    ):
+        record.downloads = [Download(_NAME, found)]
+    return record
+
+
+def _merged_student(data: Table, out: OutFolder) -> Account:
+    """Convert a student of class.json, giving them the ids that a download would now give."""
+    system, number, name = data["system"], data["number"], data["name"]
+    if system == "Gradescope":
+        email = next((alias for alias in data["aliases"] if "@" in alias), "")
+        holder = data["team"] or next((alias for alias in data["aliases"] if "@" not in alias), "")
+        data["attempts"] = [attempt | {"holder": holder} for attempt in data["attempts"]]
+        data["ids"] = {system: email.casefold() or data["id"]} | ({SIS: number} if number else {})
+    elif system == "Blackboard":
+        data["ids"] = dict.fromkeys((system, LOGIN), data["id"].partition("~")[0])
+    else:
+        data["ids"] = {ANONYMOUS if system == "Canvas" and not number else system: number or name}
+    if system == "Moodle":
+        group, own_name = group_and_name(name)
+        data |= {"team": group, "aliases": [own_name] if group else []}
+    return _account(data, out, {})
+
+
+def _outdated_fixes(account: Account, out: OutFolder) -> Iterator[parts.Tie]:
+    """Yield a tie to unknown work for each fix whose original the student has since replaced."""
+    present = {digest(b""), digest(None)}
+    for attempt in account.attempts[-1:]:
+        with contextlib.suppress(SubmissionError):
+            present |= set(map(digest, unpack(out.read_kept(attempt.kept)).files.values()))
+    for name, digests in _ledger(out)["standings"].get(account.id, {}).get("fixed", {}).items():
+        content, original = digests.split()[:2]
+        if original not in present:
+            yield parts.Tie((account.id,), FIX + name, content, (), 0)
+
+
+def _from_result(student: str, out: OutFolder) -> Account | None:
+    """Make an account from a result, or from the reason for none. The missing have neither."""
+    card = read_table(out.cache / "cards" / f"{student}.json") or {}
+    result = out.result_table(student)
+    number = card.get("canvas_id") or card.get("moodle_id") or ""
+    system = "Canvas" if card.get("canvas_id") else "Moodle"
+    if not (number and student.endswith(f"_{number}")):
+        system, number = FOLDERS, student
+    if result:
+        late = result.get("days_late", 0) > 0 if system == "Canvas" else None
+        attempt = KeptAttempt(_NAME, _kept_result(result, out), late, result.get("submitted") or "")
+    elif card.get("reason"):
+        reason = card["reason"] if card["status"] == "refused" else "its download is needed again"
+        attempt = KeptAttempt(_NAME, keep_refusal(reason, out))
+    else:
+        return None
+    return Account(
+        student, (result or card).get("name", student), system, {system: number}, (attempt,)
+    )
+
+
+def _options_in_the_report(out: OutFolder) -> Options:
     options = Options()
     with contextlib.suppress(OSError, ValueError, StopIteration, IndexError):
         report = html.unescape(out.report.read_text("utf-8"))
@@ -105,93 +422,3 @@ def earlier_options(out: OutFolder) -> Options:
         if f"<h1>{column}: " not in report:
             options = replace(options, canvas_column=column)
     return options
-
-
-def retire_earlier_records(out: OutFolder) -> None:
-    """Rename class.json, so that it is never read as current once the evidence is written."""
-    with contextlib.suppress(FileNotFoundError):
-        (out.state / "class.json").replace(out.state / "class-before-migration.json")
-
-
-def _from_kept_class(out: OutFolder) -> Evidence | None:
-    """Return the evidence in release 1.1.0's class.json, or None if there is no such record."""
-    stored = read_table(out.state / "class.json")
-    if stored is None:
-        return None
-    students = {key: _student(data, out) for key, data in stored["students"].items()}
-    # Replaced work was recorded only as a digest of its file's name.
-    digests = {each for earlier in stored["replaced"].values() for each in earlier}
-    replaced = [path.name for path in out.kept.glob("*.zip") if digest([path.name]) in digests]
-    download = Download(_NAME, tuple(students.values()), replaced=tuple(sorted(replaced)))
-    drops = [Drop(students[key].id if key in students else key, 1) for key in stored["dropped"]]
-    return Evidence([download], drops)
-
-
-def _student(data: dict[str, Any], out: OutFolder) -> Student:
-    """Convert a student of class.json to an entry, with the ids that a download would now give."""
-    system, number = data["system"], data.pop("number")
-    del data["in_order"]
-    student = stored_student(data, out)
-    if system == "Gradescope":
-        email = next((alias for alias in student.aliases if "@" in alias), "")
-        folder = next((alias for alias in student.aliases if "@" not in alias), "")
-        attempts = [replace(attempt, holder=student.team or folder) for attempt in student.attempts]
-        ids = {system: email.casefold() or student.id}
-        if number:
-            ids[SIS] = number
-        return replace(student, ids=ids, attempts=tuple(attempts))
-    if system == "Blackboard":
-        login = student.id.partition("~")[0]
-        return replace(student, ids={system: login, LOGIN: login})
-    if system == "Moodle":
-        group, own_name = group_and_name(student.name)
-        ids = {system: number or student.name}
-        return replace(student, ids=ids, team=group, aliases=(own_name,) if group else ())
-    kind = ANONYMOUS if system == "Canvas" and not number else system
-    return replace(student, ids={kind: number or student.name})
-
-
-def _from_results(out: OutFolder, standings: dict[str, Any]) -> Evidence:
-    """Return evidence made from the stored results, for a folder that kept no files."""
-    graded = standings or [path.stem for path in out.root.glob("results/*.json")]
-    students = tuple(filter(None, (_from_result(student, out) for student in graded)))
-    return Evidence([Download(_NAME, students)] if students else [])
-
-
-def _from_result(student: str, out: OutFolder) -> Student | None:
-    """Make an entry from a student's stored result, or from the reason that they have none.
-
-    Return None for someone who handed nothing in, since the roster still has them.
-    """
-    card = read_table(out.cache / "cards" / f"{student}.json") or {}
-    result = read_table(out.result(student))
-    number = card.get("canvas_id") or card.get("moodle_id") or ""
-    system = "Canvas" if card.get("canvas_id") else "Moodle"
-    if not (number and student.endswith(f"_{number}")):
-        system, number = FOLDERS, student
-    if result:
-        stamp = datetime.fromisoformat(result["submitted"]) if result.get("submitted") else None
-        late = result.get("days_late", 0) > 0 if system == "Canvas" else None
-        kept = out.keep(out.result(student).read_bytes(), ".json")
-        attempt = Attempt(_NAME, late=late, stamp=stamp, kept=kept)
-    elif card.get("reason"):
-        reason = card["reason"] if card["status"] == "refused" else "its download is needed again"
-        attempt = Attempt(_NAME, kept=out.keep(pack(Unpacker(), reason)))
-    else:
-        return None
-    name = (result or card).get("name", student)
-    return Student(student, name, system, {system: number}, (attempt,))
-
-
-def _last_rubric(out: OutFolder) -> Iterator[dict[str, float]]:
-    """Yield the rubric, if any, of the kit that the results name. Marks were given under it."""
-    for path in out.root.glob("results/*.json"):
-        with (
-            contextlib.suppress(*BROKEN_ZIP, KeyError, StopIteration),
-            zipfile.ZipFile(out.root / (read_table(path) or {})["kit"]) as kit,
-        ):
-            name = next(n for n in kit.namelist() if Path(n).name == "assignment.json")
-            if rule := json.loads(kit.read(name))["writeup"]:
-                rows = {row["title"]: row["points"] for row in rule.get("rubric", ())}
-                yield rows or {"Write-up": rule["points"]}
-            return

@@ -1,16 +1,13 @@
 """The options that an output folder remembers, as they were typed."""
 
-import json
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from ladderkit.course.store.folder import OutFolder
-from ladderkit.records import build
 
-_FILE = "options.json"
 _PATHS = ("roster", "prior", "earlier")
 
 
@@ -29,7 +26,7 @@ class Options:
     grace: str = _option("", "SPAN", "Added to every deadline: 15m, 2h.")
     date_order: Literal["", "dmy", "mdy"] = _option("", None, "How to read 03/04/2026.")
     attempt: Literal["", "latest", "best"] = _option(
-        "", None, "Which of a student's attempts counts. By default, the latest."
+        "", None, "Which attempt counts. Without this, you are asked if an earlier one scores more."
     )
     prior: tuple[str, ...] = _option((), "DIR", "An earlier term's submissions, to compare with.")
     earlier: tuple[str, ...] = _option(
@@ -60,22 +57,19 @@ class Options:
 NAMES = [option.name.replace("_", "-") for option in fields(Options)]
 
 
-def stored_options(out: OutFolder) -> Options | None:
-    """Return the options that the folder remembers, with absolute paths, or None if it has none."""
-    if (stored := out.read_either(_FILE)) is None:
-        return None
-    options = build(Options, stored)
-    places: Any = {
-        name: tuple(str((out.root / path).resolve()) for path in getattr(options, name))
-        for name in _PATHS
-    }
+def with_full_paths(stored: Options, out: OutFolder) -> Options:
+    """Return options as the folder stores them, with each path made absolute."""
+    return _with_paths(stored, lambda path: str((out.root / path).resolve()))
+
+
+def as_stored(options: Options, out: OutFolder) -> Options:
+    """Return options with each path as the folder stores it."""
+    return _with_paths(options, lambda path: place_of(Path(path), out))
+
+
+def _with_paths(options: Options, convert: Callable[[str], str]) -> Options:
+    places: Any = {name: tuple(map(convert, getattr(options, name))) for name in _PATHS}
     return replace(options, **places)
-
-
-def remember(options: Options, out: OutFolder) -> None:
-    """Store the options in the folder, for later runs."""
-    places: Any = {n: tuple(place_of(Path(p), out) for p in getattr(options, n)) for n in _PATHS}
-    out.write_twice(_FILE, json.dumps(vars(replace(options, **places))))
 
 
 def place_of(path: Path, out: OutFolder) -> str:

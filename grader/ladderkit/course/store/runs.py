@@ -8,7 +8,6 @@ from ladderkit.course.store.keys import KitVersion
 from ladderkit.course.store.wording import places_of, reworded
 from ladderkit.digests import digest
 from ladderkit.judge.results import Result
-from ladderkit.records import read_record
 from ladderkit.submission.select import Submission
 
 
@@ -21,7 +20,7 @@ class _StoredRun:
 
 def load_run(submission: Submission, version: KitVersion, out: OutFolder) -> Result | None:
     """Return an earlier run of this submission, in today's wording, if there is one to use."""
-    stored = read_record(_StoredRun, _path(submission, version, out))
+    stored = out.cached_item(_StoredRun, _path(submission, version, out))
     if stored is None or (version.settings.scoring.rule == "by-case" and not stored.is_whole):
         return None
     return reworded(stored.result, stored.wording, version.wording)
@@ -32,7 +31,7 @@ def save_run(result: Result, submission: Submission, version: KitVersion, out: O
     passed_a_limit = any(case.verdict in ("timeout", "memory") for case in result.cases)
     is_whole = version.settings.scoring.rule == "by-case" or not passed_a_limit
     stored = _StoredRun(result, is_whole, places_of(result, version.wording))
-    out.save(_path(submission, version, out), stored)
+    out.cache_item(_path(submission, version, out), stored)
 
 
 def _path(submission: Submission, version: KitVersion, out: OutFolder) -> Path:

@@ -34,6 +34,7 @@ class GradeColumn:
     heading: str  # as an import file must have it
     title: str
     points: float | None
+    at: int  # its place in each row
 
 
 class System:
@@ -90,16 +91,13 @@ class System:
         """Return the roster's column for a title: "" for one to pass over, None if unknown."""
         return None
 
-    def cell(self, column: str, text: str) -> str:
-        """Return the part of a cell that is its value."""
-        return text
+    def cells(self, column: str, text: str) -> dict[str, str]:
+        """Return what a cell says, by the roster's columns. One cell may say several things."""
+        return {column: text}
 
     def is_nobody(self, cells: Mapping[str, str]) -> bool:
         """Say whether a row is one of the system's own, and no student's."""
         return False
-
-    def complete(self, rows: Sequence[Values]) -> None:
-        """Fill in what can be told only from all of the rows together."""
 
     def grade_columns(
         self, header: Sequence[str], below: Sequence[Sequence[str]]
@@ -109,9 +107,9 @@ class System:
 
     # What goes back to it
 
-    def is_wanted_by(self, ids: Sequence[Mapping[str, str]]) -> bool:
-        """Say whether to write its import file for a class whose students have these ids."""
-        return True
+    def can_import(self, ids: Mapping[str, str]) -> bool:
+        """Say whether its import file can name a student who has these ids."""
+        return self.name in ids
 
     def gradebook(self, grades: Sequence[FinalGrade], heading: str) -> Table:
         """Return the rows of its import file, with the grades under `heading`."""
@@ -138,7 +136,7 @@ def attempt_of(label: str, uploads: Sequence[Upload], notes: Sequence[str] = ())
     """Return these uploads as one attempt, which has the time and lateness of the last."""
     parts = tuple((upload.file or "", upload.part) for upload in uploads)
     last = uploads[-1]
-    return Attempt(label, parts, last.late, last.stamp, tuple(notes), last.order, None, last.holder)
+    return Attempt(label, parts, last.late, last.stamp, tuple(notes), last.order, last.holder)
 
 
 def plain_title(title: str) -> str:

@@ -35,7 +35,6 @@ _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
-_COLUMNS = {"firstname": "first_name", "lastname": "last_name", "email": "login"}
 _POINTS_GRADE = re.compile(r"(?P<title>.+) Points Grade(?: <(?P<about>.*)>)?", re.I)
 _ITS_OWN = re.compile(r".* (Grade|Numerator|Denominator|Symbol)( <.*>)?|End-of-Line .*", re.I)
 
@@ -71,23 +70,25 @@ class Brightspace(System):
         return any(plain_title(title) in ("orgdefinedid", "endoflineindicator") for title in header)
 
     def column(self, title: str) -> str | None:
-        return "" if _ITS_OWN.fullmatch(title) else _COLUMNS.get(plain_title(title))
+        return "" if _ITS_OWN.fullmatch(title) else None
 
     def grade_columns(
         self, header: Sequence[str], below: Sequence[Sequence[str]]
     ) -> list[GradeColumn]:
         columns = []
-        for match in filter(None, map(_POINTS_GRADE.fullmatch, header)):
+        for at, match in enumerate(map(_POINTS_GRADE.fullmatch, header)):
+            if not match:
+                continue
             most = re.search(r"Max ?Points: ?(\S+)", match["about"] or "", re.I)
             points = points_in(most[1]) if most else None
-            columns.append(GradeColumn(self.heading(match["title"]), match["title"], points))
+            columns.append(GradeColumn(self.heading(match["title"]), match["title"], points, at))
         return columns
 
     def heading(self, title: str) -> str:
         return f"{title} Points Grade"
 
-    def is_wanted_by(self, ids: Sequence[Mapping[str, str]]) -> bool:
-        return any(ORG in own or USERNAME in own for own in ids)
+    def can_import(self, ids: Mapping[str, str]) -> bool:
+        return ORG in ids or USERNAME in ids
 
     def gradebook(self, grades: Sequence[FinalGrade], heading: str) -> Table:
         key = _key(grades)

@@ -25,7 +25,6 @@ from ladderkit.course.systems.base import (
 )
 from ladderkit.course.systems.folders import plain_names
 from ladderkit.export.zips import zipped
-from ladderkit.text import counted
 
 ANONYMOUS = "anonymous Canvas id"
 
@@ -34,7 +33,7 @@ _ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>anon_[A-Za-z0-9]+)" + _END, r
 _IDS = re.compile(r"_(?P<late>LATE_|late_)?(?P<id>\d+)" + _END, re.S)
 _COPY_MARK = re.compile(r"(?:-\d+|-[0-9a-f-]{36}){1,4}(?=\.\w+$)")
 _COLUMNS = {"id": "canvas_id", "sisuserid": "sis_id", "sisloginid": "login"}
-_COLUMNS |= {"firstname": "first_name", "lastname": "last_name"}
+_COLUMNS |= {"section": "system_section"}
 _ASSIGNMENT = re.compile(r"(?P<title>.*?) ?\(\d+\)", re.S)
 _TOTAL = re.compile(r".*((Current|Final) (Score|Points)| Grade)", re.I | re.S)
 _POINTS_POSSIBLE = "points possible"
@@ -88,10 +87,6 @@ class Canvas(System):
         student = super().student(uploads)
         if not uploads[0].key.isdecimal():
             student = replace(student, ids={ANONYMOUS: uploads[0].key})
-        if len(student.attempts) > 1:
-            count = counted(len(student.attempts), "attempt")
-            flag = f"Canvas's files were sorted into {count} by their numbers"
-            student = replace(student, flags=(flag,))
         files = (upload for upload in uploads if upload.file is not None and upload.order)
         answered = min(files, key=_awkwardness_to_answer, default=None)
         return replace(student, upload=f"{answered.order}_{answered.file}" if answered else "")
@@ -134,8 +129,11 @@ class Canvas(System):
         self, header: Sequence[str], below: Sequence[Sequence[str]]
     ) -> list[GradeColumn]:
         points = dict(zip(header, _points_row(below), strict=False))
-        matches = filter(None, map(_ASSIGNMENT.fullmatch, header))
-        return [GradeColumn(m[0], m["title"], points_in(points.get(m[0], ""))) for m in matches]
+        return [
+            GradeColumn(heading, match["title"], points_in(points.get(heading, "")), at)
+            for at, heading in enumerate(header)
+            if (match := _ASSIGNMENT.fullmatch(heading))
+        ]
 
     def gradebook(self, grades: Sequence[FinalGrade], heading: str) -> Table:
         rows: Table = [["Student", "ID", "SIS User ID", "SIS Login ID", "Section", heading]]
@@ -143,6 +141,10 @@ class Canvas(System):
             ids = [grade.ids.get(kind, "") for kind in (self.name, SIS, LOGIN)]
             rows.append([grade.name, *ids, "", "EX" if grade.score is None else grade.score])
         return rows
+
+    def cautions(self, grades: Sequence[FinalGrade], max_score: float) -> Iterator[str]:
+        if any(ANONYMOUS in grade.ids for grade in grades):
+            yield "Canvas imports no grade of an anonymous assignment until its grades are posted"
 
     def can_reach(self, grade: FinalGrade) -> bool:
         return bool(grade.upload)

@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import Any
 
 from ladderkit.course.intake.download import Part, Upload
-from ladderkit.course.systems.base import SIS, System
+from ladderkit.course.systems.base import SIS, System, plain_title
 from ladderkit.errors import KitError
 from ladderkit.limits import MAX_NESTING, MB, TOO_DEEP
 
@@ -17,6 +17,8 @@ METADATA = "submission_metadata.yml"
 MAX_METADATA_BYTES = 200 * MB
 MAX_VALUES = 1_000_000  # outside the keys below
 
+_COLUMNS = {"firstname": "first_name", "lastname": "last_name", "name": "name", "email": "login"}
+_COLUMNS |= {"sid": "sis_id", "sections": "system_section", "sectionname": "system_section"}
 _UNUSED_KEYS = (":results", ":history")  # they are nearly all of a real file
 
 
@@ -42,6 +44,13 @@ class Gradescope(System):
         # Students type their own number, so two may have the same one.
         owners = Counter(number for number, _ in {(u.other_ids.get(SIS), u.key) for u in found})
         return [replace(u, other_ids={}) if owners[u.other_ids.get(SIS)] > 1 else u for u in found]
+
+    def wrote(self, header: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+        titles = list(map(plain_title, header))
+        return "sid" in titles and any(title.endswith("maxpoints") for title in titles)
+
+    def column(self, title: str) -> str | None:
+        return _COLUMNS.get(plain_title(title), "")
 
     def _uploads_of(self, folder: Part, facts: Any) -> Iterator[Upload]:
         """Yield an Upload of one submission's folder for each person who submitted it."""

@@ -1,17 +1,15 @@
 """Read Moodle's download and worksheet, and write the grades and feedback that go back."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from ladderkit.course.intake.download import Part, Upload
-from ladderkit.course.names import looks_like_a_group
+from ladderkit.course.names import listed, looks_like_a_group
 from ladderkit.course.systems.base import (
     FinalGrade,
     GradeColumn,
     System,
     Table,
-    Values,
     plain_title,
     points_in,
 )
@@ -27,12 +25,14 @@ _COLUMNS = {
     "fullname": "name",
     "emailaddress": "login",
     "group": "group",
-    "status": "granted",
-    "duedate": "usual_due",
+    "status": "status",
+    "duedate": "system_due",
 }
 _ITS_OWN = re.compile(r"(.* )?Grade( .*)?|Feedback comments|Last modified \(grade\)", re.I | re.S)
 _EXTENSION = re.compile(r"Extension granted until:?\s*(.*?\d:\d\d(?:\s?[AP]M)?|.+)", re.I | re.S)
-_NO_GROUP = "Default group"
+_TIMELINESS = re.compile(r"\d+ [a-z]+ (late|early)\b", re.I)
+_IN_NO_GROUP = re.compile(r"(Not a member of any|Member of more than one) group", re.I)
+DEFAULT_GROUP = "Default group"  # it holds whoever is in no other
 
 
 class Moodle(System):
@@ -54,7 +54,7 @@ class Moodle(System):
             label=f"{name}_{number}" if number else name,
             name=name,
             file=match["file"] if match["plugin"] == "file" else None,
-            team="" if group == _NO_GROUP else group,
+            team="" if group == DEFAULT_GROUP else group,
             aliases=(own_name,) if group else (),
         )
 
@@ -67,45 +67,37 @@ class Moodle(System):
             return "modified"
         return "" if _ITS_OWN.fullmatch(title) else _COLUMNS.get(plain_title(title))
 
-    def cell(self, column: str, text: str) -> str:
-        if column == "granted":
-            extension = _EXTENSION.search(text)
-            return extension[1] if extension else ""
-        return "" if column == "group" and text == _NO_GROUP else text
-
-    def complete(self, rows: Sequence[Values]) -> None:
-        """Tell the class's deadline from students' extensions, in the rows' due dates.
-
-        Once anyone has a deadline of their own, Moodle fills in everyone's. The commonest is the
-        class's, and is no extension. Of two that tie, it is the earlier.
-        """
-        counts = Counter(row["usual_due"] for row in rows if "usual_due" in row)
-        usual = min(counts, key=lambda due: (-counts[due], due), default=None)
-        # Where only some rows have one, or there is only one row, each is a student's own.
-        has_a_usual = len(rows) > 1 and counts.total() == len(rows)
-        for row in rows:
-            if "usual_due" not in row:
-                continue
-            own = row.pop("usual_due")
-            if own != usual or not has_a_usual:
-                row.setdefault("granted", own)
-            if has_a_usual:
-                row["usual_due"] = usual
+    def cells(self, column: str, text: str) -> dict[str, str]:
+        if column == "group" and _IN_NO_GROUP.match(text):
+            return {}
+        if column != "status":
+            return {column: text}
+        said = {}
+        if extension := _EXTENSION.search(text):
+            said["granted"] = extension[1]
+        if text.casefold().startswith("draft"):
+            said["is_draft"] = "yes"
+        if timeliness := _TIMELINESS.search(text):
+            said["is_late"] = "yes" if timeliness[1].lower() == "late" else "no"
+        return said
 
     def grade_columns(
         self, header: Sequence[str], below: Sequence[Sequence[str]]
     ) -> list[GradeColumn]:
         """Return the one assignment that a worksheet is for. It has no title there."""
         firsts = dict(zip(map(plain_title, header), below[0] if below else (), strict=False))
-        return [GradeColumn("Grade", "", points_in(firsts.get("maximumgrade", "")))]
+        titles = [title.casefold() for title in header]
+        at = titles.index("grade") if "grade" in titles else len(titles)
+        return [GradeColumn("Grade", "", points_in(firsts.get("maximumgrade", "")), at)]
+
+    def can_import(self, ids: Mapping[str, str]) -> bool:
+        return ids.get(self.name, "").isdecimal()
 
     def gradebook(self, grades: Sequence[FinalGrade], heading: str) -> Table:
         rows: Table = [["Identifier", "Full name", "Grade", "Last modified (grade)"]]
         for grade in grades:
-            if grade.score is None:
-                continue
-            number = self._number(grade)
-            rows.append([f"Participant {number}" if number else "", grade.name, grade.score, "-"])
+            if grade.score is not None:
+                rows.append([f"Participant {self._number(grade)}", grade.name, grade.score, "-"])
         return rows
 
     def cautions(self, grades: Sequence[FinalGrade], max_score: float) -> Iterator[str]:
@@ -114,6 +106,8 @@ class Moodle(System):
                 f"moodle.csv has {counted(above, 'grade')} above {max_score:g}, which Moodle skips "
                 "unless its maximum grade is raised"
             )
+        if zeros := [grade.name for grade in grades if grade.score == 0]:
+            yield f"some versions of Moodle skip a 0 when importing, so check: {listed(zeros)}"
 
     def can_reach(self, grade: FinalGrade) -> bool:
         return bool(self._number(grade))
@@ -129,6 +123,11 @@ class Moodle(System):
         """Return a student's participant number in Moodle, or "" if it is not known."""
         number = grade.ids.get(self.name, "")
         return number if number.isdecimal() else ""
+
+
+def as_in_a_folder(name: str) -> str:
+    """Return a group's name as Moodle writes it in the name of a folder."""
+    return re.sub(r"""[&<>"`|':\\/]""", "", name.replace("&", "&amp;"))
 
 
 def group_and_name(name: str) -> tuple[str, str]:

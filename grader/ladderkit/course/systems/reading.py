@@ -39,7 +39,9 @@ def read_class(path: Path, settings: Settings) -> Intake:
     rest = [p for p in parts if p not in taken and not (named and p.name in _SYSTEMS_OWN)]
     plain = list(filter(None, map(plain_upload, rest)))
     loose = [part for part in rest if not plain_upload(part)]
-    if not named and not any(_holds_work(upload.part, settings) for upload in plain):
+    with_work = (upload for upload in plain if _holds_work(upload.part, settings))
+    having = 0 if named else len(list(itertools.islice(with_work, 2)))
+    if not named and not having:
         if any(_holds_work(part, settings) for part in loose):
             raise OneSubmission(f"{path} looks like one submission, not a class")
         if not plain:
@@ -53,7 +55,7 @@ def read_class(path: Path, settings: Settings) -> Intake:
     if clutter:
         notes.append(f"ignored: {listed(clutter)}")
     strays = tuple(part.name for part in (*passed, *loose))
-    return Intake(_students([*named, *plain]), tuple(notes), strays)
+    return Intake(_students([*named, *plain]), tuple(notes), strays, having == 1)
 
 
 def read_one(path: Path) -> Student:

@@ -1,30 +1,35 @@
 """Deal the write-ups out to markers. One that has been dealt stays with its marker."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 
 from ladderkit.course.names import folded
-from ladderkit.course.store.folder import OutFolder
+from ladderkit.course.roster.marks import NO_MARKER
 from ladderkit.course.store.grade import Grade
-from ladderkit.records import read_record
-
-NOBODY = "unassigned"
 
 
-@dataclass(frozen=True)
-class _Dealt:
-    markers: dict[str, str]  # by student
+def one_for_each_team(grades: Iterable[Grade]) -> list[Grade]:
+    """Return one grade for each team: that of the member who handed the work in, if it is here."""
+    by_team: dict[object, Grade] = {}
+    for grade in grades:
+        team = grade.who.members or grade.student
+        if team not in by_team or (grade.work and grade.work.holder == grade.student):
+            by_team[team] = grade
+    return list(by_team.values())
 
 
-def deal(grades: Sequence[Grade], markers: Sequence[str], out: OutFolder) -> dict[str, str]:
-    """Choose and store each write-up's marker. Return the markers by the students of `grades`.
+def deal(
+    grades: Sequence[Grade], markers: Sequence[str], before: Mapping[str, str]
+) -> dict[str, str]:
+    """Choose each write-up's marker. Return the markers by one student of each team.
 
     The roster's choice comes first, then the last run's if that marker is still listed, then
     whoever has already marked it. Any other write-up goes to whoever has the fewest.
     """
-    path = out.state / "markers.json"
-    before = (read_record(_Dealt, path) or _Dealt({})).markers
+    counting = (grade for grade in grades if grade.status != "excused")
+    grades = one_for_each_team(
+        g for g in counting if g.work and (g.work.has_writeup or g.work.mark.sheet)
+    )
     working = {folded(marker) for marker in markers}
     dealt = {}
     for grade in grades:
@@ -33,13 +38,12 @@ def deal(grades: Sequence[Grade], markers: Sequence[str], out: OutFolder) -> dic
         sheet = grade.work.mark.sheet if grade.work else None
         marked_by = sheet.marker if sheet and sheet.total is not None else ""
         marker = grade.who.marker or staying or marked_by
-        if marker and (marker != NOBODY or not markers):
+        if marker and (marker != NO_MARKER or not markers):
             dealt[grade.student] = marker
     loads = Counter(map(folded, dealt.values()))
     for grade in grades:
         if grade.student not in dealt:
-            least_busy = min(markers or [NOBODY], key=lambda marker: loads[folded(marker)])
+            least_busy = min(markers or [NO_MARKER], key=lambda marker: loads[folded(marker)])
             dealt[grade.student] = least_busy
             loads[folded(least_busy)] += 1
-    out.save(path, _Dealt(dict(sorted(dealt.items()))), durable=True)
     return dealt

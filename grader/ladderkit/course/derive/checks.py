@@ -1,0 +1,136 @@
+"""Ask about whatever could keep a student's score from being their grade.
+
+These questions need no program to be run. Each choice simply has an effect on the grade.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal
+
+from ladderkit.course.derive.deadlines import Calendar
+from ladderkit.course.derive.destination import Destination
+from ladderkit.course.derive.lookalikes import lookalikes
+from ladderkit.course.derive.people import Person
+from ladderkit.course.derive.questions import WAIT, question
+from ladderkit.course.derive.teams import Team
+from ladderkit.course.intake.students import FOLDERS
+from ladderkit.course.names import choice_name, listed, looks_like_a_group
+from ladderkit.course.store.grade import Exhibit, Question
+from ladderkit.course.store.record import Download
+from ladderkit.course.systems.base import points_in
+
+Effect = Literal["wait", "no work", "no zero", "excused", "left"]
+
+_NO_WORK = re.compile(r"\.(csv|xlsx?|ods|html?|ya?ml|json|toml|ini|log)$", re.I)
+
+
+@dataclass(frozen=True)
+class Check:
+    """A question, and the effect of each of its choices that has one."""
+
+    question: Question
+    effects: Mapping[str, Effect]
+
+
+def about_the_work(person: Person, awaited: str) -> Iterator[Check]:
+    """Yield checks of work that was downloaded. `awaited` is a worksheet's time that is later."""
+    if awaited:
+        asks = f"The worksheet has a submission of {awaited}, after the downloaded one. Is it new?"
+        choices = {"same": "it is the same work", WAIT: "wait for a new download"}
+        about = person.team or person.id, awaited
+        yield Check(question("newer work", about, asks, choices), {WAIT: "wait"})
+    if person.row.is_draft:
+        asks = "Moodle has this work as a draft that was never submitted. Does it count?"
+        choices = {"grade": "it counts", "missing": "they handed in nothing"}
+        about = person.team or person.id, str(person.row.modified)
+        yield Check(question("draft", about, asks, choices), {"missing": "no work"})
+
+
+def about_the_gradebook(person: Person, place: Destination, has_work: bool) -> Iterator[Check]:
+    """Yield checks of a student whom a gradebook lacks, or has excused."""
+    system = place.system.name
+    if place.lacks(person):
+        asks = f"They are not in {place.sheets[-1].path.name}. Are they still in the class?"
+        choices = {"export": f"give {system} their grade", "left": "leave them out"}
+        yield Check(question("left", (system, person.id), asks, choices), {"left": "left"})
+    if has_work and place.cell(person).casefold() == "ex":
+        asks = f"{system} has them excused, and a score would clear that. Which stands?"
+        choices = {"export": "their score", "excused": "the excusal"}
+        yield Check(question("excusal", person.id, asks, choices), {"excused": "excused"})
+
+
+def about_a_zero(
+    person: Person, calendar: Calendar, places: Sequence[Destination], unclaimed: Sequence[str]
+) -> Iterator[Check]:
+    """Yield a check for each reason to doubt that someone who handed in nothing has earned 0."""
+
+    def check(topic: str, about: object, why: str, is_shared: bool = False) -> Check:
+        choices = {"zero": "give 0", "leave": "export nothing for now"}
+        asked = question(topic, about, f"{why} Do they get 0?", choices, is_shared=is_shared)
+        return Check(asked, {"leave": "no zero"})
+
+    show = calendar.rules.clock.show
+    for place in places:
+        if (cell := place.cell(person)) and points_in(cell) != 0:
+            yield check(
+                "zero", (person.id, cell), f"No work was found, but {place.system.name} has {cell}."
+            )
+    if time := show(person.row.submitted or person.row.modified):
+        yield check(
+            "unclaimed",
+            (person.id, time),
+            f"No download has their work, but a roster has it at {time}.",
+        )
+    if (last := calendar.last_possible()) and last > datetime.now(UTC):
+        yield check(
+            "zero", show(last), f"No work was found, but they have until {show(last)}.", True
+        )
+    if unclaimed:
+        yield check(
+            "unclaimed", unclaimed, f"No work was found, unless it is in {listed(unclaimed)}.", True
+        )
+
+
+def unclaimed_work(teams: Sequence[Team], downloads: Sequence[Download]) -> tuple[str, ...]:
+    """Return the names of the files, and of groups' work, that may be anybody's."""
+    strays = (name for d in downloads if not d.is_withdrawn for name in d.strays)
+    alone = [team.students[0] for team in teams if len(team.timelines) == 1 and team.students]
+    groups = [
+        person.id
+        for person in alone
+        if person.is_a_group
+        or person.is_filed_under_another_name
+        or any(looks_like_a_group(account.name) for _, account in person.accounts)
+    ]
+    return tuple(dict.fromkeys([*(name for name in strays if not _NO_WORK.search(name)), *groups]))
+
+
+def lookalike_groups(teams: Sequence[Team]) -> list[list[Person]]:
+    """Return the groups of students whose folders may be one person's attempts."""
+    firsts = [team.students[0] for team in teams if team.students and team.hand_ins()]
+    by_name = {p.accounts[0][1].name: p for p in firsts if p.systems == {FOLDERS}}
+    groups = [[by_name[name] for name in names] for names in lookalikes(by_name)]
+    return [group for group in groups if not _are_told_apart(group)]
+
+
+def _are_told_apart(group: Sequence[Person]) -> bool:
+    """Say whether a list of the staff's has all of these, or one download has `Lee` and `lee`."""
+    lists = [{n.roster.path for n in p.lines if not n.roster.is_the_folders} for p in group]
+    downloads = [{number for number, _ in person.accounts} for person in group]
+    differ_in_case = len({person.accounts[0][1].name.casefold() for person in group}) == 1
+    return bool(set.intersection(*lists) or (differ_in_case and set.intersection(*downloads)))
+
+
+def about_lookalikes(person: Person, group: Sequence[Person]) -> Check:
+    """Return the check of one of several folders that may be one person's attempts."""
+    by_name = {f"only-{choice_name(other.id)}": other for other in group}
+    choices = {"different": "they are different people"}
+    choices |= {name: f"they are one, and {other.id} counts" for name, other in by_name.items()}
+    ids = [other.id for other in group]
+    works = [a.attempts[-1].kept if a.attempts else "" for a in (p.accounts[-1][1] for p in group)]
+    exhibits = [Exhibit(name, kept=kept) for name, kept in zip(ids, works, strict=True)]
+    asks = f"Are these one person's attempts: {listed(ids)}?"
+    asked = question("lookalikes", ids, asks, choices, exhibits)
+    return Check(asked, {name: "left" for name, other in by_name.items() if other is not person})
