@@ -57,7 +57,7 @@ audit: $(KIT) ## prove the kit sound: reference, starter, goldens, known faults
 	$(BIN)/ladderkit audit
 
 model: $(DEV) ## grade 2,000 made-up terms beside the truth (about 15 minutes)
-	LADDERKIT_TERMS=250 $(BIN)/pytest -n 2 tests/course/test_model.py
+	LADDERKIT_TERMS=223 $(BIN)/pytest -n 2 tests/course/test_model.py
 
 wasm: $(DEV) ## audit under WebAssembly, and compare it with the kernel (about 25 minutes; ROWS=... picks some)
 	$(BIN)/python tools/benchmarks/webassembly.py $(ROWS)

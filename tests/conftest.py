@@ -11,6 +11,7 @@ from ladderkit.course.store import keys
 from ladderkit.judge.grader import Effort, Grader
 from ladderkit.running import calibrate
 from ladderkit.sandbox import open_runner, trusted_runner
+from made_up_canvas import canvas  # noqa: F401 (a fixture)
 from made_up_course import course, tiny_kit  # noqa: F401 (fixtures)
 from support import KIT, ROOT, WHY_UNCONFINED, cases_of, copy_kit
 from tiny_course import term  # noqa: F401 (a fixture)

@@ -4,6 +4,7 @@ Like the model of a term that uses them, they share no code with the package. Ea
 the real system would: Canvas has a late label and no time, and folders have neither.
 """
 
+from made_up_canvas import Learner
 from tiny_course import named
 
 NAMES = [("Alex", "Example"), ("Alex", "Example"), ("Zoë", "Müstér"), ("Jean-Luc", "O'Neil")]
@@ -69,6 +70,34 @@ class Canvas(Site):
             if not pupil.has_left
         ]
         return ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Tiny (8)"], rows
+
+
+class CanvasApi(Canvas):
+    """Canvas by its address, which shows every attempt, its time and each student's deadline."""
+
+    has_history = True
+
+    def __init__(self, replica):
+        self.replica, self.shown = replica, set()
+        replica.assignment |= {"name": "Tiny", "points_possible": 17}
+        replica.zone = "UTC"
+        replica.sections, replica.learners = {0: "Mon", 1: "Fri"}, {}
+        for n, (first, last) in enumerate(NAMES):
+            replica.learners[100 + n] = Learner(f"{last}, {first}")
+
+    def show(self, pupils, deadlines):
+        for learner, pupil in zip(self.replica.learners.values(), pupils, strict=True):
+            learner.section, learner.due = pupil.section == "Fri", f"{deadlines[pupil.section]}Z"
+            learner.kind = "ObserverEnrollment" if pupil.has_left else "StudentEnrollment"
+            if pupil.cell:
+                learner.excused = pupil.cell == "EX"
+                learner.score = None if learner.excused else float(pupil.cell)
+            for sent in (sent for sent in pupil.sent if sent.site and sent not in self.shown):
+                self.replica.hand_in(100 + sent.by, f"{sent.time}Z", sent.made.files)
+                self.shown.add(sent)
+
+    def sheet(self, pupils):
+        return None
 
 
 class Moodle(Site):

@@ -64,6 +64,7 @@ class Truth:
     pupils: list
     is_best: bool
     zero_missing: bool
+    keeps_entered_grades: bool  # only a push could replace one, so only then is it the truth
     mended: Made | None = None
 
     def team(self, n):
@@ -94,6 +95,12 @@ class Truth:
         pupil, made = self.pupils[n], self.counting(n)
         if pupil.is_dropped or pupil.has_left:
             return None
+        if (
+            self.keeps_entered_grades
+            and pupil.cell
+            and (made or pupil.is_excused or pupil.cell == "EX")
+        ):
+            return pupil.cell
         if pupil.is_excused or (made and pupil.cell == "EX"):
             return "EX"
         if made is None:

@@ -12,8 +12,10 @@ from pathlib import Path
 import pytest
 
 from ladderkit.assignment.kit import Kit
+from ladderkit.course.push import push_class
 from ladderkit.course.request import Request
 from ladderkit.course.run import grade_class
+from ladderkit.course.store.folder import OutFolder
 from support import ISOLATION_FLAGS, ladderkit, write_files
 
 DUE = "2026-03-14 23:59"
@@ -113,9 +115,14 @@ class Term:
         assignment = self.kit.assignment("tiny")
         decisions = {"drop": drop, "accept": accept, "withdraw": withdraw, "answers": answers}
         how = {"jobs": 1, "is_unconfined": bool(ISOLATION_FLAGS)}
+        if isinstance(download, str):
+            download, how["address"] = None, download
         request = Request(assignment, download, self.out, given, forget, **decisions, **how)
         self.outcome = grade_class(request)
         return self.standing()
+
+    def push(self, is_early=False):
+        return push_class(OutFolder(self.out), is_early, lambda _: True)
 
     def answer(self, student, choice):
         """Answer the one question that holds this student's grade."""

@@ -19,6 +19,8 @@ def guess_text(data: bytes, name: str) -> tuple[str, str]:
 
     Raises KitError if it is not text.
     """
+    if data.isascii():  # as most settings are, and ftfy is slow to import
+        return plain_text(data.decode(), name), "utf-8"
     import ftfy  # the zips that carry this module lack it
 
     try:

@@ -22,7 +22,16 @@ from ladderkit.course.store import keys
 from ladderkit.errors import KitError
 from ladderkit.judge.grader import Grader
 from made_up_course import Course
-from made_up_sites import NAMES, Blackboard, Brightspace, Canvas, Folders, Gradescope, Moodle
+from made_up_sites import (
+    NAMES,
+    Blackboard,
+    Brightspace,
+    Canvas,
+    CanvasApi,
+    Folders,
+    Gradescope,
+    Moodle,
+)
 from made_up_term import DEADLINES, EXTENSION, MENDED, PERCENT_A_DAY, Made, Pupil, Sent, Truth
 from tiny_course import DUE, WRITEUP, Term, program, write_tiny_kit
 
@@ -32,14 +41,15 @@ STEPS = 10
 EVERYONE = range(len(NAMES))
 # Each kind of course gives the systems that take its work, and the one whose sheet it has.
 COURSES = {
-    "folders": lambda rng: ([Folders()], None),
-    "canvas": lambda rng: ([Canvas()], rng.choice([Canvas(), None])),
-    "moodle": lambda rng: ([Moodle()], rng.choice([Moodle(), Moodle(), None])),
-    "blackboard": lambda rng: ([Blackboard()], None),
-    "brightspace": lambda rng: ([Brightspace()], Brightspace()),
-    "gradescope": lambda rng: ([Gradescope()], None),
-    "gradescope with a gradebook": lambda rng: ([Gradescope(rng.random() < 0.5)], Canvas()),
-    "two systems": lambda rng: ([Canvas(), Gradescope()], Canvas()),
+    "folders": lambda rng, _: ([Folders()], None),
+    "canvas": lambda rng, _: ([Canvas()], rng.choice([Canvas(), None])),
+    "canvas by its address": lambda _, replica: ([site := CanvasApi(replica)], site),
+    "moodle": lambda rng, _: ([Moodle()], rng.choice([Moodle(), Moodle(), None])),
+    "blackboard": lambda rng, _: ([Blackboard()], None),
+    "brightspace": lambda rng, _: ([Brightspace()], Brightspace()),
+    "gradescope": lambda rng, _: ([Gradescope()], None),
+    "gradescope with a gradebook": lambda rng, _: ([Gradescope(rng.random() < 0.5)], Canvas()),
+    "two systems": lambda rng, _: ([Canvas(), Gradescope()], Canvas()),
 }
 
 
@@ -51,18 +61,20 @@ def as_csv(header, rows, rng):
 class ATerm:
     """The students, the staff and the course systems of one term."""
 
-    def __init__(self, course, kit, folder, seed):
+    def __init__(self, course, kit, folder, seed, replica):
         self.rng = rng = random.Random(f"{course} {seed}")
-        self.sites, self.book = COURSES[course](rng)
+        self.sites, self.book = COURSES[course](rng, replica)
+        self.api = self.book if isinstance(self.book, CanvasApi) else None
         self.term, self.log = Term(folder, kit), []
         self.pupils = [Pupil(rng.choice(list(DEADLINES))) for _ in NAMES]
-        self.truth = Truth(self.pupils, rng.random() < 0.3, bool(self.book) and rng.random() < 0.5)
+        self.truth = Truth(
+            self.pupils, rng.random() < 0.3, bool(self.book) and rng.random() < 0.5, bool(self.api)
+        )
         self.now, self.serial = DEADLINES["Mon"] - timedelta(days=2), 0
         self.shown = {}  # the attempts in each download, by its name
         self.stale, self.given = set(), []
         self.cells = [{} for _ in NAMES]  # what the staff have typed in each student's row
         self.typed_for = {}  # the attempt that each typed time is of
-        self.waits_for_a_download = False
 
     def play(self):
         for n in self.rng.sample(EVERYONE, self.rng.randint(2, 4)):
@@ -117,13 +129,18 @@ class ATerm:
         return self.pupils[n].seen[0].site.student(n)
 
     def give(self, download, attempts):
-        self.shown.setdefault(download.name, []).extend(attempts)
+        self.shown.setdefault(getattr(download, "name", "from Canvas"), []).extend(attempts)
         for sent in attempts:
             if sent not in self.pupils[sent.by].seen:
                 self.pupils[sent.by].seen.append(sent)
         self.grade(download)
 
     def download(self):
+        if self.api:
+            self.api.show(self.pupils, DEADLINES)
+            sent = [s for p in self.pupils for s in p.sent if s.site and not p.has_left]
+            self.give(self.api.replica.address, sent)
+            return
         for site in self.sites:
             own = [[sent for sent in pupil.sent if sent.site is site] for pupil in self.pupils]
             attempts = [s for sent in own for s in (sent if site.has_history else sent[-1:])]
@@ -132,6 +149,8 @@ class ATerm:
                 self.give(*self.given[-1])
 
     def give_an_old_download(self, n):
+        if not self.given:
+            return
         download, attempts = self.rng.choice(self.given)
         if n % 2:
             self.term.downloads.append(self.term.folder / f"download-{len(self.term.downloads)}")
@@ -171,7 +190,7 @@ class ATerm:
                 pupil.has_left = bool(pupil.seen)
             elif not pupil.cell:
                 pupil.cell = self.rng.choice(["EX", "5"])
-            self.grade()
+            self.download() if self.api else self.grade()
 
     def type_a_time(self, n):
         """It is of the last work that was downloaded, and may be read along with newer work."""
@@ -266,6 +285,13 @@ class ATerm:
         if self.exports_to.import_file in ("moodle.csv", "brightspace.csv"):
             expected = {n: grade for n, grade in expected.items() if grade != "EX"}
         assert self.exported() == {n: grade for n, grade in expected.items() if grade}
+        if self.api:
+            assert not self.term.push().left_out
+            there = {
+                user - 100: g if g == "EX" else f"{g:g}"
+                for user, g in self.api.replica.grades().items()
+            }
+            assert there.items() >= self.exported().items()
 
     def attempts_in(self, text, students):
         """The attempts that a question's words may mean, the earliest first."""
@@ -274,7 +300,7 @@ class ATerm:
         found = self.shown[name]
         by = [n for n in EVERYONE if any(site.student(n) in text for site in self.sites)]
         found = [sent for sent in found if sent.by in (by or students)]
-        return [sent for sent in found if str(sent.time) in text] or found
+        return [sent for sent in found if f"attempt of {sent.time}" in text] or found
 
     def answer(self, each):
         asked, truth = each.question, self.truth
@@ -304,6 +330,7 @@ class ATerm:
             "unclaimed": "zero",
             "excusal": "excused",
             "left": "left",
+            "entered": "keep",
             "deadline": pupil.section.lower(),
         }[asked.topic]
 
@@ -333,13 +360,13 @@ class ATerm:
             rows.append([self.called(n), p.team, p.adjust, due, excused, typed, section])
         rows = [[*row, f"COMMENT_{row[0]}!"] for row in rows]
         self.term.put("roster.csv", as_csv([*header, "comment"], rows, self.rng))
-        if not self.book:
+        if self.api or not self.book:
             return {}
         sheet = as_csv(*self.book.sheet(self.pupils), self.rng)
         return {"roster": self.term.file("sheet.csv", sheet)}
 
     def grade(self, download=None, **decisions):
-        self.log.append(f"grade {download and download.name} {decisions}")
+        self.log.append(f"grade {download} {decisions}")
         options = {"zero_missing": self.truth.zero_missing, **self.write_rosters()}
         self.term.grade(download, attempt="best" * self.truth.is_best, **options, **decisions)
         for n, grade in self.exported().items():
@@ -403,10 +430,10 @@ def quick_kit(tmp_path, monkeypatch, without_workers):
 @pytest.mark.timeout(240 + 5 * TERMS)
 @pytest.mark.parametrize("course", COURSES)
 def test_every_exported_grade_is_true_and_true_answers_release_them_all(
-    quick_kit, tmp_path, course
+    quick_kit, tmp_path, canvas, course
 ):
     for seed in range(FIRST_SEED, FIRST_SEED + TERMS):
-        term = ATerm(course, quick_kit, tmp_path / "term", seed)
+        term = ATerm(course, quick_kit, tmp_path / "term", seed, canvas)
         try:
             term.play()
         except Exception as error:

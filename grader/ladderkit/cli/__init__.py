@@ -16,6 +16,7 @@ _MODULES = {
     "solve": "solve",
     "check": "check",
     "grade": "grade",
+    "push": "push",
     "quiz": "quiz",
     "release": "release",
     "handout": "release",

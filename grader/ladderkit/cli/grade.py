@@ -1,6 +1,6 @@
 """Define `ladderkit grade`, which grades a class and prints a summary."""
 
-import functools
+import re
 import shlex
 import sys
 from collections import Counter, defaultdict
@@ -23,7 +23,7 @@ from ladderkit.cli.options import (
     say_waiting,
     with_bar,
 )
-from ladderkit.course.names import listed
+from ladderkit.course.names import as_typed, listed
 from ladderkit.course.reports.open_questions import OpenQuestion
 from ladderkit.course.reports.outcome import Outcome
 from ladderkit.course.request import Request
@@ -59,7 +59,7 @@ def _remembered_options(command: Callable[..., None]) -> Callable[..., None]:
 
 @click.command()
 @assignment_argument
-@click.argument("path", type=Path, required=False)
+@click.argument("source", metavar="[PATH|URL]", default="")
 @click.option("--out", type=Path, required=True, metavar="DIR", help="Where the grades go.")
 @_remembered_options
 @click.option("--drop", multiple=True, metavar="STUDENT", help="Remove a student from DIR.")
@@ -93,7 +93,7 @@ def _remembered_options(command: Callable[..., None]) -> Callable[..., None]:
 @kit_option
 def grade(
     name: str,
-    path: Path | None,
+    source: str,
     out: Path,
     drop: tuple[str, ...],
     withdraw: tuple[str, ...],
@@ -107,6 +107,8 @@ def grade(
 ) -> None:
     """Grade a class: folders, zips, a course system's download, or one student's zip.
 
+    Or give the address of an assignment in Canvas, with an access token in CANVAS_TOKEN.
+
     DIR remembers its students and options. Run this again, with a later download or with none,
     to carry on after a stop or to take in any change.
 
@@ -114,10 +116,11 @@ def grade(
     grade.
     """
     given = {key: value for key, value in typed.items() if value not in (None, (), False)}
-    source = click.get_current_context().get_parameter_source("isolation")
-    if isolation != "none" and source is click.core.ParameterSource.COMMANDLINE:
+    set_by = click.get_current_context().get_parameter_source("isolation")
+    if isolation != "none" and set_by is click.core.ParameterSource.COMMANDLINE:
         given["isolation"] = "" if isolation == "auto" else isolation
-    folder = OutFolder(out)
+    address = source if re.match("https?://", source, re.I) else ""
+    path, folder = Path(source) if source and not address else None, OutFolder(out)
     options = with_full_paths(remembered_options(folder), folder).updated(given, forget)
     prior = list(map(Path, options.prior))
     assignment = open_assignment(find_kit(kit, [*filter(None, [path]), *prior]), name)
@@ -132,6 +135,7 @@ def grade(
         withdraw=withdraw,
         accept=accept,
         answers=answer,
+        address=address,
         jobs=jobs,
         is_unconfined=isolation == "none",
         kit_is_named=kit is not None,
@@ -142,8 +146,7 @@ def grade(
             click.echo(printable(f"Options, which {out} remembers: {shlex.join(flags)}"))
 
     try:
-        progress = functools.partial(with_bar, "Grading")
-        outcome = grade_class(request, progress, say_waiting, say, announce)
+        outcome = grade_class(request, with_bar, say_waiting, say, announce)
     except KeyboardInterrupt:
         click.echo("Stopped. The same command will carry on from here.", err=True)
         raise
@@ -177,7 +180,9 @@ def _summary(settings: Settings, outcome: Outcome, out: OutFolder) -> Iterator[s
         yield "Pending grades are left out of the import files."
         pages = out.root / "marking"
         yield f"  Mark write-ups with the pages in {pages}; they save sheets for marks/"
-    if any(grade.is_final for grade in grades):
+    if outcome.is_from_canvas:
+        yield f"To send what is final to Canvas: {as_typed(['ladderkit', 'push', str(out.root)])}"
+    elif any(grade.is_final for grade in grades):
         yield from _to_upload(out.root)
     yield f"Report: {out.report}"
 

@@ -1,5 +1,6 @@
 """Take in the staff's answers, from questions.csv and the command line, and write that sheet."""
 
+import contextlib
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -71,6 +72,36 @@ class Answers:
 
     def write_sheet(self, questions: Sequence[OpenQuestion]) -> None:
         """Record the open questions, and write questions.csv if nothing would be lost."""
+        self._note(questions)
+        path = self.out.questions
+        try:
+            if (sheet_bytes(path) if path.exists() else None) not in (self._sheet, None):
+                self.warnings.append(
+                    f"{path.name} was saved during this run: grade again to take it in"
+                )
+            else:
+                self._write([_COLUMNS, *map(_row, questions)])
+        except (PermissionError, KitError):
+            self.warnings.append(
+                f"{path.name} is open elsewhere, so it is out of date: close it, and grade again"
+            )
+
+    def add_to_sheet(self, questions: Sequence[OpenQuestion]) -> None:
+        """Record more open questions, and add them to questions.csv unless it has answers."""
+        self._note(questions)
+        with contextlib.suppress(KitError, PermissionError):
+            if self.out.questions.exists() and not any(self._typed_rows()):
+                rows = read_table(read_sheet(self.out.questions)[0], self.out.questions, _rating)[1]
+                old = [list(map(unguarded, row)) for row in rows if row]
+                ids = {row[0] for row in old}
+                if old[:1] == [list(_COLUMNS)]:
+                    self._write([*old, *(_row(e) for e in questions if e.question.id not in ids)])
+
+    def _write(self, rows: Sequence[Sequence[str]]) -> None:
+        text = csv_text(rows)  # with a byte order mark, Excel reads names in any script
+        self.out.update(self.out.questions, text if text.isascii() else "\ufeff" + text)
+
+    def _note(self, questions: Sequence[OpenQuestion]) -> None:
         for each in questions:
             now, old = each.question, self._asked.get(each.question.id)
             names = dict.fromkeys(
@@ -80,18 +111,6 @@ class Answers:
                 now.id, tuple(names), now.is_shared, now.takes_days, now.time_id
             )
         self.record.asked = list(self._asked.values())
-        path, text = self.out.questions, csv_text([_COLUMNS, *map(_row, questions)])
-        try:
-            if (sheet_bytes(path) if path.exists() else None) not in (self._sheet, None):
-                self.warnings.append(
-                    f"{path.name} was saved during this run: grade again to take it in"
-                )
-            else:  # with a byte order mark, Excel reads names in any script
-                self.out.update(path, text if text.isascii() else "\ufeff" + text)
-        except (PermissionError, KitError):
-            self.warnings.append(
-                f"{path.name} is open elsewhere, so it is out of date: close it, and grade again"
-            )
 
     def _typed_rows(self) -> Iterator[tuple[str, str, str]]:
         """Yield the place, question and answer of each row that has an answer."""

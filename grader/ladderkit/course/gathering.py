@@ -5,6 +5,7 @@ import difflib
 import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ladderkit.assignment.kit import Assignment
 from ladderkit.course.derive.people import People, Person
@@ -14,6 +15,7 @@ from ladderkit.course.names import bare_words, listed
 from ladderkit.course.request import Request
 from ladderkit.course.roster.roster import Roster, blank_roster, read_roster
 from ladderkit.course.roster.spreadsheet import sheet_bytes
+from ladderkit.course.store.canvas_class import PULL
 from ladderkit.course.store.folder import DamagedCopy, OutFolder
 from ladderkit.course.store.kept_work import keep_download
 from ladderkit.course.store.migration import standings_in
@@ -21,7 +23,11 @@ from ladderkit.course.store.options import Options, place_of
 from ladderkit.course.store.record import Download, Drop, EarlierFolder, KeptRoster, Record
 from ladderkit.course.systems.reading import OneSubmission, read_class, read_one
 from ladderkit.errors import KitError
+from ladderkit.text import counted
 from ladderkit.times import Clock
+
+if TYPE_CHECKING:  # canvasapi is slow to import, and most runs do not need it
+    from ladderkit.course.canvas.pull import Pulled
 
 _NOBODYS_NAME = re.compile(
     r"(hw|homework|assignment|lab|project|submissions?|downloads?|archive|class|src|code|work|files?"
@@ -78,6 +84,7 @@ class Gatherer:
         self.rosters += [
             read_roster(path, settings, clock, self._content_of(path)) for path in named.values()
         ]
+        self.rosters += [canvas.as_a_roster() for canvas in self.record.canvas]
         for roster in self.rosters:
             name = roster.path.name
             if roster.encoding:
@@ -123,7 +130,7 @@ class Gatherer:
         """
         path, downloads = self.request.submissions, self.record.downloads
         given = self._kept(path, intake) if path else None
-        for name in self.request.withdraw:
+        for name in (name for name in self.request.withdraw if name != PULL):
             self._withdraw(name, given)
         if given is None:
             return
@@ -139,6 +146,24 @@ class Gatherer:
                 f"{given.name} was given before, so later work still counts. To go back to its "
                 "earlier work, --drop the student and give it again"
             )
+
+    def take_canvas(self, pulled: "Pulled | None") -> None:
+        """Add a class that was taken from Canvas, with only the accounts that have changed."""
+        record = self.record
+        if pulled is None:
+            return
+        record.require_the_same_assignment(pulled.facts.address)
+        fetched = list(pulled.files.kept.glob("*.zip"))
+        for path in fetched:
+            self.out.keep(path.read_bytes())
+        pulls = (d for d in record.downloads if d.name == PULL and not d.is_withdrawn)
+        last = {account.ids["Canvas"]: account for d in pulls for account in d.accounts}
+        if changed := tuple(a for a in pulled.download.accounts if last.get(a.ids["Canvas"]) != a):
+            record.downloads.append(Download(PULL, changed))
+        record.canvas = [pulled.facts]
+        self.facts.append(
+            f"{counted(len(pulled.facts.students), 'student')}, from {pulled.facts.address}"
+        )
 
     def _kept(self, path: Path, intake: Intake | None) -> Download:
         """Copy a download into the folder, and return its record."""

@@ -2,9 +2,12 @@
 
 import contextlib
 import secrets
+import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from ladderkit.course.answers import Answers
 from ladderkit.course.derive.deadlines import TimeRules
@@ -25,7 +28,8 @@ from ladderkit.course.request import Request
 from ladderkit.course.similarity.compare import Program, other_programs
 from ladderkit.course.similarity.fingerprints import cache_path
 from ladderkit.course.store import migration
-from ladderkit.course.store.database import save_record
+from ladderkit.course.store.canvas_class import PULL
+from ladderkit.course.store.database import load_record, save_record
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.grade import Grade
 from ladderkit.course.store.grade_cache import GradeCache
@@ -38,13 +42,16 @@ from ladderkit.running import calibrate
 from ladderkit.sandbox import prepare
 from ladderkit.text import counted
 
-# Wraps the stream of finished tasks, to show progress. It is also given the number of tasks.
-Progress = Callable[[Iterable[list[Grade]], int], Iterable[list[Grade]]]
+if TYPE_CHECKING:  # canvasapi is slow to import, and most runs do not need it
+    from ladderkit.course.canvas.pull import Pulled
+
+# Wraps a stream of finished tasks, to show progress. It is also given a label and their number.
+Progress = Callable[[str, Iterable[Any], int], Iterable[Any]]
 
 
 def grade_class(
     request: Request,
-    progress: Progress = lambda done, _: done,
+    progress: Progress = lambda label, done, total: done,
     waiting: Callable[[], None] = lambda: None,
     say: Callable[[str], None] = lambda _: None,
     announce: Callable[[Options], None] = lambda _: None,
@@ -63,8 +70,10 @@ def grade_class(
         TimeRules.of(expected, assignment.settings.late)
     version = KitVersion(assignment, request.isolation(expected))
     intake = read_download(request.submissions, assignment) if request.submissions else None
-    with out.held(assignment.name, waiting):
+    with _pulled(request, out, progress) as pulled, out.held(assignment.name, waiting):
         record = migration.open_record(out)
+        if PULL in request.withdraw:
+            record.withdraw_canvas()
         options = request.options(record.setup.options)  # another run may have changed them
         announce(options)
         if options.isolation != expected.isolation:
@@ -72,14 +81,29 @@ def grade_class(
         _set_up(request, options, version, record, out)
         if record.setup.time_scale and version.isolation != "wasm":
             version = version.at_time_scale(record.setup.time_scale)
-        return _Run(request, options, version, record, out, progress, say).grade(intake)
+        return _Run(request, options, version, record, out, progress, say).grade(intake, pulled)
+
+
+@contextlib.contextmanager
+def _pulled(request: Request, out: OutFolder, progress: Progress) -> "Iterator[Pulled | None]":
+    """Take the class from Canvas, if it is there, into a scratch folder."""
+    if not request.address:
+        yield None
+        return
+    from ladderkit.course.canvas.pull import pull
+
+    record = load_record(out) or Record()
+    if PULL in request.withdraw:
+        record.withdraw_canvas()
+    with tempfile.TemporaryDirectory(prefix="ladderkit-") as scratch:
+        yield pull(request.address, record, out, Path(scratch), partial(progress, "Fetching"))
 
 
 def _check_places(request: Request, options: Options) -> None:
     for path in request.students_places(options):
         if request.out.resolve().is_relative_to(path.resolve()):
             raise KitError(f"--out must lie outside {path}, or it would be read as a submission")
-    if not request.submissions and not OutFolder(request.out).state.exists():
+    if not (request.submissions or request.address) and not OutFolder(request.out).state.exists():
         raise KitError(f"nothing has been graded into {request.out} yet: name the submissions")
 
 
@@ -111,11 +135,15 @@ class _Run:
     progress: Progress
     say: Callable[[str], None]
 
-    def grade(self, intake: Intake | None) -> Outcome:
+    def grade(self, intake: Intake | None, pulled: "Pulled | None") -> Outcome:
         """Take in what was given, grade what is not cached, and write the reports."""
         record, out, settings = self.record, self.out, self.version.settings
-        rules = TimeRules.of(self.options, settings.late)
-        gatherer, answers = self._take_in(intake, rules)
+        gatherer = Gatherer(self.request, self.options, record, out)
+        gatherer.take_canvas(pulled)
+        rules = TimeRules.of(
+            self.options, settings.late, record.canvas[0].zone if record.canvas else ""
+        )
+        answers = self._take_in(gatherer, intake, rules)
         derived = derive_class(record, gatherer.rosters, rules, self.request.assignment, out)
         others, unread = other_programs(self.version, list(map(Path, self.options.prior)))
         self._store_inputs(gatherer, derived)
@@ -124,6 +152,8 @@ class _Run:
         self._remember({q: answer for grade in grades for q, answer in grade.settled.items()})
         grades = [replace(grade, settled={}) if grade.settled else grade for grade in grades]
         standings = list(map(Standing.of, grades))
+        if record.canvas:
+            standings = [replace(each, pages=out.page_digests(each.student)) for each in standings]
         changes = (
             list(find_changes(record.standings, standings, rules.clock.zone))
             if record.standings
@@ -144,7 +174,12 @@ class _Run:
             redone=redone,
             questions=questions,
             changes=changes,
-            facts=[*gatherer.facts, *_facts(derived), *exported.facts, rules.describe()],
+            facts=[
+                *gatherer.facts,
+                *_facts(derived),
+                *exported.facts,
+                rules.describe(bool(record.canvas)),
+            ],
             warnings=[
                 *gatherer.warnings,
                 *answers.warnings,
@@ -154,6 +189,7 @@ class _Run:
                 *self._warnings(grades, rules),
             ],
             command=self.request.command(),
+            is_from_canvas=bool(record.canvas),
             markers=deal(grades, markers, record.setup.markers) if settings.writeup else {},
             rows={person.id: _rows_about(person) for person in derived.people.all},
         )
@@ -161,14 +197,15 @@ class _Run:
         # This comes last. Until then, the next run finds the same changes.
         record.standings, record.settled = standings, []
         record.history += changes
+        takes_them = any(p.heading for p in derived.destinations if p.system.name == "Canvas")
+        record.canvas_graded = [c if takes_them else replace(c, heading="") for c in record.canvas]
         dealt = dict(sorted(outcome.markers.items()))
         record.setup = replace(record.setup, markers=dealt, downloads_graded=len(record.downloads))
         save_record(record, out)
         return outcome
 
-    def _take_in(self, intake: Intake | None, rules: TimeRules) -> tuple[Gatherer, Answers]:
+    def _take_in(self, gatherer: Gatherer, intake: Intake | None, rules: TimeRules) -> Answers:
         """Add all that this run was given to the record, in memory."""
-        gatherer = Gatherer(self.request, self.options, self.record, self.out)
         gatherer.take_rosters(rules.clock)
         gatherer.take_earlier_folders()
         answers = Answers(self.record, self.out, rules.clock)
@@ -191,7 +228,7 @@ class _Run:
                 )
         gatherer.take_downloads(intake)
         gatherer.take_drops()
-        return gatherer, answers
+        return answers
 
     def _store_inputs(self, gatherer: Gatherer, derived: DerivedClass) -> None:
         """Write down all that this run was given, now that it has been found sound."""
@@ -241,11 +278,15 @@ class _Run:
         hidden += map(Path, (*options.roster, *options.earlier))
         worker = Worker(self.version, self.out, hidden, self.record.latest_answers())
         with contextlib.closing(run_tasks(worker, tasks, request.jobs)) as done:
-            return [grade for team in self.progress(done, len(tasks)) for grade in team]
+            return [grade for team in self.progress("Grading", done, len(tasks)) for grade in team]
 
     def _warnings(self, grades: Sequence[Grade], rules: TimeRules) -> Iterator[str]:
         is_undated = any(g.work and not (g.work.lateness.due or g.who.upload) for g in grades)
-        if self.version.settings.late.can_cost and is_undated and not (rules.due or rules.sections):
+        if (
+            self.version.settings.late.can_cost
+            and is_undated
+            and not (rules.due or rules.sections or self.record.canvas)
+        ):
             yield "there is a late penalty, but no --due"
         has_snapshots = any(grade.who.upload or "Moodle" in grade.who.ids for grade in grades)
         if self.options.attempt == "best" and has_snapshots:

@@ -90,7 +90,7 @@ def test_moodle_reads_an_extension_and_each_students_own_due_date(term):
     term.put("roster.csv", "student,due\nDi,2026-03-17\n")
     assert list(term.grade(download, roster=sheet).values()) == [7, 7, 3.5, 7]
     assert list(term.grade(due="2026-03-16 12:00").values()) == [7, 7, "held", 7]
-    assert term.choices("Cy_3") == {"ours": 7, "moodle": 3.5}
+    assert term.choices("Cy_3") == {"ours": 7, "theirs": 3.5}
 
 
 def test_a_moodle_groups_folder_goes_to_its_members_and_never_to_a_stranger(term):

@@ -20,6 +20,7 @@ from ladderkit.course.names import choice_name, listed, looks_like_a_group
 from ladderkit.course.store.grade import Exhibit, Question
 from ladderkit.course.store.record import Download
 from ladderkit.course.systems.base import points_in
+from ladderkit.times import Clock
 
 Effect = Literal["wait", "no work", "no zero", "excused", "left"]
 
@@ -34,18 +35,40 @@ class Check:
     effects: Mapping[str, Effect]
 
 
-def about_the_work(person: Person, awaited: str) -> Iterator[Check]:
-    """Yield checks of work that was downloaded. `awaited` is a worksheet's time that is later."""
+def about_the_work(person: Person, awaited: datetime | None, clock: Clock) -> Iterator[Check]:
+    """Yield checks of work that was downloaded. `awaited` is a system's time that is later."""
     if awaited:
-        asks = f"The worksheet has a submission of {awaited}, after the downloaded one. Is it new?"
-        choices = {"same": "it is the same work", WAIT: "wait for a new download"}
-        about = person.team or person.id, awaited
-        yield Check(question("newer work", about, asks, choices), {WAIT: "wait"})
+        yield Check(about_newer_work(person.team or person.id, awaited, clock), {WAIT: "wait"})
     if person.row.is_draft:
-        asks = "Moodle has this work as a draft that was never submitted. Does it count?"
+        asks = "The course system has this work as a draft, or as missing. Does it count?"
         choices = {"grade": "it counts", "missing": "they handed in nothing"}
         about = person.team or person.id, str(person.row.modified)
         yield Check(question("draft", about, asks, choices), {"missing": "no work"})
+
+
+def about_newer_work(student: str, time: datetime, clock: Clock) -> Question:
+    """Return the question about a submission that is later than any that the folder has."""
+    asks = f"The course system has a later submission, of {clock.show(time)}. Is it new work?"
+    choices = {"same": "grade the work that is here", WAIT: "wait for a new download"}
+    return question("newer work", (student, time.astimezone(UTC).isoformat()), asks, choices)
+
+
+def about_an_entered_score(student: str, cell: str) -> Question:
+    """Return the question about a score in Canvas that is not ours."""
+    asks = f"Somebody has entered {cell} in Canvas. Which grade stands?"
+    choices = {"keep": "the one in Canvas does", "replace": "ours replaces it"}
+    return question("entered", (student, cell), asks, choices)
+
+
+def about_a_second_penalty() -> Question:
+    """Return the question about late work that Canvas would charge for too."""
+    asks = "Canvas's late policy takes points off by itself, and so does ours. Which should?"
+    choices = {
+        WAIT: "ours: turn Canvas's off, and then grade from its address again",
+        "canvas": "Canvas's: send the scores with no penalty",
+        "both": "both do",
+    }
+    return question("second penalty", (), asks, choices, is_shared=True)
 
 
 def about_the_gradebook(person: Person, place: Destination, has_work: bool) -> Iterator[Check]:

@@ -27,10 +27,13 @@ class TimeRules:
     sections: dict[str, datetime] = field(default_factory=dict)
 
     @staticmethod
-    def of(options: Options, late: Late) -> "TimeRules":
-        """Return the rules that the options give, with assignment.toml's where they give none."""
+    def of(options: Options, late: Late, courses_zone: str = "") -> "TimeRules":
+        """Return the rules that the options give, with assignment.toml's where they give none.
+
+        `courses_zone` is the course system's time zone, which applies if neither names one.
+        """
         sections = late.section_deadlines
-        zone = options.timezone or late.timezone or None
+        zone = options.timezone or late.timezone or courses_zone or None
         clock = make_clock(zone, options.due or None, options.date_order or None)
         if clock.zone is None and (known := sections.values() if options.due else late.deadlines):
             clock = replace(clock, zone=next(iter(known)).tzinfo)
@@ -42,10 +45,11 @@ class TimeRules:
         named = {folded(part) for part in (cell, *re.split(r",? and |, ", cell))}
         return [section for section in self.sections if folded(section) in named]
 
-    def describe(self) -> str:
+    def describe(self, is_from_canvas: bool) -> str:
         """Return one line that gives the deadlines, the grace and the zone."""
         dues = [f"due {self.clock.show(self.due)}"] if self.due else []
         dues += [f"{name}: due {self.clock.show(due)}" for name, due in self.sections.items()]
+        dues += ["each student's deadline is from Canvas"] if is_from_canvas else []
         zone = f"times are in {self.clock.zone}" if self.clock.zone else "all times on one clock"
         grace = f", with a grace of {self.grace}" if self.grace else ""
         return f"{'; '.join(dues)}{grace} ({zone})" if dues else "no deadline was given"
@@ -139,8 +143,10 @@ class Calendar:
         if not theirs or _minute(theirs) == _minute(ours):
             return ours
         show = self.rules.clock.show
-        asks = f"Moodle has the deadline {show(theirs)} where we have {show(ours)}. Which applies?"
-        choices = {"ours": f"it is {show(ours)}", "moodle": f"it is {show(theirs)}"}
+        asks = (
+            f"The course system's deadline is {show(theirs)}, and ours {show(ours)}. Which applies?"
+        )
+        choices = {"ours": f"it is {show(ours)}", "theirs": f"it is {show(theirs)}"}
         asked = question("deadline", (_utc(ours), _utc(theirs)), asks, choices, is_shared=True)
         return ours if asker.ask(asked) == "ours" else theirs
 
@@ -165,7 +171,7 @@ class Calendar:
         if not dues or self.row.is_late is not None:  # then the system says if it is late
             return None
         choices = {"none": "they have none"} | {n: f"it is {show(due)}" for n, due in dues.items()}
-        asks = "The worksheet shows others a deadline, but not them. Which is theirs?"
+        asks = "The course system gives others a deadline, but not them. Which is theirs?"
         return dues.get(asker.ask(question("deadline", [self.student], asks, choices)))
 
     def _is_meant(self, extension: datetime, usual: datetime | None, asker: Asker) -> bool:

@@ -124,8 +124,10 @@ class Ties:
 
     def awaited_time(self, person: Person) -> datetime | None:
         """Return the worksheet's time for this person, if it is later than any downloaded work."""
-        time, ties = person.row.modified, self._ties[person, MODIFIED]
-        return time if time and all(self.time_of(tie.value) < time for tie in ties) else None
+        known = [self.time_of(tie.value) for tie in self._ties[person, MODIFIED]]
+        known += [h.time for h in self.team_of[person].timelines[person].hand_ins if h.time]
+        time = person.row.modified
+        return time if time and all(each < time for each in known) else None
 
     def time_of(self, value: str) -> datetime:
         """Return the time that an entry's value stands for."""

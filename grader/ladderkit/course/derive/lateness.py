@@ -77,6 +77,8 @@ class LatenessJudge:
         With `at_best`, work whose time is unknown is taken to be as early as it could be.
         """
         same = [other for other in every if other.work.key == work.work.key] or [work]
+        timed = {other.order for other in same if other.time and other.order}
+        same = [other for other in same if other.time or other.order not in timed]
         same.sort(key=lambda other: sum(earlier.is_before(other) for earlier in same))
         known = list(filter(None, map(self._known, same)))
         if self._known(same[0]) is None and all(lateness.days for lateness in known):
@@ -84,7 +86,13 @@ class LatenessJudge:
         return min(known, key=lambda lateness: lateness.days)
 
     def _known(self, work: HandIn) -> Lateness | None:
-        """Return an attempt's lateness, if a time or a system's label gives it."""
+        """Return an attempt's lateness, if a teacher, a time or a system's label gives it."""
+        row = self.calendar.row
+        if row.late_by is not None and work.time and work.time == row.modified:
+            deadline, set_from = self.calendar.deadline(self.asker), row.system_due or work.time
+            time = set_from + timedelta(seconds=row.late_by)
+            days = days_late(time, deadline.due or set_from, self.calendar.rules.grace)
+            return self._lateness(days if row.late_by else 0, work.time, deadline)
         if work.time and (deadline := self.calendar.deadline(self.asker)).due:
             return self._lateness(self._days_at(work.time, deadline.due), work.time, deadline)
         label = self._label(work)

@@ -68,6 +68,11 @@ class Person:
         return {account.system for _, account in self.accounts}
 
     @property
+    def has_handed_in(self) -> bool:
+        """Say whether any download has anything of theirs."""
+        return any(account.attempts or account.others for _, account in self.accounts)
+
+    @property
     def is_listed(self) -> bool:
         """Say whether a roster gives them an id, which leaves no doubt that they exist."""
         return any(line.ids or line.roster.system for line in self.lines)

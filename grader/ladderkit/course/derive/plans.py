@@ -34,6 +34,7 @@ class Plan:
     checks: tuple[Check, ...]
     zero_checks: tuple[Check, ...] | None  # None unless those who handed in nothing get 0
     flags: tuple[Flag, ...]
+    wants_an_early_page: bool
     # The open questions about the class. The second kind hold only a grade that has a score.
     held_by: tuple[Question, ...] = ()
     held_if_scored: tuple[Question, ...] = ()

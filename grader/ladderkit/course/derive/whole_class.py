@@ -125,6 +125,7 @@ class _Planner:
         rows, self._marks = list(read_marks(out.marks, settings)), {}
         if settings.writeup:
             self._marks = Markbook(record, people, ties, settings.writeup).by_team(rows)
+        self._is_from_canvas = bool(record.canvas)
         self._dates = ClassDates.of(people.all, rules)
         self._budget = settings.late.slip_budget
         self._spent, self.warnings = slip_days_spent(record.earlier, people)
@@ -174,6 +175,7 @@ class _Planner:
             if self._options.zero_missing and may_lack_work
             else None,
             flags=tuple(flags_on(person, team)),
+            wants_an_early_page=self._is_from_canvas,
             settled={s.topic: s.choice for s in self._settled[person] if newest < s.after},
         )
 
@@ -185,9 +187,7 @@ class _Planner:
         has_work = bool(team.hand_ins(person))
         if has_work:
             times = filter(None, map(self._ties.awaited_time, team.timelines))
-            yield from checks.about_the_work(
-                person, self._rules.clock.show(max(times, default=None))
-            )
+            yield from checks.about_the_work(person, max(times, default=None), self._rules.clock)
         for place in self._places:
             yield from checks.about_the_gradebook(person, place, has_work or team in self._fixes)
         if group := self._lookalikes_of.get(person):

@@ -118,11 +118,11 @@ class _Sorter:
             else:
                 for subject in subjects:
                     self._ask_whose(subject, owners)
-        vacant = [person for person in self.people if not person.accounts]
+        vacant = [person for person in self.people if not person.has_handed_in]
         on_lists = [person for person in self.people if person.is_listed]
         for subject in unknown:
             if subject.systems == {FOLDERS}:
-                owners = [row for row in vacant if _lacks_a_row_beside(row, subject)]
+                owners = [row for row in vacant if row.lines and _lacks_a_row_beside(row, subject)]
             else:
                 owners = [row for row in on_lists if not row.systems & subject.systems]
             self._ask_whose(subject, self._by_likeness(subject, owners))

@@ -4,11 +4,17 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 
 from ladderkit.course.derive.attempts import HandIn
-from ladderkit.course.derive.checks import Check, Effect
+from ladderkit.course.derive.checks import (
+    Check,
+    Effect,
+    about_a_second_penalty,
+    about_an_entered_score,
+)
 from ladderkit.course.derive.entries import Entry
-from ladderkit.course.derive.questions import Asker, question
+from ladderkit.course.derive.questions import WAIT, Asker, question
 from ladderkit.course.grading.candidates import Appraiser, Candidate
 from ladderkit.course.grading.choosing import choose, still_theirs
+from ladderkit.course.roster.spreadsheet import number
 from ladderkit.course.store.grade import Exhibit, Status
 from ladderkit.judge.results import Result
 from ladderkit.judge.scoring import NO_MARKS, Marks, score
@@ -59,8 +65,21 @@ def decide(appraiser: Appraiser) -> Decision:
     else:
         decision = _without_work(appraiser)
     if plan.calendar.row.excused or "excused" in effects:
-        return replace(decision, status="excused", shown_score=None)
-    return decision
+        decision = replace(decision, status="excused", shown_score=None)
+    return _unless_entered(decision, appraiser)
+
+
+def _unless_entered(decision: Decision, appraiser: Appraiser) -> Decision:
+    """Ask which stands, if somebody has put another score in the course system."""
+    entered = appraiser.plan.calendar.row.entered
+    is_the_same = decision.shown_score is not None and number(decision.shown_score) == entered
+    if not entered or is_the_same or decision.status not in ("graded", "excused"):
+        return decision
+    if appraiser.asker.ask(about_an_entered_score(appraiser.plan.who.id, entered)) == "replace":
+        return decision
+    marks = replace(decision.marks, final=float(entered))
+    result = score(decision.result, appraiser.settings, marks) if decision.result else None
+    return replace(decision, status="graded", shown_score=marks.final, result=result, marks=marks)
 
 
 def _effects(checks: Iterable[Check], asker: Asker) -> set[Effect | None]:
@@ -70,13 +89,23 @@ def _effects(checks: Iterable[Check], asker: Asker) -> set[Effect | None]:
 def _with_work(candidate: Candidate, appraiser: Appraiser) -> Decision:
     plan, hand_in = appraiser.plan, candidate.hand_in
     final = _entered("score", plan.score, hand_in, appraiser)
-    if candidate.result is None:
+    if (result := candidate.result) is None:
         if final is not None:
             return Decision("graded", final)
         return Decision("error" if candidate.is_our_fault else "refused", reason=candidate.reason)
+    if plan.calendar.row.is_charged and candidate.lateness.days:
+        answer = (
+            appraiser.asker.ask(about_a_second_penalty())
+            if appraiser.settings.late.can_cost
+            else ""
+        )
+        if answer == WAIT:
+            candidate = replace(candidate, waits_for="Canvas's late policy to be turned off")
+        elif answer == "canvas":
+            candidate = replace(candidate, lateness=replace(candidate.lateness, days=0))
     adjust = _entered("adjust", plan.adjust, hand_in, appraiser) or 0
     marks = replace(candidate.marks, adjust=adjust, final=final)
-    result = score(candidate.result, appraiser.settings, marks)
+    result = score(result, appraiser.settings, marks)
     is_pending = final is None and (
         result.pending or candidate.waits_for or candidate.awaits_an_answer
     )

@@ -1,17 +1,19 @@
 """Carry out a team's plans: run what has not been run, and write each grade down."""
 
+import contextlib
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ladderkit.course.derive.attempts import latest
 from ladderkit.course.derive.plans import Plan
 from ladderkit.course.derive.questions import Asker, explore
 from ladderkit.course.derive.work import Work, Works
 from ladderkit.course.grading.candidates import Appraiser
 from ladderkit.course.grading.decision import Decision, decide
 from ladderkit.course.grading.grades import make_grade
-from ladderkit.course.reports.pages import feedback_page, result_file
+from ladderkit.course.reports.pages import early_page, feedback_page, result_file
 from ladderkit.course.similarity.compare import Program
 from ladderkit.course.similarity.fingerprints import fingerprints
 from ladderkit.course.store.folder import OutFolder
@@ -20,7 +22,7 @@ from ladderkit.course.store.grade_cache import GradeCache
 from ladderkit.course.store.kept_work import RESULT, KeptWork
 from ladderkit.course.store.keys import KitVersion
 from ladderkit.course.store.runs import load_run, save_run
-from ladderkit.errors import KitError
+from ladderkit.errors import KitError, PlatformGap
 from ladderkit.judge.grader import Grader, inspect
 from ladderkit.judge.results import Result
 from ladderkit.sandbox import Unavailable, open_runner
@@ -65,6 +67,8 @@ class Worker:
                 lambda trial: decide(Appraiser(plan, self.version.settings, works, run, trial)),
                 asker,
             )
+            if plan.wants_an_early_page:
+                self._write_early_page(plan, run)
         except Unavailable:
             raise
         except Exception as error:
@@ -99,6 +103,18 @@ class Worker:
         else:
             out.result(student).unlink(missing_ok=True)
         out.write(out.feedback(student), feedback_page(grade, result, self.version.settings))
+
+    def _write_early_page(self, plan: Plan, run: Callable[[Work], Result]) -> None:
+        """Write the page on the newest work in Canvas, just as it was handed in."""
+        path = self.out.early_feedback(plan.who.id)
+        path.unlink(missing_ok=True)
+        # Not a teammate's, since only the roster may have made them a team.
+        own = [h for h in plan.hand_ins if h.owner == plan.who.id and h.system == "Canvas"]
+        if not own or (work := latest(own)[-1].work).is_damaged:
+            return
+        with contextlib.suppress(PlatformGap):
+            result = None if work.refusal else run(work)
+            self.out.write(path, early_page(plan.who, result, work.refusal, self.version.settings))
 
     def _result(self, work: Work) -> Result:
         """Return the result of some work, running it only if no run of it is cached."""

@@ -13,7 +13,7 @@ from markupsafe import Markup
 from ladderkit.assignment.settings import Settings
 from ladderkit.course.roster.spreadsheet import number
 from ladderkit.course.store.grade import Grade, Lateness, Who
-from ladderkit.judge.feedback import by_cause, hint_for
+from ladderkit.judge.feedback import by_cause, first_to_fix, hint_for
 from ladderkit.judge.results import Result
 from ladderkit.judge.scoring import Marks, score
 from ladderkit.text import counted, printable
@@ -81,6 +81,19 @@ def group_page(grade: Grade, result: Result, settings: Settings) -> str:
     shared = score(result, settings, marks)
     who = Who("", grade.who.team or "your submission")
     return _page(settings, shared, "shared", who=who, work=work, score=shared.score)
+
+
+def early_page(who: Who, result: Result | None, refusal: str, settings: Settings) -> str:
+    """Return a page that gives no grade, and of the hidden cases only whether each group passes."""
+    if result:
+        lead, groups = first_to_fix(result), score(result, settings).groups
+        result = replace(
+            result, groups=groups, cases=tuple(c for c in result.cases if not c.hidden)
+        )
+        if lead and lead.hidden:  # these two are about that failure
+            result = replace(result, counterexample=None, slips=())
+    remarks = result.notes if result else ()
+    return _page(settings, result, "early", who=Who("", who.name), reason=refusal, remarks=remarks)
 
 
 def _page(settings: Settings, result: Result | None, status: str, **facts: object) -> str:

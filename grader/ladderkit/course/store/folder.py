@@ -62,6 +62,10 @@ class OutFolder:
         """Return the path of a student's feedback page."""
         return self.root / "feedback" / f"{student}.html"
 
+    def early_feedback(self, student: str) -> Path:
+        """Return the path of the page on a student's newest work that gives no grade."""
+        return self.state / "early" / f"{student}.html"
+
     def cached_grade(self, student: str) -> Path:
         """Return the path of a student's cached grade."""
         return self.cache / "grades" / f"{student}.json"
@@ -171,7 +175,12 @@ class OutFolder:
         for gone in {*earlier, *cached}.difference(students):
             page, namesake = self.feedback(gone), current.get(gone.casefold())
             if not (namesake and page.exists() and page.samefile(namesake)):
-                for path in (self.result(gone), page, self.cached_grade(gone)):
+                for path in (
+                    self.result(gone),
+                    page,
+                    self.early_feedback(gone),
+                    self.cached_grade(gone),
+                ):
                     path.unlink(missing_ok=True)
 
     def save(self, path: Path, record: object, durable: bool = False) -> None:
@@ -184,6 +193,11 @@ class OutFolder:
         If it equals the stored one, the files are up to date and none is lost or damaged.
         """
         return digest(key, *(path.read_bytes() if path.is_file() else None for path in paths))
+
+    def page_digests(self, student: str) -> tuple[str, ...]:
+        """Return digests of a student's feedback and early page, with "" for one that is absent."""
+        pages = self.feedback(student), self.early_feedback(student)
+        return tuple(digest(page.read_bytes()) if page.is_file() else "" for page in pages)
 
     def read_result(self, student: str) -> Result:
         """Return a student's stored result. Raises KitError if it is damaged."""

@@ -173,10 +173,14 @@ class Grade:
     @property
     def is_final(self) -> bool:
         """Say whether the grade is settled, and so may be exported."""
-        is_scored = self.status in ("graded", "missing") and self.score is not None
-        return is_scored or self.status == "excused"
+        return is_final(self.status, self.score)
 
     @property
     def needs_a_person(self) -> bool:
         """Say whether the staff must act before this student can have a grade."""
         return self.status in ("held", "refused", "error")
+
+
+def is_final(status: Status, score: float | None) -> bool:
+    """Say whether a grade with this status and score is settled, and so may be exported."""
+    return status == "excused" or (status in ("graded", "missing") and score is not None)

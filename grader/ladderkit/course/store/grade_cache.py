@@ -38,4 +38,9 @@ class GradeCache:
 
     def _stamp(self, plan: object, student: str, consulted: Iterable[str]) -> str:
         key = digest(self.version.key_of(plan), [self.answers.get(each) for each in consulted])
-        return self.out.stamp(key, self.out.result(student), self.out.feedback(student))
+        return self.out.stamp(
+            key,
+            self.out.result(student),
+            self.out.feedback(student),
+            self.out.early_feedback(student),
+        )

@@ -7,9 +7,11 @@ for its digest.
 from dataclasses import dataclass, field, replace
 
 from ladderkit.course.roster.marks import Marking
-from ladderkit.course.store.grade import Basis, Grade, Status
+from ladderkit.course.store.canvas_class import PULL, CanvasClass, Sent
+from ladderkit.course.store.grade import Basis, Grade, Status, is_final
 from ladderkit.course.store.options import Options
 from ladderkit.digests import digest
+from ladderkit.errors import KitError
 
 NOTHING = "nothing"  # stands for the attempt, and the work, of someone who has handed in none
 FIX = "fix "  # the column of a fix's tie is this, followed by the file's name
@@ -26,6 +28,7 @@ class KeptAttempt:
     notes: tuple[str, ...] = ()
     order: int = 0  # Canvas's number for it
     holder: str = ""  # the system's id for it, where several people can share one
+    file_ids: tuple[int, ...] = ()  # Canvas's, if the files came by its API
 
 
 @dataclass(frozen=True)
@@ -141,6 +144,12 @@ class Standing:
     questions: dict[str, str] = field(default_factory=dict)  # what each asks, by its id
     attempts: tuple[str, ...] = ()  # those with the work that was graded
     slip_days: int = 0
+    pages: tuple[str, ...] = ()  # for a push: digests of their feedback, and of the early page
+
+    @property
+    def is_final(self) -> bool:
+        """Say whether the grade was settled, and so could be exported."""
+        return is_final(self.status, self.score)
 
     @staticmethod
     def of(grade: Grade) -> "Standing":
@@ -218,6 +227,17 @@ class Record:
     settled: list[Settled] = field(default_factory=list)
     standings: list[Standing] = field(default_factory=list)
     history: list[Change] = field(default_factory=list)
+    # These two have one item or none: the class as Canvas last had it, and as it was last graded.
+    canvas: list[CanvasClass] = field(default_factory=list)
+    canvas_graded: list[CanvasClass] = field(default_factory=list)
+    sent: list[Sent] = field(default_factory=list)
+
+    def require_the_same_assignment(self, address: str) -> None:
+        """Raise KitError if the folder's class came from another assignment in Canvas."""
+        for other in (each.address for each in self.canvas if each.address != address):
+            raise KitError(
+                f"this folder has the class of {other}: use a new --out, or --withdraw {PULL}"
+            )
 
     def latest_answers(self) -> dict[str, str]:
         """Return the answer that stands for each question that has one."""
@@ -236,3 +256,9 @@ class Record:
         self.ties = [
             tie for tie in self.ties if not (tie.attempts and gone.issuperset(tie.attempts))
         ]
+
+    def withdraw_canvas(self) -> None:
+        """Take back all that came by Canvas's API."""
+        for download in [each for each in self.downloads if each.name == PULL]:
+            self.withdraw(download)
+        self.canvas, self.canvas_graded, self.sent = [], [], []

@@ -102,13 +102,13 @@ class Canvas(System):
         for upload in sorted(files, key=lambda upload: (upload.late, upload.order)):
             name = _COPY_MARK.sub("", upload.file or "").lower()
             if name in fresh or any(standing[other].late != upload.late for other in fresh):
-                yield _attempt(list(standing.values()))
+                yield attempt_with_its_names(list(standing.values()))
                 fresh.clear()
             standing.pop(name, None)
             standing[name] = upload
             fresh.add(name)
         if standing:
-            yield _attempt(list(standing.values()))
+            yield attempt_with_its_names(list(standing.values()))
 
     def wrote(self, header: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
         titles = set(map(plain_title, header))
@@ -191,7 +191,7 @@ def _awkwardness_to_answer(upload: Upload) -> tuple[bool, bool, int]:
     return not name.endswith(".zip"), not name.endswith((".py", ".md", ".txt")), -upload.order
 
 
-def _attempt(uploads: Sequence[Upload]) -> Attempt:
+def attempt_with_its_names(uploads: Sequence[Upload]) -> Attempt:
     """Return these files as an attempt, undoing any renaming of .py files by Canvas."""
     # A student's own helper.py, renamed helper-1.py, could no longer be imported.
     restored, notes = [], []

@@ -1,0 +1,1 @@
+"""Takes a class from Canvas by its API, and sends the grades and the feedback back."""
