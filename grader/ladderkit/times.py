@@ -70,6 +70,10 @@ class Clock:
         """Return a time to store. One that named no zone has none, so it follows a new zone."""
         return (moment.replace(tzinfo=None) if self.placed(moment) else moment).isoformat()
 
+    def read_back(self, written: str) -> datetime:
+        """Return the time that `as_written` stored."""
+        return self.place(datetime.fromisoformat(written))
+
     def show(self, moment: datetime | None) -> str:
         """Return the time as text, with an offset if this clock has a zone. None gives ""."""
         if moment is None:

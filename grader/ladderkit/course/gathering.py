@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from ladderkit.assignment.kit import Assignment
 from ladderkit.course.derive.people import People, Person
-from ladderkit.course.derive.whose import ALIKE, ClassAsker, match_people
+from ladderkit.course.derive.whose import ClassAsker, match_people
 from ladderkit.course.intake.students import FOLDERS, Intake
-from ladderkit.course.names import bare_words, listed
+from ladderkit.course.names import ALIKE, bare_words, listed
 from ladderkit.course.request import Request
 from ladderkit.course.roster.roster import Roster, blank_roster, read_roster
 from ladderkit.course.roster.spreadsheet import sheet_bytes

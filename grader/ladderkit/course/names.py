@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from ladderkit.digests import sha256_prefix
 
 MAX_ID_BYTES = 120
+ALIKE = 0.8  # names that share this much may be one, mistyped
 GROUP_WORDS = "group|team|pair|gruppe|groupe|grupo|gruppo|groep|equipe|equipo"
 
 _UNSAFE_IN_ID = re.compile(r"""[<>:;"/\\|?*]|^[-=+@.'\s]|[.\s]$""")

@@ -8,6 +8,7 @@ import pytest
 from ladderkit.course.canvas import client
 from ladderkit.errors import KitError
 from made_up_canvas import TOKEN, Learner
+from made_up_course import Course
 from tiny_course import named, work
 
 DUE, EARLY, LATE = "2026-03-15T04:59:59Z", "2026-03-10T10:00:00Z", "2026-03-16T10:00:00Z"
@@ -97,6 +98,19 @@ def test_work_past_the_limit_or_without_files_is_refused_and_is_not_fetched(term
     two.hand_in(2, EARLY, {})
     assert term.grade(two.address) == {"upann_1": "refused", "upbo_2": "refused"}
     assert "50 MB" in term.of("upann_1").reason and not any("download" in p for _, p in two.log)
+
+
+def test_a_file_that_canvas_has_lost_costs_only_its_student_until_it_is_back(term, two):
+    two.before = lambda _, path: (404, {}, b"") if path == "/files/9000/download" else None
+    assert term.grade(two.address) == {"upann_1": "refused", "upbo_2": 2}
+    two.before = lambda *_: None
+    assert term.grade(two.address) == {"upann_1": 4, "upbo_2": 2}
+
+
+def test_emailed_work_is_not_on_time_just_because_canvas_has_no_deadline(term, two):
+    two.learners[3] = Learner("Up, Cy")
+    term.grade(two.address, due="2026-03-14 23:59")
+    assert term.grade(Course.zip(term.folder / "login3.zip", work("c")))["upcy_3"] == "held"
 
 
 def test_a_submission_that_a_page_lost_is_asked_for_by_itself(term, two):

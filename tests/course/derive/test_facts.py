@@ -100,6 +100,17 @@ def test_moodles_default_group_is_settled_by_one_answer(term):
     ]
 
 
+def test_blind_marking_in_moodle_needs_no_names(term):
+    sheet = term.file(
+        "sheet.csv",
+        'Identifier,Grade,Last modified (submission)\nParticipant 8,,"16 March 2026, 10:00 AM"\n',
+    )
+    term.grade(term.download(moodle("Participant_8", work("c"))), roster=sheet, due=DUE)
+    assert [(row["Identifier"], row["Grade"]) for row in term.sheet("moodle.csv")] == [
+        ("Participant 8", "2")
+    ]
+
+
 def test_a_moodle_draft_is_not_taken_as_handed_in(term):
     sheet = term.file(
         "sheet.csv", worksheet((1, "Ann", 1, "Draft (not submitted)"), more=",Status")
@@ -243,6 +254,19 @@ def test_an_unlisted_section_has_the_class_deadline_unless_a_listed_one_is_nobod
     assert list(term.grade(download, due=DUE).values()) == standing
 
 
+@pytest.mark.parametrize(
+    ("cell", "grade"),
+    [("Fri, 9am and Lecture", 4), ("Fri, 9pm", "held"), ("Fri", "held"), ("Monday", 2)],
+)
+def test_a_section_is_found_among_several_and_one_that_is_nearly_listed_is_a_question(
+    term, cell, grade
+):
+    term.settings('late.timezone = "UTC"\nlate.sections."Fri, 9am" = "2026-03-18 23:59"')
+    term.put("roster.csv", f'student,section\nana,"{cell}"\nbob,"Fri, 9am"\n')
+    download = term.download(blackboard("ana", 16, work("c")), blackboard("bob", 16, work("c")))
+    assert term.grade(download, due=DUE) == {"ana": grade, "bob": 4}
+
+
 def test_a_blank_due_date_in_moodle_is_not_taken_for_none(term):
     own = '"18 March 2026, 11:59 PM"'
     rows = [
@@ -366,6 +390,17 @@ def test_no_zero_is_given_while_the_work_may_yet_come_or_be_a_stray_file(term, d
     download = term.download(blackboard("ana", 1, work("a")), {stray: "x"})
     assert term.grade(download, zero_missing=True, due="2026-01-01")["bob"] == "held"
     assert term.answer("bob", "zero")["bob"] == 0
+
+
+def test_points_that_are_granted_to_someone_with_no_work_are_not_lost_in_a_zero(term):
+    term.put("roster.csv", "student,adjust\n2,3\n")
+    roster = gradebook(term, '"Up, Ann",1,,,,', '"Up, Bo",2,,,,')
+    assert (
+        term.grade(term.download(named("upann_1_9_", work("a"))), roster=roster, zero_missing=True)[
+            "Up, Bo"
+        ]
+        == 3
+    )
 
 
 def test_one_who_has_left_the_class_is_not_exported(term):

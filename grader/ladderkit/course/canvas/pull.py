@@ -185,14 +185,18 @@ class _Fetcher:
 
     def _files(self, attachments: Sequence[Json]) -> KeptAttempt:
         ids = tuple(sorted(int(each["id"]) for each in attachments))
-        if ids in self._had:
+        if ids and ids in self._had:
             with contextlib.suppress(DamagedCopy):
                 self._out.read_kept(self._had[ids].kept)
                 return self._had[ids]
         if ids not in self._fetched:
-            self._fetched[ids] = replace(
-                self._fetch(attachments), order=max(ids, default=0), file_ids=ids
-            )
+            try:
+                attempt = replace(self._fetch(attachments), file_ids=ids)
+            except Absent:  # without its ids, it is asked for again next time
+                attempt = KeptAttempt(
+                    "", keep_refusal("Canvas lacks one of its files", self.scratch)
+                )
+            self._fetched[ids] = replace(attempt, order=max(ids, default=0))
         return self._fetched[ids]
 
     def _fetch(self, attachments: Sequence[Json]) -> KeptAttempt:

@@ -115,6 +115,7 @@ class Timeline:
             elif _identity(hand_in) in self._seen:
                 self.hand_ins = [_seen_again(known, hand_in) for known in self.hand_ins]
             else:
+                self.hand_ins = [h for h in self.hand_ins if not _is_mended_by(h, hand_in)]
                 self.hand_ins.append(hand_in)
             self._seen.add(_identity(hand_in))
         if found:
@@ -134,6 +135,11 @@ class Timeline:
 def _identity(hand_in: HandIn) -> object:
     """Return a value that is the same when a later download has this very attempt again."""
     return hand_in.system, hand_in.time, hand_in.order, hand_in.work.key
+
+
+def _is_mended_by(known: HandIn, new: HandIn) -> bool:
+    """Say whether an upload that could not be read has come again, as Canvas's number shows."""
+    return bool(known.work.refusal and known.order and known.order == new.order)
 
 
 def _seen_again(known: HandIn, again: HandIn) -> HandIn:
@@ -194,7 +200,7 @@ def _hand_ins(
             system=account.system,
             source=source,
             last_seen=source.number,
-            time=clock.place(datetime.fromisoformat(attempt.stamp)) if attempt.stamp else None,
+            time=clock.read_back(attempt.stamp) if attempt.stamp else None,
             order=attempt.order,
             late=attempt.late,
             notes=attempt.notes,

@@ -1,5 +1,6 @@
 """Find each student's deadline, and ask wherever the sources leave it in doubt."""
 
+import difflib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -8,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from ladderkit.assignment.settings import Late
 from ladderkit.course.derive.people import Person
 from ladderkit.course.derive.questions import Asker, question
-from ladderkit.course.names import choice_name, folded
+from ladderkit.course.names import ALIKE, choice_name, folded
 from ladderkit.course.roster.roster import Row
 from ladderkit.course.store.options import Options
 from ladderkit.text import counted
@@ -42,8 +43,10 @@ class TimeRules:
 
     def sections_in(self, cell: str) -> list[str]:
         """Return the listed sections that a cell names. Canvas writes several as `A, B and C`."""
-        named = {folded(part) for part in (cell, *re.split(r",? and |, ", cell))}
-        return [section for section in self.sections if folded(section) in named]
+        between = "(?:,? and |, )"
+        parts = {s: f"(?:^|{between}){re.escape(folded(s))}(?:$|{between})" for s in self.sections}
+        whole = [section for section in self.sections if folded(section) == folded(cell)]
+        return whole or [section for section in parts if re.search(parts[section], folded(cell))]
 
     def describe(self, is_from_canvas: bool) -> str:
         """Return one line that gives the deadlines, the grace and the zone."""
@@ -155,7 +158,7 @@ class Calendar:
         sections = rules.sections_in(cell)
         if len({rules.sections[name] for name in sections}) == 1:
             return rules.sections[sections[0]]
-        if cell and not sections and rules.due and not self.dates.unclaimed:
+        if cell and not sections and rules.due and not self._may_be_misspelt():
             return rules.due
         dues = {_CLASS: rules.due} if rules.due and not sections else {}
         dues |= {choice_name(name): rules.sections[name] for name in sections or rules.sections}
@@ -163,6 +166,13 @@ class Calendar:
         choices = {name: f"due {rules.clock.show(due)}" for name, due in dues.items()}
         about = folded(cell) if cell else [self.student]
         return dues[asker.ask(question("deadline", about, asks, choices, is_shared=bool(cell)))]
+
+    def _may_be_misspelt(self) -> bool:
+        """Say whether the student's section, which is not listed, may be meant for one that is."""
+        typed, listed = folded(self.row.section), list(map(folded, self.rules.sections))
+        is_part_of_one = typed and any(typed in name or name in typed for name in listed)
+        is_like_one = difflib.get_close_matches(typed, listed, 1, ALIKE)
+        return bool(self.dates.unclaimed or is_part_of_one or is_like_one)
 
     def _among_the_systems(self, asker: Asker) -> datetime | None:
         """Ask for the deadline of those whose own is blank on a system's sheet."""

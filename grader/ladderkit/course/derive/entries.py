@@ -104,7 +104,7 @@ class Ties:
         for person in (person for person in team.timelines if person.row.modified):
             self._note_worksheet_time(person, team)
             for tie in self._ties[person, MODIFIED]:
-                time = self.time_of(tie.value)
+                time = self._clock.read_back(tie.value)
                 for line in team.timelines.values():
                     line.hand_ins = [
                         replace(h, time=min(time, h.time or time)) if h.key in tie.attempts else h
@@ -115,7 +115,9 @@ class Ties:
         """Give a new time to the latest work, if that has none or has just been given again."""
         ties, time = self._ties[person, MODIFIED], person.row.modified
         from_the_system = [h for h in team.hand_ins(person) if h.system == "Moodle"]
-        if not (time and from_the_system) or any(self.time_of(t.value) >= time for t in ties):
+        if not (time and from_the_system) or any(
+            self._clock.read_back(t.value) >= time for t in ties
+        ):
             return
         last = max(from_the_system, key=lambda hand_in: hand_in.last_seen)
         its_own = [tie for tie in ties if last.key in tie.attempts]
@@ -124,14 +126,10 @@ class Ties:
 
     def awaited_time(self, person: Person) -> datetime | None:
         """Return the worksheet's time for this person, if it is later than any downloaded work."""
-        known = [self.time_of(tie.value) for tie in self._ties[person, MODIFIED]]
+        known = [self._clock.read_back(tie.value) for tie in self._ties[person, MODIFIED]]
         known += [h.time for h in self.team_of[person].timelines[person].hand_ins if h.time]
         time = person.row.modified
         return time if time and all(each < time for each in known) else None
-
-    def time_of(self, value: str) -> datetime:
-        """Return the time that an entry's value stands for."""
-        return self._clock.place(datetime.fromisoformat(value))
 
     def _as_text(self, value: object) -> str:
         if isinstance(value, datetime):

@@ -17,6 +17,7 @@ from ladderkit.course.derive.questions import (
     question,
     question_id,
 )
+from ladderkit.course.intake.students import FOLDERS
 from ladderkit.course.store.grade import Choice, Lateness, Question
 from ladderkit.judge.scoring import days_late
 from ladderkit.text import counted
@@ -39,7 +40,7 @@ class LatenessJudge:
         """Put each typed time on the attempt that it is about. A later one corrects an earlier."""
         times: dict[HandIn | None, datetime] = {}
         for entry in typed:
-            time = self.calendar.rules.clock.place(datetime.fromisoformat(entry.value))
+            time = self.calendar.rules.clock.read_back(entry.value)
             times[self._subject_of(entry, time, hand_ins)] = time
         return [replace(hand_in, time=times.get(hand_in, hand_in.time)) for hand_in in hand_ins]
 
@@ -77,6 +78,7 @@ class LatenessJudge:
         With `at_best`, work whose time is unknown is taken to be as early as it could be.
         """
         same = [other for other in every if other.work.key == work.work.key] or [work]
+        # A bulk download and Canvas's API can show one upload, and only the second has its time.
         timed = {other.order for other in same if other.time and other.order}
         same = [other for other in same if other.time or other.order not in timed]
         same.sort(key=lambda other: sum(earlier.is_before(other) for earlier in same))
@@ -103,7 +105,8 @@ class LatenessJudge:
     def _label(self, work: HandIn) -> bool | None:
         """Return whether the course system calls the attempt late, if it says."""
         row = self.calendar.row
-        return row.is_late if work.late is None and work.time == row.modified else work.late
+        is_the_rows = work.system != FOLDERS and work.time == row.modified
+        return row.is_late if work.late is None and is_the_rows else work.late
 
     def _days_at(self, time: datetime, due: datetime) -> int:
         """Count the days late. Ask if the clocks may have changed, and that matters."""
@@ -135,9 +138,7 @@ class LatenessJudge:
             answer = days_name(possible[0])
         answer = answer or (_ON_TIME if self._is_on_time(work, every) else self.asker.ask(asked))
         if answer.startswith(TIME):
-            time = self.calendar.rules.clock.place(
-                datetime.fromisoformat(answer.removeprefix(TIME))
-            )
+            time = self.calendar.rules.clock.read_back(answer.removeprefix(TIME))
             if lateness := self._known(replace(work, time=time)):
                 return lateness
         return self._lateness(days_in(answer) or 0, work.time, self._known_deadline())

@@ -94,7 +94,8 @@ def _held_by(
             held[person][0].append(each.question)
         # The subjects' grades bring the whole question to the reports, however long it is.
         brief = replace(each.question, choices=(), exhibits=()) if subjects else each.question
-        for person in students.intersection(each.others) if subjects or not each.subjects else ():
+        is_about_the_dropped = each.subjects and not subjects
+        for person in () if is_about_the_dropped else students.intersection(each.others):
             held[person][1].append(brief)
     return held
 
@@ -153,6 +154,7 @@ class _Planner:
         calendar = Calendar(person.id, person.row, self._rules, self._dates, left)
         zero_checks = checks.about_a_zero(person, calendar, self._places, self._unclaimed)
         may_lack_work = not hand_ins or person.row.is_draft or any(h.sharing for h in hand_ins)
+        may_get_a_zero = may_lack_work and self._options.zero_missing
         accounts = (line.account for line in team.timelines.values() if line.account)
         newest = max((hand_in.source.number for hand_in in hand_ins), default=-1)
         return Plan(
@@ -171,9 +173,7 @@ class _Planner:
             fixes=tuple(self._fixes.get(team, ())),
             marks=tuple(self._marks.get(team, ())),
             checks=tuple(self._checks(person, team)),
-            zero_checks=tuple(zero_checks)
-            if self._options.zero_missing and may_lack_work
-            else None,
+            zero_checks=tuple(zero_checks) if may_get_a_zero else None,
             flags=tuple(flags_on(person, team)),
             wants_an_early_page=self._is_from_canvas,
             settled={s.topic: s.choice for s in self._settled[person] if newest < s.after},

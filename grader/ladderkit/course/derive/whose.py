@@ -11,14 +11,13 @@ from ladderkit.course.derive.moodle_groups import MoodleGroups
 from ladderkit.course.derive.people import People, Person, RosterLine, id_label, likeness
 from ladderkit.course.derive.questions import Asker, question
 from ladderkit.course.intake.students import FOLDERS
-from ladderkit.course.names import choice_name, folded, listed, student_id
+from ladderkit.course.names import ALIKE, choice_name, folded, listed, student_id
 from ladderkit.course.roster.roster import Roster
 from ladderkit.course.store.grade import Exhibit, Question
 from ladderkit.course.store.record import Download, Settled
 from ladderkit.errors import KitError
 
 NOBODY = "nobody"
-ALIKE = 0.8
 MOST_AT_ONCE = 3  # namesakes whom one question sorts out
 MOST_COMPARED = 20_000  # pairs of names, in a whole class
 

@@ -106,12 +106,8 @@ class _Chooser:
             )
             choices = {"apart": "each stands alone", _BOTH: self._means(_BOTH)}
             about = [hand_in.key for hand_in in self._named.values()]
-            if (
-                self._asker.ask(
-                    question("which", about, asks, choices, self._exhibits(self._named))
-                )
-                == _BOTH
-            ):
+            asked = question("which", about, asks, choices, self._exhibits(self._named))
+            if self._asker.ask(asked) == _BOTH:
                 best = max(best, self._candidate(_BOTH), key=rank)
         return best
 
@@ -129,9 +125,8 @@ class _Chooser:
     def _candidate(self, name: str) -> Candidate:
         if name != _BOTH:
             return self._appraiser.candidate(self._named[name], self._every)
-        return self._appraiser.completed(
-            self._appraiser.with_files(self._last, self._earlier), self._every
-        )
+        together = self._appraiser.with_files(self._last, self._earlier)
+        return self._appraiser.completed(together, self._every)
 
     def _question(self, names: Sequence[str], why: str) -> Question:
         about = [(h.owner, h.work.key) for h in self._named.values()], sorted(self._standing)

@@ -93,12 +93,8 @@ def _with_work(candidate: Candidate, appraiser: Appraiser) -> Decision:
         if final is not None:
             return Decision("graded", final)
         return Decision("error" if candidate.is_our_fault else "refused", reason=candidate.reason)
-    if plan.calendar.row.is_charged and candidate.lateness.days:
-        answer = (
-            appraiser.asker.ask(about_a_second_penalty())
-            if appraiser.settings.late.can_cost
-            else ""
-        )
+    if plan.calendar.row.is_charged and appraiser.settings.late.can_cost:
+        answer = appraiser.asker.ask(about_a_second_penalty())
         if answer == WAIT:
             candidate = replace(candidate, waits_for="Canvas's late policy to be turned off")
         elif answer == "canvas":
@@ -120,7 +116,7 @@ def _without_work(appraiser: Appraiser) -> Decision:
         return Decision("refused", reason="it has a text entry, link or comment, but no file")
     if plan.zero_checks is None or "no zero" in _effects(plan.zero_checks, appraiser.asker):
         return Decision("missing")
-    return Decision("missing", 0)
+    return Decision("missing", max(_entered("adjust", plan.adjust, HandIn(), appraiser) or 0, 0))
 
 
 def _entered(

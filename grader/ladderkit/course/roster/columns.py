@@ -5,13 +5,12 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from ladderkit.course.names import ALIKE
 from ladderkit.course.systems import COURSE_SYSTEMS
 from ladderkit.course.systems.base import System, plain_title
 from ladderkit.errors import KitError
 
 COLUMNS = ("student", "name", "submitted", "due", "writeup", "adjust", "excused", "comment")
-ALIKE = 0.8
-
 MORE_COLUMNS = ("team", "slip_days", "section", "score")
 _OWN = (*COLUMNS, *MORE_COLUMNS, "marker", "canvas_id", "moodle_id", "format")
 _SPELLINGS = {name.replace("_", ""): name for name in _OWN} | {
