@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from ladderkit.assignment.kit import Kit
-from ladderkit.course.push import push_class
+from ladderkit.course.push import planned_push
 from ladderkit.course.request import Request
 from ladderkit.course.run import grade_class
 from ladderkit.course.store.folder import OutFolder
@@ -122,7 +122,9 @@ class Term:
         return self.standing()
 
     def push(self, is_early=False):
-        return push_class(OutFolder(self.out), is_early, lambda _: True)
+        with planned_push(OutFolder(self.out), is_early) as pusher:
+            pusher.send(lambda deliveries, _: deliveries)
+        return pusher.push
 
     def answer(self, student, choice):
         """Answer the one question that holds this student's grade."""

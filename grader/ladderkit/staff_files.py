@@ -3,6 +3,7 @@
 Office programs may save these in an older encoding. What students run never calls this module.
 """
 
+import codecs
 import json
 import sys
 from typing import Any
@@ -19,8 +20,8 @@ def guess_text(data: bytes, name: str) -> tuple[str, str]:
 
     Raises KitError if it is not text.
     """
-    if data.isascii():  # as most settings are, and ftfy is slow to import
-        return plain_text(data.decode(), name), "utf-8"
+    if data.removeprefix(codecs.BOM_UTF8).isascii():  # as most are, and ftfy is slow to import
+        return plain_text(data.decode("utf-8-sig"), name), "utf-8"
     import ftfy  # the zips that carry this module lack it
 
     try:

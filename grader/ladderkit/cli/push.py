@@ -14,7 +14,7 @@ from ladderkit.course.store.folder import OutFolder
 from ladderkit.text import counted, printable
 
 if TYPE_CHECKING:
-    from ladderkit.course.push import Push
+    from ladderkit.course.push import Pusher
 
 
 @click.command()
@@ -31,16 +31,14 @@ def push(out: Path, yes: bool, feedback_only: bool) -> None:
     Exit status: 0 if Canvas has all that is final, 1 if something was not sent, 2 if it could not
     go on.
     """
-    from ladderkit.course.push import push_class  # canvasapi is slow to import, even for --help
+    from ladderkit.course.push import planned_push  # canvasapi is slow to import, even for --help
 
-    def confirm(planned: "Push") -> bool:
-        _say(_listed(planned, feedback_only))
-        return bool(planned.deliveries) and (yes or _is_confirmed())
-
-    progress = functools.partial(with_bar, "Sending")
-    done = push_class(OutFolder(out), feedback_only, confirm, progress, say_waiting)
-    _say(_summary(done, out))
-    sys.exit(1 if done.left_out or done.sent < len(done.deliveries) else 0)
+    with planned_push(OutFolder(out), feedback_only, say_waiting) as pusher:
+        _say(_listed(pusher, feedback_only))
+        if pusher.push.deliveries and (yes or _is_confirmed()):
+            pusher.send(functools.partial(with_bar, "Sending"))
+    _say(_summary(pusher, out))
+    sys.exit(1 if pusher.push.left_out or pusher.sent < len(pusher.push.deliveries) else 0)
 
 
 def _is_confirmed() -> bool:
@@ -56,28 +54,32 @@ def _say(lines: Iterator[str]) -> None:
         click.echo(printable(line.replace("\n", " ")))
 
 
-def _listed(planned: "Push", feedback_only: bool) -> Iterator[str]:
-    yield (
-        f"To {planned.address}:" if planned.deliveries else f"Nothing is new for {planned.address}"
-    )
+def _listed(pusher: "Pusher", feedback_only: bool) -> Iterator[str]:
+    """Yield the lines that say what would be sent."""
+    planned = pusher.push
+    yield f"To {pusher.address}:" if planned.deliveries else f"Nothing is new for {pusher.address}"
     for each in planned.deliveries:
         grade = [f"{each.was or 'no grade'} to {each.cell}"] if each.cell else []
-        yield f"  {each.student}: {', and '.join(grade + ['feedback'] * bool(each.page))}"
+        page = ["feedback"] if each.page else []
+        yield f"  {each.student}: {', and '.join(grade + page)}"
     if planned.not_final and not feedback_only:
         yield f"Not final yet, and so not sent: {counted(planned.not_final, 'grade')}."
-    yield from (f"Note: {warning}." for warning in planned.warnings)
+    if pusher.is_posted_by_hand:
+        yield "Its grades are posted by hand, so students may see none of this until you post them."
 
 
-def _summary(done: "Push", out: Path) -> Iterator[str]:
+def _summary(pusher: "Pusher", out: Path) -> Iterator[str]:
+    """Yield the lines that say what was sent, and what to do about the rest."""
+    done = pusher.push
     if done.deliveries:
-        yield f"Sent to {counted(done.sent, 'student')}."
+        yield f"Sent to {counted(pusher.sent, 'student')}."
     if not done.left_out:
         return
     yield "Left out:"
     yield from (f"  {student}: {why}" for student, why in done.left_out.items())
-    for each in done.questions:
-        choices = " or ".join(choice.name for choice in each.question.choices)
+    for each in done.questions.values():
         asked, students = each.question, "; ".join(each.students)
+        choices = " or ".join(choice.name for choice in asked.choices)
         yield f"Question {asked.id}, for {students}: {asked.asks} Answer {choices}."
-    again = as_typed(["ladderkit", "grade", done.assignment, done.address, "--out", str(out)])
+    again = as_typed(["ladderkit", "grade", pusher.assignment, pusher.address, "--out", str(out)])
     yield f"Deal with those, run `{again}`, and push again."

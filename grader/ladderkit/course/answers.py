@@ -2,9 +2,10 @@
 
 import contextlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from ladderkit.course.derive.people import Person
 from ladderkit.course.derive.questions import TIME, days_in, days_name, own_id
 from ladderkit.course.names import choice_name, folded, listed
 from ladderkit.course.reports.open_questions import OpenQuestion
@@ -63,8 +64,15 @@ class Answers:
             question, _, choice = text.partition("=")
             self._add(self._read(f"--answer {text}", question, choice))
 
-    def accept(self, student: str, questions: Sequence[str]) -> None:
-        """Give each of a student's questions its first choice, unless it has just been answered."""
+    def accept(self, name: str, named: Callable[[str, str], Person]) -> None:
+        """Give each of a student's questions its first choice, unless it has just been answered.
+
+        `named` finds a student who is not called by the id that the last report showed.
+        """
+        held = {each.student: each.questions for each in self.record.standings}
+        student = name if name in held else named("--accept", name).id
+        if not (questions := held.get(student, {})):
+            self.warnings.append(f"--accept {name}: the last report does not hold that grade")
         answered = {answer.question for answer in self.record.answers[self._stored :]}
         for asked in (self._asked[each] for each in questions if each not in answered):
             under = own_id(asked.question, student) if asked.is_shared else asked.question
@@ -185,9 +193,5 @@ def _row(each: OpenQuestion) -> list[str]:
     choices = [each.with_its_score(choice) for choice in question.choices[:_CHOICES_SHOWN]]
     choices += ["more in report.html"] if len(question.choices) > _CHOICES_SHOWN else []
     meanings = "; ".join(f"{c.name} = {c.means}" for c in question.choices[:_CHOICES_SHOWN])
-    asks = (
-        f"{question.asks} {each.also_takes}"
-        if question.takes_days
-        else f"{question.asks} {meanings}"
-    )
+    asks = f"{question.asks} {each.also_takes or meanings}"
     return [question.id, listed(each.students, _STUDENTS_SHOWN), asks, " | ".join(choices), ""]

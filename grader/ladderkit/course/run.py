@@ -18,7 +18,7 @@ from ladderkit.course.derive.plans import Plan
 from ladderkit.course.derive.whole_class import DerivedClass, derive_class
 from ladderkit.course.gathering import Gatherer, read_download
 from ladderkit.course.intake.students import Intake
-from ladderkit.course.reports.changes import change_sheets, find_changes
+from ladderkit.course.reports.changes import write_changes
 from ladderkit.course.reports.gradebooks import write_gradebooks
 from ladderkit.course.reports.markers import deal
 from ladderkit.course.reports.open_questions import open_questions
@@ -67,7 +67,7 @@ def grade_class(
     expected = request.options(migration.remembered_options(out))
     _check_places(request, expected)
     if not out.state.exists():
-        TimeRules.of(expected, assignment.settings.late)
+        TimeRules.of(expected, assignment.settings.late)  # which may raise
     version = KitVersion(assignment, request.isolation(expected))
     intake = read_download(request.submissions, assignment) if request.submissions else None
     with _pulled(request, out, progress) as pulled, out.held(assignment.name, waiting):
@@ -140,68 +140,36 @@ class _Run:
         record, out, settings = self.record, self.out, self.version.settings
         gatherer = Gatherer(self.request, self.options, record, out)
         gatherer.take_canvas(pulled)
-        rules = TimeRules.of(
-            self.options, settings.late, record.canvas[0].zone if record.canvas else ""
-        )
+        zone = record.canvas[0].zone if record.canvas else ""
+        rules = TimeRules.of(self.options, settings.late, zone)
         answers = self._take_in(gatherer, intake, rules)
         derived = derive_class(record, gatherer.rosters, rules, self.request.assignment, out)
         others, unread = other_programs(self.version, list(map(Path, self.options.prior)))
         self._store_inputs(gatherer, derived)
 
         grades, redone = self._grades(derived, others)
-        self._remember({q: answer for grade in grades for q, answer in grade.settled.items()})
-        grades = [replace(grade, settled={}) if grade.settled else grade for grade in grades]
-        standings = list(map(Standing.of, grades))
-        if record.canvas:
-            standings = [replace(each, pages=out.page_digests(each.student)) for each in standings]
-        changes = (
-            list(find_changes(record.standings, standings, rules.clock.zone))
-            if record.standings
-            else []
-        )
+        standings = self._standings(grades)
         exported = write_gradebooks(grades, derived.destinations, settings, out)
-        if record.standings:
-            for name, text in change_sheets(changes, [*record.history, *changes]).items():
-                out.update(out.root / name, text)
-        out.remove_all_but(
-            {grade.student for grade in grades}, (s.student for s in record.standings)
-        )
+        changes = write_changes(record, standings, rules.clock.zone, out)
         questions = open_questions(grades)
         answers.write_sheet(questions)
+        facts = [*gatherer.facts, *_facts(derived), *exported.facts]
+        warnings = [*gatherer.warnings, *answers.warnings, *derived.warnings, *exported.warnings]
         markers = [marker.strip() for marker in self.options.markers.split(",") if marker.strip()]
         outcome = Outcome(
             grades=grades,
             redone=redone,
             questions=questions,
             changes=changes,
-            facts=[
-                *gatherer.facts,
-                *_facts(derived),
-                *exported.facts,
-                rules.describe(bool(record.canvas)),
-            ],
-            warnings=[
-                *gatherer.warnings,
-                *answers.warnings,
-                *derived.warnings,
-                *exported.warnings,
-                *unread,
-                *self._warnings(grades, rules),
-            ],
+            facts=[*facts, rules.describe(bool(record.canvas))],
+            warnings=[*warnings, *unread, *self._warnings(grades, rules)],
             command=self.request.command(),
             is_from_canvas=bool(record.canvas),
             markers=deal(grades, markers, record.setup.markers) if settings.writeup else {},
             rows={person.id: _rows_about(person) for person in derived.people.all},
         )
         write_pages(outcome, derived, others, record.setup.name, self.version, out)
-        # This comes last. Until then, the next run finds the same changes.
-        record.standings, record.settled = standings, []
-        record.history += changes
-        takes_them = any(p.heading for p in derived.destinations if p.system.name == "Canvas")
-        record.canvas_graded = [c if takes_them else replace(c, heading="") for c in record.canvas]
-        dealt = dict(sorted(outcome.markers.items()))
-        record.setup = replace(record.setup, markers=dealt, downloads_graded=len(record.downloads))
-        save_record(record, out)
+        self._store_outcome(outcome, standings, derived)
         return outcome
 
     def _take_in(self, gatherer: Gatherer, intake: Intake | None, rules: TimeRules) -> Answers:
@@ -211,21 +179,13 @@ class _Run:
         answers = Answers(self.record, self.out, rules.clock)
         answers.take_sheet()
         answers.take_typed(self.request.answers)
-        held = {each.student: list(each.questions) for each in self.record.standings}
         for name in self.request.accept:
-            # The last run's ids come first, since what is accepted is what the last report showed.
-            student = name if name in held else gatherer.named("--accept", name).id
-            if not held.get(student):
-                gatherer.warnings.append(
-                    f"--accept {name}: the last report does not hold that grade"
-                )
-            answers.accept(student, held.get(student, ()))
+            answers.accept(name, gatherer.named)
         if self.record.downloads and self.request.submissions and not self.out.record.exists():
             # No run has yet tied the staff's entries to the work that the folder already has.
             with contextlib.suppress(KitError):  # raised again later, unless the download cures it
-                derive_class(
-                    self.record, gatherer.rosters, rules, self.request.assignment, self.out
-                )
+                assignment = self.request.assignment
+                derive_class(self.record, gatherer.rosters, rules, assignment, self.out)
         gatherer.take_downloads(intake)
         gatherer.take_drops()
         return answers
@@ -242,11 +202,29 @@ class _Run:
         if settings.writeup:
             out.marks.mkdir(exist_ok=True)
 
+    def _store_outcome(
+        self, outcome: Outcome, standings: list[Standing], derived: DerivedClass
+    ) -> None:
+        """Write down what this run found. Until then, the next run would find the same changes."""
+        record = self.record
+        record.standings, record.settled = standings, []
+        record.history += outcome.changes
+        takes_them = any(p.heading for p in derived.destinations if p.system.name == "Canvas")
+        record.canvas_graded = [c if takes_them else replace(c, heading="") for c in record.canvas]
+        dealt = dict(sorted(outcome.markers.items()))
+        record.setup = replace(record.setup, markers=dealt, downloads_graded=len(record.downloads))
+        save_record(record, self.out)
+
+    def _standings(self, grades: Sequence[Grade]) -> list[Standing]:
+        standings = list(map(Standing.of, grades))
+        if not self.record.canvas:
+            return standings
+        return [replace(each, pages=self.out.page_digests(each.student)) for each in standings]
+
     def _remember(self, found: dict[str, str]) -> None:
         standing = self.record.latest_answers()
-        self.record.answers += [
-            Answer(*pair) for pair in found.items() if standing.get(pair[0]) != pair[1]
-        ]
+        new = (Answer(*pair) for pair in found.items() if pair not in standing.items())
+        self.record.answers += new
 
     def _grades(self, derived: DerivedClass, others: Sequence[Program]) -> tuple[list[Grade], int]:
         """Return every grade in the class's order, and how many of them were not cached."""
@@ -257,13 +235,14 @@ class _Run:
         tasks: list[list[Plan] | Program] = list(filter(None, stale))
         if tasks:
             prepare(self.version.isolation, self.say)
-        tasks += [
-            program for program in others if not cache_path(program.checksum, self.out).exists()
-        ]
-        done |= {grade.student: grade for grade in self._work_through(tasks)}
-        return [done[person.id] for person in derived.people.all if person.id in done], sum(
-            map(len, stale)
-        )
+        tasks += (each for each in others if not cache_path(each.checksum, self.out).exists())
+        for grade in self._work_through(tasks):
+            if grade.settled:
+                self._remember(grade.settled)
+            done[grade.student] = replace(grade, settled={})
+        self.out.remove_all_but(done.keys(), (each.student for each in self.record.standings))
+        grades = [done[person.id] for person in derived.people.all if person.id in done]
+        return grades, sum(map(len, stale))
 
     def _work_through(self, tasks: Sequence[list[Plan] | Program]) -> list[Grade]:
         """Carry out the tasks in worker processes, and return the new grades."""
@@ -282,11 +261,8 @@ class _Run:
 
     def _warnings(self, grades: Sequence[Grade], rules: TimeRules) -> Iterator[str]:
         is_undated = any(g.work and not (g.work.lateness.due or g.who.upload) for g in grades)
-        if (
-            self.version.settings.late.can_cost
-            and is_undated
-            and not (rules.due or rules.sections or self.record.canvas)
-        ):
+        has_a_deadline = rules.due or rules.sections or self.record.canvas
+        if self.version.settings.late.can_cost and is_undated and not has_a_deadline:
             yield "there is a late penalty, but no --due"
         has_snapshots = any(grade.who.upload or "Moodle" in grade.who.ids for grade in grades)
         if self.options.attempt == "best" and has_snapshots:

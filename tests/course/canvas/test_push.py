@@ -202,7 +202,8 @@ def test_early_feedback_is_on_the_newest_work_and_gives_no_grade_or_hidden_cause
     term.file(f"{hidden}.out", "ok\n")
     two.hand_in(1, "2026-03-11T10:00:00Z", work("ab", "newest", "Mine"))
     assert term.grade(two.address)["upann_1"] == "pending"
-    assert "posted by hand" in term.push(is_early=True).warnings[0] and two.grades() == {}
+    said = ladderkit("push", term.out, "--feedback-only", "--yes").stdout
+    assert "posted by hand" in said and two.grades() == {}
     (page,) = two.pages(1)
     body = page.partition("<body>")[2]
     assert "CODE_newest" in body and body.count("not passed") == 2 and "1 case," in body

@@ -338,11 +338,9 @@ def test_the_chosen_markers_whole_row_stands_even_if_the_other_is_saved_again(te
     (asked,) = term.of("ana").questions
     assert term.answer("ana", "a") == {"ana": 17} and "POOR" not in term.page("ana")
     term.put("marks/B (1).csv", header + "ana,B,1,1,no,POOR,t3\n")
-    assert term.grade() == {"ana": 17}
-    assert (
-        term.grade(answers=[f"{asked.id}=b"]) == {"ana": 5}
-        and term.sheet("grades.csv")[0]["c"] == "0"
-    )
+    assert term.grade(term.download(named("ana/", work("abc", "anew", "Mine")))) == {"ana": 17}
+    assert term.grade(answers=[f"{asked.id}=b"]) == {"ana": 5}
+    assert term.sheet("grades.csv")[0]["c"] == "0"
 
 
 def test_a_correction_from_an_older_page_is_not_ignored(term):

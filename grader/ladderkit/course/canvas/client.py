@@ -6,6 +6,7 @@ import os
 import re
 import time
 from collections.abc import Iterator
+from http import HTTPStatus
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -139,7 +140,7 @@ class _Guard(HTTPAdapter):
             answer.close()
             asked = answer.headers.get("Retry-After", "")
             time.sleep(min(int(asked), WAITS[-1]) if asked.isdecimal() else wait)
-        if answer.status_code >= requests.codes.bad_request:
+        if answer.status_code >= HTTPStatus.BAD_REQUEST:
             with answer:
                 raise self._refusal(answer, origin, urlsplit(request.url or "").path)
         return answer
@@ -150,22 +151,21 @@ class _Guard(HTTPAdapter):
             return KitError("Canvas is still asking for fewer requests: try again later")
         if origin != self._origin:
             return KitError(f"Canvas's store of files answered with the error {status}: try again")
-        if status == requests.codes.unauthorized and "WWW-Authenticate" in answer.headers:
+        if status == HTTPStatus.UNAUTHORIZED and "WWW-Authenticate" in answer.headers:
             return KitError(f"Canvas does not accept the token in {TOKEN}: make a new one")
-        if status in (requests.codes.unauthorized, requests.codes.forbidden):
+        if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
             return KitError(
                 f"the token lacks the right to {path}: use that of a teacher of the course"
             )
-        if status == requests.codes.not_found:
+        if status == HTTPStatus.NOT_FOUND:
             return Absent(f"{origin} has nothing at {path}: check the address")
         return KitError(f"Canvas answered {path} with the error {status}")
 
 
 def _is_throttled(answer: requests.Response) -> bool:
-    is_the_older_way = (
-        answer.status_code == requests.codes.forbidden and "Rate Limit" in answer.text
-    )
-    return is_the_older_way or answer.status_code == requests.codes.too_many_requests
+    if answer.status_code == HTTPStatus.FORBIDDEN:  # as Canvas said it until October 2025
+        return "Rate Limit" in answer.text
+    return answer.status_code == HTTPStatus.TOO_MANY_REQUESTS
 
 
 def _plain(_: Requester, item: Json) -> Json:
@@ -176,11 +176,8 @@ def _parts_of(address: str) -> tuple[str, str, str]:
     """Return the origin, the course's id and the assignment's id in an address."""
     with contextlib.suppress(ValueError):
         parts = urlsplit(address)
-        if (
-            parts.hostname
-            and "@" not in parts.netloc
-            and (match := _ASSIGNMENT.fullmatch(parts.path))
-        ):
+        match = _ASSIGNMENT.fullmatch(parts.path)
+        if match and parts.hostname and "@" not in parts.netloc:
             return _origin_of(address), match[1], match[2]
     raise KitError(f"that is not the address of an assignment in Canvas, such as {_EXAMPLE}")
 

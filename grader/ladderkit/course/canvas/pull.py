@@ -167,10 +167,8 @@ class _Fetcher:
         attempts = []
         for time, version in sorted(by_time.items()):
             local = datetime.fromisoformat(time).astimezone(self._zone)
-            label, late = (
-                f"the attempt of {local:%Y-%m-%d %H:%M:%S}",
-                None if student.due else False,
-            )
+            label = f"the attempt of {local:%Y-%m-%d %H:%M:%S}"
+            late = None if student.due else False
             files = self._files(version.get("attachments") or [])
             attempts.append(replace(files, label=label, stamp=time, late=late))
         kind = submission.get("submission_type")
@@ -202,13 +200,9 @@ class _Fetcher:
     def _fetch(self, attachments: Sequence[Json]) -> KeptAttempt:
         if not attachments:
             return KeptAttempt("", keep_files({}, self.scratch))
-        if (
-            sum(int(each["size"]) for each in attachments) > MAX_BYTES
-            or len(attachments) > MAX_FILES
-        ):
-            reason = (
-                f"it has more than {MAX_BYTES // MB} MB or {MAX_FILES} files, which is the limit"
-            )
+        size = sum(int(each["size"]) for each in attachments)
+        if size > MAX_BYTES or len(attachments) > MAX_FILES:
+            reason = f"it is past the limit of {MAX_BYTES // MB} MB or {MAX_FILES} files"
             return KeptAttempt("", keep_refusal(reason, self.scratch))
         uploads = []
         for number, each in enumerate(sorted(attachments, key=lambda each: int(each["id"]))):

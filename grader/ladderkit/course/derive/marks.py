@@ -88,11 +88,7 @@ class MarkFinder:
             by_name[f"{name}-{len(by_name) + 1}" if name in by_name else name] = row
         choices = {name: f"{_described(row)} stands" for name, row in by_name.items()}
         exhibits = [_exhibit(name, row, self._fits(row)) for name, row in by_name.items()]
-        about = (
-            self.hand_in.key,
-            self.work.writeup,
-            sorted((n, _says(r)) for n, r in by_name.items()),
-        )
+        about = self.work.writeup, sorted((n, r.kept.who, _says(r)) for n, r in by_name.items())
         asks = "The write-up has been marked in more than one way. Which mark stands?"
         return by_name[self.asker.ask(question("marks", about, asks, choices, exhibits))]
 
@@ -105,7 +101,7 @@ class MarkFinder:
             asks = "The mark came with two versions of the write-up. Is it for this one?"
         choices = {"stands": f"{_described(given)} stands"} | _AGAIN
         exhibits = [Exhibit("What changed", kept=self.work.kept, against=marked)]
-        about = self.hand_in.key, self.work.writeup, given.versions, _says(given)
+        about = given.kept.who, self.work.writeup, given.versions, _says(given)
         return question("write-up", about, asks, choices, exhibits)
 
     def _on_todays_rubric(self, marking: Marking, is_sure: bool) -> Marking | None:

@@ -177,12 +177,8 @@ class Appraiser:
         if lacking and unread:
             asks = f"{listed(lacking)} was not found, but may be in {listed(unread)}. Is it there?"
             choices = {"absent": "it was not handed in", WAIT: "wait for it in fixes/"}
-            if (
-                self.asker.ask(
-                    question("unread", (hand_in.key, self.plan.others, lacking), asks, choices)
-                )
-                == WAIT
-            ):
+            asked = question("unread", (hand_in.key, self.plan.others, lacking), asks, choices)
+            if self.asker.ask(asked) == WAIT:
                 return replace(candidate, waits_for=f"{listed(lacking)} in fixes/")
         return candidate
 
@@ -198,15 +194,11 @@ class Appraiser:
         for name in () if mark.is_the_rosters else unsaid:
             if mark.sheet and name in mark.sheet.unanswered:
                 return replace(candidate, awaits_an_answer=True)
-            topic = settings.group(name).discuss
-            asks = f"{name} earns its points only if the write-up discusses {topic}, and "
-            asks += (
-                "no marker has said. Does it?"
-                if work.has_writeup
-                else "there is none. Are they given?"
-            )
+            doubt = "No marker has said if it does" if work.has_writeup else "There is none"
+            needs = f"{name} needs a write-up that discusses {settings.group(name).discuss}"
+            asks = f"The extra credit for {needs}. {doubt}. Are the points given?"
             choices = {"yes": "the points are given", "no": "they are taken back"}
-            about = candidate.hand_in.key, work.writeup, name
+            about = self.plan.who.members or self.plan.who.id, work.writeup, name
             answers[name] = self.asker.ask(question("discussion", about, asks, choices)) == "yes"
         return replace(
             candidate, undiscussed=tuple(name for name, is_so in answers.items() if not is_so)

@@ -36,11 +36,8 @@ class Decision:
         """All that a gradebook and a student would get, now or when the marking is done."""
         if self.status in ("missing", "not in the class") and self.shown_score is None:
             return None
-        if (
-            not (self.candidate and self.result)
-            or self.status == "excused"
-            or self.marks.final is not None
-        ):
+        is_set_by_the_staff = self.status == "excused" or self.marks.final is not None
+        if is_set_by_the_staff or not self.candidate:
             return self.status, self.shown_score
         sheet, work = self.candidate.mark.sheet, self.candidate.work
         if self.status == "pending":
@@ -102,9 +99,8 @@ def _with_work(candidate: Candidate, appraiser: Appraiser) -> Decision:
     adjust = _entered("adjust", plan.adjust, hand_in, appraiser) or 0
     marks = replace(candidate.marks, adjust=adjust, final=final)
     result = score(result, appraiser.settings, marks)
-    is_pending = final is None and (
-        result.pending or candidate.waits_for or candidate.awaits_an_answer
-    )
+    is_waiting = result.pending or candidate.waits_for or candidate.awaits_an_answer
+    is_pending = is_waiting and final is None
     return Decision("pending" if is_pending else "graded", result.score, candidate, result, marks)
 
 

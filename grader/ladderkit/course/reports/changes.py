@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, tzinfo
 
 from ladderkit.course.roster.spreadsheet import Cell, csv_text
+from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.keys import TIME_SCALE, VOIDS
-from ladderkit.course.store.record import Change, Standing
+from ladderkit.course.store.record import Change, Record, Standing
 
 _NOBODY = Standing("", "not in the class")
 # The inputs whose old and new values are worth showing. Of others, only the name is shown.
@@ -32,8 +33,26 @@ _MOVES = {name: ["verdicts"] for name in ("cases", "limits", "grader", VOIDS, TI
 _HEADER = ("student", "old", "new", "why", "decrease")
 
 
-def find_changes(
-    last: Sequence[Standing], now: Sequence[Standing], zone: tzinfo | None = None
+def write_changes(
+    record: Record, now: Sequence[Standing], zone: tzinfo | None, out: OutFolder
+) -> list[Change]:
+    """Write changes.csv and history.csv, except on the first run. Return this run's changes."""
+    if not record.standings:
+        return []
+
+    def cells(change: Change) -> list[Cell]:
+        decrease = "yes" if change.decrease else ""
+        return [change.student, change.old, change.new, change.why, decrease]
+
+    changes = list(_changes(record.standings, now, zone))
+    history = ([*cells(change), change.when] for change in (*record.history, *changes))
+    out.update(out.root / "changes.csv", csv_text([_HEADER, *map(cells, changes)]))
+    out.update(out.root / "history.csv", csv_text([(*_HEADER, "when"), *history]))
+    return changes
+
+
+def _changes(
+    last: Sequence[Standing], now: Sequence[Standing], zone: tzinfo | None
 ) -> Iterator[Change]:
     """Yield a Change for each student whose score or status is not what the last run left.
 
@@ -53,19 +72,6 @@ def find_changes(
         decrease = old.score is not None and (lost or lower)
         why = "; ".join(_reasons(old, new)) or "it was run again"
         yield Change(student, old.score, new.score, why, decrease, when)
-
-
-def change_sheets(changes: Sequence[Change], history: Sequence[Change]) -> dict[str, str]:
-    """Return the text of changes.csv and history.csv, by file name."""
-
-    def cells(change: Change) -> list[Cell]:
-        decrease = "yes" if change.decrease else ""
-        return [change.student, change.old, change.new, change.why, decrease]
-
-    return {
-        "changes.csv": csv_text([_HEADER, *map(cells, changes)]),
-        "history.csv": csv_text([(*_HEADER, "when"), *([*cells(c), c.when] for c in history)]),
-    }
 
 
 def _reasons(old: Standing, new: Standing) -> Iterator[str]:

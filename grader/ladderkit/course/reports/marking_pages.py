@@ -114,11 +114,8 @@ def _to_mark(
     submission, code = Submission({}), None
     with contextlib.suppress(SubmissionError):
         submission = KeptWork(out, grade.work.kept).read(settings)
-        code = (
-            listings(submission.files, starter.files)
-            if grade.work.handed_in or grade.work.fixed
-            else None
-        )
+        if grade.work.handed_in or grade.work.fixed:  # otherwise only a result was kept
+            code = listings(submission.files, starter.files)
     documents = {**submission.files, **submission.documents}
     attached = {
         name: Attached(

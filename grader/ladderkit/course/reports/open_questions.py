@@ -62,11 +62,9 @@ def exhibit_text(exhibit: Exhibit, works: Works) -> str:
             works.files(works.of(exhibit.against)), works.files(work), "before", "after"
         )
     elif work and works.can_be_unpacked(work):
-        files = (
-            {exhibit.path: works.handed_in(work)[exhibit.path]}
-            if exhibit.path
-            else works.files(work)
-        )
+        files = works.files(work)
+        if exhibit.path:
+            files = {exhibit.path: works.handed_in(work)[exhibit.path]}
         for name, content in files.items():
             shown = "(not plain text)" if b"\0" in content else unicode_text(content[:MOST_SHOWN])
             text += f"\n\n{shown}" if exhibit.path else f"\n\n==== {name} ====\n{shown}"

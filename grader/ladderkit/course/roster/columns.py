@@ -12,6 +12,7 @@ from ladderkit.errors import KitError
 
 COLUMNS = ("student", "name", "submitted", "due", "writeup", "adjust", "excused", "comment")
 MORE_COLUMNS = ("team", "slip_days", "section", "score")
+_NAMING_IN_A_SYSTEM = {"student", "name", "last_name", "org_id", "moodle_id", "username"}
 _OWN = (*COLUMNS, *MORE_COLUMNS, "marker", "canvas_id", "moodle_id", "format")
 _SPELLINGS = {name.replace("_", ""): name for name in _OWN} | {
     "studentid": "student",
@@ -44,11 +45,7 @@ def header_rating(cells: list[str]) -> int:
     """Rate a row as a header: return how many known columns it has, or 0 if none names students."""
     system = system_of(cells)
     columns = set(filter(None, meanings(cells, system)))
-    naming = (
-        {"student", "name", "last_name", "org_id", "moodle_id", "username"}
-        if system
-        else {"student"}
-    )
+    naming = _NAMING_IN_A_SYSTEM if system else {"student"}
     return len(columns) if columns & naming else 0
 
 

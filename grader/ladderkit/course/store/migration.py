@@ -9,6 +9,7 @@ import csv
 import html
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import fields, replace
 from typing import Any
@@ -256,65 +257,53 @@ def _from_format_2(evidence: Table, out: OutFolder) -> Record:
     record, renamed = Record(), dict[str, str]()
 
     def keys(old: list[str]) -> tuple[str, ...]:
-        return tuple(renamed.get(key, key) for key in old)
+        return tuple(renamed.get(key, key) for key in old) or (parts.NOTHING,)
 
     for download in evidence["downloads"]:
         accounts = tuple(_account(student, out, renamed) for student in download["students"])
-        record.downloads.append(
-            Download(download["name"], accounts, is_repeat=download["is_repeat"])
+        record.downloads.append(Download(download["name"], accounts, (), download["is_repeat"]))
+    for drop in evidence["drops"]:
+        record.drops.append(
+            parts.Drop((drop["student"],) if drop["student"] else (), drop["after"])
         )
-    record.drops = [
-        parts.Drop(tuple(filter(None, [d["student"]])), d["after"]) for d in evidence["drops"]
-    ]
     record.rosters = [build(parts.KeptRoster, roster) for roster in evidence["rosters"]]
-    for place, spent in {
-        folder["place"]: folder["spent"] for folder in evidence["earlier"]
-    }.items():
-        spenders = (
-            Standing(s["student"], "graded", None, s["name"], s["ids"], slip_days=s["days"])
-            for s in spent
-        )
-        record.earlier.append(parts.EarlierFolder(place, tuple(spenders)))
+    for place, spent in {each["place"]: each["spent"] for each in evidence["earlier"]}.items():
+        record.earlier.append(parts.EarlierFolder(place, tuple(map(_spender, spent))))
     for time in evidence["times"]:
-        column = "submitted" if time["is_typed"] else "modified"
-        record.ties.append(
-            parts.Tie(
-                (time["student"],), column, time["time"], keys([time["attempt"]]), time["after"]
-            )
-        )
-    first_seen = {
-        account.key_of(attempt): number
-        for number, download in reversed(list(enumerate(record.downloads, 1)))
-        for account in download.accounts
-        for attempt in account.attempts
-    }
-    shown = {each["student"]: each["about"] for each in evidence["shown"]}
+        who, column = (time["student"],), "submitted" if time["is_typed"] else "modified"
+        about = keys([time["attempt"]])
+        record.ties.append(parts.Tie(who, column, time["time"], about, time["after"]))
+    shown: dict[str, Table] = defaultdict(lambda: {"attempts": [], "versions": []})
+    shown |= {each["student"]: each["about"] for each in evidence["shown"]}
     for fix in evidence["fixes"]:
-        about = keys(fix["attempts"] or shown.get(fix["student"], {}).get("attempts", [])) or (
-            parts.NOTHING,
-        )
-        after = max(first_seen.get(key, 0) for key in about)
-        record.ties.append(
-            parts.Tie((fix["student"],), FIX + fix["name"], fix["content"], about, after)
-        )
+        who, about = (fix["student"],), keys(fix["attempts"] or shown[fix["student"]]["attempts"])
+        after = _downloads_until(about, record.downloads)
+        record.ties.append(parts.Tie(who, FIX + fix["name"], fix["content"], about, after))
     for mark in evidence["marks"]:
-        subject, now = mark["about"], shown.get(mark["student"], {})
-        if not subject["attempts"] and subject["versions"] == now.get("versions"):
+        subject, now = mark["about"], shown[mark["student"]]
+        if not subject["attempts"] and subject["versions"] == now["versions"]:
             subject = now
-        marking, attempts = (
-            build(Marking, mark["marking"]),
-            keys(subject["attempts"]) or (parts.NOTHING,),
-        )
-        record.marks.append(
-            parts.KeptMark(
-                (mark["student"],), marking, attempts, mark["out_of"], mark["is_rubric_sure"]
-            )
-        )
+        who, marking = (mark["student"],), build(Marking, mark["marking"])
+        rubric = mark["out_of"], mark["is_rubric_sure"]
+        record.marks.append(parts.KeptMark(who, marking, keys(subject["attempts"]), *rubric))
     for each in _standings(out):
-        record.standings.append(
-            replace(each, attempts=keys(shown.get(each.student, {}).get("attempts", [])))
-        )
+        record.standings.append(replace(each, attempts=keys(shown[each.student]["attempts"])))
     return record
+
+
+def _spender(spent: Table) -> Standing:
+    who = spent["name"], spent["ids"]
+    return Standing(spent["student"], "graded", None, *who, slip_days=spent["days"])
+
+
+def _downloads_until(attempts: tuple[str, ...], downloads: list[Download]) -> int:
+    """Return how many downloads had been given when the last of these attempts first came."""
+    missing = set(attempts)
+    for count, download in enumerate(downloads, 1):
+        missing -= {a.key_of(attempt) for a in download.accounts for attempt in a.attempts}
+        if not missing:
+            return count
+    return 0
 
 
 # Releases 1.0.0 and 1.1.0
