@@ -18,8 +18,10 @@ import zipfile
 
 import pytest
 
+from ladderkit.assignment.kit import Kit
 from released import grades, in_kit, regrade, run_notebook, scores, unpack, verdicts
-from support import ISOLATION_FLAGS, ladderkit, student
+from support import ISOLATION_FLAGS, ROOT, ladderkit, student
+from tiny_course import Term
 
 BOTH = pytest.mark.parametrize("name", ["ladder", "melt"])
 IMPORTS = {"ladder": ["canvas.csv"], "melt": ["moodle.csv"]}
@@ -109,3 +111,14 @@ def test_options_with_one_cut_out_give_way_to_their_spare(stored):
         json.dumps({k: v for k, v in json.loads(path.read_text()).items() if k != "due"})
     )
     assert "--due" in regrade(stored, "melt") and scores(out) == before
+
+
+@pytest.mark.parametrize("name", ["work", "namesakes", "folders", "marks", "moodle"])
+def test_every_kind_of_accepted_hold_stays_accepted(tmp_path, without_workers, name):
+    """format-2-holds.zip has that commit's folders for the tiny kit, with all holds accepted."""
+    zipfile.ZipFile(ROOT / "tests/release/format-2-holds.zip").extractall(tmp_path)
+    term = Term(tmp_path / name, Kit(tmp_path / name / "kit"))
+    before = scores(term.out)
+    for _ in range(2):
+        term.grade()
+        assert scores(term.out) == before and term.sheet("questions.csv") == []

@@ -1,1 +1,1 @@
-"""Works out the class from the folder's evidence, afresh on every run. It runs no program."""
+"""Works out the class from the folder's record, afresh on every run. It runs no program."""

@@ -45,6 +45,7 @@ _DEADLINE = re.compile(
     r"<li>due ([-+:\d ]+?)(?:, with a grace of (?:(\d+) days?, )?(\d+):(\d+):([\d.]+))?"
     r" \((?:times are in ([A-Za-z]+/[^)]+))?"
 )
+_KIND_OF_ID = re.compile("^(Canvas|Moodle|OrgDefinedId|Username|student number) ")
 # Release 1.2.0 showed an accepted hold as a flag. These words in it give today's topic.
 _ACCEPTED = {
     "may be one person's attempts": "lookalikes",
@@ -62,8 +63,6 @@ _ACCEPTED = {
     "has changed since it was marked": "write-up",
     "marked in more than one way": "marks",
     "the same run as a change": "rubric",
-    "the name on the work of": "whose",
-    "seems to be a group": "group",
     "on the worksheet": "group",
 }
 
@@ -76,7 +75,7 @@ def open_record(out: OutFolder) -> Record:
         evidence = _either_copy(out, "evidence.json", {"downloads", "marks", "times", "fixes"})
         record = _from_format_2(evidence, out) if evidence else _from_format_1(out)
         record.setup, record.history = _setup(record, evidence, out), list(_history(out))
-        record.settled = list(_settled(record, bool(evidence.get("accepted")), out))
+        record.settled = list(_settled(record, evidence.get("accepted", []), out))
     except (KeyError, TypeError, ValueError) as error:
         raise KitError(f"{out.state} is damaged ({error!r}): restore it from a copy") from None
     return record
@@ -197,30 +196,30 @@ def _rubric_of(kit: dict[str, bytes]) -> dict[str, float]:
     }
 
 
-def _settled(record: Record, accepted_any: bool, out: OutFolder) -> Iterator[parts.Settled]:
+def _settled(record: Record, accepted: list[str], out: OutFolder) -> Iterator[parts.Settled]:
     """Yield an answer for each hold that the staff accepted, and for each row with no work."""
     after, old = len(record.downloads), _ledger(out)["standings"]
-    own_ids = {a.id: a.ids for download in record.downloads for a in download.accounts}
+    for key in accepted:  # these two kinds are in words, and the rest are digests
+        kind, *about = key.split("\t")
+        if kind == "same":
+            owner = choice_name(_KIND_OF_ID.sub("", about[1])) if about[1] else "nobody"
+            yield parts.Settled(about[0], "whose", after, owner)
+        elif kind == "student":
+            yield parts.Settled(about[0], "group", after)
+    with_work = {account.id for download in record.downloads for account in download.accounts}
     for each in record.standings:
         result, topics = out.result_table(each.student), set[str]()
-        for flag in result.get("flags", ()) if accepted_any else ():
+        for flag in result.get("flags", ()) if accepted else ():
             if not flag.endswith("it makes no difference"):
                 topics |= {topic for words, topic in _ACCEPTED.items() if words in flag}
-        if each.student not in own_ids and each.status != "held":
-            topics |= {"row", "unclaimed"} if accepted_any else {"row"}
+        if each.student not in with_work and each.status != "held":
+            topics |= {"row", "unclaimed"} if accepted else {"row"}
         versions = old.get(each.student, {})
         if versions.get("marked", "") not in ("", versions.get("writeup")):  # 1.1.0 kept the mark
             topics.add("write-up")
-        rows_ids = sorted(
-            p for p in each.ids.items() if p[0] not in (LOGIN, *own_ids.get(each.student, ()))
-        )
-        choices = {
-            "time": f"{result.get('days_late', 0)}-days",
-            "whose": choice_name(rows_ids[0][1]) if rows_ids else "nobody",
-        }
-        yield from (
-            parts.Settled(each.student, t, after, choices.get(t, "")) for t in sorted(topics)
-        )
+        for topic in sorted(topics):
+            choice = f"{result['days_late']}-days" if topic == "time" else ""
+            yield parts.Settled(each.student, topic, after, choice)
 
 
 def _account(stored: Table, out: OutFolder, renamed: dict[str, str]) -> Account:

@@ -42,7 +42,6 @@ class System:
 
     name = ""
     shows_only_current = False  # an earlier submission can become the current one again
-    names_have_times = False  # its files' names say when they were handed in
     gradebook_file = ""  # the name of its import file, if it has one
     returns_to_whole_groups = False  # feedback on a group's work reaches every member
 

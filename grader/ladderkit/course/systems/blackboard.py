@@ -20,7 +20,6 @@ _RECEIPT_NAME = re.compile(r"[^:\n]{1,20}: *(?P<name>.*?) *\((?P<login>[^()\n]+)
 
 class Blackboard(System):
     name = "Blackboard"
-    names_have_times = True
 
     def uploads(self, parts: Sequence[Part]) -> list[Upload]:
         matches = {part: match for part in parts if (match := _NAME.fullmatch(part.name))}

@@ -41,7 +41,6 @@ _ITS_OWN = re.compile(r".* (Grade|Numerator|Denominator|Symbol)( <.*>)?|End-of-L
 
 class Brightspace(System):
     name = "Brightspace"
-    names_have_times = True
     gradebook_file = "brightspace.csv"
 
     def uploads(self, parts: Sequence[Part]) -> list[Upload]:
