@@ -109,8 +109,12 @@ class ATerm:
 
     def go_back(self, n):
         if sent := self.pupils[n].sent:
-            self.hand_in(n, self.rng.choice(sent).made)
-            self.download()
+            made, in_the_system = self.rng.choice(sent).made, [s.made for s in sent if s.site]
+            # With no times, the same files again after an email leave no trace at all.
+            has_no_times = isinstance(self.sites[0], Folders | Moodle) and not self.book
+            if not (has_no_times and sent[-1].site is None and made == in_the_system[-1]):
+                self.hand_in(n, made)
+                self.download()
 
     def wait(self, n):
         self.now += timedelta(hours=30 + 10 * n)
@@ -129,7 +133,10 @@ class ATerm:
         return self.pupils[n].seen[0].site.student(n)
 
     def give(self, download, attempts):
-        self.shown.setdefault(getattr(download, "name", "from Canvas"), []).extend(attempts)
+        name = getattr(download, "name", "from Canvas")
+        if name.endswith(".zip") and name in self.shown:
+            name += f" #{1 + sum(other.startswith(name) for other in self.shown)}"
+        self.shown.setdefault(name, []).extend(attempts)
         for sent in attempts:
             if sent not in self.pupils[sent.by].seen:
                 self.pupils[sent.by].seen.append(sent)
@@ -270,8 +277,9 @@ class ATerm:
         self.download()
         for _ in range(20):
             questions = self.term.outcome.questions
-            about_people = [each for each in questions if each.question.topic == "whose"]
-            asked = about_people or questions
+            # The other questions may rest on a wrong first choice for one of these.
+            basic = [each for each in questions if each.question.topic in ("whose", "download")]
+            asked = basic or questions
             answers = [f"{each.question.id}={self.answer(each)}" for each in asked]
             pending = [g for g in self.term.outcome.grades if g.status == "pending"]
             if not (answers or pending):
@@ -296,7 +304,7 @@ class ATerm:
     def attempts_in(self, text, students):
         """The attempts that a question's words may mean, the earliest first."""
         name = re.search(r"download-\d+", text)
-        name = name[0] if name else next(name for name in self.shown if name in text)
+        name = name[0] if name else max((n for n in self.shown if n in text), key=len)
         found = self.shown[name]
         by = [n for n in EVERYONE if any(site.student(n) in text for site in self.sites)]
         found = [sent for sent in found if sent.by in (by or students)]

@@ -123,7 +123,7 @@ class Gatherer:
             # With a byte order mark, Excel reads names in any script.
             self.out.write(self.out.roster, "\ufeff" + text, durable=True)
 
-    def take_downloads(self, intake: Intake | None) -> None:
+    def take_downloads(self, intake: Intake | None, deadlines: str) -> None:
         """Withdraw what is to be taken back, and add this run's download if there is one.
 
         `intake` is None if that is one student's work.
@@ -138,7 +138,7 @@ class Gatherer:
             n for n, old in enumerate(downloads) if old.name == given.name and not old.is_withdrawn
         ]
         if not again or downloads[again[-1]].accounts != given.accounts:
-            downloads.append(given)
+            downloads.append(replace(given, deadlines=deadlines))
         elif any(drop.after > again[-1] for drop in self.record.drops):
             downloads.append(replace(given, is_repeat=True))
         elif again[-1] < len(downloads) - 1:

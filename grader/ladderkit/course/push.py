@@ -8,12 +8,12 @@ from pathlib import Path
 
 from ladderkit.course.answers import Answers
 from ladderkit.course.canvas.client import Client
-from ladderkit.course.canvas.deliveries import Comparer, Delivery
+from ladderkit.course.canvas.deliveries import Comparer, Delivery, about_its_cell
 from ladderkit.course.canvas.pull import as_documented, cell_in, read_class
 from ladderkit.course.store.canvas_class import EXCUSED, Sent
 from ladderkit.course.store.database import load_record, save_record
 from ladderkit.course.store.folder import OutFolder
-from ladderkit.course.store.record import Record
+from ladderkit.course.store.record import Answer, Record
 from ladderkit.errors import KitError
 from ladderkit.records import read_table
 from ladderkit.times import Clock
@@ -47,7 +47,7 @@ class Pusher:
     ) -> None:
         self.assignment, self.address, self.sent = assignment, client.address, 0
         self._client, self._record, self._out = client, record, out
-        self._now = read_class(client, record.sent, "submission_comments")
+        self._now = read_class(client, record, "submission_comments")
         self._ours = {each.student: each.cells for each in record.sent}
         self._refuse_what_cannot_be_done(is_early)
         self._groups = {} if is_early else self._groups_that_share_a_score()
@@ -130,6 +130,17 @@ class Pusher:
         self.sent += 1
         if delivery.cell:
             self._ours[user] = (delivery.cell,)
+            self._use_up_leave_to_replace(delivery)
+
+    def _use_up_leave_to_replace(self, delivery: Delivery) -> None:
+        """Forget a score that has been replaced, so that if it comes back, that is asked anew."""
+        record, graded = self._record, self._record.canvas_graded[0]
+        then = next(each for each in graded.students if each.id == delivery.user)
+        if then.cell:
+            standing = next(each for each in record.standings if each.student == delivery.student)
+            record.answers.append(Answer(about_its_cell(then, standing).id, "sent"))
+            record.canvas_graded = [graded.without_the_cell_of(then.id)]
+            record.canvas = [record.canvas[0].without_the_cell_of(then.id)]
 
     def _has_just_changed(self, user: str) -> bool:
         before = self._now.submissions[user]

@@ -186,7 +186,7 @@ class _Run:
             with contextlib.suppress(KitError):  # raised again later, unless the download cures it
                 assignment = self.request.assignment
                 derive_class(self.record, gatherer.rosters, rules, assignment, self.out)
-        gatherer.take_downloads(intake)
+        gatherer.take_downloads(intake, rules.summary)
         gatherer.take_drops()
         return answers
 

@@ -70,6 +70,13 @@ def test_a_teachers_late_status_overrides_the_time(term, two, user, status, seco
     assert list(term.grade(two.address).values())[user - 1] == score
 
 
+def test_a_waiver_stays_with_its_attempt_when_the_same_files_come_again(term, two):
+    two.learners[2].status = "none"
+    term.grade(two.address)
+    two.hand_in(2, "2026-03-17T10:00:00Z", work("c", "bo"))
+    assert term.grade(two.address)["upbo_2"] == 4
+
+
 def test_a_bulk_download_and_the_api_are_one_class(term, two):
     term.settings("late.per_day = true")
     assert term.grade(term.download(named("upbo_LATE_2_9001_", work("c", "bo")))) == {

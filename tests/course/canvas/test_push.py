@@ -125,6 +125,36 @@ def test_somebody_elses_grade_is_a_question(term, two, is_pulled, answer, grade)
     assert term.push().left_out == {} and two.grades()[1] == grade
 
 
+@pytest.mark.parametrize("change", ["new work", "an adjustment"])
+def test_a_kept_grade_is_asked_about_again_when_ours_changes(term, two, change):
+    two.learners[1].score = 0
+    term.grade(two.address)
+    assert term.answer("upann_1", "keep")["upann_1"] == 0
+    if change == "new work":
+        two.hand_in(1, "2026-03-11T10:00:00Z", work("c", "again"))
+    else:
+        term.put("roster.csv", "student,adjust\n1,1\n")
+    assert term.grade(two.address)["upann_1"] == "held"
+
+
+def test_leave_to_replace_a_grade_is_used_up_by_replacing_it(term, two):
+    two.learners[1].score = 6
+    term.grade(two.address)
+    term.answer("upann_1", "replace")
+    term.push()
+    two.learners[1].score = 6
+    assert list(term.push().left_out) == ["upann_1"] and two.grades()[1] == 6
+    assert term.grade(two.address)["upann_1"] == "held"
+
+
+def test_a_grade_of_ours_that_is_no_longer_final_is_named(term, two):
+    two.learners[3] = Learner("Up, Cy", due=DUE)
+    term.grade(two.address, zero_missing=True)
+    term.push()
+    term.grade(forget=["zero-missing"])
+    assert term.push().left_out == {"upcy_3": "the 0 that we sent is no longer final"}
+
+
 def test_an_excusal_or_a_new_deadline_since_the_pull_is_left_alone(term, two):
     two.learners[1].excused, two.learners[2].due = True, "2026-03-20T04:59:59Z"
     assert list(term.push().left_out) == ["upann_1", "upbo_2"] and writes(two) == []

@@ -150,6 +150,16 @@ def test_a_resubmission_that_scores_less_is_a_question_unless_the_rule_is_given(
     assert term.answer("ana", "attempt-1") == term.grade(download) == {"ana": 7}
 
 
+def test_an_earlier_attempt_that_was_chosen_gives_way_once_the_latest_scores_more(term):
+    term.grade(
+        term.download(blackboard("ana", 10, work("bc")), blackboard("ana", 16, work("abc"))),
+        due=DUE,
+    )
+    assert term.answer("ana", "attempt-1") == {"ana": 6}
+    term.put("roster.csv", "student,due\nana,2026-03-20\n")
+    assert term.grade() == {"ana": 7}
+
+
 @pytest.mark.parametrize("rule", ["", "latest", "best"])
 def test_new_code_alone_does_not_silently_lose_the_write_up(term, rule):
     term.settings(WRITEUP)
@@ -169,6 +179,13 @@ def test_the_best_attempt_is_found_by_marking_each_that_could_be(term):
     assert term.grade() == {"ana": "pending"}
     term.mark("ana", 5, 5, edited=2, sheet="first")
     assert term.grade() == {"ana": 13}
+
+
+def test_under_best_an_adjustment_for_one_attempt_does_not_hide_a_better(term):
+    term.put("roster.csv", "student,adjust\nana,2\n")
+    term.grade(term.download(blackboard("ana", 1, work("ab"))), attempt="best")
+    term.grade(term.download(blackboard("ana", 2, work("c")), blackboard("ana", 3, work("ab"))))
+    assert term.choices("ana") == {"applies": 6, "outdated": 5}
 
 
 def test_under_best_every_attempt_is_asked_about(term):
@@ -228,6 +245,19 @@ def test_canvass_label_settles_a_flat_penalty_unless_the_student_has_extra_time(
     assert term.grade(download) == {"ann_1": 2, "bo_2": "held"}
     assert term.answer("bo_2", "2026-03-21 10:00")["bo_2"] == 2
     assert term.grade(grace="1h")["ann_1"] == "held"
+
+
+def test_a_label_from_before_the_deadline_was_moved_settles_nothing(term):
+    assert term.grade(term.download(named("ann_LATE_1_91_", work("c"))), due=DUE) == {"ann_1": 2}
+    assert term.grade(due="2026-03-20 23:59") == {"ann_1": "held"}
+
+
+def test_a_worksheet_that_was_older_than_its_download_can_be_put_right(term):
+    sheet = term.file("sheet.csv", worksheet((5, "Bo", 13)))
+    term.grade(term.download(moodle("Bo_5", work("c"))), roster=sheet, due=DUE)
+    term.file("sheet.csv", worksheet((5, "Bo", 16)))
+    term.grade()
+    assert term.choices("Bo_5") == {"same": 4, "wait": None, "later": 2}
 
 
 def test_each_section_has_its_deadline_which_is_no_extension(term):
@@ -399,6 +429,13 @@ def test_points_that_are_granted_to_someone_with_no_work_are_not_lost_in_a_zero(
         ]
         == 3
     )
+
+
+def test_a_students_first_work_is_one_change_although_their_id_changes(term):
+    roster = gradebook(term, '"Up, Ann",1,,,,', '"Up, Bo",2,,,,')
+    term.grade(term.download(named("upann_1_9_", work("a"))), roster=roster, zero_missing=True)
+    term.grade(term.download(named("upbo_2_10_", work("c"))))
+    assert [(c.student, c.old, c.new) for c in term.outcome.changes] == [("upbo_2", 0, 4)]
 
 
 def test_one_who_has_left_the_class_is_not_exported(term):

@@ -70,6 +70,9 @@ class Comparer:
             student, user = standing.student, standing.ids.get("Canvas", "")
             if not (standing.pages[1] if self.is_early else standing.is_final):
                 push.not_final += standing.status not in ("missing", "not in the class")
+                has_ours = user in now and not (self.is_early or now[user].cell)
+                if has_ours and (ours := cell_in(self.now.submissions[user])):
+                    push.left_out[student] = f"the {ours} that we sent is no longer final"
             elif user not in then or user not in now:
                 push.left_out[student] = "Canvas does not have them in this assignment"
             elif change := self._change(standing, then[user], now[user]):
@@ -108,9 +111,8 @@ class Comparer:
         if now.cell == EXCUSED != then.cell:
             return "they have been excused in Canvas", None
         if now.cell not in (then.cell, "") and now.submitted:
-            return f"somebody has entered {now.cell}", checks.about_an_entered_score(
-                student, now.cell
-            )
+            asked = about_its_cell(now, standing)
+            return f"somebody has entered {now.cell}", asked
         if now.is_charged and not then.is_charged:
             return "Canvas would now take points off by itself", checks.about_a_second_penalty()
         return "their grade, deadline, status or section has changed in Canvas", None
@@ -142,3 +144,9 @@ def _last_digest(words: str, submission: Json) -> str:
     ours = (c["comment"] or "" for c in comments if c.get("author_id") != submission["user_id"])
     digests = re.findall(re.escape(words.partition("{")[0]) + r"(\w+)", "\n".join(ours))
     return digests[-1] if digests else ""
+
+
+def about_its_cell(student: CanvasStudent, standing: Standing) -> Question:
+    """Return the question that grading asks about a student's score in Canvas."""
+    submitted = datetime.fromisoformat(student.submitted) if student.submitted else None
+    return checks.about_an_entered_score(standing.student, student.cell, standing.score, submitted)

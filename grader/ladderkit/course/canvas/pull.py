@@ -10,7 +10,7 @@ from pathlib import Path
 from ladderkit.course.canvas.client import Absent, Client, Json
 from ladderkit.course.intake.download import Part, Upload
 from ladderkit.course.names import bare_words, student_id
-from ladderkit.course.store.canvas_class import PULL, CanvasClass, CanvasStudent, Sent, cell_of
+from ladderkit.course.store.canvas_class import PULL, CanvasClass, CanvasStudent, cell_of
 from ladderkit.course.store.folder import DamagedCopy, OutFolder
 from ladderkit.course.store.kept_work import keep_files, keep_refusal
 from ladderkit.course.store.record import Account, Download, KeptAttempt, Record
@@ -54,7 +54,7 @@ def as_documented() -> Iterator[None]:
         ) from None
 
 
-def read_class(client: Client, sent: Sequence[Sent], include: str) -> Reading:
+def read_class(client: Client, record: Record, include: str) -> Reading:
     """Return the class as it stands. `include` names what else each submission should have."""
     assignment, course = client.get(client.assignment), client.get(client.course)
     sections = client.get_all(f"{client.course}/sections")
@@ -80,10 +80,12 @@ def read_class(client: Client, sent: Sequence[Sent], include: str) -> Reading:
                     f"{client.assignment}/submissions/{user}", include=[include]
                 )
         deducts = bool((policy.get("late_policy") or {}).get("late_submission_deduction_enabled"))
-        ours = {each.student: each.cells for each in sent}
+        ours = {each.student: each.cells for each in record.sent}
+        late_by = {each.id: each.late_by for last in record.canvas for each in last.students}
         students = []
         for user in sorted(users.keys() & submissions.keys(), key=int):
             who = _person(user, users[user], " and ".join(sorted(their_sections[user])))
+            who = replace(who, late_by=late_by.get(user, {}))
             students.append(_with_submission(who, submissions[user], ours.get(user, ()), deducts))
         points, zone = float(assignment["points_possible"] or 0), course.get("time_zone") or "UTC"
         heading = f"{assignment['name']} ({assignment['id']})"
@@ -103,15 +105,17 @@ def _with_submission(
 ) -> CanvasStudent:
     """Return a student with what their submission says. `ours` are the grades that we sent them."""
     status, cell = submission.get("late_policy_status"), cell_in(submission)
-    late_by = None
-    if status == "late":
-        late_by = max(float(submission.get("seconds_late") or 0), 1)
-    elif status in _SET_BY_HAND_AS_ON_TIME:
-        late_by = 0
+    submitted = _time(submission.get("submitted_at"))
+    # Canvas has a status only for the newest attempt, so those of earlier ones are carried on.
+    late_by = {time: seconds for time, seconds in who.late_by.items() if time != submitted}
+    if submitted and status == "late":
+        late_by[submitted] = max(float(submission.get("seconds_late") or 0), 1)
+    elif submitted and status in _SET_BY_HAND_AS_ON_TIME:
+        late_by[submitted] = 0
     return replace(
         who,
         due=_time(submission.get("cached_due_date")),
-        submitted=_time(submission.get("submitted_at")),
+        submitted=submitted,
         late_by=late_by,
         is_marked_missing=status == "missing",
         is_charged=deducts and bool(submission.get("late")),
@@ -134,7 +138,7 @@ def pull(address: str, record: Record, out: OutFolder, scratch: Path, count: Cou
     """Take the class at an address. Nothing is written to `out`, whose record is only read."""
     with contextlib.closing(Client(address)) as client:
         record.require_the_same_assignment(client.address)
-        reading = read_class(client, record.sent, "submission_history")
+        reading = read_class(client, record, "submission_history")
         fetcher = _Fetcher(client, record, out, OutFolder(scratch), reading.facts.zone)
         students = reading.facts.students
         with as_documented():

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from ladderkit.course.derive.people import People, Person
 from ladderkit.course.derive.work import NO_WORK, Work, Works
 from ladderkit.course.intake.students import FOLDERS
+from ladderkit.course.store.canvas_class import PULL
 from ladderkit.course.store.record import NOTHING, Account, Download, Record
 from ladderkit.course.systems import SYSTEMS
 from ladderkit.digests import digest
@@ -25,6 +26,7 @@ class Source:
     key: str = ""  # a digest of all that it holds
     is_newest: bool = False  # it has a later time or number than any download before it
     is_emailed: bool = False  # it is one student's own zip or folder
+    deadlines: str = ""
 
 
 @dataclass(frozen=True)
@@ -176,7 +178,8 @@ def timelines(people: People, record: Record, works: Works, clock: Clock) -> dic
         download = record.downloads[number]
         is_emailed = [account.system for account in download.accounts] == [FOLDERS]
         key, is_newest = digest(download.accounts), _is_newest(download, newest)
-        source = Source(number, download.name, key, is_newest, is_emailed)
+        name = _name_of(number, record.downloads)
+        source = Source(number, name, key, is_newest, is_emailed, download.deadlines)
         for person, account in accounts[number]:
             found = _hand_ins(person, account, source, works, clock)
             if found:
@@ -186,6 +189,15 @@ def timelines(people: People, record: Record, works: Works, clock: Clock) -> dic
         if not download.is_repeat:
             _note_who_left(accounts[number], source, lines)
     return lines
+
+
+def _name_of(number: int, downloads: Sequence[Download]) -> str:
+    """Return a download's name, with its place among those that have the same one."""
+    name = downloads[number].name
+    earlier = sum(
+        d.name == name and not (d.is_withdrawn or d.is_repeat) for d in downloads[:number]
+    )
+    return f"{name} #{earlier + 1}" if earlier and name != PULL else name
 
 
 def _hand_ins(

@@ -5,7 +5,7 @@ These questions need no program to be run. Each choice simply has an effect on t
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Literal
 
@@ -17,12 +17,13 @@ from ladderkit.course.derive.questions import WAIT, question
 from ladderkit.course.derive.teams import Team
 from ladderkit.course.intake.students import FOLDERS
 from ladderkit.course.names import choice_name, listed, looks_like_a_group
-from ladderkit.course.store.grade import Exhibit, Question
+from ladderkit.course.store.canvas_class import cell_of
+from ladderkit.course.store.grade import Choice, Exhibit, Question
 from ladderkit.course.store.record import Download
 from ladderkit.course.systems.base import points_in
 from ladderkit.times import Clock
 
-Effect = Literal["wait", "no work", "no zero", "excused", "left"]
+Effect = Literal["wait", "later", "no work", "no zero", "excused", "left"]
 
 _NO_WORK = re.compile(r"\.(csv|xlsx?|ods|html?|ya?ml|json|toml|ini|log)$", re.I)
 
@@ -33,12 +34,17 @@ class Check:
 
     question: Question
     effects: Mapping[str, Effect]
+    time: datetime | None = None  # which the effect "later" gives the work
 
 
 def about_the_work(person: Person, awaited: datetime | None, clock: Clock) -> Iterator[Check]:
     """Yield checks of work that was downloaded. `awaited` is a system's time that is later."""
     if awaited:
-        yield Check(about_newer_work(person.team or person.id, awaited, clock), {WAIT: "wait"})
+        asked = about_newer_work(person.team or person.id, awaited, clock)
+        if "Moodle" in person.ids:  # an earlier worksheet may have been older than its download
+            later = Choice("later", "the work that is here is that later submission")
+            asked = replace(asked, choices=(*asked.choices, later))
+        yield Check(asked, {WAIT: "wait", "later": "later"}, awaited)
     if person.row.is_draft:
         asks = "The course system has this work as a draft, or as missing. Does it count?"
         choices = {"grade": "it counts", "missing": "they handed in nothing"}
@@ -49,15 +55,21 @@ def about_the_work(person: Person, awaited: datetime | None, clock: Clock) -> It
 def about_newer_work(student: str, time: datetime, clock: Clock) -> Question:
     """Return the question about a submission that is later than any that the folder has."""
     asks = f"The course system has a later submission, of {clock.show(time)}. Is it new work?"
-    choices = {"same": "grade the work that is here", WAIT: "wait for a new download"}
+    choices = {
+        "same": "the work that is here counts, at its own time",
+        WAIT: "wait for a new download",
+    }
     return question("newer work", (student, time.astimezone(UTC).isoformat()), asks, choices)
 
 
-def about_an_entered_score(student: str, cell: str) -> Question:
-    """Return the question about a score in Canvas that is not ours."""
+def about_an_entered_score(
+    student: str, cell: str, ours: float | None, submitted: datetime | None
+) -> Question:
+    """Return the question about a score in Canvas that is not ours, for the work of this time."""
     asks = f"Somebody has entered {cell} in Canvas. Which grade stands?"
     choices = {"keep": "the one in Canvas does", "replace": "ours replaces it"}
-    return question("entered", (student, cell), asks, choices)
+    about = student, cell, cell_of(ours), submitted and submitted.astimezone(UTC).isoformat()
+    return question("entered", about, asks, choices)
 
 
 def about_a_second_penalty() -> Question:
@@ -65,7 +77,7 @@ def about_a_second_penalty() -> Question:
     asks = "Canvas's late policy takes points off by itself, and so does ours. Which should?"
     choices = {
         WAIT: "ours: turn Canvas's off, and then grade from its address again",
-        "canvas": "Canvas's: send the scores with no penalty",
+        "canvas": "Canvas's: send scores with no penalty. Canvas ignores the roster's extensions",
         "both": "both do",
     }
     return question("second penalty", (), asks, choices, is_shared=True)

@@ -41,6 +41,11 @@ class TimeRules:
         due = clock.read(options.due, is_deadline=True) if options.due else late.deadline
         return TimeRules(clock, due, read_span(options.grace or "0"), sections)
 
+    @property
+    def summary(self) -> str:
+        """A text that changes if any deadline does. It is "" if there is none."""
+        return " ".join(map(_utc, filter(None, [self.due, *self.sections.values()])))
+
     def sections_in(self, cell: str) -> list[str]:
         """Return the listed sections that a cell names. Canvas writes several as `A, B and C`."""
         between = "(?:,? and |, )"

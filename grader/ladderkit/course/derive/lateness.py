@@ -90,11 +90,11 @@ class LatenessJudge:
     def _known(self, work: HandIn) -> Lateness | None:
         """Return an attempt's lateness, if a teacher, a time or a system's label gives it."""
         row = self.calendar.row
-        if row.late_by is not None and work.time and work.time == row.modified:
+        if work.time and (seconds := row.late_by.get(work.time)) is not None:
             deadline, set_from = self.calendar.deadline(self.asker), row.system_due or work.time
-            time = set_from + timedelta(seconds=row.late_by)
+            time = set_from + timedelta(seconds=seconds)
             days = days_late(time, deadline.due or set_from, self.calendar.rules.grace)
-            return self._lateness(days if row.late_by else 0, work.time, deadline)
+            return self._lateness(days if seconds else 0, work.time, deadline)
         if work.time and (deadline := self.calendar.deadline(self.asker)).due:
             return self._lateness(self._days_at(work.time, deadline.due), work.time, deadline)
         label = self._label(work)
@@ -170,7 +170,8 @@ class LatenessJudge:
 
     def _possible_days(self, work: HandIn) -> list[int]:
         """Return some numbers of days that the work may be late by, the least first."""
-        least = int(bool(self._label(work)) and not self.calendar.has_extra_time)
+        has_moved = work.source.deadlines not in ("", self.calendar.rules.summary)
+        least = int(bool(self._label(work)) and not (self.calendar.has_extra_time or has_moved))
         beyond = [] if self.late.max_days is None else [self.late.max_days + 1]
         return sorted({*range(least, (DAYS_OFFERED if self.late.per_day else 1) + 1), *beyond})
 

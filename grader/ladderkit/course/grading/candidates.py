@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from ladderkit.assignment.settings import Settings
-from ladderkit.course.derive.attempts import HandIn
+from ladderkit.course.derive.attempts import HandIn, latest
 from ladderkit.course.derive.fixes import differences
 from ladderkit.course.derive.lateness import LatenessJudge
 from ladderkit.course.derive.markbook import rubric_of
@@ -64,13 +65,15 @@ class Appraiser:
 
         With `at_best` it only has to be compared, so its time and its mark are not asked about.
         """
-        return self.completed(self.with_files(hand_in), every, at_best)
+        return self.completed(self.with_files(hand_in, every), every, at_best)
 
-    def with_files(self, hand_in: HandIn, under: Sequence[Work] = ()) -> Candidate:
+    def with_files(
+        self, hand_in: HandIn, every: Sequence[HandIn], under: Sequence[Work] = ()
+    ) -> Candidate:
         """Return a candidate with its files and result. `under` is work that fills its gaps."""
         try:
             own = self.works.filled_in(hand_in.work, under) if under else hand_in.work
-            work, mended = self._with_fixes(hand_in, own)
+            work, mended = self._with_fixes(hand_in, own, hand_in in latest(every))
             fixed = self._what_changed(own, work) if mended else None
             if work.refusal:
                 raise SubmissionError(work.refusal)
@@ -101,14 +104,32 @@ class Appraiser:
         marks, adjust = candidate.marks, self.plan.adjust
         if not with_its_mark or marks.writeup is None:
             marks = Marks(marks.days_late, score(result, settings).pending or None)
-        if adjust and adjust.is_surely_about(candidate.hand_in):
+        if self.plan.policy == "best":
+            marks = replace(marks, adjust=self.entered("adjust", candidate.hand_in) or 0)
+        elif adjust and adjust.is_surely_about(candidate.hand_in):
             marks = replace(marks, adjust=max(float(adjust.value), 0))
         return score(result, settings, marks).score
 
-    def _with_fixes(self, hand_in: HandIn, own: Work) -> tuple[Work, set[str]]:
+    def entered(self, column: Literal["adjust", "score"], hand_in: HandIn) -> float | None:
+        """Return the points in a column of the roster, if they are for this work."""
+        if not (entry := self.plan.adjust if column == "adjust" else self.plan.score):
+            return None
+        if hand_in.work.key in entry.works and (len(entry.works) == 1 or entry.came_together):
+            return float(entry.value)
+        asks = f"The roster's `{column}` of {entry.value} may be for other work. "
+        asks += f"Is it for {hand_in.described}?"
+        choices = {"applies": "it applies to this work", "outdated": "it is left out"}
+        meant = [h.work for h in self.plan.hand_ins if h.work.key in entry.works]
+        others = [work.kept for work in meant if work.key != hand_in.work.key]
+        exhibits = [Exhibit("What changed", kept=hand_in.work.kept, against=k) for k in others[-1:]]
+        about = entry.student, entry.value, hand_in.work.key
+        answer = self.asker.ask(question(column, about, asks, choices, exhibits))
+        return float(entry.value) if answer == "applies" else None
+
+    def _with_fixes(self, hand_in: HandIn, own: Work, is_latest: bool) -> tuple[Work, set[str]]:
         """Return the work under the fixes that are for it, and the names of their files."""
         work, names = own, set[str]()
-        for fix in (fix for fix in self.plan.fixes if fix.entry.may_be_about(hand_in)):
+        for fix in (fix for fix in self.plan.fixes if is_latest or fix.entry.may_be_about(hand_in)):
             files = self.works.files(self.works.of(fix.kept))
             mended = self.works.with_files(work, files)
             asks = (

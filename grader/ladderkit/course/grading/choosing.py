@@ -75,7 +75,8 @@ class _Chooser:
 
     def latest(self) -> Candidate:
         """Return the latest, or ask if that is unknown, scores less, or lacks a part."""
-        answer = self._asker.answer(self._question([*self._named, _BOTH], ""))
+        # An earlier attempt that was chosen counts only for as long as it scores more.
+        answer = self._asker.answer(self._question([*self._standing, _BOTH], ""))
         if answer is None:
             names, why = list(self._standing), []
             if len(names) > 1:
@@ -125,7 +126,7 @@ class _Chooser:
     def _candidate(self, name: str) -> Candidate:
         if name != _BOTH:
             return self._appraiser.candidate(self._named[name], self._every)
-        together = self._appraiser.with_files(self._last, self._earlier)
+        together = self._appraiser.with_files(self._last, self._every, self._earlier)
         return self._appraiser.completed(together, self._every)
 
     def _question(self, names: Sequence[str], why: str) -> Question:

@@ -3,19 +3,18 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 
-from ladderkit.course.derive.attempts import HandIn
+from ladderkit.course.derive.attempts import HandIn, latest
 from ladderkit.course.derive.checks import (
     Check,
     Effect,
     about_a_second_penalty,
     about_an_entered_score,
 )
-from ladderkit.course.derive.entries import Entry
-from ladderkit.course.derive.questions import WAIT, Asker, question
+from ladderkit.course.derive.questions import WAIT, Asker
 from ladderkit.course.grading.candidates import Appraiser, Candidate
 from ladderkit.course.grading.choosing import choose, still_theirs
 from ladderkit.course.roster.spreadsheet import number
-from ladderkit.course.store.grade import Exhibit, Status
+from ladderkit.course.store.grade import Status
 from ladderkit.judge.results import Result
 from ladderkit.judge.scoring import NO_MARKS, Marks, score
 
@@ -54,6 +53,9 @@ def decide(appraiser: Appraiser) -> Decision:
     hand_ins = [] if "no work" in effects else still_theirs(plan.hand_ins, asker)
     if not hand_ins and plan.fixes and "no work" not in effects:
         hand_ins = [HandIn()]
+    if hand_ins and "later" in effects:
+        last, time = latest(hand_ins)[-1], max(check.time for check in plan.checks if check.time)
+        hand_ins = [replace(h, time=time) if h.work.key == last.work.key else h for h in hand_ins]
     if hand_ins:
         candidate = choose(appraiser.judge.with_typed_times(hand_ins, plan.typed_times), appraiser)
         if "wait" in effects:
@@ -68,11 +70,14 @@ def decide(appraiser: Appraiser) -> Decision:
 
 def _unless_entered(decision: Decision, appraiser: Appraiser) -> Decision:
     """Ask which stands, if somebody has put another score in the course system."""
-    entered = appraiser.plan.calendar.row.entered
+    plan, entered = appraiser.plan, appraiser.plan.calendar.row.entered
     is_the_same = decision.shown_score is not None and number(decision.shown_score) == entered
     if not entered or is_the_same or decision.status not in ("graded", "excused"):
         return decision
-    if appraiser.asker.ask(about_an_entered_score(appraiser.plan.who.id, entered)) == "replace":
+    asked = about_an_entered_score(
+        plan.who.id, entered, decision.shown_score, plan.calendar.row.modified
+    )
+    if appraiser.asker.ask(asked) == "replace":
         return decision
     marks = replace(decision.marks, final=float(entered))
     result = score(decision.result, appraiser.settings, marks) if decision.result else None
@@ -85,7 +90,7 @@ def _effects(checks: Iterable[Check], asker: Asker) -> set[Effect | None]:
 
 def _with_work(candidate: Candidate, appraiser: Appraiser) -> Decision:
     plan, hand_in = appraiser.plan, candidate.hand_in
-    final = _entered("score", plan.score, hand_in, appraiser)
+    final = appraiser.entered("score", hand_in)
     if (result := candidate.result) is None:
         if final is not None:
             return Decision("graded", final)
@@ -96,7 +101,7 @@ def _with_work(candidate: Candidate, appraiser: Appraiser) -> Decision:
             candidate = replace(candidate, waits_for="Canvas's late policy to be turned off")
         elif answer == "canvas":
             candidate = replace(candidate, lateness=replace(candidate.lateness, days=0))
-    adjust = _entered("adjust", plan.adjust, hand_in, appraiser) or 0
+    adjust = appraiser.entered("adjust", hand_in) or 0
     marks = replace(candidate.marks, adjust=adjust, final=final)
     result = score(result, appraiser.settings, marks)
     is_waiting = result.pending or candidate.waits_for or candidate.awaits_an_answer
@@ -106,33 +111,10 @@ def _with_work(candidate: Candidate, appraiser: Appraiser) -> Decision:
 
 def _without_work(appraiser: Appraiser) -> Decision:
     plan = appraiser.plan
-    if (final := _entered("score", plan.score, HandIn(), appraiser)) is not None:
+    if (final := appraiser.entered("score", HandIn())) is not None:
         return Decision("graded", final)
     if plan.others:
         return Decision("refused", reason="it has a text entry, link or comment, but no file")
     if plan.zero_checks is None or "no zero" in _effects(plan.zero_checks, appraiser.asker):
         return Decision("missing")
-    return Decision("missing", max(_entered("adjust", plan.adjust, HandIn(), appraiser) or 0, 0))
-
-
-def _entered(
-    column: str, entry: Entry | None, hand_in: HandIn, appraiser: Appraiser
-) -> float | None:
-    """Return a roster's points, if they are for this work."""
-    if entry is None:
-        return None
-    if entry.is_surely_about(hand_in) or (entry.came_together and hand_in.work.key in entry.works):
-        return float(entry.value)
-    asks = f"The roster's `{column}` of {entry.value} may be for other work. "
-    asks += f"Is it for {hand_in.described}?"
-    choices = {"applies": "it applies to this work", "outdated": "it is left out"}
-    others = [
-        h for h in appraiser.plan.hand_ins if h.work.key in entry.works and h.key != hand_in.key
-    ]
-    exhibits = [
-        Exhibit("What changed", kept=hand_in.work.kept, against=h.work.kept) for h in others[-1:]
-    ]
-    asked = question(
-        column, (entry.student, entry.value, hand_in.work.key), asks, choices, exhibits
-    )
-    return float(entry.value) if appraiser.asker.ask(asked) == "applies" else None
+    return Decision("missing", max(appraiser.entered("adjust", HandIn()) or 0, 0))

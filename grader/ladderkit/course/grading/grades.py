@@ -173,7 +173,7 @@ def _harsh_zeros(chosen: Candidate, result: Result, settings: Settings, fix: str
     """Yield a flag for a zero from the late cut-off, a syntax error, style, or very few cases."""
     days, cut_off = chosen.lateness.days, settings.late.max_days
     failed = [case for case in result.cases if case.failed and not case.extra_credit]
-    if result.score:
+    if result.score or any(change.reason == "score" for change in result.adjustments):
         return
     if cut_off is not None and days > cut_off:
         text = f"0, since {counted(days, 'day')} late is past the cut-off"

@@ -60,6 +60,16 @@ def _changes(
     """
     when = datetime.now(zone or UTC).isoformat(" ", "seconds")
     before, after = ({each.student: each for each in standings} for standings in (last, now))
+    # Someone who was only on a roster gets another id with their first work.
+    newcomers = {
+        pair: each.student
+        for each in now
+        if each.student not in before
+        for pair in each.ids.items()
+    }
+    for old in (each for each in last if each.student not in after):
+        if renamed := next(filter(None, map(newcomers.get, old.ids.items())), None):
+            before[renamed] = before.pop(old.student)
     for student in {**after, **before}:
         old, new = before.get(student, _NOBODY), after.get(student, _NOBODY)
         if (old.score, old.status) == (new.score, new.status):

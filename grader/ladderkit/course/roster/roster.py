@@ -53,7 +53,7 @@ class Row:
     group: str = ""
     is_draft: bool = False
     is_late: bool | None = None
-    late_by: float | None = None  # in seconds, as a teacher has set it for the newest attempt
+    late_by: dict[datetime, float] = field(default_factory=dict)  # as a teacher has set it
     is_charged: bool = False  # the system would take points off for lateness by itself
     entered: str = ""  # a score that somebody else has put in the system
 

@@ -1,6 +1,6 @@
 """What Canvas's API has said of a class, and the roster that this amounts to."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -23,7 +23,8 @@ class CanvasStudent:
     section: str
     due: str = ""
     submitted: str = ""  # the time of their newest attempt
-    late_by: float | None = None  # in seconds, if a teacher has said how late that is
+    # How many seconds late a teacher has said that an attempt is, by that attempt's time.
+    late_by: dict[str, float] = field(default_factory=dict)
     is_marked_missing: bool = False
     is_charged: bool = False  # Canvas would take points off for lateness by itself
     cell: str = ""  # their grade there, unless it is one that we sent
@@ -41,12 +42,12 @@ class CanvasStudent:
             "modified": self.submitted and datetime.fromisoformat(self.submitted),
             "excused": self.cell == EXCUSED,
             "is_draft": self.is_marked_missing,
+            "late_by": {datetime.fromisoformat(t): seconds for t, seconds in self.late_by.items()},
             "is_charged": self.is_charged,
             "entered": self.cell if self.cell != EXCUSED else "",
         }
-        late_by = {} if self.late_by is None else {"late_by": self.late_by}
         no_deadline = {} if self.due else {"is_late": False}
-        return {column: value for column, value in values.items() if value} | late_by | no_deadline
+        return {column: value for column, value in values.items() if value} | no_deadline
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,11 @@ class CanvasClass:
     zone: str  # the course's
     deducts: bool  # the course has a late policy
     students: tuple[CanvasStudent, ...]
+
+    def without_the_cell_of(self, user: str) -> "CanvasClass":
+        """Return the class, with nobody else's grade for one student."""
+        students = (replace(each, cell="") if each.id == user else each for each in self.students)
+        return replace(self, students=tuple(students))
 
     def as_a_roster(self) -> Roster:
         """Return the class as if it were a gradebook with this one column."""

@@ -60,6 +60,7 @@ class Download:
     strays: tuple[str, ...] = ()  # files that belong to no account
     is_repeat: bool = False  # it was given before, so it can only bring back someone dropped
     is_withdrawn: bool = False
+    deadlines: str = ""  # ours when it was given, since its late labels may be older than a change
 
 
 @dataclass(frozen=True)
