@@ -86,9 +86,9 @@ class Course:
         assert old in path.read_text()
         path.write_text(path.read_text().replace(old, new, 1))
 
-    def grade(self, name="melt", jobs=1, drop=(), forget=(), accept=(), **given):
+    def grade(self, name="melt", jobs=1, drop=(), forget=(), accept=(), kit_is_named=True, **given):
         how = {"drop": drop, "accept": accept, "jobs": jobs, "is_unconfined": bool(ISOLATION_FLAGS)}
-        assignment = self.kit.assignment(name)
+        assignment, how["kit_is_named"] = self.kit.assignment(name), kit_is_named
         return grade_class(Request(assignment, self.handed_in, self.out, given, forget, **how))
 
     def arguments(self, *flags, name="melt"):
