@@ -13,7 +13,7 @@ from ladderkit.course.derive.deadlines import Calendar
 from ladderkit.course.derive.destination import Destination
 from ladderkit.course.derive.lookalikes import lookalikes
 from ladderkit.course.derive.people import Person
-from ladderkit.course.derive.questions import WAIT, question
+from ladderkit.course.derive.questions import WAIT, question, time_key
 from ladderkit.course.derive.teams import Team
 from ladderkit.course.intake.students import FOLDERS
 from ladderkit.course.names import choice_name, listed, looks_like_a_group
@@ -59,7 +59,7 @@ def about_newer_work(student: str, time: datetime, clock: Clock) -> Question:
         "same": "the work that is here counts, at its own time",
         WAIT: "wait for a new download",
     }
-    return question("newer work", (student, time.astimezone(UTC).isoformat()), asks, choices)
+    return question("newer work", (student, time_key(time)), asks, choices)
 
 
 def about_an_entered_score(
@@ -68,7 +68,7 @@ def about_an_entered_score(
     """Return the question about a score in Canvas that is not ours, for the work of this time."""
     asks = f"Somebody has entered {cell} in Canvas. Which grade stands?"
     choices = {"keep": "the one in Canvas does", "replace": "ours replaces it"}
-    about = student, cell, cell_of(ours), submitted and submitted.astimezone(UTC).isoformat()
+    about = student, cell, cell_of(ours), submitted and time_key(submitted)
     return question("entered", about, asks, choices)
 
 

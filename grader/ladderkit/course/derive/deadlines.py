@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 
 from ladderkit.assignment.settings import Late
 from ladderkit.course.derive.people import Person
-from ladderkit.course.derive.questions import Asker, question
+from ladderkit.course.derive.questions import Asker, question, time_key
 from ladderkit.course.names import ALIKE, choice_name, folded
 from ladderkit.course.roster.roster import Row
 from ladderkit.course.store.options import Options
@@ -44,7 +44,7 @@ class TimeRules:
     @property
     def summary(self) -> str:
         """A text that changes if any deadline does. It is "" if there is none."""
-        return " ".join(map(_utc, filter(None, [self.due, *self.sections.values()])))
+        return " ".join(map(time_key, filter(None, [self.due, *self.sections.values()])))
 
     def sections_in(self, cell: str) -> list[str]:
         """Return the listed sections that a cell names. Canvas writes several as `A, B and C`."""
@@ -155,7 +155,9 @@ class Calendar:
             f"The course system's deadline is {show(theirs)}, and ours {show(ours)}. Which applies?"
         )
         choices = {"ours": f"it is {show(ours)}", "theirs": f"it is {show(theirs)}"}
-        asked = question("deadline", (_utc(ours), _utc(theirs)), asks, choices, is_shared=True)
+        asked = question(
+            "deadline", (time_key(ours), time_key(theirs)), asks, choices, is_shared=True
+        )
         return ours if asker.ask(asked) == "ours" else theirs
 
     def _of_the_section(self, asker: Asker) -> datetime | None:
@@ -195,7 +197,7 @@ class Calendar:
         show = self.rules.clock.show
         asks = f"The extension, {show(extension)}, is before the deadline. Is it meant?"
         choices = {_CLASS: "it is left over from other work", "own": "it is their deadline"}
-        about = self.student, _utc(extension), _utc(usual)
+        about = self.student, time_key(extension), time_key(usual)
         return asker.ask(question("extension", about, asks, choices)) == "own"
 
     def _slip_days(self, asker: Asker) -> int:
@@ -210,7 +212,3 @@ class Calendar:
 
 def _minute(time: datetime) -> datetime:
     return time.replace(second=0, microsecond=0)
-
-
-def _utc(time: datetime) -> str:
-    return time.astimezone(UTC).isoformat()

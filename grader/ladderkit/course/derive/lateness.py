@@ -16,6 +16,7 @@ from ladderkit.course.derive.questions import (
     days_name,
     question,
     question_id,
+    time_key,
 )
 from ladderkit.course.intake.students import FOLDERS
 from ladderkit.course.store.grade import Choice, Lateness, Question
@@ -180,7 +181,7 @@ class LatenessJudge:
         asks = f"How late is {work.described}?"
         asks += f" {work.system} calls it late, but gives no time." if self._label(work) else ""
         asks += f" It was due {self._show(due + rules.grace)}." if due else ""
-        about = work.key, due and (due + rules.grace).astimezone(UTC).isoformat()
+        about = work.key, due and time_key(due + rules.grace)
         time_id = question_id("time", [work.key]) if due or rules.sections else ""
         asked = question("time", about, asks, _choices(possible))
         return replace(asked, takes_days=True, time_id=time_id)

@@ -7,6 +7,7 @@ code again under each choice. A question is open only if its choices lead to dif
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from typing import Generic, Protocol, TypeVar
 
 from ladderkit.course.store.grade import Choice, Exhibit, Question
@@ -149,3 +150,8 @@ def _with_scores(asked: Question, ways: Sequence[_Branch[Decided]]) -> Question:
         for choice, way in zip(asked.choices, ways, strict=True)
     )
     return replace(asked, choices=tuple(choices))
+
+
+def time_key(time: datetime) -> str:
+    """Return a time as a question's id takes it, which is the same in every time zone."""
+    return time.astimezone(UTC).isoformat()
