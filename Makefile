@@ -85,7 +85,7 @@ notebooks: $(NOTEBOOKS) ## open the classroom notebooks in JupyterLab
 	$(BIN)/jupyter trust notebooks/*.ipynb
 	$(BIN)/jupyter lab notebooks
 
-site: $(KIT) ## export the notebooks to site/, as pages that work offline
+site: $(KIT) ## export the notebooks to site/, as offline pages (FLAGS=--all holds none back)
 	rm -rf build/notebooks
-	$(BIN)/ladderkit notebooks --out build/notebooks
+	$(BIN)/ladderkit notebooks --out build/notebooks $(FLAGS)
 	rm -rf site && cp -R build/notebooks/site site

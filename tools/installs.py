@@ -89,7 +89,8 @@ def try_webassembly(home):
 
 def try_notebooks(home):
     """Export them from the kit that `init` made, and run them where there is no ladderkit."""
-    run(home / "env/bin/ladderkit", "notebooks", "--out", home / "lessons", cwd=home / "course")
+    command = ["notebooks", "--all", "--out", home / "lessons"]
+    run(home / "env/bin/ladderkit", *command, cwd=home / "course")
     run(sys.executable, "-m", "venv", "student", cwd=home)
     python, wanted = home / "student/bin/python", ["-r", "lessons/requirements.txt", "nbval"]
     run(python, "-m", "pip", "install", "-c", ROOT / "constraints.txt", *wanted, cwd=home)

@@ -9,13 +9,18 @@ from base64 import b64decode
 
 import nbformat
 import pytest
+from click.testing import CliRunner
 
+from ladderkit.authoring.faults import load_variants
+from ladderkit.cli import main
 from ladderkit.export import stock_cells
 from ladderkit.export.stock_cells import saved_cells, write_stock
-from support import ROOT, copy_kit, ladderkit, other_pythons, write_files
+from support import KIT, ROOT, copy_kit, ladderkit, other_pythons, reference, write_files
 
 MELT = "4-word-melt.ipynb"
 STUDENT = "made_up_student"
+VARIANTS = {variant.name: variant.submission for variant in load_variants(KIT.assignment("melt"))}
+RIGHT_WORK = {"reference": reference("melt"), **VARIANTS}
 
 
 def with_notebooks(folder):
@@ -52,6 +57,7 @@ def exported(tmp_path_factory):
     hold_office_hours(kit, *pasted)
     shutil.copy(kit / "notebooks" / MELT, kit / "notebooks/Untitled.ipynb")
     shutil.copy(kit / "solution/melt/driver.py", kit / "starter/melt/driver.py")
+    shutil.copy(kit / "solution/melt/driver.py", kit / "notebooks/lab/driver.py")
     out = tmp_path_factory.mktemp("out") / "For Students é"
     done = ladderkit("notebooks", "4", "6", "--out", out, cwd=kit)
     assert done.returncode == 0, done.stderr
@@ -74,7 +80,7 @@ def test_nothing_from_office_hours_is_exported_and_the_instructor_is_told(export
     assert (out / MELT).read_bytes() == (ROOT / "notebooks" / MELT).read_bytes()
     assert f"  {MELT}\n  Untitled.ipynb\n" in said and "--adopt" in said
     pages = {path.name for path in (out / "site").iterdir()}
-    assert pages == {"index.html", "4-word-melt.html", "6-information-hiding.html"}
+    assert pages == {"index.html", "4-word-melt.html", "6-information-hiding.html", "lab.html"}
 
 
 def test_it_holds_no_solution_case_fault_or_readable_solver(exported):
@@ -106,19 +112,21 @@ def test_a_student_can_watch_their_driver_with_nothing_installed(exported, tmp_p
 
 def test_adopting_keeps_an_edit_but_never_a_students_folder(kit, tmp_path):
     only(kit, f'FOLDER = "{STUDENT}"\nprint(6 * 7, FOLDER)')
-    assert ladderkit("notebooks", "--out", tmp_path / "out", "--adopt", cwd=kit).returncode == 0
+    command = "notebooks", "--all", "--out", tmp_path / "out"
+    assert ladderkit(*command, "--adopt", cwd=kit).returncode == 0
     assert STUDENT not in everything_in(tmp_path / "out") + everything_in(kit / "notebooks")
     only(kit, "print(6 * 9)")
-    assert "mine.ipynb" in ladderkit("notebooks", "--out", tmp_path / "out", cwd=kit).stdout
+    assert "mine.ipynb" in ladderkit(*command, cwd=kit).stdout
     assert "<pre>42 \n</pre>" in (tmp_path / "out/site/mine.html").read_text()
 
 
 @pytest.mark.parametrize(
     ("files", "cell", "flags", "reason"),
     [
-        ({}, "x = 1\n1 / 0", [], "the cell that begins “x = 1” (ZeroDivisionError"),
+        ({}, "x = 1\n1 / 0", ["--all"], "the cell that begins “x = 1” (ZeroDivisionError"),
         ({}, f'draw.play_driver("{STUDENT}")', ["--adopt"], "may be a student's"),
         ({}, "1", ["7"], "no notebook is named '7'"),
+        ({}, "1", [], "every notebook is held back"),
         ({}, "1", ["--out", "notebooks"], "the kit's own notebooks folder"),
         ({"notebooks/bad.ipynb": "not JSON"}, "1", ["--adopt"], "cannot be read as a notebook"),
         ({"notebooks/stock.json": '{"notebooks": {"a": [1]}}'}, "1", [], "or damaged"),
@@ -131,6 +139,56 @@ def test_an_export_that_cannot_be_right_is_refused_plainly(kit, files, cell, fla
     done = ladderkit("notebooks", "--out", "out", *flags, cwd=write_files(kit, files))
     assert done.returncode == 2 and reason in done.stderr
     assert not (kit / "out/site").exists()
+
+
+def test_by_default_a_spoiler_is_adopted_but_neither_handed_out_nor_left_over(kit):
+    folder = only(kit, "# <!-- safe for: ladder, melt -->") / "notebooks"
+    spoiler = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("the_answer = 1")])
+    nbformat.write(spoiler, folder / "spoiler.ipynb")
+    command = ["notebooks", "--kit", str(kit), "--out", str(kit / "out")]
+    done = CliRunner().invoke(main, [*command, "--adopt"])
+    assert "Held back spoiler.ipynb, which may give away ladder and melt." in done.stdout
+    assert "the_answer" in (folder / "stock.json").read_text()
+    handed_out = everything_in(kit / "out")
+    assert "mine.html" in handed_out and not re.search(r"the_answer|spoiler\.", handed_out)
+    (kit / "out/site/spoiler.html").write_text("from an earlier export")
+    done = CliRunner().invoke(main, command)
+    assert done.exit_code == 2 and "holds site/spoiler.html" in done.stderr
+
+
+def test_the_patterns_of_the_fast_extra_cannot_be_called_without_their_notebook(exported):
+    command = [sys.executable, "-S", "-c", "from ladderkit.draw.experiments.work import buckets"]
+    done = subprocess.run(command, cwd=exported[0], capture_output=True, text=True)
+    assert "No module named 'ladderkit.draw.experiments.work'" in done.stderr
+
+
+@pytest.mark.parametrize("work", RIGHT_WORK)
+def test_a_right_driver_does_the_lab_unchanged(exported, tmp_path, work):
+    lab = shutil.copytree(exported[0] / "lab", tmp_path / "lab")
+    shutil.copy(ROOT / "starter/melt/fixed_array.py", lab)
+    own = RIGHT_WORK[work].files
+    write_files(lab, {name: own[name] for name in own.keys() - {"location.py", "maze.py"}})
+
+    def printed(maze):
+        command = [sys.executable, "-S", "driver.py"]
+        done = subprocess.run(command, input=maze, cwd=lab, capture_output=True, text=True)
+        return " ".join(done.stdout.split())
+
+    small, board = (lab / "small.txt").read_text(), (lab / "open.txt").read_text()
+    assert printed(small) == "Solution found: 0,0 1,0 2,0 3,0 3,1 3,2"
+    assert printed(small.replace(".###.", "####.")).count(",") == 1 + 9
+    assert printed(small.replace(".###.", "#####")) == "No solution found"
+    assert " 0,6 0,7 1,7 " in printed(board)
+    knight = "MOVES = [(a, b) for a in range(-2, 3) for b in range(-2, 3) if abs(a * b) == 2]"
+    write_files(lab, {"location.py": f"{(lab / 'location.py').read_text()}\n{knight}"})
+    assert printed(board).count(",") == 1 + 6
+
+
+def test_the_labs_maze_is_notebook_sixs():
+    rows = re.sub("[SG]", ".", (ROOT / "notebooks/lab/small.txt").read_text()).split()
+    cells = saved_cells(ROOT / "notebooks/6-information-hiding.ipynb")
+    drawn = "".join(f'    "{row}",\n' for row in rows)
+    assert any(drawn in "".join(cell["source"]) for cell in cells)
 
 
 def test_without_a_stock_the_saved_cells_are_not_handed_out(kit):

@@ -6,9 +6,9 @@ Each takes whatever was typed, and answers an unlisted or unconnected word with 
 from collections import Counter
 
 from ladderkit.draw.experiments.edits import levenshtein_route
+from ladderkit.draw.experiments.looks import count_work, rounds
 from ladderkit.draw.experiments.orders import measure
 from ladderkit.draw.experiments.ring import account
-from ladderkit.draw.experiments.work import count_work, rounds
 from ladderkit.draw.players.chains import chain
 from ladderkit.draw.players.charts import bar_chart, line_chart
 from ladderkit.draw.players.layers import play_both_ends

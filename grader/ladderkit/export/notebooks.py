@@ -21,11 +21,16 @@ from ladderkit.errors import KitError
 from ladderkit.export import manifest
 from ladderkit.export.stock_cells import Cells
 from ladderkit.export.zips import write_files
+from ladderkit.staff_files import staff_text
 from ladderkit.student.packed import PACK, pack
 
 SITE = "site"
 CELL_SECONDS = 300
+LAB_NOTEBOOK = "6-information-hiding.ipynb"
+LAB_SHEET = "lab/README.md"
 
+# Only these are handed out, since whoever tries the lab copies a driver into its folder.
+_LAB_FILES = (LAB_SHEET, "lab/location.py", "lab/maze.py", "lab/small.txt", "lab/open.txt")
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 _UNRUN: dict[str, Any] = {"outputs": [], "execution_count": None}
 _UNPACK = b"""
@@ -37,34 +42,51 @@ install(Path(__file__).parent)
 """
 
 
-def chosen(notebooks: dict[str, Cells], beginnings: Sequence[str]) -> dict[str, Cells]:
-    """Return the notebooks whose names begin with any of these words, or all if none is given.
+def named(notebooks: Mapping[str, Cells], beginnings: Sequence[str]) -> dict[str, Cells]:
+    """Return the notebooks whose names begin with any of these words.
 
-    Raises KitError if there are no notebooks, or if a word matches none.
+    Raises KitError if a word matches none.
     """
-
-    def matching(beginning: str) -> set[str]:
-        return {name for name in notebooks if re.match(rf"{re.escape(beginning)}\b", name)}
-
-    if not notebooks:
-        raise KitError("the kit has no notebooks")
+    wanted = set()
     for beginning in beginnings:
-        if not matching(beginning):
+        matches = [name for name in notebooks if re.match(rf"{re.escape(beginning)}\b", name)]
+        if not beginning or not matches:
             raise KitError(f"no notebook is named {beginning!r}; there are {', '.join(notebooks)}")
-    wanted = set().union(*map(matching, beginnings)) or set(notebooks)
+        wanted.update(matches)
     return {name: cells for name, cells in notebooks.items() if name in wanted}
 
 
-def support_files(kit: Kit) -> dict[str, bytes]:
-    """Return what goes beside the notebooks: the code and data that they use, and a README."""
+def support_files(kit: Kit, notebooks: Mapping[str, Cells]) -> dict[str, bytes]:
+    """Return what goes beside these notebooks: the code and data that they use, and a README."""
     files = manifest.package_files(manifest.NOTEBOOKS)
+    for name in _unused_experiments(files, notebooks):
+        del files[name]
     packed = [name for name in files if manifest.is_packed_for_notebooks(name)]
     sources = {name.removesuffix(".py").replace("/", "."): files.pop(name) for name in packed}
     files[f"ladderkit/{PACK}"] = pack(sources)
     files["ladderkit/__init__.py"] += _UNPACK
     files |= {f"ladderkit/_kit/{n}": text for n, text in manifest.notebooks_kit(kit).items()}
     files["README.md"] = read_part(PACKAGE / "draw/templates/README.md")
+    if LAB_NOTEBOOK in notebooks:
+        for name in _LAB_FILES:
+            if (path := kit.root / "notebooks" / name).exists():  # older kits have no lab
+                files[name] = read_part(path)
     return files | {"requirements.txt": b"jupyterlab>=4\n"}
+
+
+def _unused_experiments(files: Mapping[str, bytes], notebooks: Mapping[str, Cells]) -> list[str]:
+    """Return the experiments that neither these notebooks nor the package's files mention.
+
+    A student could call one, and so learn what a notebook that is held back would show.
+    """
+    code = ""
+    for cells in notebooks.values():
+        code += "\n".join("".join(c["source"]) + "\n" for c in cells if c["cell_type"] == "code")
+    mentioned = {"__init__", *re.findall(r"\w+", code)}
+    for content in files.values():
+        mentioned.update(re.findall(r"draw\.experiments\.(\w+)", content.decode()))
+    experiments = [name for name in files if name.startswith("ladderkit/draw/experiments/")]
+    return [name for name in experiments if Path(name).stem not in mentioned]
 
 
 def run_cleanly(
@@ -123,8 +145,12 @@ def as_files(notebooks: Mapping[str, Any]) -> dict[str, bytes]:
     return {name: f"{text}\n".encode() for name, text in texts.items()}
 
 
-def site_files(notebooks: Mapping[str, Any]) -> dict[str, bytes]:
-    """Return the notebooks' HTML pages and their index, by their paths in the output folder."""
+def site_files(notebooks: Mapping[str, Any], support: Mapping[str, bytes]) -> dict[str, bytes]:
+    """Return the pages of the notebooks and the lab's sheet, and their index, by their paths."""
+    if LAB_SHEET in support:
+        text = staff_text(support[LAB_SHEET], LAB_SHEET)
+        sheet = _notebook([{"cell_type": "markdown", "metadata": {}, "source": [text]}])
+        notebooks = {**notebooks, "lab": sheet}
     return {f"{SITE}/{name}": text.encode() for name, text in site_pages(notebooks).items()}
 
 
@@ -138,6 +164,7 @@ def check_target(out: Path, kit: Kit, notebooks: Sequence[str], support: Sequenc
     if out.exists() and not out.is_dir():
         raise KitError(f"{out} is not a folder")
     pages = [f"{SITE}/{Path(name).stem}.html" for name in [*notebooks, "index"]]
+    pages += [f"{SITE}/lab.html"] if LAB_SHEET in support else []
     ours = {*notebooks, *support, *pages} if (out / "ladderkit" / PACK).exists() else set()
     for path in out.rglob("*"):
         name = path.relative_to(out).as_posix()

@@ -77,6 +77,7 @@ class Costs:
     capacities: list[int] = field(default_factory=list)  # after each operation
     growths: int = 0
     wrapped_growths: int = 0  # the growths that came while the queue was wrapped
+    shifts: int = 0  # the items that removes would move, if the front had to stay at slot 0
 
 
 def account(steps: Iterable[Step], capacity: int, growth: Growth = doubled) -> Costs:
@@ -85,6 +86,7 @@ def account(steps: Iterable[Step], capacity: int, growth: Growth = doubled) -> C
     for step in steps:
         if step.action == "take":
             ring.drop()
+            costs.shifts += ring.length
         else:
             costs.writes.append(1 + (ring.length if ring.full else 0))
             if ring.full:

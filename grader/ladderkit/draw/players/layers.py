@@ -1,6 +1,6 @@
 """Play a search from one end against a search from both, a layer at a time."""
 
-from ladderkit.draw.experiments.work import Round, rounds
+from ladderkit.draw.experiments.looks import Round, rounds
 from ladderkit.draw.primitives.canvas import MARGIN, Canvas
 from ladderkit.draw.primitives.outputs import Frame, Message, Output, Player, plainly
 from ladderkit.draw.wordlists import joined_pair
