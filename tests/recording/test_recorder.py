@@ -78,7 +78,7 @@ def test_a_long_run_leaves_out_repeats_and_says_so_but_keeps_a_rare_line(runner)
         "{}",
         "[" * 5000,
         '{"kind":"line"}',
-        '{"kind":"line","objects":{"1":[1,"pairs",[3],1]}}',
+        '{"kind":"line","objects":{"1":[1,"pairs",0,[3],0,1]}}',
     ],
 )
 def test_a_forged_event_is_passed_over(forged):

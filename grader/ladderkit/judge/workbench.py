@@ -38,7 +38,8 @@ RUN_SECONDS = 0.005  # what a run costs beyond the program's own time
 MOST_LINES = 300_000  # that a recorded run may take; a melt of eight words takes about 50,000
 MOST_EVENTS = 15_000
 WHOLE_LINES = 5000  # a run of so few is recorded whole
-EACH_LINE = 24  # in a longer one, each line is recorded this many times
+EACH_LINE = 24  # in a longer one, each line is recorded this many times, and then its last few
+COUNTED_LINES = 40_000  # in one longer than this, it is not known which those are
 OUTLINE_TIMES = 10  # and in an outline, this many
 OUTLINE_CALLS = 12  # of each function, in an outline
 RECORDING_SECONDS = 2  # added to the limit of a recorded run
@@ -118,34 +119,46 @@ class Workbench:
         follow: Sequence[str] = (),
         to_the_end: bool = False,
         most_lines: int = MOST_LINES,
+        words: Sequence[str] = (),
+        with_words: Sequence[str] = (),
     ) -> Recording:
         """Run a job under the recorder. Never give it a hidden input: a student may see it all.
 
         In a long run each line is recorded only a few times, but every call of a function named in
-        `follow` is. A run is stopped after `most_lines`, unless it is wanted `to_the_end`.
+        `follow` is, and in the files `with_words` so is each line that meets another of `words`. A
+        run is stopped after `most_lines`, unless it is wanted `to_the_end`.
         """
+        counting = {"goes_on": False, "most_lines": min(most_lines, COUNTED_LINES), "each_line": 0}
+        count = self._record(job, counting)
         options = {"follow": follow, "goes_on": to_the_end, "most_lines": most_lines}
-        recording = self._record(job, options | {"each_line": EACH_LINE})
-        is_short = 0 < recording.lines_run <= WHOLE_LINES and not recording.is_cut
-        if is_short and any(event.follows_gap for event in recording.events):
+        if count.lines_run <= WHOLE_LINES and not count.is_cut:
             return self._record(job, options | {"each_line": WHOLE_LINES})
-        return recording
+        chosen = {"totals": count.times, "words": words, "with_words": with_words}
+        return self._record(job, options | chosen | {"each_line": EACH_LINE})
 
     def record_outline(
-        self, job: Job, follow: Sequence[str], most_lines: int = MOST_LINES
+        self,
+        job: Job,
+        follow: Sequence[str],
+        most_lines: int = MOST_LINES,
+        to_the_end: bool = False,
     ) -> Recording:
         """Record only what runs a few times, as the steps of a small search do. This is quick."""
-        options = {"follow": follow, "goes_on": False, "most_lines": most_lines}
+        options = {"follow": follow, "goes_on": to_the_end, "most_lines": most_lines}
         return self._record(job, options | {"each_line": OUTLINE_TIMES, "each_call": OUTLINE_CALLS})
 
     def _record(self, job: Job, options: Mapping[str, object]) -> Recording:
         watched = sorted(self._own_files - self.assignment.support_files.keys())
         options = {**options, "files": watched, "most_events": MOST_EVENTS}
+        own_files = {
+            recorder.FILE: _RECORDER.read_bytes(),
+            recorder.OPTIONS_FILE: json.dumps(options).encode(),
+        }
         watching = replace(
             job,
             program=recorder.FILE,
-            args=(json.dumps(options), job.program, *job.args),
-            files={**job.files, recorder.FILE: _RECORDER.read_bytes()},
+            args=(job.program, *job.args),
+            files={**job.files, **own_files},
             seconds=job.seconds + RECORDING_SECONDS * self.time_scale,
             output_bytes=job.output_bytes + 2 * recorder.MOST_BYTES,
         )

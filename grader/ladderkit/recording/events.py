@@ -4,7 +4,7 @@ import bisect
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
@@ -14,6 +14,9 @@ from ladderkit.recording.recorder import BEGIN, END
 Value: TypeAlias = "Thing | str | int | float | bool | None"
 
 _RECORD = re.compile(f"{BEGIN}([^{BEGIN}{END}]*)(?:{END}|\\Z)")
+MOST_PARTS = (
+    12_000_000  # of all versions of all objects; a forged recording could ask for any number
+)
 _KINDS = ("call", "line", "return", "exception", "crash")
 
 
@@ -94,6 +97,7 @@ class Event:
     from_line: int = 0
     follows_gap: bool = False  # lines ran just before it that were not recorded
     is_brief: bool = False  # only the parameters were looked at
+    follows_line: bool = False  # the line before it in its call, or in its caller, was recorded
 
 
 class Recording:
@@ -106,6 +110,8 @@ class Recording:
         self.output = ""
         self.is_cut = False  # the recorder was full before the program ended
         self.lines_run = 0  # recorded or not
+        self.times: dict[str, int] = {}  # how often each step was taken, if the program ended
+        self._parts_left = MOST_PARTS
         self.problem = ""  # why the program did not end well, if it did not
 
     @staticmethod
@@ -127,9 +133,10 @@ class Recording:
         if raw["kind"] not in _KINDS:
             self.is_cut |= raw["kind"] == "full"
             self.lines_run = int(raw["lines_run"])
+            self.times = {step: int(times) for step, times in raw.get("times", {}).items()}
             return
         at = len(self.events)
-        changed = {int(number): _contents(*seen) for number, seen in raw["objects"].items()}
+        changed = {int(n): self._contents(int(n), *change) for n, change in raw["objects"].items()}
         event = Event(
             at,
             raw["kind"],
@@ -146,10 +153,27 @@ class Recording:
             int(raw.get("from_line", 0)),
             bool(raw["follows_gap"]),
             "is_brief" in raw,
+            bool(raw.get("follows_line")),
         )
         self.events.append(event)
         for number, contents in changed.items():
-            self.histories[number].append((at, contents))
+            history = self.histories[number]
+            if not history or history[-1][1] != contents:
+                history.append((at, contents))
+
+    def _contents(
+        self, number: int, kind: str, shape: str, first: int, new: list[Any], last: int, length: int
+    ) -> Contents:
+        """Return an object's contents: some of its first parts, new ones, and some of its last."""
+        history = self.histories.get(number)
+        old = history[-1][1].parts if history and history[-1][1].shape == shape else []
+        checked = list(new) if shape == "items" else [(key, value) for key, value in new]
+        parts = old[:first] + checked + old[len(old) - last :]
+        self._parts_left -= len(parts)
+        if self._parts_left < 0:
+            self.is_cut = True
+            raise ValueError("the recording is too large")
+        return Contents(str(kind), str(shape), parts, int(length))
 
     def value(self, raw: Any, at: int) -> Value:
         """Return the value that the recorder wrote down as `raw` at an event."""
@@ -193,17 +217,25 @@ class Recording:
         """Return the indexes of the events from a call to its return, or else to the last one."""
         return range(call.at, self.returns.get(call.call, self.events[-1]).at + 1)
 
+    @cached_property
+    def lines_of_calls(self) -> dict[int, list[Event]]:
+        """The recorded lines of each call, in order."""
+        lines = defaultdict(list)
+        for event in self.events:
+            if event.kind == "line":
+                lines[event.call].append(event)
+        return lines
+
+    def latest_line(self, call: int, at: int) -> Event | None:
+        """Return the last recorded line that a call had begun before an event."""
+        lines = self.lines_of_calls.get(call, [])
+        earlier = bisect.bisect_left(lines, at, key=lambda line: line.at)
+        return lines[earlier - 1] if earlier else None
+
     def line_before(self, at: int) -> Event | None:
         """Return the line whose effect is first seen at an event, or None if it is not recorded."""
-        if not 0 < at < len(self.events) or self.events[at].follows_gap:
+        if not 0 < at < len(self.events) or not self.events[at].follows_line:
             return None
         now = self.events[at]
         # At the start of a call, it is the caller's line, as in `expand(queue.take())`.
-        call = now.caller if now.kind == "call" else now.call
-        earlier = (event for event in reversed(self.events[:at]) if event.kind == "line")
-        return next((event for event in earlier if event.call == call), None)
-
-
-def _contents(kind: str, shape: str, parts: Iterable[Sequence[Any]], length: int) -> Contents:
-    checked = list(parts) if shape == "items" else [(key, value) for key, value in parts]
-    return Contents(str(kind), str(shape), checked, int(length))
+        return self.latest_line(now.caller if now.kind == "call" else now.call, at)

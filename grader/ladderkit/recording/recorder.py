@@ -2,28 +2,32 @@
 
 It runs inside the student's process, so it imports nothing of the kit:
 
-    python recorder.py OPTIONS PROGRAM [ARG ...]
+    python recorder.py PROGRAM [ARG ...]
 
-OPTIONS is JSON. Each event is written to standard output between two marks, among what the program
-prints, so a run that is stopped still leaves all that came before. The recorder reads objects
-without calling their methods, since a student's `__str__` or `__eq__` may be the bug.
+Its options are in a file beside it. Each event is written to standard output between two marks,
+among what the program prints, so a run that is stopped still leaves all that came before. It reads
+objects without calling their methods, since a student's `__str__` or `__eq__` may be the bug.
 """
 
 import json
+import operator
 import os
 import sys
 import threading
 import warnings
 from collections import Counter, deque
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
-from itertools import islice
+from itertools import chain, compress, count, islice
 from types import CodeType, FrameType, MemberDescriptorType, ModuleType
 from typing import Any
 
 FILE = "_recorder.py"  # its name among the files of a run
+OPTIONS_FILE = "_recorder.json"
 BEGIN, END = "\x1e", "\x1f"
-MOST_ITEMS = 64  # of one collection
+MOST_ITEMS = 2100  # of one collection: enough for an array of 1,024 slots that has doubled
+MOST_PAIRS = 64  # of one dict, and attributes of one object
+LAST_TIMES = 8  # the last runs of a line that are recorded, if it is known how often it runs
 MOST_OBJECTS = 150  # that are looked at in one event
 FEW_OBJECTS = 4  # in a brief event
 MOST_LETTERS = 120
@@ -43,9 +47,8 @@ class Objects:
         self._as_word = as_word
         self._numbers: dict[int, int] = {}
         self._kept: list[object] = []  # so that no id is used again
-        self._unread: list[object] = []
-        self._met: set[int] = set()
-        self.last_seen: dict[int, list[Any]] = {}
+        # By number: what an object held when last seen, its length, and the objects among those.
+        self._seen: dict[int, tuple[tuple[object, ...], int, list[object]]] = {}
 
     def value(self, value: Any) -> Any:
         """Return a plain value as it is, but cut if long, and any other as `[its number]`."""
@@ -58,45 +61,74 @@ class Objects:
         if id(value) not in self._numbers:
             self._numbers[id(value)] = len(self._kept)
             self._kept.append(value)
-        if id(value) not in self._met:
-            self._met.add(id(value))
-            self._unread.append(value)
         return [self._numbers[id(value)]]
 
-    def changes(self, most: int) -> dict[int, list[Any]]:
+    def forget_contents(self) -> None:
+        """Tell each object whole when it is next seen, since an event may have been lost."""
+        self._seen.clear()
+
+    def changes(self, values: Iterable[object], most: int) -> dict[int, list[Any]]:
         """Return the new contents, by number, of the objects that have changed.
 
-        It looks at no more than `most`: those just given to `value`, and those that they hold.
+        It looks at no more than `most`: those among the values, and those that they hold.
         """
         changed = {}
-        for item in islice(self._unread, most):  # which grows as objects are looked into
-            number, contents = self._numbers[id(item)], self._contents(item)
-            if contents != self.last_seen.get(number):
-                changed[number] = contents
-        self._unread.clear()
-        self._met.clear()
+        met = {id(value): value for value in values if id(value) in self._numbers}
+        unread = list(met.values())
+        for item in islice(unread, most):  # which grows as objects are looked into
+            number = self._numbers[id(item)]
+            shape, held, length = _look_into(item)
+            before, old_length, inner = self._seen.get(number, ((), -1, []))
+            if length != old_length or any(map(operator.is_not, held, before)):
+                kind = type(item).__name__
+                changed[number] = [kind, shape, *self._difference(shape, before, held), length]
+                inner = [part for part in held if id(part) in self._numbers][:MOST_OBJECTS]
+                self._seen[number] = held, length, inner
+            if len(unread) < most:
+                for part in inner:
+                    if id(part) not in met:
+                        met[id(part)] = part
+                        unread.append(part)
         return changed
 
-    def _contents(self, item: Any) -> list[Any]:
-        """Return an object's class name, its shape, its first parts, and how many parts it has."""
-        kind = type(item)
-        if issubclass(kind, dict):
-            pairs = list(islice(dict.items(item), MOST_ITEMS))
-            parts = [[self.value(key), self.value(value)] for key, value in pairs]
-            return [kind.__name__, "pairs", parts, dict.__len__(item)]
-        base: Any
-        for base in _COLLECTIONS:
-            if issubclass(kind, base):
-                items = list(islice(base.__iter__(item), MOST_ITEMS))
-                return [kind.__name__, "items", list(map(self.value, items)), base.__len__(item)]
-        module = str(kind.__module__).partition(".")[0]
-        if (module in sys.stdlib_module_names and module not in _PLAIN_CLASSES) or callable(item):
-            return [kind.__name__, "closed", [], 0]
-        fields = _fields(item)
-        if issubclass(kind, str):  # such as a `class Location(str)`
-            fields = {"word": str.__str__(item)} | fields
-        parts = [[name, self.value(value)] for name, value in islice(fields.items(), MOST_ITEMS)]
-        return [kind.__name__, "fields", parts, len(fields)]
+    def _difference(
+        self, shape: str, before: tuple[object, ...], now: tuple[object, ...]
+    ) -> tuple[int, list[Any], int]:
+        """Return how many first parts are as before, the new parts, and how many last ones are."""
+        if shape != "items":
+            values = list(map(self.value, now))
+            return 0, list(zip(values[::2], values[1::2], strict=True)), 0
+        first = _shared_start(before, now)
+        last = _shared_start(before[first:][::-1], now[first:][::-1])
+        return first, list(map(self.value, now[first : len(now) - last])), last
+
+
+def _shared_start(one: tuple[object, ...], other: tuple[object, ...]) -> int:
+    """Count the first places at which two tuples hold the very same object."""
+    differences = compress(count(), map(operator.is_not, one, other))
+    return next(differences, min(len(one), len(other)))
+
+
+def _look_into(item: Any) -> tuple[str, tuple[object, ...], int]:
+    """Return an object's shape, what its first parts hold, and how many parts it has.
+
+    A pair or an attribute is given as its key or name, followed by its value.
+    """
+    kind = type(item)
+    if issubclass(kind, dict):
+        pairs = islice(dict.items(item), MOST_PAIRS)
+        return "pairs", tuple(chain.from_iterable(pairs)), dict.__len__(item)
+    base: Any
+    if issubclass(kind, _COLLECTIONS):
+        base = next(base for base in _COLLECTIONS if issubclass(kind, base))
+        return "items", tuple(islice(base.__iter__(item), MOST_ITEMS)), base.__len__(item)
+    module = str(kind.__module__).partition(".")[0]
+    if (module in sys.stdlib_module_names and module not in _PLAIN_CLASSES) or callable(item):
+        return "closed", (), 0
+    fields = _fields(item)
+    if issubclass(kind, str):  # such as a `class Location(str)`
+        fields = {"word": sys.intern(str.__str__(item))} | fields
+    return "fields", tuple(chain.from_iterable(islice(fields.items(), MOST_PAIRS))), len(fields)
 
 
 def _fields(item: object) -> dict[str, object]:
@@ -138,9 +170,11 @@ class Recorder:
     """Hands `emit` an event for each line, call, return and exception in the watched files.
 
     `file_of` names a frame's file, or gives "" if it is not watched. Each line is recorded
-    `each_line` times; after that, only calls of the functions in `follow` are, briefly. `when_full`
-    is called once `most_lines` have run or `most_events` have been recorded. With `each_call`, any
-    other function is watched for only that many calls, and then runs as if it were a library's.
+    `each_line` times, and its last few times too if `totals` says how often it runs. In the files
+    `with_words`, it is also recorded whenever its variables hold a new selection of `words`. Apart
+    from that, only calls of the functions in `follow` are recorded, briefly. `when_full` is called
+    once `most_lines` have run or `most_events` have been recorded. With `each_call`, any other
+    function is watched for only that many calls, and then runs as if it were a library's.
     """
 
     def __init__(
@@ -154,19 +188,25 @@ class Recorder:
         most_events: int,
         follow: Collection[str] = (),
         each_call: int | None = None,
+        totals: Mapping[str, int] | None = None,
+        words: Collection[str] = (),
+        with_words: Collection[str] = (),
         objects: Objects | None = None,
     ) -> None:
         self._file_of, self._emit, self._when_full = file_of, emit, when_full
         self._each_line, self._follow = each_line, frozenset(follow)
-        self._each_call = each_call
+        self._each_call, self._totals = each_call, totals or {}
+        self._words, self._with_words = frozenset(words), with_words
+        self._selections: set[tuple[str, ...]] = set()
         self._times_called: Counter[CodeType] = Counter()
         self._most_lines, self._events_left = most_lines, most_events
         self._objects = objects or Objects()
-        self._times: Counter[tuple[CodeType, int, str]] = Counter()
         self._open_calls: dict[FrameType, int] = {}
         self._calls = 0
         self._has_gap = False
-        self._owes_effect = False  # the last line was recorded, so what it did must be too
+        # The calls whose current line was recorded, and whether what it did must be too.
+        self._in_a_recorded_line: dict[int, bool] = {}
+        self.times: Counter[str] = Counter()  # how often each step has been taken
         self.lines_run = 0
 
     def trace(self, frame: FrameType, kind: str, _: object) -> Any:
@@ -193,8 +233,21 @@ class Recorder:
             if file := self._file_of(entry.tb_frame):
                 places.append((file, entry.tb_frame, entry.tb_lineno))
             entry = entry.tb_next
+        self._objects.forget_contents()
         for file, frame, line in places[-3:]:
             self._record({"kind": "crash", "file": file, "line": line, "call": 0}, frame, error)
+
+    def record_last_lines(self) -> None:
+        """Record the last line of each function that was running when the recorder became full.
+
+        A frame that is kept still has its line and its variables after its call has ended.
+        """
+        self._objects.forget_contents()
+        self._has_gap = True
+        for frame, call in reversed(self._open_calls.items()):
+            if frame.f_code.co_name.isidentifier():
+                place = {"file": self._file_of(frame), "line": frame.f_lineno or 0}
+                self._record({"kind": "line", "call": call, **place}, frame, None)
 
     def _on_event(
         self, file: str, call: int, is_outermost: bool, frame: FrameType, kind: str, value: Any
@@ -208,19 +261,42 @@ class Recorder:
             return
         if kind == "opcode":
             return
-        place = frame.f_code, frame.f_lineno, kind
-        self._times[place] += 1
-        is_rare = self._times[place] <= self._each_line
-        is_whole = is_rare or self._owes_effect or (is_outermost and kind != "line")
-        self._owes_effect = is_rare and kind == "line"
+        is_rare = self._is_rare(file, frame, kind)
+        is_an_end = is_outermost and kind != "line" and self._each_line > 0
+        is_whole = is_rare or is_an_end or self._in_a_recorded_line.get(call, False)
         if is_whole or (kind != "line" and frame.f_code.co_name in self._follow):
             event = {"kind": kind, "file": file, "line": frame.f_lineno or 0, "call": call}
             if kind == "call":
                 event |= self._caller(frame)
             if not is_whole:
                 event["is_brief"] = True
+            event["follows_line"] = event.get("caller", call) in self._in_a_recorded_line
             self._record(event, frame, value[1] if kind == "exception" else value)
+        if kind == "line" and is_whole:
+            self._in_a_recorded_line[call] = is_rare
+        elif kind != "exception":
+            self._in_a_recorded_line.pop(call, None)
         self._has_gap = not is_whole
+
+    def _is_rare(self, file: str, frame: FrameType, kind: str) -> bool:
+        """Count a step, and say whether it is one of those that are recorded."""
+        step = f"{file} {frame.f_code.co_name} {frame.f_lineno} {kind}"
+        times = self.times[step] = self.times[step] + 1
+        is_new = False
+        if file in self._with_words:
+            selection = step, *self._words_held(frame)
+            is_new = selection not in self._selections
+            self._selections.add(selection)
+        left = self._totals.get(step, 0) - times
+        return is_new or times <= self._each_line or 0 <= left < LAST_TIMES
+
+    def _words_held(self, frame: FrameType) -> list[str]:
+        """Return those of `words` that are a call's variables, or attributes of those."""
+        held = list(frame.f_locals.values())
+        for value in tuple(held):
+            if type(value).__module__ not in sys.stdlib_module_names:
+                held += _fields(value).values()
+        return [value for value in held if type(value) is str and value in self._words]
 
     def _caller(self, frame: FrameType) -> Event:
         """Return the number of the watched call that led to this one, and the line that made it."""
@@ -243,10 +319,10 @@ class Recorder:
         event["function"] = frame.f_code.co_name
         event["value"] = objects.value(value)
         event["variables"] = {name: objects.value(value) for name, value in variables.items()}
-        event["objects"] = objects.changes(FEW_OBJECTS if event.get("is_brief") else MOST_OBJECTS)
+        most = FEW_OBJECTS if event.get("is_brief") else MOST_OBJECTS
+        event["objects"] = objects.changes([value, *variables.values()], most)
         event["follows_gap"] = self._has_gap
         self._emit(event)
-        objects.last_seen.update(event["objects"])
         self._events_left -= 1
 
 
@@ -256,13 +332,15 @@ def _only(variables: dict[str, object], names: Iterable[str]) -> dict[str, objec
 
 def main() -> None:
     """Run a program as `python PROGRAM` would, and record it."""
-    options, sys.argv = json.loads(sys.argv[1]), sys.argv[2:]
+    with open(OPTIONS_FILE, "rb") as saved:
+        options = json.load(saved)
+    sys.argv = sys.argv[1:]
     watched, goes_on = options.pop("files"), options.pop("goes_on")
     files: dict[str, str] = {
         form: name for name in watched for form in (name, os.path.abspath(name))
     }
     stream, leave = sys.stdout, os._exit  # the program may replace them
-    written, is_full = 0, False
+    written, is_full, has_ended = 0, False, False
 
     def emit(event: Event) -> None:
         nonlocal written
@@ -271,7 +349,7 @@ def main() -> None:
             stream.flush()
 
     def emit_within_bounds(event: Event) -> None:
-        if written < MOST_BYTES or event["kind"] == "crash":
+        if written < MOST_BYTES or has_ended:
             emit(event)
         else:
             when_full()
@@ -300,11 +378,16 @@ def main() -> None:
         exec(code, vars(program))
     except Exception as error:
         sys.settrace(None)
+        has_ended = True
         recorder.record_crash(error)
         raise
+    else:
+        sys.settrace(None)
+        has_ended = True
+        recorder.record_last_lines()
     finally:
         sys.settrace(None)
-        emit({"kind": "end", "lines_run": recorder.lines_run})
+        emit({"kind": "end", "lines_run": recorder.lines_run, "times": recorder.times})
 
 
 if __name__ == "__main__":

@@ -102,12 +102,18 @@ def value_of(node: ast.expr, event: Event) -> object:
             return constant
         case ast.Attribute(value=owner, attr=name):
             thing = value_of(owner, event)
-            return thing.fields.get(name, _MISSING) if isinstance(thing, Thing) else _MISSING
+            if isinstance(thing, Thing):
+                return thing.fields.get(field_name(thing, name), _MISSING)
         case ast.Subscript(value=owner, slice=index):
             thing, at = value_of(owner, event), value_of(index, event)
             items = thing.items if isinstance(thing, Thing) else []
             return items[at] if type(at) is int and 0 <= at < len(items) else _MISSING
     return _MISSING
+
+
+def field_name(thing: Thing, attribute: str) -> str:
+    """Return the name under which an object keeps an attribute, which differs for a `__name`."""
+    return f"_{thing.kind}{attribute}" if attribute.startswith("__") else attribute
 
 
 def is_known(value: object) -> bool:
