@@ -18,6 +18,7 @@ _MODULES = {
     "grade": "grade",
     "push": "push",
     "quiz": "quiz",
+    "practice": "quiz",
     "release": "release",
     "handout": "release",
     "gradescope": "gradescope",

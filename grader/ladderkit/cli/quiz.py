@@ -1,6 +1,7 @@
-"""Define `ladderkit quiz`, which writes a printed quiz for a graded class."""
+"""Define `ladderkit quiz` and `ladderkit practice`, which write sheets to print and a key."""
 
 import functools
+import secrets
 from collections import Counter
 from pathlib import Path
 
@@ -16,10 +17,13 @@ from ladderkit.cli.options import (
     say_waiting,
     with_bar,
 )
+from ladderkit.course.quiz.practice import MOST_SHEETS, write_practice
 from ladderkit.course.quiz.run import write_quiz
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.sandbox import Isolation, choose, prepare
 from ladderkit.text import counted, printable
+
+SEEDS = 10**12  # a longer number would not fit in a sheet's heading
 
 
 @click.command()
@@ -46,3 +50,28 @@ def quiz(name: str, out: Path, jobs: int | None, isolation: Isolation, kit: Path
         click.echo(printable(f"  {count} with a plain tracing exercise, because {why}"))
     click.echo(printable(f"Print {out / 'quiz/sheets.html'}, one-sided."))
     click.echo(printable(f"The markers' key is {out / 'quiz/key.html'}."))
+
+
+@click.command()
+@assignment_argument
+@click.option("--count", type=click.IntRange(1, MOST_SHEETS), required=True, metavar="N")
+@click.option(
+    "--seed",
+    type=click.IntRange(0, SEEDS - 1),
+    metavar="N",
+    help="Write the set with this number again. By default, a new set is drawn.",
+)
+@click.option("--out", type=Path, required=True, metavar="DIR")
+@kit_option
+def practice(name: str, count: int, seed: int | None, out: Path, kit: Path | None) -> None:
+    """Write one-page tracing exercises, each different, and their key.
+
+    They are for a lab or an exam, and need no graded class.
+    """
+    assignment = find_kit(kit).assignment(name)
+    if seed is None:  # so that an exam is not the lab's sheets over again
+        seed = secrets.randbelow(10**6)
+    write_practice(assignment, count, seed, out)
+    click.echo(f"Wrote {counted(count, 'sheet')} of set {seed}. --seed {seed} writes them again.")
+    click.echo(printable(f"Print {out / 'sheets.html'}, one-sided."))
+    click.echo(printable(f"The key is {out / 'key.html'}."))

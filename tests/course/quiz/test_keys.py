@@ -11,7 +11,7 @@ import pytest
 from ladderkit.authoring.faults import load_variants
 from ladderkit.course.quiz.own_program import CannotAsk, own_sheet
 from ladderkit.course.quiz.plain import FILE, PROGRAM, plain_sheet
-from ladderkit.course.quiz.puzzles import draw_puzzles
+from ladderkit.course.quiz.puzzles import QuizPuzzle, draw_puzzles
 from ladderkit.judge.hooks import load_rules
 from ladderkit.judge.workbench import Workbench
 from support import KIT, reference, write_files
@@ -90,6 +90,13 @@ class ArrayQueue(list):
     add, get_length = list.append, list.__len__
     get_front, remove = lambda self: self[-1], list.pop
 """
+
+
+ITS_OWN_NEIGHBOR = [("differences == 1", "differences <= 1"), ("node.word == start", "False")]
+
+
+def backward(word):
+    return word[::-1]
 
 
 def check_the_key(sheet, files, file, prints, run):
@@ -172,6 +179,47 @@ def test_the_key_is_true_of_the_students_own_program(runner, tmp_path, work):
     for number, text in sheet.listing[file]:
         line = re.sub(r"^(class \w+)\(.*\)", r"\1", files[file].splitlines()[number - 1])
         assert line.startswith(text) and "  # " not in text
+
+
+@pytest.mark.parametrize(
+    ("edits", "order", "has_itself"),
+    [
+        (ITS_OWN_NEIGHBOR, None, True),
+        (
+            [("in self.nodes\n", "in sorted(self.nodes, key=lambda n: n.word[::-1])\n")],
+            backward,
+            False,
+        ),
+    ],
+)
+def test_the_table_has_the_programs_own_order_for_every_word(runner, edits, order, has_itself):
+    assignment = KIT.assignment("ladder")
+    work = reference("ladder", [("ladder.py", *edit) for edit in edits])
+    puzzle = draw_puzzles(load_rules(assignment), "ladder", ["id"])["id"]
+    sheet = own_sheet("id", "", puzzle, Workbench(assignment, runner, work, 1, False))
+    for word, beside in puzzle.table.items():
+        tried = [
+            other for other in puzzle.table if other in beside or (has_itself and other == word)
+        ]
+        assert sheet.puzzle.table[word] == (sorted(tried, key=order) if order else tried)
+
+
+def test_no_table_is_given_for_a_program_whose_order_keeps_changing(runner):
+    assignment = KIT.assignment("ladder")
+    edit = "in self.nodes\n", "in self.nodes[:: -1 if node.ancestor else 1]\n"
+    bench = Workbench(assignment, runner, reference("ladder", [("ladder.py", *edit)]), 1, False)
+    rows = {
+        "stone": "shone store",
+        "shone": "stone shore",
+        "store": "stone shore stare spore",
+        "shore": "shone store spore share",
+        "stare": "store share",
+        "spore": "store shore",
+        "share": "shore stare",
+    }
+    puzzle = QuizPuzzle({w: row.split() for w, row in rows.items()}, "stone", "share", "shore")
+    with pytest.raises(CannotAsk, match="order"):
+        own_sheet("id", "", puzzle, bench)
 
 
 @pytest.mark.parametrize("work", WITH_TWO_QUEUES)

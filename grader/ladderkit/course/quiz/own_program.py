@@ -2,12 +2,12 @@
 
 import ast
 import contextlib
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ladderkit.course.quiz.heart import heart_of
-from ladderkit.course.quiz.puzzles import QuizPuzzle, Table, path_by, usual_orders
+from ladderkit.course.quiz.puzzles import QuizPuzzle, Table, path_by
 from ladderkit.course.quiz.questions import QUESTIONS, Observed, Sheet, ask
 from ladderkit.diagnosis.code import nodes_of
 from ladderkit.diagnosis.slips import mended
@@ -18,9 +18,11 @@ from ladderkit.judge.workbench import Workbench
 from ladderkit.recording.events import Recording
 from ladderkit.recording.searches import Move
 from ladderkit.text import output_lines
+from ladderkit.words.shortest import distances
 from ladderkit.words.trace import Order
 
 MOST_TESTS_TRIED = 6
+_NO_ORDER = "the order in which their search tries words could not be told"
 
 
 class CannotAsk(Exception):
@@ -52,9 +54,9 @@ class _Run:
         self._puzzle, self._bench, self.is_backward = puzzle, bench, is_backward
         self._rules = rules = load_rules(bench.assignment)
         self._trial = puzzle.trial(is_backward)
-        group = next(group for group in bench.assignment.settings.groups if group.search)
+        self._group = next(group for group in bench.assignment.settings.groups if group.search)
         assert rules.trials and rules.follow
-        case = rules.trials.as_case(self._trial, group)
+        case = rules.trials.as_case(self._trial, self._group)
         if case is None or bench.try_case(case, QUICK_SECONDS).failed:
             raise CannotAsk("their program does not solve the quiz's puzzle")
         self._follow, self._job = rules.follow, bench.job(case, QUICK_SECONDS)
@@ -129,24 +131,40 @@ class _Run:
         return path[::-1] if self.is_backward else path
 
     def _table_in_its_order(self, path: Sequence[str]) -> Table:
-        """Return the table, with neighbours in an order that explains this run.
+        """Return the table of neighbours as the program has them, if this run keeps to it.
 
-        That is a usual order if one fits, or else the order in which the run queued them.
+        A word's whole order shows only while no neighbour is marked, so it is read from a run that
+        begins at that word.
         """
-        queued: dict[str, list[str]] = defaultdict(list)
-        current = self._puzzle.origin
-        for move in self._queued:
-            if move.action in ("take", "look"):
-                current = move.word
-            elif move.action == "add" and move.word not in (current, self._puzzle.target):
-                queued[current].append(move.word)
-        table = self._puzzle.table
-        as_seen = {w: list(dict.fromkeys([*queued.get(w, ()), *table[w]])) for w in table}
-        for each in (*usual_orders(table), as_seen):
-            in_order = all([n for n in each[w] if n in seen] == seen for w, seen in queued.items())
-            if in_order and self._as_printed(each, "queue") == path:
-                return each
-        raise CannotAsk("the order in which their search tries words could not be told")
+        origin, turns = self._puzzle.origin, _turns(self._queued, self._puzzle.origin)
+        is_own_neighbour = origin in turns[0][1]
+        table = dict(self._puzzle.table)
+        for word, beside in self._puzzle.table.items():
+            if len(beside) > 1 or is_own_neighbour:  # or else there is no order to find
+                first, table[word] = turns[0] if word == origin else self._first_turn_from(word)
+                if first != word or set(table[word]) - {word} != set(beside):
+                    raise CannotAsk(_NO_ORDER)
+        for word, queued in turns:
+            still_to_come = iter(table.get(word, ()))
+            # A program may make a node of its own for the target, and queue that at any time.
+            if not all(other in still_to_come for other in queued if other != self._puzzle.target):
+                raise CannotAsk(_NO_ORDER)
+        if self._as_printed(table, "queue") != path:
+            raise CannotAsk(_NO_ORDER)
+        return table
+
+    def _first_turn_from(self, word: str) -> tuple[str, list[str]]:
+        """Run the program from another word, and return the first of its turns."""
+        steps, target = distances(word, self._puzzle.table.__getitem__), self._puzzle.target
+        if steps[target] < 2:  # the search would stop among this word's neighbours
+            target = list(steps)[-1]
+        trial = replace(self._puzzle, origin=word, target=target).trial(self.is_backward)
+        assert self._rules.trials
+        if (case := self._rules.trials.as_case(trial, self._group)) is None:
+            raise CannotAsk(_NO_ORDER)
+        job = self._bench.job(case, QUICK_SECONDS)
+        recording = self._bench.record_outline(job, self._rules.followed)
+        return _turns(self._follow(trial, recording).moves, word)[0]
 
     def _with_a_stack(self, puzzle: QuizPuzzle) -> tuple[str, list[str]]:
         """Return a change that makes the queue a stack, in words, and the path printed then.
@@ -217,6 +235,18 @@ class _Run:
 
     def _times_queued(self, moves: Sequence[Move]) -> int:
         return sum((move.action, move.word) == ("add", self._puzzle.tie) for move in moves)
+
+
+def _turns(moves: Sequence[Move], origin: str) -> list[tuple[str, list[str]]]:
+    """Return each word that was searched from, with the words that were queued from it."""
+    turns: list[tuple[str, list[str]]] = [(origin, [])]
+    for move in moves:
+        if move.action in ("take", "look"):
+            turns.append((move.word, []))
+        elif move.action == "add":
+            turns[-1][1].append(move.word)
+    # Most searches queue the origin and take it out again, but some begin with its neighbours.
+    return turns[1:] if turns[1:] and turns[0][1] == [origin] else turns
 
 
 def _is_first_in_first_out(moves: Sequence[Move]) -> bool:

@@ -1,10 +1,11 @@
 """Draw the quiz's puzzles: small, in English, and such that a misunderstanding shows."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from ladderkit.assignment.kit import Assignment
 from ladderkit.errors import KitError
-from ladderkit.judge.hooks import Rules, Trial
+from ladderkit.judge.hooks import Rules, Trial, load_rules
 from ladderkit.stable_random import StableRandom
 from ladderkit.words.shortest import distances
 from ladderkit.words.trace import Order, trace_search
@@ -12,7 +13,7 @@ from ladderkit.words.trace import Order, trace_search
 WORDS = 7
 FEWEST_STEPS = 3
 TRIAL_NUMBERS = (12, 20)  # a trial of such a number has two or three times the words needed
-MOST_DRAWS = 400  # for one student
+MOST_DRAWS = 400  # for one sheet
 CUTS_A_DRAW = 12
 
 Table = Mapping[str, Sequence[str]]  # each word's neighbours, in the order that they are tried
@@ -27,6 +28,11 @@ class QuizPuzzle:
     target: str
     tie: str  # a word with two neighbours that are nearer to the origin than it is
 
+    @property
+    def key(self) -> tuple[frozenset[str], str]:
+        """What two puzzles share if they are alike: their words and their origin."""
+        return frozenset(self.table), self.origin
+
     def trial(self, is_backward: bool = False) -> Trial:
         """Return the puzzle to run, with its ends swapped if the program searches from the goal."""
         ends = (self.target, self.origin) if is_backward else (self.origin, self.target)
@@ -38,23 +44,38 @@ def path_by(table: Table, origin: str, target: str, order: Order) -> list[str]:
     return trace_search(origin, target, table.__getitem__, order).path() or []
 
 
+def require_a_search(assignment: Assignment) -> None:
+    """Raise KitError unless the assignment has a search that its rules can follow."""
+    has_group = any(group.search for group in assignment.settings.groups)
+    if not (has_group and load_rules(assignment).follow):
+        raise KitError(
+            f"the questions are about a search, so {assignment.name} needs a group with "
+            "`search = true`, and `follow` in its rules/trials.py"
+        )
+
+
 def draw_puzzles(rules: Rules, seed: str, students: Iterable[str]) -> dict[str, QuizPuzzle]:
     """Draw a puzzle for each student. The same class always gets the same puzzles.
 
     No two are alike, unless the class is so large that no new one can be found.
     """
     puzzles: dict[str, QuizPuzzle] = {}
-    used: set[tuple[frozenset[str], str]] = set()
+    used = set()
     for student in sorted(students):
-        puzzles[student] = puzzle = _draw(rules, StableRandom(f"{seed} {student}"), used)
-        used.add((frozenset(puzzle.table), puzzle.origin))
+        # If a huge class has used them all up, the last one found is taken again.
+        for puzzle in telling_puzzles(rules, StableRandom(f"{seed} {student}"), WORDS):
+            puzzles[student] = puzzle
+            if puzzle.key not in used:
+                break
+        if student not in puzzles:
+            raise KitError(f"rules/trials.py gives no {WORDS} English words that make a puzzle")
+        used.add(puzzles[student].key)
     return puzzles
 
 
-def _draw(rules: Rules, rng: StableRandom, used: set[tuple[frozenset[str], str]]) -> QuizPuzzle:
-    """Cut small puzzles out of the assignment's larger trials, until one is suitable and new."""
-    assert rules.trials  # or there would be no quiz
-    repeat = None
+def telling_puzzles(rules: Rules, rng: StableRandom, size: int) -> Iterator[QuizPuzzle]:
+    """Cut puzzles of so many words out of the assignment's trials, and yield the suitable ones."""
+    assert rules.trials  # since it has a search
     for _ in range(MOST_DRAWS):
         trial = rules.trials.random_trial(rng, rng.between(*TRIAL_NUMBERS))
         if not trial.is_english:
@@ -62,24 +83,19 @@ def _draw(rules: Rules, rng: StableRandom, used: set[tuple[frozenset[str], str]]
         graph = rules.graph_of(trial)
         whole = {w: [n for n in graph.neighbours(w) if n in trial.words] for w in trial.words}
         for _ in range(CUTS_A_DRAW):
-            words = _connected_words(whole, rng)
+            words = _connected_words(whole, rng, size)
             table = {
                 word: [n for n in whole[word] if n in words] for word in whole if word in words
             }
-            puzzles = (_if_telling(table, origin) for origin in rng.shuffled(table))
-            for puzzle in filter(None, puzzles):
-                if (frozenset(table), puzzle.origin) not in used:
-                    return puzzle
-                repeat = puzzle
-    if repeat is None:
-        raise KitError(f"rules/trials.py gives no {WORDS} English words that make a quiz's puzzle")
-    return repeat  # a huge class has used them up; its words still come in an order of its own
+            for origin in rng.shuffled(table):
+                if puzzle := _if_telling(table, origin):
+                    yield puzzle
 
 
-def _connected_words(table: Table, rng: StableRandom) -> set[str]:
-    """Pick WORDS connected words at random. Return none if the first pick reaches too few."""
+def _connected_words(table: Table, rng: StableRandom, size: int) -> set[str]:
+    """Pick so many connected words at random. Return none if the first pick reaches too few."""
     words = [rng.pick(list(table))]
-    while len(words) < WORDS:
+    while len(words) < size:
         beside = [other for word in words for other in table[word] if other not in words]
         if not beside:
             return set()
@@ -103,13 +119,13 @@ def _if_telling(table: Table, origin: str) -> QuizPuzzle | None:
     ]
     if steps[target] < FEWEST_STEPS or not ties or list(steps.values()).count(2) < 2:
         return None
-    for scanned in usual_orders(table):
+    for scanned in _usual_orders(table):
         if path_by(scanned, origin, target, "queue") == path_by(scanned, origin, target, "stack"):
             return None
     return QuizPuzzle(table, origin, target, ties[0])
 
 
-def usual_orders(table: Table) -> list[Table]:
+def _usual_orders(table: Table) -> list[Table]:
     """Return the table three times: with neighbours as given, reversed, and alphabetical."""
     backward = {word: neighbours[::-1] for word, neighbours in table.items()}
     return [table, backward, {word: sorted(neighbours) for word, neighbours in table.items()}]

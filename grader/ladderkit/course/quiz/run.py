@@ -8,7 +8,7 @@ from ladderkit.assignment.kit import Assignment
 from ladderkit.course.grading.pool import run_tasks
 from ladderkit.course.quiz.own_program import CannotAsk, own_sheet
 from ladderkit.course.quiz.plain import plain_sheet
-from ladderkit.course.quiz.puzzles import QuizPuzzle, draw_puzzles
+from ladderkit.course.quiz.puzzles import QuizPuzzle, draw_puzzles, require_a_search
 from ladderkit.course.quiz.questions import Sheet
 from ladderkit.course.reports.pages import template
 from ladderkit.course.store.folder import OutFolder
@@ -81,7 +81,7 @@ def write_quiz(
     waiting: Callable[[], None] = lambda: None,
 ) -> list[Sheet]:
     """Write OUT/quiz/sheets.html and key.html, and return the sheets. No grade changes."""
-    _require_a_search(assignment)
+    require_a_search(assignment)
     if not (out.state.exists() and (out.root / "grades.csv").exists()):
         raise KitError(f"{out.root} holds no graded class: run `ladderkit grade` first")
     with out.held(assignment.name, waiting):
@@ -96,16 +96,6 @@ def write_quiz(
             text = template(page).generate(title=assignment.settings.title, sheets=sheets)
             out.write(out.root / "quiz" / page, text)
     return sheets
-
-
-def _require_a_search(assignment: Assignment) -> None:
-    """Raise KitError unless the assignment has a search that its rules can follow."""
-    has_group = any(group.search for group in assignment.settings.groups)
-    if not (has_group and load_rules(assignment).follow):
-        raise KitError(
-            f"a quiz is about a search, so {assignment.name} needs a group with `search = true`, "
-            "and `follow` in its rules/trials.py"
-        )
 
 
 def _students(
