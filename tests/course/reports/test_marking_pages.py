@@ -13,10 +13,11 @@ from ladderkit.course.reports import marking_pages
 from ladderkit.course.reports.listings import listings
 from ladderkit.course.reports.prose import as_prose
 from ladderkit.course.store.folder import OutFolder
-from support import write_files
+from support import ROOT, write_files
 from tiny_course import WRITEUP, Term, named, program, work
 
 ODD_TEXT = "👩‍💻 می‌خواهم\u3000漢字\u00a0end"
+STOCK_PROSE = ("RUBRIC.md", "README.md")
 
 
 class Desk:
@@ -222,6 +223,23 @@ def test_a_marker_has_the_rubrics_guidance_and_a_pdf_is_named_for_its_student(de
     desk.open(term)
     assert "No point for a bare claim" in desk.ask("document.querySelector('details').textContent")
     assert desk.shown.find_element("tag name", "a").get_attribute("download") == "bob - README.pdf"
+
+
+def test_marked_examples_are_side_by_side_for_markers_and_reach_no_student(desk, term):
+    stock = {name: (ROOT / "solution/ladder" / name).read_text() for name in STOCK_PROSE}
+    write_files(term.kit.root / "solution/tiny", stock)
+    hand_in(term, bob="Because.")
+    desk.open(term)
+    desk.find("header [popovertarget]").click()
+    weak, middling, full = desk.texts("#examples article")
+    assert "weak, 1 of 4" in weak and "Name: Made-up Student\nDate:" in middling
+    assert "Name: Model answer" in full and "<!--" not in full
+    articles = desk.driver.find_elements("tag name", "article")
+    assert len({article.rect["y"] for article in articles}) == 1
+    desk.press(Keys.ESCAPE)
+    assert desk.texts("#examples article") == []
+    pages = [path for path in term.out.rglob("*.html") if "Made-up Student" in path.read_text()]
+    assert pages == [term.out / "marking/A.html"]
 
 
 # The write-up

@@ -4,6 +4,7 @@ import base64
 import contextlib
 import json
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -27,6 +28,7 @@ from ladderkit.submission.select import Submission
 from ladderkit.text import unicode_text
 
 MOST_ATTACHED = 5 * 2**20
+_EXAMPLE = re.compile(r"^(?=# Example:)", re.MULTILINE)  # begins a marked write-up in RUBRIC.md
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,8 @@ def write_marking_pages(
         return
     assert settings.writeup  # or nothing would have been dealt
     form = unicode_text(read_part(version.assignment.starter / settings.writeup.file))
-    starter, guidance = Starter(version.starter_files(), form), version.guidance()
+    starter = Starter(version.starter_files(), form)
+    guidance, *examples = [as_prose(part, form=part) for part in _EXAMPLE.split(version.guidance())]
     for own in by_marker.values():
         marker = dealt[own[0].student]
         page = template("marking.html", "marking.js").generate(
@@ -93,7 +96,8 @@ def write_marking_pages(
             class_name=class_name,
             columns=json.dumps(sheet_columns(settings, settings.writeup)),
             rubric_column=rubric_column,
-            guidance=as_prose(guidance, form=guidance),
+            guidance=guidance,
+            examples=examples,
             work=(
                 _to_mark(
                     g, [names[s] for s in g.who.members or [g.student]], starter, settings, out

@@ -28,6 +28,7 @@ from ladderkit.submission.unpack import BROKEN_ZIP
 VOIDS = "voided cases"
 GUIDANCE = "RUBRIC.md"
 TIME_SCALE = "time scale"
+_WRITEUP_HERE = "<!-- the solution's write-up -->"
 
 
 class KitVersion:
@@ -85,9 +86,18 @@ class KitVersion:
         return _present(self.assignment.starter, files.required + files.optional + files.provided)
 
     def guidance(self) -> str:
-        """Return the solution's RUBRIC.md, which guides the markers, or "" if there is none."""
-        content = _present(self.assignment.solution, [GUIDANCE]).get(GUIDANCE, b"")
-        return staff_text(content, GUIDANCE)
+        """Return the solution's RUBRIC.md, which guides the markers, or "" if there is none.
+
+        The solution's own write-up is put where the file asks for it.
+        """
+
+        def text_of(name: str) -> str:
+            return staff_text(_present(self.assignment.solution, [name]).get(name, b""), name)
+
+        guidance, writeup = text_of(GUIDANCE), self.settings.writeup
+        if writeup and _WRITEUP_HERE in guidance:
+            return guidance.replace(_WRITEUP_HERE, text_of(writeup.file))
+        return guidance
 
     def reference_files(self) -> dict[str, bytes]:
         """Return the solution's required and optional files, by name."""
