@@ -1,10 +1,12 @@
 """Pictures are drawn from moments, so the moments must be what the real search did."""
 
+from itertools import accumulate
+
 import pytest
 
 from ladderkit import draw
 from ladderkit.draw.primitives.layout import Layout
-from ladderkit.draw.primitives.replays import TITLES, frontier_sizes
+from ladderkit.draw.primitives.runs import TITLES
 from ladderkit.words.graph import LadderGraph
 from ladderkit.words.trace import trace_search
 
@@ -17,7 +19,8 @@ def test_a_run_ends_with_the_links_and_path_of_the_real_search(order):
     run = draw.search(GRAPH, "cold", "warm", order)
     trace = trace_search("cold", "warm", GRAPH.neighbours, order)
     assert (run.path, run.links) == (trace.path(), trace.links())
-    assert [len(moment.frontier) for moment in run.moments[:-1]] == frontier_sizes(trace)
+    sizes = accumulate(1 if step.action == "add" else -1 for step in trace.steps)
+    assert [len(moment.frontier) for moment in run.moments[:-1]] == list(sizes)
 
 
 def test_the_depth_first_frontier_is_always_the_path_to_the_current_word():

@@ -6,13 +6,14 @@ from ladderkit.draw.players.drivers import play_driver
 from ladderkit.draw.players.grids import play_grid
 from ladderkit.draw.players.layers import play_both_ends
 from ladderkit.draw.players.queues import play_copy, play_queue
-from ladderkit.draw.players.searches import outcome, play
+from ladderkit.draw.players.searches import outcome, play, read_back
 from ladderkit.draw.primitives.outputs import Table
-from ladderkit.draw.primitives.recording import answer, record
-from ladderkit.draw.primitives.replays import read_back, search
-from ladderkit.draw.wordlists import english, knuth
+from ladderkit.draw.primitives.recording import answer, record, search
+from ladderkit.draw.primitives.watch import SearchStopped
+from ladderkit.draw.wordlists import english, knuth, listed
 
 __all__ = [
+    "SearchStopped",
     "Table",
     "answer",
     "bar_chart",
@@ -21,6 +22,7 @@ __all__ = [
     "english",
     "knuth",
     "line_chart",
+    "listed",
     "outcome",
     "play",
     "play_both_ends",

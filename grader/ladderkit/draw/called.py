@@ -13,7 +13,7 @@ from ladderkit.draw.players.chains import chain
 from ladderkit.draw.players.charts import bar_chart, line_chart
 from ladderkit.draw.players.layers import play_both_ends
 from ladderkit.draw.primitives.outputs import Message, Output, Several, Table, plainly
-from ladderkit.draw.primitives.replays import TITLES
+from ladderkit.draw.primitives.runs import TITLES
 from ladderkit.draw.wordlists import blocked, classroom, english, joined_pair
 from ladderkit.text import counted
 from ladderkit.words.graph import LadderGraph

@@ -4,10 +4,13 @@ from functools import cache
 
 from ladderkit.assignment.locate import find_kit
 from ladderkit.assignment.word_lists import WordLists
+from ladderkit.draw.primitives.watch import as_message
 from ladderkit.errors import KitError
 from ladderkit.words.graph import Graph, LadderGraph, MeltGraph
 from ladderkit.words.lists import checked_word
 from ladderkit.words.shortest import distances, shortest_path
+
+_MOST_TYPED = 100  # words
 
 
 @cache
@@ -37,11 +40,29 @@ def english() -> MeltGraph:
     return MeltGraph(_lists().english)
 
 
-def listed_word(graph: Graph, typed: object) -> str:
-    """Return the typed word in lower case. Raises KitError if it is blocked or not in the list."""
+def typed_word(typed: object) -> str:
+    """Return the typed word in lower case. Raises KitError if it is blocked or is no word."""
     word = checked_word(str(typed))
     if word in blocked():
         raise KitError("that word is left out of the classroom list: try another")
+    return word
+
+
+def listed(graph: Graph, *typed: object) -> list[str]:
+    """Return the typed words in lower case. Raises SearchStopped unless the graph lists them.
+
+    The words of a graph that is small enough to have been typed are checked too.
+    """
+    with as_message():
+        if len(graph.words) <= _MOST_TYPED:
+            for word in graph.words:
+                if typed_word(word) != word:
+                    raise KitError(f"write “{word}” in lower case in the list")
+        return [_listed_word(graph, word) for word in typed]
+
+
+def _listed_word(graph: Graph, typed: object) -> str:
+    word = typed_word(typed)
     if word not in graph.words:
         lengths = {len(listed) for listed in graph.words}
         hint = f", whose words all have {min(lengths)} letters"
@@ -52,7 +73,7 @@ def listed_word(graph: Graph, typed: object) -> str:
 
 def joined_pair(graph: Graph, start: object, goal: object) -> tuple[str, str]:
     """Return both words in lower case. Raises KitError unless they are listed and joined."""
-    first, last = listed_word(graph, start), listed_word(graph, goal)
+    first, last = _listed_word(graph, start), _listed_word(graph, goal)
     if shortest_path(first, last, graph.neighbours) is None:
         raise KitError(f"no path joins “{first}” and “{last}”: {_why_apart(graph, first, last)}")
     return first, last

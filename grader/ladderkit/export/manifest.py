@@ -30,8 +30,7 @@ DECIDES_SCORES = "course draw export"
 # What is shipped.
 _PICTURES = (
     "draw/primitives/canvas.py draw/primitives/layout.py "
-    "draw/primitives/outputs.py draw/primitives/panels.py draw/primitives/replays.py "
-    "draw/players/comparison.py draw/players/followed.py draw/players/searches.py"
+    "draw/primitives/moments.py draw/primitives/panels.py draw/players/followed.py"
 )
 _STYLES = " ".join(
     f"draw/templates/{n}" for n in ("picture.css", "player.css", "player.js", "site.css")

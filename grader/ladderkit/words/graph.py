@@ -31,8 +31,8 @@ def edits(word: str) -> list[str]:
 class _Adjacency(dict[str, list[str]]):
     """A table that works out a word's neighbours the first time they are asked for."""
 
-    def __init__(self, find: Callable[[str], list[str]]) -> None:
-        self._find = find
+    def __init__(self, graph: "Graph", find: Callable[[str], list[str]]) -> None:
+        self.graph, self._find = graph, find
 
     def __missing__(self, word: str) -> list[str]:
         found = self[word] = self._find(word)
@@ -55,7 +55,7 @@ class MeltGraph(_BothSpellings):
 
     def __init__(self, words: Iterable[str]) -> None:
         self.words = frozenset(words)
-        self.neighbours: Neighbours = _Adjacency(self._listed_edits).__getitem__
+        self.neighbours: Neighbours = _Adjacency(self, self._listed_edits).__getitem__
 
     def _listed_edits(self, word: str) -> list[str]:
         """Return the other listed words among `edits(word)`, each once.
@@ -74,7 +74,7 @@ class LadderGraph(_BothSpellings):
 
     def __init__(self, words: Iterable[str]) -> None:
         self.words = {word: place for place, word in enumerate(dict.fromkeys(words))}
-        self._adjacency = _Adjacency(self._listed_changes)
+        self._adjacency = _Adjacency(self, self._listed_changes)
         self.neighbours: Neighbours = self._adjacency.__getitem__
 
     def _listed_changes(self, word: str) -> list[str]:
@@ -107,3 +107,9 @@ class LadderGraph(_BothSpellings):
 
 
 Graph = LadderGraph | MeltGraph
+
+
+def graph_of(neighbours: object) -> Graph | None:
+    """Return the graph whose `neighbours` function this is, or None for any other function."""
+    table = getattr(neighbours, "__self__", None)
+    return table.graph if isinstance(table, _Adjacency) else None

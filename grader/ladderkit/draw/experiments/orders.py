@@ -1,11 +1,12 @@
 """Measure the queue, the stack and depth-first search against each other."""
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from random import Random
 from statistics import median_low
 from typing import NamedTuple
 
-from ladderkit.draw.primitives.replays import TITLES, frontier_sizes
+from ladderkit.draw.primitives.runs import TITLES
 from ladderkit.words.graph import LadderGraph, Neighbours
 from ladderkit.words.shortest import components
 from ladderkit.words.trace import Order, Trace, trace_search
@@ -23,7 +24,8 @@ class Measures(NamedTuple):
 
 def measure(trace: Trace) -> Measures:
     """Return a search's ladder length, how many words it reached, and the most that waited."""
-    return Measures(len(trace.path() or ()), len(trace.links()), max(frontier_sizes(trace)))
+    sizes = accumulate(1 if step.action == "add" else -1 for step in trace.steps)
+    return Measures(len(trace.path() or ()), len(trace.links()), max(sizes))
 
 
 def connected_pairs(graph: LadderGraph, count: int, seed: int) -> list[Pair]:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ladderkit.draw.primitives.watch import SearchStopped
+from ladderkit.draw.primitives.watch import SearchStopped, as_message
+from ladderkit.draw.wordlists import typed_word
 from ladderkit.words.graph import edits
 
 
@@ -37,10 +38,14 @@ class WordMaze:
     """A list of words, with the interface of a Maze."""
 
     def __init__(self, words: Iterable[str]) -> None:
-        self._valid = frozenset(map(WordLocation, words))
+        typed = words.split() if isinstance(words, str) else words
+        with as_message():
+            self._valid = frozenset(WordLocation(typed_word(word)) for word in typed)
 
     def location(self, word: str) -> WordLocation:
         """Return the location of a start or a goal. Raises SearchStopped if it is not listed."""
+        with as_message():
+            word = typed_word(word)
         if WordLocation(word) not in self._valid:
             raise SearchStopped(f"“{word[:40]}” is not one of the maze's words: add it to them.")
         return WordLocation(word)

@@ -1,5 +1,7 @@
 """Show a path as a chain of words, with the letter that each step brings in underlined."""
 
+import reprlib
+from collections import deque
 from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -51,6 +53,8 @@ def chain(
 ) -> Output:
     """Show a path with numbered steps. With `listed`, an unlisted string has a dashed box."""
     if not path:
-        return Message("There is no path.")
+        return Message("The search gave no path.")
+    if not isinstance(path, list | tuple | deque) or not all(isinstance(w, str) for w in path):
+        return Message(f"The search gave {reprlib.repr(path)}, which is not a list of words.")
     words = f", {counted(len(path), 'word')}" if listed is None else ""
     return Chain(path, f"{caption} {counted(len(path) - 1, 'step')}{words}.".strip(), listed)

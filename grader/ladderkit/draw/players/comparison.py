@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ladderkit.draw.players.searches import play
+from ladderkit.draw.primitives.moments import after_each_move
 from ladderkit.draw.primitives.outputs import Message, Output, Player, Several
-from ladderkit.draw.primitives.replays import Replay, replay, search
-from ladderkit.text import counted, output_lines, visible
+from ladderkit.draw.primitives.runs import Playable, moves_of, right_search
+from ladderkit.text import output_lines, visible
 from ladderkit.words.graph import MeltGraph
 from ladderkit.words.puzzle import FOUND, Puzzle
 from ladderkit.words.solve import melt_answer
@@ -21,7 +22,8 @@ _UNSEEN = "Only the queue and the output are watched, so a driver’s own back-l
 
 def compare(watched: Watched, puzzle: Puzzle, title: str = "Your driver") -> Output:
     """Say how a watched search differs from the right one, and play the two side by side."""
-    right = search(MeltGraph(puzzle.words), puzzle.start, puzzle.goal, title="The right search")
+    right = right_search(MeltGraph(puzzle.words), puzzle.start, puzzle.goal)
+    right = replace(right, name="The right search")
     watched = replace(watched, steps=watched.steps_from(puzzle.start))
     findings = _findings(watched, puzzle, title)
     if not watched.steps:
@@ -34,21 +36,18 @@ def compare(watched: Watched, puzzle: Puzzle, title: str = "Your driver") -> Out
     return Several(*findings, player)
 
 
-def _as_run(watched: Watched, right: Replay, title: str) -> Replay:
-    """Return a replay of the first steps of a watched search, on the right search's graph."""
-    steps = [
-        Step(action, word[:_MAX_WORD], parent[:_MAX_WORD])
-        for action, word, parent in watched.steps[:MAX_STEPS]
-    ]
-    moments = list(replay(steps))
-    ending = "stopped" if watched.problem else "finished"
-    if len(watched.steps) > MAX_STEPS:
-        ending = "and so on"
-    end = replace(moments[-1], current="", changed="", action=ending)
-    printed = tuple(word for word in watched.output.split() if word in right.graph.words)
-    if watched.output.startswith(FOUND) and printed and not watched.problem:
-        end = replace(end, path=printed, action=counted(len(printed) - 1, "step"))
-    return replace(right, title=title, moments=(*moments, end), shows_links=False)
+def _as_run(watched: Watched, right: Playable, title: str) -> Playable:
+    """Return the first steps of a watched search, on the right search's graph."""
+    steps = [step._replace(word=step.word[:_MAX_WORD]) for step in watched.steps[:MAX_STEPS]]
+    printed = [word for word in watched.output.split() if word in right.graph.words]
+    is_cut = watched.problem or len(watched.steps) > MAX_STEPS
+    return replace(
+        right,
+        name=title,
+        moves=moves_of(steps, with_links=False),
+        path=printed if watched.output.startswith(FOUND) else [],
+        problem="Only its first steps are drawn." if is_cut else "",
+    )
 
 
 def _findings(watched: Watched, puzzle: Puzzle, title: str) -> list[Output]:
@@ -80,7 +79,7 @@ def _wrong_step(steps: Sequence[Step], puzzle: Puzzle, saw_goal: bool) -> WrongS
 
 def _oldest(steps: Sequence[Step]) -> str:
     """Return the word that has waited longest after these steps, or "" if none waits."""
-    moments = list(replay(steps))
+    moments = after_each_move(moves_of(steps), "queue")
     waiting = moments[-1].frontier if moments else ()
     return waiting[0] if waiting else ""
 

@@ -10,7 +10,8 @@ from ladderkit.draw.players.comparison import compare
 from ladderkit.draw.players.searches import play
 from ladderkit.draw.primitives.layout import Layout
 from ladderkit.draw.primitives.outputs import Message, Output, Several, plainly
-from ladderkit.draw.primitives.replays import search
+from ladderkit.draw.primitives.runs import right_search
+from ladderkit.draw.wordlists import typed_word
 from ladderkit.errors import KitError
 from ladderkit.judge.hooks import load_rules
 from ladderkit.judge.workbench import Workbench
@@ -18,7 +19,6 @@ from ladderkit.running.calibrate import time_scale
 from ladderkit.sandbox import trusted_runner
 from ladderkit.submission.select import read_submission
 from ladderkit.words.graph import MeltGraph
-from ladderkit.words.lists import checked_word
 from ladderkit.words.puzzle import Puzzle, answer_text, checked_puzzle
 from ladderkit.words.trace import trace_search
 from ladderkit.words.watched import Watched
@@ -32,7 +32,7 @@ def play_driver(folder: str | Path, words: str, start: str, goal: str) -> Output
     """
     puzzle = _small_puzzle(words, start, goal)
     if not str(folder).strip():
-        right = search(MeltGraph(puzzle.words), puzzle.start, puzzle.goal)
+        right = right_search(MeltGraph(puzzle.words), puzzle.start, puzzle.goal)
         return Several(Message("No folder is named, so here is the right search."), play(right))
     return compare(watch_folder(find_kit(), Path(folder).expanduser(), puzzle), puzzle)
 
@@ -47,8 +47,8 @@ def play_reordered(kinds: Sequence[str], words: str, start: str, goal: str) -> O
 
 def _small_puzzle(words: str, start: str, goal: str) -> Puzzle:
     """Return the puzzle that was typed. Raises KitError if it is invalid or too large to draw."""
-    listed = list(dict.fromkeys(map(checked_word, words.split())))
-    puzzle = checked_puzzle(listed, checked_word(start), checked_word(goal))
+    listed = list(dict.fromkeys(map(typed_word, words.split())))
+    puzzle = checked_puzzle(listed, typed_word(start), typed_word(goal))
     Layout(MeltGraph(puzzle.words), puzzle.start)  # refuses a puzzle too large to draw
     return puzzle
 

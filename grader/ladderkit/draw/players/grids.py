@@ -5,8 +5,9 @@ from itertools import pairwise
 
 from ladderkit.draw.players.searches import TITLE_HEIGHT, in_step, titled
 from ladderkit.draw.primitives.canvas import Canvas, Point
+from ladderkit.draw.primitives.moments import Moment
 from ladderkit.draw.primitives.outputs import Output, plainly
-from ladderkit.draw.primitives.replays import Moment, Replay
+from ladderkit.draw.primitives.runs import Playable
 from ladderkit.errors import KitError
 
 WALL = "#"
@@ -16,17 +17,17 @@ _SIDE = 38
 
 
 @plainly
-def play_grid(rows: Sequence[str], *runs: Replay) -> Output:
+def play_grid(rows: Sequence[str], *runs: Playable) -> Output:
     """Play searches of one maze side by side. The maze is given as rows, with `#` for a wall."""
     if not rows or max(len(rows), *map(len, rows)) > MAX_SIDE:
         raise KitError(f"a picture has room for 1 to {MAX_SIDE} rows of {MAX_SIDE} squares")
     squares = {f"{r},{c}": (r, c) for r, row in enumerate(rows) for c in range(len(row))}
     for run in runs:
-        if stray := next((name for name in run.links if name not in squares), None):
-            raise KitError(f"“{stray[:40]}” is not a square: a location must print as ROW,COLUMN")
+        if stray := next((name for name in run.graph.words if name not in squares), None):
+            raise KitError(f"“{stray[:40]}” is not a square of the maze, as ROW,COLUMN")
     width, height = max(map(len, rows)) * _PITCH, len(rows) * _PITCH
 
-    def panel(run: Replay, moment: Moment) -> Canvas:
+    def panel(run: Playable, moment: Moment) -> Canvas:
         canvas = titled(width, height, run, moment)
         left, top = (canvas.width - width + _PITCH) / 2, TITLE_HEIGHT + _PITCH / 2
         centres = {name: (left + c * _PITCH, top + r * _PITCH) for name, (r, c) in squares.items()}
@@ -48,8 +49,8 @@ def play_grid(rows: Sequence[str], *runs: Replay) -> Output:
 def _draw_links(canvas: Canvas, centres: dict[str, Point], moment: Moment) -> None:
     """Draw each back-link as an arrow, and those of the answer as thick arrows."""
     answer = set(pairwise(moment.path[::-1]))
-    for name, parent in moment.links.items():
-        if name != parent and parent in centres:
+    for name, parent in dict.fromkeys([*moment.links.items(), *pairwise(moment.path[::-1])]):
+        if name != parent:
             style = "route" if (name, parent) in answer else "link"
             canvas.line(*_between(centres[name], centres[parent]), style=style)
 

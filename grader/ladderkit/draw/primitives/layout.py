@@ -3,8 +3,8 @@
 from itertools import combinations
 
 from ladderkit.draw.primitives.canvas import CHIP_HEIGHT, Point, chip_width
-from ladderkit.draw.primitives.replays import Drawable
 from ladderkit.errors import KitError
+from ladderkit.recording.searches import Drawable
 from ladderkit.words.shortest import distances
 
 MAX_WORDS = 24
@@ -22,7 +22,8 @@ class Layout:
     Words that cannot be reached go in a last row. Raises KitError for a graph too large to draw.
     """
 
-    def __init__(self, graph: Drawable, start: str) -> None:
+    def __init__(self, graph: Drawable, start: str, row_pitch: int = ROW_PITCH) -> None:
+        self._row_pitch = row_pitch
         words = sorted({*graph.words, start})
         self.letters = max(map(len, words))
         if len(words) > MAX_WORDS or self.letters > MAX_LETTERS:
@@ -40,14 +41,14 @@ class Layout:
         self.places = self._places()
         # An edge within the last row may bend below it.
         lowest = max((y for edge in self.edges for _, y in self.line(*edge)), default=0)
-        self.height = max((len(self.rows) - 1) * ROW_PITCH + CHIP_HEIGHT, lowest - _BEND / 2)
+        self.height = max((len(self.rows) - 1) * row_pitch + CHIP_HEIGHT, lowest - _BEND / 2)
 
     def _places(self) -> dict[str, Point]:
         """Return the centre of each word's box, with every row centred."""
         return {
             word: (
                 (self.width + (2 * at + 1 - len(row)) * self._pitch) // 2,
-                CHIP_HEIGHT // 2 + depth * ROW_PITCH,
+                CHIP_HEIGHT // 2 + depth * self._row_pitch,
             )
             for depth, row in enumerate(self.rows)
             for at, word in enumerate(row)
@@ -77,6 +78,11 @@ class Layout:
         (x1, y1), (x2, y2) = self.places[source], self.places[target]
         way = 1 if x2 > x1 else -1
         half, drop = self.chip / 2, CHIP_HEIGHT / 2 + _CLEARANCE
+        if abs(y2 - y1) > self._row_pitch and abs(x2 - x1) < self._pitch:
+            # Only a wrong step skips a row. It goes round, or it would seem to pass through a word.
+            side = half + _CLEARANCE
+            outside = min(x1, x2) - side - _BEND
+            return [(x1 - side, y1), (outside, y1), (outside, y2), (x2 - side, y2)]
         if y1 != y2:
             slide = way * min(abs(x2 - x1) / 4, half - 6)
             drop *= 1 if y2 > y1 else -1

@@ -165,7 +165,11 @@ def plainly(show: Callable[Arguments, Output]) -> Callable[Arguments, Output]:
         try:
             return show(*args, **kwargs)
         except KitError as error:
-            text = str(error)
-            return Message(f"{text[:1].upper()}{text[1:]}.")
+            return Message(sentence(str(error)))
 
     return guarded
+
+
+def sentence(text: str) -> str:
+    """Return an error's text with a capital and a full stop, unless it is a sentence already."""
+    return text if text.endswith(".") else f"{text[:1].upper()}{text[1:]}."

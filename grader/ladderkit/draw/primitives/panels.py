@@ -1,28 +1,32 @@
 """Draws the three parts of a search's picture: the graph, the frontier and the back-links."""
 
+from collections.abc import Mapping
 from itertools import pairwise
 
 from ladderkit.draw.primitives.canvas import CHIP_HEIGHT, LETTER_WIDTH, Canvas, Point
 from ladderkit.draw.primitives.layout import ROW_PITCH, Layout
-from ladderkit.draw.primitives.replays import Moment, Replay, Tolls
-from ladderkit.words.trace import Order
+from ladderkit.draw.primitives.moments import Kind, Moment
+
+Tolls = Mapping[tuple[str, str], int]
 
 HEADING = 30
 LINK_PITCH = 28
 FRONTIER_GAP = 8
 LABEL_HEIGHT = 24
-_FRONTIERS: dict[Order, str] = {
+_FRONTIERS: dict[Kind, str] = {
     "queue": "Queue, front first",
     "stack": "Stack, top last",
     "dfs": "Path so far, newest last",
+    "other": "Frontier, oldest first",
+    "mixed": "Frontier, in no known order",
+    "unseen": "No frontier was seen",
 }
 
 
-def draw_graph(canvas: Canvas, corner: Point, layout: Layout, run: Replay, moment: Moment) -> None:
+def draw_graph(canvas: Canvas, corner: Point, layout: Layout, goal: str, moment: Moment) -> None:
     """Draw every word and edge, with back-links as arrows and the answer as thick arrows."""
     answer = set(pairwise(moment.path[::-1]))
-    pairs = list(moment.links.items()) if run.shows_links else []
-    pairs += pairwise(moment.path[::-1])
+    pairs = [*moment.links.items(), *pairwise(moment.path[::-1])]
     arrows = [(a, b) for a, b in dict.fromkeys(pairs) if a != b and {a, b} <= layout.places.keys()]
     lines = [(e, "") for e in layout.edges if e not in arrows and e[::-1] not in arrows]
     lines += [(arrow, "route" if arrow in answer else "link") for arrow in arrows]
@@ -30,7 +34,7 @@ def draw_graph(canvas: Canvas, corner: Point, layout: Layout, run: Replay, momen
         canvas.line(*(_shift(point, corner) for point in layout.line(*ends)), style=style)
     for word, place in layout.places.items():
         canvas.chip(_shift(place, corner), word, layout.chip, moment.state(word))
-        if word == run.goal:
+        if word == goal:
             canvas.box(_shift(place, corner), layout.chip + 10, CHIP_HEIGHT + 10, "goal")
 
 
@@ -65,15 +69,15 @@ def draw_frontier(
     canvas: Canvas,
     corner: Point,
     layout: Layout,
-    order: Order,
+    kind: Kind,
     moment: Moment,
     grid: tuple[int, int],
     labelled: bool,
 ) -> None:
     """Draw the frontier in a grid of (columns, rows), each word over its label if `labelled`."""
     columns, rows = grid
-    canvas.text(_shift((0, 10), corner), _FRONTIERS[order], "bold left")
-    if not moment.frontier:
+    canvas.text(_shift((0, 10), corner), _FRONTIERS[kind], "bold left")
+    if not moment.frontier and kind != "unseen":
         canvas.text(_shift((0, HEADING + CHIP_HEIGHT / 2), corner), "empty", "small left")
     for at, word in enumerate(moment.frontier):
         row, column = divmod(at, columns)
@@ -85,7 +89,7 @@ def draw_frontier(
         shown = word if len(word) <= layout.letters + 1 else word[: layout.letters] + "…"
         canvas.chip((x, y), shown, layout.chip, "waiting")
         if labelled:
-            canvas.text((x, y + CHIP_HEIGHT - 2), str(moment.label_at(at)), "bold")
+            canvas.text((x, y + CHIP_HEIGHT - 2), str(moment.labels[at]), "bold")
 
 
 def link_width(layout: Layout) -> int:
@@ -95,7 +99,9 @@ def link_width(layout: Layout) -> int:
 
 def draw_links(canvas: Canvas, corner: Point, layout: Layout, moment: Moment, rows: int) -> None:
     """List the back-links in the order they were made, with a box round the one just written."""
-    canvas.text(_shift((0, 10), corner), "Back-links", "bold left")
+    canvas.text(
+        _shift((0, 10), corner), "Back-links" if rows else "No back-links were seen", "bold left"
+    )
     for at, (word, parent) in enumerate(moment.links.items()):
         column, row = divmod(at, rows)
         width = link_width(layout) - 16

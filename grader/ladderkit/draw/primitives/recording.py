@@ -1,22 +1,31 @@
-"""Run a reader's own search function under the recorder, and make a replay of what it did.
-
-The function is called as `search(start, goal, neighbors)`.
-"""
+"""Run a search for a notebook: the kit's own, or a reader's `search(start, goal, neighbors)`."""
 
 import functools
-from collections.abc import Sequence
+import reprlib
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from itertools import islice
+from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
-from ladderkit.draw.primitives.moments import final_moment, labelled, moments_of
-from ladderkit.draw.primitives.replays import TITLES, Moment, Replay
-from ladderkit.draw.primitives.states import MAX_MOMENTS, MAX_PLACES, read_states
-from ladderkit.draw.primitives.watch import MAX_WAITING, Near, SearchFunction, SearchStopped, Watch
-from ladderkit.recording.recorder import Objects
+from ladderkit.draw.primitives.reading import find_frontier, find_links, merged
+from ladderkit.draw.primitives.runs import TITLES, Playable, right_search
+from ladderkit.draw.primitives.watch import SearchStopped, Watch
+from ladderkit.draw.wordlists import listed
+from ladderkit.recording.events import Recording
+from ladderkit.recording.recorder import Objects, Recorder
+from ladderkit.recording.searches import Move
+from ladderkit.words.graph import Graph, graph_of
+from ladderkit.words.trace import Order
 
-SMALL_SECONDS = 1  # of CPU time, for a graph that can be drawn
-LARGE_SECONDS = 4  # twenty times what a search of all of Knuth's list takes under the recorder
+Near = Callable[[Any], Iterable[Any]]
+SearchFunction = Callable[[Any, Any, Near], Any]
+
+SMALL_SECONDS = 2  # of CPU time, for a graph that can be drawn
+LARGE_SECONDS = 6  # a search that marks words late takes 2 on a long ladder of Knuth's list
+MAX_PLACES = 64
+MAX_EVENTS = 4000
+MAX_MOVES = 300
 _SHOWN_IF_STOPPED = 40
 
 
@@ -24,72 +33,134 @@ class _Drawn(NamedTuple):
     """The part of a graph that can be reached, by the names that its places print as."""
 
     words: dict[str, list[str]]
+    kinds: set[type]  # the classes of its places
 
     def neighbours(self, word: str) -> Sequence[str]:
         return self.words.get(word, ())
 
 
+def search(
+    graph: Graph, start: str, goal: str | None = None, order: Order = "queue", title: str = ""
+) -> Playable:
+    """Run the kit's search on a graph that is small enough to draw."""
+    if order not in TITLES:
+        raise SearchStopped(f"The order is one of {', '.join(TITLES)}, not {order!r}.")
+    start, goal = _checked(graph, start, goal)
+    return replace(right_search(graph, start, goal or "", order), name=title or TITLES[order])
+
+
 def answer(search: SearchFunction, start: object, goal: object, neighbors: Near) -> Any:
     """Return what `search(start, goal, neighbors)` returns, on a graph of any size.
 
-    Raises SearchStopped if the search fails or seems endless.
+    Raises SearchStopped if a word is not in the graph, or if the search fails or seems endless.
     """
+    start, goal = _checked(graph_of(neighbors), start, goal)
     return Watch(search, LARGE_SECONDS).run(lambda: search(start, goal, neighbors))
 
 
 def record(
     search: SearchFunction, start: object, goal: object, neighbors: Near, title: str = ""
-) -> Replay:
-    """Run `search(start, goal, neighbors)` on a small graph, and return a replay of its steps.
+) -> Playable:
+    """Run `search(start, goal, neighbors)` on a small graph, and return what it was seen to do.
 
-    If the search fails or seems endless, the replay has only its first steps, and says why.
+    If the search fails or seems endless, the run has only its first steps, and says why.
     """
-    # `neighbors` may be the reader's code too, so it also runs under a time limit.
-    graph = Watch(search, SMALL_SECONDS, each_line=0).run(lambda: _explore(start, neighbors))
+    start, goal = _checked(graph_of(neighbors), start, goal)
+    # `neighbors` may be the reader's code too, so it also runs within limits.
+    exploring = Watch(search, SMALL_SECONDS, title="The neighbors function")
+    graph = exploring.run(lambda: _explore(start, goal, neighbors))
     if graph is None:
         raise SearchStopped(f"A search can be recorded on at most {MAX_PLACES} places.")
-    first = str(start)
-    last = None if goal is None else str(goal)
-    if last is not None:
-        graph.words.setdefault(last, [])
-    watch = Watch(search, SMALL_SECONDS, each_line=MAX_MOMENTS)
-    path, problem = None, ""
-    places = Objects(functools.partial(_name_of_place, type(start), graph))
+    name_of = functools.partial(_name_of_place, graph)
+    recording, looks = Recording(), []
+
+    def asked(place: object) -> Iterable[Any]:
+        if not recording.is_cut and (word := name_of(place)):
+            looks.append(Move(len(recording.events), "look", word))
+        return neighbors(place)
+
+    recorder = _recorder(recording, Objects(name_of), exploring.codes)
+    result, problem = None, ""
     try:
-        path = watch.run(lambda: search(start, goal, neighbors), places)
+        result = Watch(search, SMALL_SECONDS, recorder.trace).run(
+            lambda: search(start, goal, asked)
+        )
     except SearchStopped as stopped:
         problem = str(stopped)
-    seen, order, is_whole = read_states(watch.recording, graph.words, first)
-    moments = labelled(list(moments_of(seen, order, last))) or [Moment()]
-    if problem:
-        moments = moments[:_SHOWN_IF_STOPPED]
-        ending = replace(moments[-1], action="stopped", note="The picture goes no further.")
-    else:
-        ending = final_moment(moments[-1], last, path)
-        if not seen:
-            problem = "No frontier was seen: take places from one deque or list, or recurse."
-        elif not is_whole:
-            problem = f"The search ended, but only its first {len(moments)} steps are drawn."
-    return Replay(title or TITLES[order], graph, first, last, order, (*moments, ending), problem)
+    frontier = find_frontier(recording, graph, looks)
+    moves = merged(frontier.moves, find_links(recording, graph, isinstance(start, int)))
+    if frontier.is_cut:
+        moves = [move for move in moves if move.at <= frontier.moves[-1].at]
+    most = _SHOWN_IF_STOPPED if problem else MAX_MOVES
+    if not problem and (recording.is_cut or frontier.is_cut or len(moves) > most):
+        problem = "The search ended, but only its first steps are drawn."
+    run = Playable(graph, str(start), "" if goal is None else str(goal), moves[:most], name=title)
+    run = replace(run, is_recursive=frontier.is_recursive, problem=problem)
+    return _with_result(run, result, name_of)
 
 
-def _name_of_place(kind: type, graph: _Drawn, value: object) -> str | None:
+def _checked(graph: Graph | None, start: Any, goal: Any) -> tuple[Any, Any]:
+    """Return the two ends. In a graph of words they must be listed, and may be in capitals."""
+    if graph is None:
+        return start, goal
+    return listed(graph, start)[0], None if goal is None else listed(graph, goal)[0]
+
+
+def _recorder(recording: Recording, objects: Objects, skipped: set[CodeType]) -> Recorder:
+    """Return a recorder of every line, except those that only list a place's neighbours."""
+
+    def file_of(frame: FrameType) -> str:
+        return "" if recording.is_cut or frame.f_code in skipped else frame.f_code.co_filename
+
+    def when_full() -> None:
+        recording.is_cut = True
+
+    return Recorder(
+        file_of,
+        recording.add,
+        when_full,
+        each_line=MAX_EVENTS,
+        most_lines=MAX_EVENTS,
+        most_events=MAX_EVENTS,
+        objects=objects,
+    )
+
+
+def _with_result(
+    run: Playable, result: object, name_of: Callable[[object], str | None]
+) -> Playable:
+    """Return the run with what the function returned, which need not be what its links say."""
+    if isinstance(result, list | tuple | deque):
+        names = [name_of(place) for place in result]
+        if None not in names:
+            return replace(run, path=list(map(str, names)))
+    if result is None:
+        return replace(run, path=[])
+    caption = f"The search returned {reprlib.repr(result)}, which is not a list of places."
+    return replace(run, path=[], returned=caption)
+
+
+def _name_of_place(graph: _Drawn, value: object) -> str | None:
     """Return what a place of the graph prints as, or None for any other value."""
     try:
-        return name if type(value) is kind and (name := str(value)) in graph.words else None
+        return name if type(value) in graph.kinds and (name := str(value)) in graph.words else None
     except Exception:  # the recorder also sees a place while its __init__ is still running
         return None
 
 
-def _explore(start: object, neighbors: Near) -> _Drawn | None:
-    """Return the graph that can be reached from the start, or None if it has too many places."""
+def _explore(start: object, goal: object, neighbors: Near) -> _Drawn | None:
+    """Return the goal and all that can be reached from the start, or None if that is too much."""
     places, names = [start], {str(start): list[str]()}
     for place in places:
-        for other in islice(neighbors(place), MAX_WAITING):
-            names[str(place)].append(str(other))
+        near = []
+        for other in neighbors(place):
+            near.append(str(other))
             if str(other) not in names:
                 names[str(other)] = []
                 places.append(other)
-            if len(places) > MAX_PLACES:
+            if len(names) > MAX_PLACES or len(near) > MAX_PLACES**2:
                 return None
-    return _Drawn(names)
+        names[str(place)] = near
+    if goal is not None:
+        names.setdefault(str(goal), [])
+    return _Drawn(names, set(map(type, places)))
