@@ -36,6 +36,7 @@ from ladderkit.diagnosis import path_faults, probe_lines
 from ladderkit.diagnosis.causes import (
     ACCEPTED,
     NO_OUTPUT,
+    STALE_STATE,
     Accepted,
     Cause,
     Check,
@@ -50,7 +51,7 @@ from ladderkit.diagnosis.probe_lines import Mismatch
 from ladderkit.diagnosis.stderr import last_traceback, notes_of
 from ladderkit.errors import KitError
 from ladderkit.judge.counterexample import QUICK_SECONDS
-from ladderkit.judge.hooks import Calls, CaseFiles, Recipe, Trial
+from ladderkit.judge.hooks import Calls, CaseFiles, Recipe, Task, Trial
 from ladderkit.judge.workbench import Workbench
 from ladderkit.recording.events import Event, Recording, Thing
 from ladderkit.recording.values import describe, word_of

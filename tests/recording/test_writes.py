@@ -47,7 +47,7 @@ def test_each_value_is_traced_to_the_line_that_set_it(runner, count):
     assert items.items == [*range(count), "new"]
 
     def text(line):
-        return line and source.splitlines()[writes.statement(line).lineno - 1].strip()
+        return line and source.splitlines()[writes.statements.at(line).lineno - 1].strip()
 
     assert text(writes.of_variable(end, "word")) == 'fill(Box(), "new")'
     assert text(writes.of_variable(end, "number")).startswith("for number")

@@ -16,8 +16,8 @@ from pathlib import Path
 
 from ladderkit.assignment.cases import load_cases
 from ladderkit.assignment.kit import Kit
-from ladderkit.judge.feedback import first_message, first_to_fix
 from ladderkit.judge.grader import Effort, Grader
+from ladderkit.judge.message import first_message, first_to_fix
 from ladderkit.sandbox import trusted_runner
 from ladderkit.submission.select import Submission
 
@@ -82,7 +82,7 @@ def main(folder, messages=0):
                     if bool(lead) != (verdict == "wrong"):
                         print("differs:", path.name, lead and lead.message)
                     if lead:
-                        told.append((path, first_message(lead, None, result.slips)))
+                        told.append((path, first_message(result).text()))
     for key, count in sorted(tally.items()):
         print("|", " | ".join(key), "|", count, "|")
     for path, message in random.Random(1).sample(told, int(messages)):

@@ -11,6 +11,7 @@ from ladderkit.assignment.kit import Assignment, read_part
 from ladderkit.assignment.settings import Group, Settings
 from ladderkit.errors import GraderError, KitError
 
+LARGE_BYTES = 2000
 WORDS = "case.words"  # NAME.words is given to the program under this name
 ATTACHMENTS = (".words", ".words2")
 
@@ -25,6 +26,11 @@ class Case:
     expected: bytes
     files: Mapping[str, bytes] = field(default_factory=dict)  # put beside the program, by name
     hidden: bool = False
+
+    @property
+    def is_large(self) -> bool:
+        """Whether its input and files are too long to be read easily."""
+        return len(self.input) + sum(map(len, self.files.values())) > LARGE_BYTES
 
     def seconds(self, settings: Settings) -> float:
         """Return the case's limit on CPU time, before it is scaled to the machine."""

@@ -38,8 +38,7 @@ def one_bug(kit: Kit) -> None:
     fault = next(fault for fault in load_faults(melt) if fault.name == FAULT)
     write_files({**release_files(melt), **fault.submission.files}, home)
     said = run("2. A student's made-up bug in word melt", "python check.py --show", 1, home)
-    _heading, first_message, *_groups = "\n".join(said).split("\n\n")
-    click.echo(first_message)
+    click.echo("\n".join(said[1:]).partition("\nMilestone")[0].rstrip())
     click.echo(f"Step through it: {home / 'search.html'}\n")
 
 

@@ -28,7 +28,7 @@ class Cause:
 
     name: str
     summary: str
-    hint: str  # where to look, never the fix
+    hint: str = ""  # where to look, never the fix; it takes the place of what a recording suggests
     traits: tuple[Trait, ...] = ()
 
     def found(self, message: str, diff: str | None = None, safe: str = "") -> "Finding":
@@ -103,11 +103,7 @@ IMPORT_ERROR = Cause(
     "your own files can be imported, and code outside any function runs on import.",
     traits=("untried", "never-searched", "surroundings"),
 )
-CRASH = Cause(
-    "crash",
-    "the program crashed",
-    "Ask what the variables on that line can hold on this input.",
-)
+CRASH = Cause("crash", "the program crashed")
 NO_SUCH_FILE = Cause(
     "no-such-file",
     "the program opens a file that is not there during grading",
@@ -140,18 +136,18 @@ TOO_SLOW = Cause(
     "may, or scans or rebuilds something at every step?",
     traits=("plain",),
 )
-ENDLESS_LOOP = Cause(
-    "too-slow",
-    "a loop never ends",
-    "What must change for that loop to end, and which line changes it? Follow those values "
-    "through a few turns.",
-    traits=("endless",),
-)
+ENDLESS_LOOP = Cause("too-slow", "a loop never ends", traits=("endless",))
+STALE_STATE = Cause("stale-state", "right alone, but wrong after an earlier call")
 INTERFACE = Cause(
-    "interface",
-    "a class does not fit the way it is called",
-    "A call must match its def. The grader's calls use the names and parameters of the starter.",
-    traits=("never-searched",),
+    "interface", "a class does not fit the way it is called", traits=("never-searched",)
+)
+NOT_CODE = Cause(
+    "import-error",
+    "a file holds something that is not Python",
+    traits=("untried", "never-searched"),
+)
+LEFT_IN = Cause(
+    "left-in", "a line for trying things out is still there", traits=("never-searched",)
 )
 ENDED_EARLY = Cause(
     "ended-early",
@@ -173,10 +169,7 @@ OUT_OF_MEMORY = Cause(
     traits=("plain",),
 )
 ENDLESS_GROWTH = Cause(
-    "out-of-memory",
-    "a loop never ends, and fills the memory",
-    ENDLESS_LOOP.hint,
-    traits=("endless",),
+    "out-of-memory", "a loop never ends, and fills the memory", traits=("endless",)
 )
 FLOOD = Cause(
     "flood",
@@ -204,25 +197,13 @@ STRAY_OUTPUT = Cause(
     traits=("plain",),
 )
 PRINTS_AN_OBJECT = Cause(
-    "wrong-format",
-    "an object or a collection is printed, rather than a word",
-    "That is how Python shows such a value. What exactly is passed to print?",
-    traits=("plain",),
+    "wrong-format", "an object or a collection is printed, rather than a word", traits=("plain",)
 )
-NO_OUTPUT = Cause(
-    "no-output",
-    "nothing was printed",
-    "Check that the code which prints is reached, and that something calls it.",
-)
-WRONG_OUTPUT = Cause(
-    "wrong-output",
-    "the output is not what was expected",
-    "In the diff, lines marked - were expected and lines marked + are yours.",
-)
+NO_OUTPUT = Cause("no-output", "nothing was printed")
+WRONG_OUTPUT = Cause("wrong-output", "the output is not what was expected")
 SKIPPED = Cause(
     "skipped",
     "not run, because its group had already failed",
-    "Fix the failures above it in the group.",
     traits=("untried",),
 )
 VOIDED = Cause("voided", "voided by the instructor", "It does not count for or against anyone.")

@@ -36,10 +36,10 @@ class OwnCode:
         """Return the lines of a whole file, for showing."""
         return [line.expandtabs(4) for line in self._lines(file)]
 
-    def text(self, file: str, line: int) -> str:
-        """Return one line of a file, stripped, shortened and in plain ASCII."""
-        lines = self._lines(file)[line - 1 : line]
-        return visible("".join(lines).strip(), 100)
+    def text(self, file: str, line: int, last: int | None = None) -> str:
+        """Return a line, or those down to `last`, as one: stripped, shortened and in ASCII."""
+        lines = self._lines(file)[line - 1 : last or line]
+        return visible(" ".join(map(str.strip, lines)), 100)
 
     def quoted(self, frame: StackFrame) -> str:
         """Return a frame's place and text, on an indented new line that can follow a message."""
@@ -64,12 +64,6 @@ class OwnCode:
         functions = (node for node in nodes if isinstance(node, Function))
         around = [f.name for f in functions if f.lineno <= line <= (f.end_lineno or 0)]
         return StackFrame(file, line, around[-1] if around else "")
-
-    def is_in_a_return(self, file: str, line: int) -> bool:
-        """Say whether a line is part of a return statement."""
-        nodes = nodes_of(self.trees[file]) if file in self.trees else ()
-        returns = (node for node in nodes if isinstance(node, ast.Return))
-        return any(node.lineno <= line <= (node.end_lineno or 0) for node in returns)
 
     def loop_around(self, file: str, first: int, last: int) -> StackFrame | None:
         """Return the innermost loop around these lines that is of a kind that can be endless."""

@@ -14,7 +14,7 @@ class ErrorKind(NamedTuple):
 
     pattern: str
     summary: str
-    hint: str
+    hint: str = ""  # only where the error itself tells what to look for
 
 
 # The first that matches is used.
@@ -25,10 +25,7 @@ _KINDS = (
         "__str__ must return a str, and __hash__ an int. A function with no return gives None.",
     ),
     ErrorKind(
-        "'NoneType'|not NoneType|type NoneType",
-        "a value is None where something else is needed",
-        "Where did that value come from? None is what a function with no return gives, what an "
-        "unused slot or unset link holds, and what methods such as append and reverse return.",
+        "'NoneType'|not NoneType|type NoneType", "a value is None where something else is needed"
     ),
     ErrorKind(
         "'(builtin_function_or_)?method'|'function'",
@@ -50,8 +47,6 @@ _KINDS = (
     ErrorKind(
         "^AttributeError: '(str|int|list|tuple|set|dict|bool|collections.deque)' object",
         "a value is not of the type that the line treats it as",
-        "The error names the type that it really is. Follow the value back to where it was made or "
-        "passed in, and check which methods that type has.",
     ),
     ErrorKind(
         "^AttributeError: type object",
@@ -90,59 +85,21 @@ _KINDS = (
         "a string or tuple cannot be changed in place",
         "Build a new one instead. Slices and + do that for a string.",
     ),
-    ErrorKind(
-        "^TypeError",
-        "a value has the wrong type for what is done with it",
-        "The error names the types. Follow the unexpected value back to where it was made.",
-    ),
-    ErrorKind(
-        "^IndexError.*(?i:empty)",
-        "something is taken from an empty queue or list",
-        "What ends the loop, or guards this line, when nothing is left?",
-    ),
-    ErrorKind(
-        "^IndexError",
-        "an index is out of range",
-        "Indexes run from 0 to len - 1. Work out how that index came about.",
-    ),
-    ErrorKind(
-        "^KeyError",
-        "a key is not in the dict or set",
-        "Compare that key with the keys that are there. Which line should have put it in, and did "
-        "it put in just that key?",
-    ),
-    ErrorKind(
-        "^ValueError: invalid literal",
-        "text that is not a number is given to int",
-        "The error shows the text. Which line of the input was being read?",
-    ),
-    ErrorKind(
-        "^ValueError",
-        "a value is not one that the call can take",
-        "The error says what is wrong with it. Follow it back to where it was made.",
-    ),
-    ErrorKind(
-        "^RecursionError",
-        "a function calls itself without end",
-        "Which call should be the last, and is each one a step nearer to it? Calls that follow "
-        "links never end if the links go round in a circle.",
-    ),
+    ErrorKind("^TypeError", "a value has the wrong type for what is done with it"),
+    ErrorKind("^IndexError.*(?i:empty)", "something is taken from an empty queue or list"),
+    ErrorKind("^IndexError", "an index is out of range"),
+    ErrorKind("^KeyError", "a key is not in the dict or set"),
+    ErrorKind("^ValueError: invalid literal", "text that is not a number is given to int"),
+    ErrorKind("^ValueError", "a value is not one that the call can take"),
+    ErrorKind("^RecursionError", "a function calls itself without end"),
     ErrorKind(
         "(changed size|mutated) during iteration",
         "a collection is changed while a loop goes over it",
         "A for loop cannot go on over a set, dict or deque that its own body adds to or takes "
         "from.",
     ),
-    ErrorKind(
-        "^ZeroDivisionError",
-        "a number is divided by zero",
-        "Where does the number after the / or % come from?",
-    ),
-    ErrorKind(
-        "^StopIteration",
-        "next is called on an iterator that has run out",
-        "Each iterator gives its items once. How can the code know that the last has been given?",
-    ),
+    ErrorKind("^ZeroDivisionError", "a number is divided by zero"),
+    ErrorKind("^StopIteration", "next is called on an iterator that has run out"),
 )
 _IMPORT_KINDS = (
     ErrorKind(

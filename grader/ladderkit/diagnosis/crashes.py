@@ -10,6 +10,7 @@ from ladderkit.diagnosis import causes
 from ladderkit.diagnosis.causes import Finding
 from ladderkit.diagnosis.code import OwnCode
 from ladderkit.diagnosis.crash_kinds import ErrorKind, kind_of
+from ladderkit.diagnosis.not_logic import not_code
 from ladderkit.diagnosis.stderr import StackFrame, last_traceback, notes_of, without_notes
 from ladderkit.text import visible
 
@@ -42,6 +43,8 @@ def explain_crash(
     own = list(dict.fromkeys(code.own(frames)))
     if error.startswith("NotImplementedError") and own:
         return causes.NOT_WRITTEN.found(f"The stub is still there: {own[-1]}.", safe=_safe(own, ""))
+    if not frames[-1].function and own and (pasted := not_code(own[-1], code)):
+        return pasted
     unloaded = _failed_import(frames, code)
     own = own or _what_was_called(error, frames[-1], code)
     said = error + "".join(map(code.quoted, own[-FRAMES_SHOWN:]))

@@ -68,7 +68,7 @@ def _class_problems(
                 yield method.lineno, f"{own.name}.{name} {misfit}"
         elif _ALSO_SERVES.get(name) not in have and not any(_binds(m, name) for m in family):
             others = {other: m for other, m in _methods(own).items() if other not in expected}
-            yield from _why_missing(name, own, others, tree)
+            yield from _why_missing(stub, own, others, tree)
 
 
 def _with_its_bases(
@@ -107,23 +107,25 @@ def _misfit(method: Function, stub: Function) -> str:
 
 
 def _why_missing(
-    name: str, own: ast.ClassDef, others: Mapping[str, Function], tree: ast.Module
+    stub: Function, own: ast.ClassDef, others: Mapping[str, Function], tree: ast.Module
 ) -> Iterator[tuple[int, str]]:
     """Yield a line and a sentence on a missing method, with the likeliest reason for it.
 
     A missing `__init__` is reported only if there is such a reason.
     """
+    name = stub.name
     lacks = f"{own.name} has no method {name}."
     strays = [node for node in nodes_of(tree) if isinstance(node, Function) and node.name == name]
     in_a_class = {m for node in tree.body if isinstance(node, ast.ClassDef) for m in node.body}
     public = [other for other in others if other[0] != "_"]
+    public.sort(key=lambda other: (name not in other.lower(), not _takes(others[other], stub)))
     if stray := next((node for node in strays if node not in in_a_class), None):
         place = "outside the class" if stray in tree.body else "inside another function"
         yield stray.lineno, f"{lacks} This def is {place}, because of how it is indented."
     elif near := _near(name, others):
         yield others[near].lineno, f"{lacks} It has {near}, which is spelt differently."
-    elif len(public) == 1 and name[0] != "_":
-        also = f"It has {public[0]}, which the starter does not."
+    elif public and name[0] != "_":
+        also = f"It has {', '.join(public[:3])}, which the starter does not."
         yield others[public[0]].lineno, f"{lacks} {also}"
     elif name == "__hash__":
         yield (

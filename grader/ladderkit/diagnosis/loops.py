@@ -16,7 +16,7 @@ def explain_timeout(stderr: str, limit: str, case_text: bytes, code: OwnCode) ->
     looping = (code.own(note.places) for note in notes_of("looping", stderr))
     loops = (code.loop_around(p[0].file, p[0].line, p[-1].line) for p in looping if p)
     if (loop := next(filter(None, loops), None)) and _is_small(case_text):
-        message = "On a small input, it was still going round this loop when its time ran out:"
+        message = "On a small input, it was still going round one loop when its time ran out."
         return causes.ENDLESS_LOOP.found(message + code.quoted(loop), safe=f"It is at {loop}.")
     message = f"It needed more than {limit} of CPU time, its limit on this computer."
     return where_time_went(message, stderr, code)
@@ -37,7 +37,7 @@ def explain_memory(stderr: str, megabytes: int, case_text: bytes, code: OwnCode)
     message = f"It needed more than {megabytes} MB."
     loops = (code.loop_around(place.file, place.line, place.line) for place in stack)
     if (loop := next(filter(None, loops), None)) and _is_small(case_text):
-        message += f" On a small input, it was still going round this loop:{code.quoted(loop)}"
+        message += f" On a small input, it was still going round one loop.{code.quoted(loop)}"
         return causes.ENDLESS_GROWTH.found(message, safe=f"It is at {loop}.")
     return _with_calls(causes.OUT_OF_MEMORY, message, stack, code)
 
@@ -51,7 +51,7 @@ def _with_calls(cause: Cause, message: str, stack: list[StackFrame], code: OwnCo
         return cause.found(message)
     calls = "".join(map(code.quoted, reversed(stack[:CALLS_SHOWN])))
     safe = f"It was at {stack[0].file} line {stack[0].line}."
-    return cause.found(f"{message} It was in these calls, the innermost last:{calls}", safe=safe)
+    return cause.found(f"{message}\n  It was in these calls, the innermost last:{calls}", safe=safe)
 
 
 def _noted(kind: str, stderr: str, code: OwnCode) -> list[StackFrame]:

@@ -9,66 +9,24 @@ from ladderkit.errors import GraderError
 from ladderkit.text import counted, visible
 
 FALSE_NO_PATH = Cause(
-    "false-no-path",
-    "it says there is no path when there is one",
-    "The search gave up early or missed a word. Is every word kept, and every neighbor tried?",
-    traits=("says-no-path",),
+    "false-no-path", "it says there is no path when there is one", traits=("says-no-path",)
 )
-SAME_ENDS = replace(
-    FALSE_NO_PATH,
-    hint="The start may be the goal. Follow your code for that: when is the goal first tested?",
-)
-UNLISTED_END = replace(
-    FALSE_NO_PATH,
-    hint="An end need not be in the list. Follow your code for one that is not: how is it reached?",
-)
+SAME_ENDS = replace(FALSE_NO_PATH, summary="it says there is no path from a word to itself")
+UNLISTED_END = replace(FALSE_NO_PATH, summary="it finds no path when an end is not in the list")
 FALSE_PATH = Cause(
-    "false-path",
-    "it says there is a path when there is none",
-    "Check what counts as one step apart, and what the search answers when its queue runs out.",
-    traits=("says-a-path",),
+    "false-path", "it says there is a path when there is none", traits=("says-a-path",)
 )
-BACKWARD = Cause(
-    "backward",
-    "the path is printed backward",
-    "Back-links lead from the goal to the start. Which of the two must be printed first?",
-)
-WRONG_ORDER = Cause(
-    "wrong-order",
-    "the path is printed in alphabetical order",
-    "The words must come in the order of the steps. What holds them just before they are printed?",
-)
-WRONG_ENDS = Cause(
-    "wrong-ends",
-    "the path does not run from the start to the goal",
-    "Both ends are part of the path. Where does the walk along the back-links begin and stop, "
-    "and which way does each link point?",
-)
+BACKWARD = Cause("backward", "the path is printed backward")
+WRONG_ORDER = Cause("wrong-order", "the path is printed in alphabetical order")
+WRONG_ENDS = Cause("wrong-ends", "the path does not run from the start to the goal")
 NOT_A_WORD = Cause(
-    "not-a-word",
-    "the path goes through a word that is not in the list",
-    "Only the given list counts. Where could a word from somewhere else get in?",
-    traits=("bad-step",),
+    "not-a-word", "the path goes through a word that is not in the list", traits=("bad-step",)
 )
-REPEATED_WORD = Cause(
-    "repeated-word",
-    "a word appears twice in the path",
-    "A word is not one step from itself. Try the same word as start and goal, and check when "
-    "a word counts as reached.",
-    traits=("bad-step",),
-)
+REPEATED_WORD = Cause("repeated-word", "a word appears twice in the path", traits=("bad-step",))
 BIG_STEP = Cause(
-    "more-than-one-edit",
-    "two words in a row are more than one edit apart",
-    "Check how neighbors are decided, and that each word links to the one it was reached from.",
-    traits=("bad-step",),
+    "more-than-one-edit", "two words in a row are more than one edit apart", traits=("bad-step",)
 )
-LONGER = Cause(
-    "longer",
-    "the path is valid, but not shortest",
-    "Words must be searched in order of distance. Which end of the queue do you take from, is "
-    "a link ever replaced, and is any neighbor passed over?",
-)
+LONGER = Cause("longer", "the path is valid, but not shortest")
 WRONG_FORMAT = Cause(
     "wrong-format",
     "the answer is not in the required form",

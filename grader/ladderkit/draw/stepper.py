@@ -77,7 +77,7 @@ class Stepper:
 
         What a reader would not count as the program running, such as an import, is left out.
         """
-        if self.scene and event.at == self.scene.wrong_at:
+        if self.scene and event.at == self.scene.opening:
             return True
         if event.function == "<module>":
             is_code = not self.code.text(event.file, event.line).startswith(_DECLARATIONS)
@@ -111,7 +111,7 @@ class Stepper:
                 "outer": outer_line,
             }
             steps.append(step)
-        wrong = next((n for n, event in enumerate(events) if event.at == scene.wrong_at), None)
+        wrong = next((n for n, event in enumerate(events) if event.at == scene.opening), None)
         files = {event.file for event in events}
         problem = scene.recording.problem.partition("\n")[0]
         return {

@@ -12,7 +12,7 @@ from ladderkit.assignment.kit import Assignment, read_part
 from ladderkit.diagnosis.causes import ACCEPTED, WrongOutput
 from ladderkit.errors import KitError
 from ladderkit.export.zips import write_files
-from ladderkit.judge.feedback import first_to_fix
+from ladderkit.judge.message import first_to_fix
 from ladderkit.judge.results import Result
 from ladderkit.judge.verdicts import check_for
 from ladderkit.submission.select import read_submission

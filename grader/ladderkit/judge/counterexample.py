@@ -60,7 +60,7 @@ class CounterexampleSearch:
         # Where a path exists, the fault that invented one shows as a step that is not allowed.
         if self._lead.has("says-a-path") and result.has("bad-step"):
             return True
-        return (result.cause, result.hint) == (self._lead.cause, self._lead.hint)
+        return (result.cause, result.summary) == (self._lead.cause, self._lead.summary)
 
     def _fails(self, trial: Trial) -> bool:
         """Say whether a trial shows the failure. Past the deadline, an untried one does not."""

@@ -1,17 +1,19 @@
-"""Write a result as plain text: the first thing to fix, progress, and each other cause once."""
+"""Write a result as plain text: on one screen, or with every group and each other cause once."""
 
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ladderkit.assignment.cases import Case
 from ladderkit.assignment.settings import Settings
 from ladderkit.diagnosis import causes
-from ladderkit.diagnosis.slips import Slip
-from ladderkit.judge.results import CaseResult, Counterexample, GroupScore, Result
+from ladderkit.judge.message import WIDTH, first_message, first_to_fix, wrapped
+from ladderkit.judge.results import CaseResult, GroupScore, Result
 from ladderkit.text import counted, excerpt, output_lines, printable
 
-WIDTH = 88
+SCREEN_LINES = 24
+NOTES_ON_A_SCREEN = 2  # beside a failure
 STYLE_SHOWN = 12
 INPUT_SHOWN = 40
 
@@ -20,38 +22,12 @@ def feedback(
     result: Result, settings: Settings, replay: str = "", asides: Sequence[str] = ()
 ) -> str:
     """Return the whole feedback. `replay` is the command that shows one case, given its name."""
-    first = first_message(first_to_fix(result), result.counterexample, result.slips, replay)
-    parts = heading(settings, result.student), first, the_rest(result, settings, asides)
-    return "\n\n".join(filter(None, parts))
-
-
-def heading(settings: Settings, subtitle: str = "") -> str:
-    """Return the assignment's title, underlined."""
-    title = printable(settings.title + (f": {subtitle}" if subtitle else ""))
-    return f"{title}\n{'=' * len(title)}"
-
-
-def first_message(
-    lead: CaseResult | None, example: Counterexample | None, slips: Sequence[Slip], replay: str = ""
-) -> str:
-    """Describe the first thing to fix, on the smallest input known to fail; "" if none fails."""
-    if lead and not (example and lead.extra_credit):
-        return printable("\n".join(_first(lead, example, slips, replay)))
-    if example:
-        said = "The required cases pass, but a freshly drawn puzzle does not. Hidden ones may not."
-        return printable("\n".join([said, *_example(example, slips), _run_it(example)]))
-    return ""
-
-
-def the_rest(result: Result, settings: Settings, asides: Sequence[str] = ()) -> str:
-    """Return all of the feedback that follows the first message."""
-    lead = first_to_fix(result)
-    if lead and lead.extra_credit and result.counterexample:
-        lead = None
+    title, message = _title(result, settings), first_message(result, replay)
     sections = [
-        [] if lead else _style_first(result, settings),
+        [title, "=" * len(title)],
+        [message.text()] if message else [],
         _progress(result, settings),
-        _other_causes(result, lead),
+        _other_causes(result),
         _unwritten(result.unwritten),
         _style(result),
         [*_remarks(result, settings), *asides],
@@ -60,9 +36,29 @@ def the_rest(result: Result, settings: Settings, asides: Sequence[str] = ()) -> 
     return printable("\n\n".join(filter(None, map("\n".join, sections))))
 
 
-def first_to_fix(result: Result) -> CaseResult | None:
-    """Return the failure to fix first, if any. Extra credit that was never begun is not one."""
-    return next((case for case in result.failures() if case.is_to_fix), None)
+def one_screen(
+    result: Result, settings: Settings, replay: str, notes: Sequence[str], last_words: str
+) -> str:
+    """Return the first message, a line for each milestone, any notes, and what it would cost."""
+    message = first_message(result, replay)
+    ending = [line for line in _progress(result, settings) if not line.startswith(" ")]
+    if message:
+        if result.style and (first_to_fix(result) or result.counterexample):
+            notes = [*notes, next(_style(result))]
+        ending += map(wrapped, notes[:NOTES_ON_A_SCREEN], [0] * NOTES_ON_A_SCREEN)
+        ending += [last_words, cost(replace(result, writeup=None), settings)]
+    else:
+        ending += [*_remarks(result, settings), *notes, last_words]
+        ending += _public_ending(result, settings)
+    lines = "\n".join(filter(None, ending)).split("\n")
+    room = SCREEN_LINES - len(lines) - 1
+    first = message.text(room).split("\n") if message else []
+    gap = [""] if len(first) < room else []
+    return printable("\n".join([_title(result, settings), *first, *gap, *lines]))
+
+
+def _title(result: Result, settings: Settings) -> str:
+    return printable(settings.title + (f": {result.student}" if result.student else ""))
 
 
 def is_clear(result: Result) -> bool:
@@ -95,97 +91,32 @@ def _indented(text: str, spaces: int = 4) -> str:
     return textwrap.indent(text, " " * spaces)
 
 
-def _wrapped(text: str, spaces: int = 2) -> str:
-    """Wrap each line to WIDTH. A continuation keeps the line's own indent, or else gets two."""
-    margin = " " * spaces
-    return "\n".join(
-        textwrap.fill(
-            line,
-            WIDTH,
-            initial_indent=margin,
-            subsequent_indent=margin + " " * (len(line) - len(line.lstrip()) or 2),
-            break_on_hyphens=False,
-        )
-        for line in text.split("\n")
-    )
-
-
-def hint_for(case: CaseResult, slips: Sequence[Slip]) -> str:
-    """Return the case's hint, or "" if slips explain a wrong answer, as a hint would mislead."""
-    return "" if case.verdict == "wrong" and slips else case.hint
-
-
-def _first(
-    case: CaseResult, example: Counterexample | None, slips: Sequence[Slip], replay: str
-) -> Iterator[str]:
-    yield f"{'For extra credit' if case.extra_credit else 'Fix this first'}: {case.summary}"
-    if example:
-        yield from _example(example, slips)
-    else:
-        if case.cause != causes.INTERFACE.name:
-            yield f"  Case {case.name} ({case.verdict})"
-        yield _wrapped(case.message)
-        yield from _slips(slips)
-        if case.calls:
-            yield f"  To repeat it, paste this into Python, in your folder:\n\n{case.calls}\n"
-        elif case.diff:
-            yield _indented(case.diff)
-    if hint := hint_for(case, slips):
-        yield _wrapped(f"Hint: {hint}")
-    if example:
-        yield _run_it(example)
-    if replay:
-        which = "a case that fails in this way" if example else "the case in full"
-        yield f"  To see {which}: {replay} {case.name}"
-
-
-def _example(example: Counterexample, slips: Sequence[Slip]) -> Iterator[str]:
-    yield f"  A puzzle of only {counted(example.words, 'word')} that goes wrong:"
-    for name, text in example.files.items():
-        if not name.endswith(".out"):
-            yield _wrapped(f"{name} (/ is a new line): {' / '.join(text.splitlines())}", 4)
-    yield _wrapped(example.message)
-    if example.diff:
-        yield _indented(example.diff)
-    if example.steps:
-        yield _wrapped(example.steps)
-    yield from _slips(slips)
-
-
-def _run_it(example: Counterexample) -> str:
-    return f"  Run it: {example.command}"
-
-
-def _slips(slips: Sequence[Slip]) -> Iterator[str]:
-    if slips:
-        yield "  Look at this in your code:"
-    for slip in slips:
-        yield _wrapped(f"{slip.file} line {slip.line}: {slip.source}\n  {slip.message}", 4)
-
-
-def _style_first(result: Result, settings: Settings) -> Iterator[str]:
-    if result.style and not result.counterexample:
-        is_fatal = settings.scoring.rule == "all-or-nothing"
-        price = f"makes the score 0 of {settings.max_score:g}" if is_fatal else "costs points"
-        first = result.style[0]
-        yield f"Fix this first: the style check fails, which {price}"
-        yield _wrapped(f"{first.file} line {first.line}: {first.message}")
-
-
 def _progress(result: Result, settings: Settings) -> Iterator[str]:
+    """Yield a line for each milestone, and under it an indented one for each of its groups."""
     # A mistake that shows in a later milestone may lie in an earlier one. A stub is no mistake.
     wrong = [cases for cases in by_cause(result) if cases[0].cause != causes.NOT_WRITTEN.name]
-    is_sound = not (wrong or result.counterexample or result.style)
+    passed = "its cases pass" if wrong or result.counterexample or result.style else "done"
     checked = [g for g in result.groups if any(case.group == g.name for case in result.cases)]
-    for number, title in enumerate(settings.milestones, 1):
-        groups = [g for g in checked if g.milestone == number and not g.extra_credit]
-        if groups:
-            done = " (done)" if is_sound and all(group.passed for group in groups) else ""
-            yield f"Milestone {number}: {title}{done}"
-            yield from (_group_line(group, result) for group in groups)
-    if extra := [group for group in checked if group.extra_credit]:
-        yield "Extra credit"
-        yield from (_group_line(group, result) for group in extra)
+    parts = {
+        f"Milestone {number}: {title}": [
+            group for group in checked if group.milestone == number and not group.extra_credit
+        ]
+        for number, title in enumerate(settings.milestones, 1)
+    }
+    parts["Extra credit"] = [group for group in checked if group.extra_credit]
+    for title, groups in parts.items():
+        names = {group.name for group in groups}
+        cases = [case for case in result.cases if case.group in names and case.failed]
+        if groups and not cases:
+            yield f"{title} ({passed})"
+        elif any(case.is_to_fix for case in cases):
+            yield f"{title} (not yet)"
+        elif any(case.verdict != "skipped" for case in cases):
+            begun = [group.name for group in groups if group.passed]
+            yield f"{title} ({', '.join(begun) + ' passes' if begun else 'not begun'})"
+        elif groups and not groups[0].extra_credit:
+            yield f"{title} (not checked yet)"
+        yield from (_group_line(group, result) for group in groups)
 
 
 def _group_line(group: GroupScore, result: Result) -> str:
@@ -200,13 +131,16 @@ def _group_line(group: GroupScore, result: Result) -> str:
     return f"  {mark:<5}{group.name:<12}{tally:>6}  {group.title}"
 
 
-def _other_causes(result: Result, lead: CaseResult | None) -> Iterator[str]:
+def _other_causes(result: Result) -> Iterator[str]:
+    lead = first_to_fix(result)
+    if lead and lead.extra_credit and result.counterexample:
+        lead = None
     others = [cases for cases in by_cause(result) if cases[0] != lead]
     if others:
         yield "Also failing (the first fix may cure these too)"
     for first, *rest in others:
         more = f" and {len(rest)} more" if rest else ""
-        yield _wrapped(f"{first.summary}: {first.name}{more}")
+        yield wrapped(f"{first.summary}: {first.name}{more}")
 
 
 def _unwritten(stubs: Sequence[str]) -> Iterator[str]:
@@ -216,13 +150,13 @@ def _unwritten(stubs: Sequence[str]) -> Iterator[str]:
         by_file[file].append(name)
     if by_file:
         yield "Not written yet"
-    yield from (_wrapped(f"{file}: {', '.join(names)}") for file, names in by_file.items())
+    yield from (wrapped(f"{file}: {', '.join(names)}") for file, names in by_file.items())
 
 
 def _style(result: Result) -> Iterator[str]:
     yield f"Style: {counted(len(result.style), 'finding') if result.style else 'no findings'}"
     for finding in result.style[:STYLE_SHOWN]:
-        yield _wrapped(f"{finding.file} line {finding.line}: {finding.message}")
+        yield wrapped(f"{finding.file} line {finding.line}: {finding.message}")
     if len(result.style) > STYLE_SHOWN:
         yield f"  ... and {len(result.style) - STYLE_SHOWN} more"
 
@@ -241,7 +175,15 @@ def _remarks(result: Result, settings: Settings) -> Iterator[str]:
 
 def _public_ending(result: Result, settings: Settings) -> Iterator[str]:
     yield "This is not your grade: hidden cases remain, so test with inputs of your own too."
-    yield cost(result, settings) or "The required public cases and the style check pass."
+    checked = {case.group for case in result.cases}
+    required = [group for group in settings.groups if not group.extra_credit]
+    numbers = {group.milestone for group in required if group.name in checked}
+    if loss := cost(result, settings):
+        yield loss
+    elif len(numbers) == 1 < len({group.milestone for group in required}):
+        yield f"Milestone {min(numbers)}'s public cases pass. The others were not checked."
+    else:
+        yield "The required public cases and the style check pass."
 
 
 def cost(result: Result, settings: Settings) -> str:
@@ -258,7 +200,8 @@ def cost(result: Result, settings: Settings) -> str:
     # By case, how much depends on the hidden cases too.
     bound = "up to" if settings.scoring.rule == "by-case" and failed else "at least"
     if not result.passed:
-        costs.append(f"{bound} {min(lost, most):g} of {most:g} points")
+        is_known = bound == "at least" or all(c.verdict != "skipped" for c in result.cases)
+        costs.append(f"{bound} {min(lost, most):g} of {most:g} points" if is_known else "points")
     elif result.counterexample:
         points = f"all {most:g} points" if is_fatal else "points"
         costs.append(f"{points} on any hidden case like the puzzle above")

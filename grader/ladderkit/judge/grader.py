@@ -14,7 +14,7 @@ from ladderkit.judge.explain.source_review import SourceReview
 from ladderkit.judge.fairness.other_computers import require_own_failures
 from ladderkit.judge.hooks import load_rules
 from ladderkit.judge.results import Result
-from ladderkit.judge.schedule import Effort, Listener, Schedule
+from ladderkit.judge.schedule import Effort, Schedule
 from ladderkit.judge.scoring import score
 from ladderkit.judge.verdicts import check_for
 from ladderkit.judge.workbench import Workbench
@@ -62,7 +62,7 @@ class Grader:
         submission: Submission,
         student: str = "",
         effort: Effort = USUAL,
-        listener: Listener | None = None,
+        on_case: Callable[[Case], None] = lambda _: None,
     ) -> Result:
         """Run a submission on the cases, and return its scored result.
 
@@ -75,7 +75,7 @@ class Grader:
         bench_in = functools.partial(self.workbench, submission, explains=effort.explain)
         with contextlib.closing(WorkbenchPool(bench_in, self.runner, self._open_another)) as pool:
             schedule = Schedule(self.cases, self.assignment.settings, effort, pool)
-            results, first = schedule.run(listener or Listener())
+            results, first = schedule.run(on_case)
         if not effort.is_own_python:
             tried = list(zip(self.cases, results, strict=True))
             require_own_failures(tried, submission, review.code, runner)
@@ -90,6 +90,7 @@ class Grader:
             public_only=self.public_only,
             cases=results,
             slips=first.slips,
+            trail=first.trail,
             counterexample=first.example,
         )
         result = inspect(result, submission, self.assignment, self.decode)

@@ -48,6 +48,21 @@ class Calls(NamedTuple):
     before: Sequence[str]
     last: str
     expected: str  # what that prints, with / for a line break; or the exception that it raises
+    about: str = ""  # a sentence on what the right answer is
+    # Given what was wrongly printed, this yields calls that may show just its first wrong part.
+    narrower: "Callable[[str], Iterable[Calls]] | None" = None
+
+
+class Task(NamedTuple):
+    """One of the things that the handout says to write in turn, within a milestone."""
+
+    title: str
+    milestone: int
+    file: str
+    checks: Sequence[Calls]  # all give what is expected once it is done; they earn no points
+    not_begun: str | None = None  # what a check prints if the task is left out, rather than a stub
+    lacks: str = ""  # a sentence for that
+    is_untested: bool = False  # no case calls it alone, so a wrong check is the smallest input
 
 
 # Each of these protocols says what one module of rules/ must define, and `Rules` checks it by that.
@@ -131,6 +146,7 @@ class Rules:
         self.repeat = getattr(checks, "repeat", lambda *_: ())
         self.observe: Callable[[Workbench], Finding | None]
         self.observe = getattr(checks, "observe", lambda _: None)
+        self.tasks: Sequence[Task] = getattr(checks, "TASKS", ())
         self.followed: Sequence[str] = getattr(trials, "FOLLOWED", ())
         self.follow: Callable[[Trial, Recording], FollowedSearch] | None
         self.follow = getattr(trials, "follow", None)

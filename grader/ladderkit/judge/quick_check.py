@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 
 from ladderkit.assignment.cases import Case
 from ladderkit.assignment.settings import Settings
@@ -39,7 +39,11 @@ class QuickCheck:
         required = sum(not case.group.extra_credit for case in ordered)
         fresh = None
         for at, case in enumerate(ordered):
-            self._begun.append(self._pool.submit(functools.partial(self._try_in_turn, at, case)))
+            # A large case may run for long, so it first sees whether a small one makes it needless.
+            earlier = zip(ordered, self._begun, strict=False)
+            awaited = [attempt for other, attempt in earlier if case.is_large > other.is_large]
+            attempt = self._pool.submit(functools.partial(self._try_in_turn, at, case, awaited))
+            self._begun.append(attempt)
             if spot_checks and at + 1 == required:
                 fresh = self._pool.submit(functools.partial(self._spot_check, at, spot_checks))
         first = FirstFailure()
@@ -69,8 +73,11 @@ class QuickCheck:
             self._results[case.name] = self._try(case, bench)
         return self._results[case.name]
 
-    def _try_in_turn(self, at: int, case: Case, bench: Workbench) -> CaseResult | None:
+    def _try_in_turn(
+        self, at: int, case: Case, awaited: list[Future[CaseResult | None]], bench: Workbench
+    ) -> CaseResult | None:
         """Return a case's result, or None if an earlier case has failed or the pool is stopped."""
+        wait(awaited)
         if at > self._first_failed or self._pool.is_stopped:
             return None
         if (result := self.result(case, bench)).is_to_fix:

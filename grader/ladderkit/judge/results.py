@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from ladderkit.diagnosis import causes, path_faults
 from ladderkit.diagnosis.causes import Cause, Finding, Trait
-from ladderkit.diagnosis.slips import Slip
+from ladderkit.diagnosis.clues import Clue
 from ladderkit.errors import KitError
 from ladderkit.records import build
 from ladderkit.submission.style import StyleFinding
@@ -212,7 +212,8 @@ class Result:
     not_begun: tuple[str, ...] = ()  # extra-credit groups whose files are absent or as handed out
     notes: tuple[str, ...] = ()  # what was renamed or left out
     flags: tuple[str, ...] = ()  # what a person should look at
-    slips: tuple[Slip, ...] = ()  # lines that are behind the first failure
+    slips: tuple[Clue, ...] = ()  # lines whose change was seen to help with the first failure
+    trail: tuple[Clue, ...] = ()  # where that failure comes out, and where its values were made
     counterexample: Counterexample | None = None
 
     @property

@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from ladderkit.assignment.cases import Case
@@ -31,16 +31,6 @@ class Effort:
     explain: bool = True  # look for a better explanation of each failure than its cause
 
 
-class Listener:
-    """Hears how a student's own check is getting on. This one does nothing."""
-
-    def on_case(self, case: Case) -> None:
-        """A case is about to run."""
-
-    def on_first(self, first: FirstFailure) -> None:
-        """What the feedback will lead with is known."""
-
-
 class Schedule:
     """Runs one submission on the cases. Groups run side by side, and a group's cases in turn."""
 
@@ -55,10 +45,13 @@ class Schedule:
         # skipped depends on the machine.
         self._runs_all = settings.scoring.rule == "by-case" and not effort.stop_at_timeout
 
-    def run(self, listener: Listener) -> tuple[tuple[CaseResult, ...], FirstFailure]:
-        """Return each case's result, and the failure that the feedback begins with."""
+    def run(self, on_case: Callable[[Case], None]) -> tuple[tuple[CaseResult, ...], FirstFailure]:
+        """Return each case's result, and the failure that the feedback begins with.
+
+        In a student's own check, `on_case` is told of each case as it begins.
+        """
         if self._effort.stop_at_timeout:
-            first = self._find_first_failure_quickly(listener)
+            first = self._find_first_failure_quickly(on_case)
             results = self._run_groups()
         else:
             results = self._run_groups()
@@ -67,10 +60,10 @@ class Schedule:
             results[first.case.name] = first.case
         return tuple(results[case.name] for case in self._cases), first
 
-    def _find_first_failure_quickly(self, listener: Listener) -> FirstFailure:
-        self._quick = QuickCheck(self._pool, listener.on_case)
+    def _find_first_failure_quickly(self, on_case: Callable[[Case], None]) -> FirstFailure:
+        self._quick = QuickCheck(self._pool, on_case)
         first = self._quick.first_failure(self._counted, self._settings, self._effort.spot_checks)
-        listener.on_first(first)
+        self._pool.is_stopped = self._effort.stop_at_group and first != FirstFailure()
         self._quick.wait()
         return first
 

@@ -128,13 +128,16 @@ class Workbench:
         `follow` is, and in the files `with_words` so is each line that meets another of `words`. A
         run is stopped after `most_lines`, unless it is wanted `to_the_end`.
         """
-        counting = {"goes_on": False, "most_lines": min(most_lines, COUNTED_LINES), "each_line": 0}
-        count = self._record(job, counting)
+        count = self.count_steps(job, min(most_lines, COUNTED_LINES))
         options = {"follow": follow, "goes_on": to_the_end, "most_lines": most_lines}
         if count.lines_run <= WHOLE_LINES and not count.is_cut:
             return self._record(job, options | {"each_line": WHOLE_LINES})
         chosen = {"totals": count.times, "words": words, "with_words": with_words}
         return self._record(job, options | chosen | {"each_line": EACH_LINE})
+
+    def count_steps(self, job: Job, most_lines: int = COUNTED_LINES) -> Recording:
+        """Return a recording with no events, which only says how often each step was taken."""
+        return self._record(job, {"goes_on": False, "most_lines": most_lines, "each_line": 0})
 
     def record_outline(
         self,
@@ -174,17 +177,18 @@ class Workbench:
             recording.problem = f"it was still going after {recording.lines_run - 1:,} steps"
         return recording
 
-    def progress(self, case: Case, seconds: float | None) -> tuple[float, bool]:
-        """Run a case, and return how many first lines are right and whether it ends normally.
+    def progress(self, case: Case, seconds: float | None) -> tuple[CaseResult, tuple[float, bool]]:
+        """Run a case, and return its result and how far it got, so that further is greater.
 
-        A pass counts as infinitely many lines, so the greater result is always the better run.
+        That is how many first lines are right, infinitely many for a pass, and if it ends normally.
         """
         job = self.job(case, seconds)
         run = self.run(job)
-        if self._judge(case, job, run).verdict == "pass":
-            return math.inf, True
+        result = self._judge(case, job, run)
+        if result.verdict == "pass":
+            return result, (math.inf, True)
         right = first_difference(output_lines(case.expected), output_lines(run.stdout))
-        return right, not (run.stop or run.status)
+        return result, (right, not (run.stop or run.status))
 
     def clock(self) -> float:
         """Return seconds since some fixed moment. Where work is counted, load has no effect."""
@@ -207,7 +211,9 @@ class Workbench:
         stderr = printable(without_notes(self.stderr(run))[-STDERR_SHOWN:]) if result.failed else ""
         has_outside_cause = result.told.has("surroundings") and not case.group.extra_credit
         if self._explains and result.failed and not has_outside_cause:
-            result = result.explained_by(self.review.source_finding(case.group, self.stderr(run)))
+            result = result.explained_by(
+                self.review.source_finding(case.group, run.stdout, self.stderr(run))
+            )
         return replace(result, stderr=stderr, seconds=round(run.seconds, 3))
 
     def ending(self, job: Job, run: Run) -> tuple[Verdict, Finding] | None:

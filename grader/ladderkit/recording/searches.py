@@ -31,11 +31,13 @@ class WrongMove(NamedTuple):
     at: int
     text: str
     has_line: bool = False  # the event's line is the one that did it, and can be quoted
+    # The words that it is about. Two with no line are one that was passed over, and its neighbour.
+    words: tuple[str, ...] = ()
 
     def on_its_line(self, recording: Recording) -> "WrongMove":
         """Return the same wrong move at the line that made it, if that line was recorded."""
         line = recording.line_before(self.at)
-        return WrongMove(line.at, self.text, has_line=True) if line else self
+        return self._replace(at=line.at, has_line=True) if line else self
 
 
 class Drawable(Protocol):

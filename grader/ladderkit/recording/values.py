@@ -1,15 +1,11 @@
 """Put recorded values into words."""
 
 import ast
-import re
-from collections.abc import Iterator
 
 from ladderkit.recording.events import Event, Thing, Value
 from ladderkit.text import visible
 
 ITEMS_SHOWN = 8
-VALUES_SHOWN = 6
-WIDTH = 200
 _BRACKETS = {"list": "[{}]", "tuple": "({})", "set": "{{{}}}", "dict": "{{{}}}"}
 _MISSING = object()
 
@@ -119,34 +115,3 @@ def field_name(thing: Thing, attribute: str) -> str:
 def is_known(value: object) -> bool:
     """Say whether `value_of` found a value."""
     return value is not _MISSING
-
-
-def values_on_line(tree: ast.Module | None, event: Event) -> str:
-    """Write the names and attributes on an event's line as `name = value`, one a line."""
-    found: dict[str, str] = {}
-    for node in sorted(_reads(tree, event.line), key=lambda node: node.col_offset):
-        value = value_of(node, event)
-        is_code = isinstance(value, Thing) and value.kind in ("type", "function")
-        if is_known(value) and not is_code:
-            found[ast.unparse(node)] = describe(value)  # type: ignore[arg-type]
-    # `node.word` says more than `node` does, and all of `self` is too much.
-    found.pop("self", None)
-    shown = [name for name in found if not any(other.startswith(f"{name}.") for other in found)]
-    return "\n".join(visible(f"{name} = {found[name]}", WIDTH) for name in shown[:VALUES_SHOWN])
-
-
-def _reads(tree: ast.Module | None, line: int) -> Iterator[ast.Name | ast.Attribute]:
-    """Yield the names and dotted names that a line reads, or changes in place."""
-    nodes = [node for node in ast.walk(tree or ast.Pass()) if getattr(node, "lineno", 0) == line]
-    updated = {node.target for node in nodes if isinstance(node, ast.AugAssign)}
-    for node in nodes:
-        if isinstance(node, ast.Name | ast.Attribute):
-            is_read = isinstance(node.ctx, ast.Load) or node in updated
-            if is_read and re.fullmatch(r"[\w.\[\]]{1,60}", _text(node)):
-                yield node
-
-
-def _text(node: ast.expr) -> str:
-    """Return a node's source, or "" if it is long or takes more than one line."""
-    is_short = (node.end_col_offset or 0) - node.col_offset <= 60 and node.end_lineno == node.lineno
-    return ast.unparse(node) if is_short else ""

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from ladderkit.recording.events import Contents, Event, Recording, Thing
+from ladderkit.recording.statements import Statements
 from ladderkit.recording.values import field_name, value_of
 
 # A variable is known by its call's number and its name, and an attribute by its object's.
@@ -19,25 +20,16 @@ class Writes:
 
     def __init__(self, recording: Recording, trees: Mapping[str, ast.Module]) -> None:
         self.recording = recording
-        self._statements = {file: _statements_by_line(tree) for file, tree in trees.items()}
+        self.statements = Statements(recording, trees)
         self._variables: _Sets = defaultdict(list)
         # A change of an attribute is in its object's history. These are the assignments, which
         # that misses if they leave the value as it was.
         self._attributes: _Sets = defaultdict(list)
-        self._ends: dict[int, Event] = {}
         latest: dict[int, Event] = {}
         for event in recording.events:
             if event.kind in ("call", "line", "return") and not event.is_brief:
                 self._note(latest.get(event.call), event)
                 latest[event.call] = event
-
-    def statement(self, event: Event) -> ast.stmt | None:
-        """Return the statement that an event's line belongs to."""
-        return self._statements.get(event.file, {}).get(event.line)
-
-    def end_of(self, line: Event) -> Event | None:
-        """Return the event of the same call that comes straight after a line."""
-        return self._ends.get(line.at)
 
     def of_variable(self, event: Event, name: str) -> Event | None:
         """Return the line that gave a variable the value that it has at an event.
@@ -90,7 +82,7 @@ class Writes:
         """Note what was set between one event of a call and its next."""
         line = self.recording.line_before(now.at)
         if before is None:
-            for name in self._parameters(now):
+            for name in self.parameters(now.call):
                 self._variables[now.call, name].append(
                     (now.at, line if now.kind == "call" else None)
                 )
@@ -101,7 +93,6 @@ class Writes:
             if _identity(value) != _identity(before.variables.get(name, _UNSET))
         }
         if line and now.kind != "call":
-            self._ends[line.at] = now
             for target in self._targets(line, now):
                 if isinstance(target, ast.Name):
                     names.add(target.id)
@@ -111,35 +102,26 @@ class Writes:
         for name in names:
             self._variables[now.call, name].append((now.at, line))
 
-    def _parameters(self, event: Event) -> list[str]:
-        """Return the parameters of the function that an event is in, if it is at its def."""
-        function = self.statement(event)
-        if not isinstance(function, ast.FunctionDef) or function.name != event.function:
+    def parameters(self, call: int) -> list[str]:
+        """Return the names of the parameters of a call's function, if its start was recorded."""
+        event = self.recording.calls.get(call)
+        function = self.statements.at(event) if event else None
+        if not (
+            event and isinstance(function, ast.FunctionDef) and function.name == event.function
+        ):
             return []
         return [node.arg for node in ast.walk(function.args) if isinstance(node, ast.arg)]
 
     def _targets(self, line: Event, end: Event) -> Iterator[ast.Name | ast.Attribute]:
         """Yield what an assignment sets, if it was finished by the event `end`."""
-        statement = self.statement(line)
-        goes_on = end.kind == "line" and self.statement(end) is statement
+        statement = self.statements.at(line)
+        goes_on = end.kind == "line" and self.statements.at(end) is statement
         was_raised = self.recording.events[end.at - 1].kind == "exception"
         is_assignment = isinstance(statement, ast.Assign | ast.AugAssign | ast.AnnAssign)
         if statement and is_assignment and line.function[:1] != "<" and not (goes_on or was_raised):
             for node in ast.walk(statement):
                 if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Store):
                     yield node
-
-
-def _statements_by_line(tree: ast.Module) -> dict[int, ast.stmt]:
-    """Return the statement of each line. Of one with a body, only the first lines are its own."""
-    found: dict[int, ast.stmt] = {}
-    for node in ast.walk(tree):
-        if isinstance(node, ast.stmt):
-            inner = (n.lineno for n in ast.iter_child_nodes(node) if isinstance(n, ast.stmt))
-            end = min(inner, default=(node.end_lineno or 0) + 1)
-            for line in range(node.lineno, max(end, node.lineno + 1)):
-                found.setdefault(line, node)
-    return found
 
 
 def _identity(value: object) -> object:

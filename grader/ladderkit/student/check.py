@@ -11,18 +11,11 @@ from ladderkit.assignment.cases import WORDS, Case, find_case, load_cases
 from ladderkit.assignment.kit import Assignment
 from ladderkit.assignment.release import read_release
 from ladderkit.judge.counterexample import NAME
-from ladderkit.judge.explain.first_failure import FirstFailure
-from ladderkit.judge.feedback import (
-    first_message,
-    first_to_fix,
-    heading,
-    is_clear,
-    replay_text,
-    the_rest,
-)
+from ladderkit.judge.feedback import feedback, is_clear, one_screen, replay_text
 from ladderkit.judge.grader import Grader
+from ladderkit.judge.message import first_to_fix
 from ladderkit.judge.results import Result
-from ladderkit.judge.schedule import Effort, Listener
+from ladderkit.judge.schedule import Effort
 from ladderkit.judge.workbench import Workbench
 from ladderkit.limits import read_file
 from ladderkit.running.calibrate import time_scale
@@ -47,29 +40,28 @@ def run(assignment: Assignment, home: Path, arguments: list[str]) -> int:
         print(result.to_json())
         return 0 if is_clear(result) else 1
     release = read_release(assignment.kit.root)
-    print(
-        heading(assignment.settings, f"release {release.name}" if release else ""),
-        end="\n\n",
-        flush=True,
-    )
-    result = check(assignment, submission, given.milestone, shows_first=True)
-    asides = [f"Note: {surprise}" for surprise in surprises(assignment, submission, home)]
-    if given.milestone:
-        asides.append(f"Only milestone {given.milestone} was checked. For all: python check.py")
+    result = check(assignment, submission, given.milestone, stops_early=not given.all)
+    result = replace(result, student=f"release {release.name}" if release else "")
+    notes = [f"Note: {surprise}" for surprise in surprises(assignment, submission, home)]
+    more = "" if given.all else "For every result, add --all."
     if result.counterexample:
-        asides.append(f"Saved in this folder: {save_example(result.counterexample, home)}")
+        save_example(result.counterexample, home)
     if given.show:
         with students_runner() as runner:
             bench = Workbench(assignment, runner, submission, result.time_scale)
-            asides.append(show(bench, result, load_cases(assignment), home / PAGE))
+            more = show(bench, result, load_cases(assignment), home / PAGE)
     elif first_to_fix(result) or result.counterexample:
-        asides.append("To step through your program as it goes wrong: python check.py --show")
-    print(the_rest(result, assignment.settings, asides))
+        more = f"To step through your program: python check.py --show    {more}".strip()
+    if given.all:
+        print(feedback(result, assignment.settings, REPLAY, [*notes, more] if more else notes))
+    else:
+        print(one_screen(result, assignment.settings, REPLAY, notes, more))
     return 0 if is_clear(result) else 1
 
 
 def _parse(arguments: list[str], milestones: int) -> argparse.Namespace:
     parser = argparse.ArgumentParser("python check.py", description="Check your work so far.")
+    parser.add_argument("--all", action="store_true", help="show every group, and all that fails")
     parser.add_argument("--case", metavar="NAME", help="show one case in full")
     parser.add_argument("--json", action="store_true", help=argparse.SUPPRESS)  # for `release`
     parser.add_argument("--show", action="store_true", help=f"step through your program, in {PAGE}")
@@ -88,12 +80,11 @@ def students_runner() -> PlainRunner:
     return PlainRunner(refuse=True)
 
 
-class _Console(Listener):
-    """Shows progress on a terminal and, if asked to, the first message as soon as it is known."""
+class _Console:
+    """Shows progress on a terminal."""
 
-    def __init__(self, total: int, shows_first: bool) -> None:
-        self._total, self._shows_first = total, shows_first
-        self._begun = 0
+    def __init__(self, total: int) -> None:
+        self._total, self._begun = total, 0
         self._lock = threading.Lock()  # cases begin on several threads
         self._is_terminal = sys.stderr.isatty()
 
@@ -102,14 +93,6 @@ class _Console(Listener):
             self._begun += 1
             self.status(f"Case {self._begun} of {self._total}: {case.name}")
 
-    def on_first(self, first: FirstFailure) -> None:
-        message = first_message(first.case and first.case.told, first.example, first.slips, REPLAY)
-        if message and self._shows_first:
-            with self._lock:
-                self.status("")
-                print(message, end="\n\n", flush=True)
-                self.status("Running the other cases (Ctrl-C stops) ...")
-
     def status(self, text: str) -> None:
         """Write over the terminal's last line."""
         if self._is_terminal:
@@ -117,16 +100,21 @@ class _Console(Listener):
 
 
 def check(
-    assignment: Assignment, submission: Submission, milestone: int = 0, shows_first: bool = False
+    assignment: Assignment, submission: Submission, milestone: int = 0, stops_early: bool = False
 ) -> Result:
-    """Run the public cases, or only those that one milestone requires."""
+    """Run the public cases, or only those that one milestone requires.
+
+    With `stops_early`, the cases after the first failure are left unrun.
+    """
     cases = load_cases(assignment)
     if milestone:
         cases = [c for c in cases if c.group.milestone == milestone and not c.group.extra_credit]
-    console = _Console(len(cases), shows_first)
+    console = _Console(len(cases))
     is_whole = milestone in (0, len(assignment.settings.milestones))
     spot_checks = SPOT_CHECKS if is_whole else 0
-    effort = Effort(spot_checks=spot_checks, stop_at_timeout=True, is_own_python=True)
+    effort = Effort(
+        spot_checks=spot_checks, stop_at_timeout=True, stop_at_group=stops_early, is_own_python=True
+    )
     scale = time_scale()  # before another process is started, which would slow the measuring
     with students_runner() as runner:
         runner.warm_up()
@@ -135,7 +123,9 @@ def check(
         )
         try:
             # The notes would list the kit's own files as unused.
-            return grader.grade(replace(submission, notes=()), effort=effort, listener=console)
+            return grader.grade(
+                replace(submission, notes=()), effort=effort, on_case=console.on_case
+            )
         finally:
             console.status("")
 

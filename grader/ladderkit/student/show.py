@@ -3,15 +3,13 @@
 import sys
 import webbrowser
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from ladderkit.assignment.cases import Case
-from ladderkit.diagnosis.slips import Slip
 from ladderkit.errors import PlatformGap
 from ladderkit.judge.explain.first_failure import lead_order
 from ladderkit.judge.explain.scene import Scene, watch_case, watch_failure
-from ladderkit.judge.feedback import first_message, first_to_fix
+from ladderkit.judge.message import first_message, first_to_fix
 from ladderkit.judge.results import Counterexample, Result
 from ladderkit.judge.workbench import Workbench
 
@@ -32,12 +30,11 @@ def show(bench: Workbench, result: Result, cases: Sequence[Case], page: Path) ->
     public = [case for case in cases if not case.hidden]
     public.sort(key=lambda case: lead_order(case, bench.assignment.settings))
     safe = result.for_student()
-    message = first_message(first_to_fix(safe), safe.counterexample, safe.slips)
+    first = first_message(safe)
+    message = first.text() if first else ""
     gist = _gist(safe)
     try:
         scene = _failure(bench, result, cases)
-        if scene:
-            scene = _at_a_slip(scene, result.slips)
         if scene is None and public:
             passed = {case.name for case in result.cases if case.verdict == "pass"}
             case = min(public, key=lambda case: (case.name not in passed, not case.group.search))
@@ -65,24 +62,6 @@ def _gist(result: Result) -> str:
         said.append(lead.message)
     said += [f"{slip.file} line {slip.line}: {slip.message}" for slip in result.slips]
     return "\n".join(filter(None, said))
-
-
-def _at_a_slip(scene: Scene, slips: Sequence[Slip]) -> Scene:
-    """Return the scene set to open at a slip's line, if the wrong step has no line of its own.
-
-    A slip is a likely mistake that was found in the source.
-    """
-    wrong = scene.search and scene.search.wrong
-    if scene.wrong_at is not None and (not wrong or wrong.has_line):
-        return scene
-    places = {(slip.file, slip.line) for slip in slips}
-    runs = [e.at for e in scene.recording.events if e.kind == "line" and (e.file, e.line) in places]
-    later = [at for at in runs if at >= (scene.wrong_at or 0)]
-    if later:
-        return replace(scene, wrong_at=later[0])
-    if runs:
-        return replace(scene, wrong_at=runs[-1])
-    return scene
 
 
 def _failure(bench: Workbench, result: Result, cases: Sequence[Case]) -> Scene | None:

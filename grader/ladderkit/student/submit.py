@@ -10,7 +10,8 @@ from ladderkit.assignment.cases import load_cases
 from ladderkit.assignment.kit import Assignment, read_part
 from ladderkit.assignment.release import read_release
 from ladderkit.errors import GraderError
-from ladderkit.judge.feedback import cost, first_to_fix
+from ladderkit.judge.feedback import cost
+from ladderkit.judge.message import first_to_fix
 from ladderkit.judge.results import Result
 from ladderkit.student.check import check, surprises
 from ladderkit.submission import own_check

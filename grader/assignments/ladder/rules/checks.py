@@ -9,6 +9,7 @@ from dataclasses import replace
 from ladderkit.rules import (
     ACCEPTED,
     NO_OUTPUT,
+    STALE_STATE,
     WORDS,
     Accepted,
     Cause,
@@ -29,20 +30,10 @@ from ladderkit.rules import (
 from .design import remarks as remarks
 from .repeats import as_call
 from .repeats import repeat as repeat
+from .tasks import TASKS as TASKS
 from .transcript import PROMPT, WORD_LENGTH, Exchange, exchanges, queries_text
 
-STALE_STATE = Cause(
-    "stale-state",
-    "right alone, but wrong after an earlier call",
-    "Something outlives one call and changes the next. What does each method change, does each "
-    "object have its own, and where is each of those things put back?",
-)
-PRINT_STATE = Cause(
-    "print-state",
-    "print does not show the latest find's ladder",
-    "print shows the ladder of this object's latest find, every time, and nothing if there is "
-    "none. What do print and a failed find change?",
-)
+PRINT_STATE = Cause("print-state", "print does not show the latest find's ladder")
 NOT_A_STACK = Cause(
     "not-a-stack",
     "every ladder is shortest, so the search is not using a stack",

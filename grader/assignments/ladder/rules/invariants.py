@@ -6,12 +6,10 @@ failure that was seen. Where the search cannot be followed, nothing is said.
 """
 
 import itertools
-import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from ladderkit.rules import (
-    Event,
     FollowedSearch,
     Recording,
     Thing,
@@ -142,8 +140,8 @@ class _Interpretation:
                 waiting.remove(move.word)
         return waiting
 
-    def _at_its_line(self, at: int, text: str) -> WrongMove:
-        return WrongMove(at, text).on_its_line(self._recording)
+    def _at_its_line(self, at: int, text: str, word: str) -> WrongMove:
+        return WrongMove(at, text, words=(word,)).on_its_line(self._recording)
 
     def _strangers(self) -> Iterator[WrongMove]:
         """Yield a wrong move for each word first queued in a turn, but not as a neighbour."""
@@ -151,7 +149,7 @@ class _Interpretation:
             for other, at in self._added.items():
                 if at in turn[1:] and other not in self._neighbours(word):
                     text = f"after taking {word}, {other} is queued, but it is not one letter away."
-                    yield self._at_its_line(at, text)
+                    yield self._at_its_line(at, text, other)
 
     def _skipped(
         self, turns: Sequence[tuple[str, range]], ignored: Collection[str] = ()
@@ -170,11 +168,7 @@ class _Interpretation:
         """Return the wrong move of not queueing `other` in the turn of `word`."""
         how = "was not queued" if other in self._added else "was never queued"
         text = f"after taking {word}, {other} {how}, though it is one letter away."
-        events = self._recording.events[turn.start : turn.stop]
-        if turning := _turned_away(events, word, other):
-            event, introduction = turning
-            return WrongMove(event.at, f"{text} {introduction}", has_line=True)
-        return WrongMove(turn[-1], text)
+        return WrongMove(turn[-1], text, words=(other, word))
 
     def _out_of_turn(self) -> Iterator[WrongMove]:
         """Yield a wrong move for each word taken while one nearer to the origin is waiting."""
@@ -189,7 +183,7 @@ class _Interpretation:
             taken = {m.word for m in self._queued if m.action == "take" and m.at < move.at}
             if nearest not in taken and steps_to.get(nearest, 0) < steps_to.get(move.word, 0):
                 text = f"{move.word} is taken while {nearest}, which is nearer to {self._origin}"
-                yield self._at_its_line(move.at, f"{text}, is still waiting.")
+                yield self._at_its_line(move.at, f"{text}, is still waiting.", move.word)
 
     def _wrong_links(self) -> Iterator[WrongMove]:
         moves, graph = self.search.moves, self.search.graph
@@ -209,7 +203,7 @@ class _Interpretation:
             times = [move.at for move in adds if move.word == word]
             if len(times) > OFTEN:
                 text = f"{word} is queued a second time, and then again and again."
-                yield self._at_its_line(times[1], text)
+                yield self._at_its_line(times[1], text, word)
 
     def _why_not_found(self) -> Iterator[WrongMove]:
         """Yield the wrong moves that can explain why a ladder that exists was not found."""
@@ -219,7 +213,7 @@ class _Interpretation:
             taken = [turn for word, turn in self._turns if word == target]
             if taken and self._is_whole:
                 text = f"{target} is queued and taken, but the answer is that there is no path."
-                yield WrongMove(taken[0].start, text)
+                yield WrongMove(taken[0].start, text, words=(target,))
         elif missed:
             word, turn = missed[0]
             yield self._passed_over(word, target, turn)
@@ -227,51 +221,4 @@ class _Interpretation:
             yield from self._skipped(self._turns, ignored=self._added)
         elif waiting := self._waiting(end + 1):
             text = f"the search stops while {waiting[0]} is still waiting in the queue."
-            yield WrongMove(end, text, has_line=self._recording.events[end].kind == "return")
-
-
-def _turned_away(events: Sequence[Event], word: str, other: str) -> tuple[Event, str] | None:
-    """Return the event at which `word`'s scan rejected `other`, and a sentence to lead to it."""
-    if any(event.follows_gap for event in events[1:]):
-        return None
-    calls = {e.call for e in events if e.kind == "call" and {word, other} <= _words(e)}
-    for event in events:
-        if event.kind == "return" and event.call in calls and event.value in (False, None):
-            said = f"Asked about the two, {event.function} returned {describe(event.value)}:"
-            return (event, said) if re.fullmatch(r"\w+", event.function) else None
-    if furthest := _furthest_line(events, other):
-        return furthest, f"For {other}, the loop got no further than this line:"
-    return None
-
-
-def _furthest_line(events: Sequence[Event], other: str) -> Event | None:
-    """Return the furthest line that a loop reached while its variable held the word `other`."""
-    lines = [event for event in events if event.kind == "line"]
-    for before, event in _successive(lines):
-        names = [name for name in event.variables if _holds(event, name) == other]
-        if name := next((name for name in names if _holds(before, name) != other), ""):
-            later = (e for e in lines if e.call == event.call and e.at >= event.at)
-            turn = list(itertools.takewhile(lambda e: _holds(e, name) == other, later))  # noqa: B023
-            # A turn ends at the loop's head, which is about to fetch the next item.
-            if tried := [e for e in turn if e.line != before.line]:
-                return max(tried, key=lambda e: e.line)
-    return None
-
-
-def _successive(lines: Sequence[Event]) -> Iterator[tuple[Event, Event]]:
-    """Yield (previous, line) for each line that has a previous one in the same call."""
-    latest: dict[int, Event] = {}
-    for event in lines:
-        if event.call in latest:
-            yield latest[event.call], event
-        latest[event.call] = event
-
-
-def _holds(event: Event, name: str) -> str | None:
-    """Return the word that a variable holds at an event, if it holds one."""
-    return word_of(event.variables.get(name))
-
-
-def _words(event: Event) -> set[str | None]:
-    """Return the words that an event's variables hold."""
-    return set(map(word_of, event.variables.values()))
+            yield WrongMove(end, text)

@@ -37,9 +37,10 @@ def repeat(case: Case, lines: list[str]) -> Iterator[Calls]:
     own = [step for step in done if step.owner == name]
     selections = _short_selections(own, command)
     due = probe_lines.split(expected[at])[1]
+    about = "Any other shortest ladder is right too." if command == "print" and due else ""
     imported = f"from {module} import {kind}"
     for steps in (*selections, own, done):
-        yield Calls([imported, *(step.python for step in steps)], last, due)
+        yield Calls([imported, *(step.python for step in steps)], last, due, about)
     if command == "print":
         twice = f"{due} / {due}" if due else ""
         yield Calls([imported, *(step.python for step in selections[0])], f"{call}; {call}", twice)

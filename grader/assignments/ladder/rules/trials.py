@@ -85,4 +85,7 @@ def follow(trial: Trial, recording: Recording) -> FollowedSearch:
     answers = [[] if query.answer == [query.no_path] else query.answer for query in queries]
     printed = None if recording.problem or number >= len(answers) else answers[number]
     search = replace(search, path=printed or ())
-    return judged(search, recording, recording.span(finds[-1]), printed)
+    followed = judged(search, recording, recording.span(finds[-1]), printed)
+    # If find said yes and nothing was printed, that is no claim that there is no ladder.
+    is_silent = printed == [] and not queries[number].answer
+    return replace(followed, wrong=None) if is_silent else followed

@@ -20,13 +20,9 @@ from ladderkit.rules import (
 from . import class_checks
 from .protocol import observe as observe
 from .repeats import repeat as repeat
+from .tasks import TASKS as TASKS
 
-TIE_ORDER = Cause(
-    "tie-order",
-    "the path is shortest, but another of the same length was expected",
-    "The order of the neighbors decides ties, and the first link to a word stands. Is that "
-    "order kept all the way into the queue, and can a link be replaced?",
-)
+TIE_ORDER = Cause("tie-order", "the path is shortest, but another of the same length was expected")
 CLASS_NOT_USED = Cause(
     "class-not-used",
     "the driver does not search with your three classes",
@@ -118,10 +114,5 @@ ERROR_KINDS = (
         "It offers a[i], a[i] = x and len(a), with a whole number i, and nothing else. / gives a "
         "float, where // and % give whole numbers.",
     ),
-    ErrorKind(
-        "^IndexError: no slot",
-        "an index is outside the FixedArray",
-        "Slots run from 0 to len(a) - 1. Work out how that index came about, and what should "
-        "happen at the array's end.",
-    ),
+    ErrorKind("^IndexError: no slot", "an index is outside the FixedArray"),
 )

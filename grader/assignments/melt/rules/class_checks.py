@@ -16,70 +16,18 @@ from ladderkit.rules import (
     visible,
 )
 
-from .repeats import as_call, comparisons
+from .repeats import as_call, comparisons, describe_edit
 
-NEIGHBOUR_ORDER = Cause(
-    "neighbour-order",
-    "a neighbor is wrong, missing or out of order",
-    "Work out by hand which edit, position and letter comes there, then what your cursor did "
-    "just before. The word itself never appears, and duplicates stay.",
-)
-CURSOR = Cause(
-    "cursor",
-    "a Location's cursor is not its own, or does not begin again",
-    "The first pass was right. Each Location has one cursor, start puts all of it back, and "
-    "is_done changes nothing.",
-)
-LOCATION_VALUE = Cause(
-    "location-value",
-    "==, <, hash or str does not go by the word alone",
-    "Equal words must be equal, and the same dict key, wherever their cursors are. < is "
-    "alphabetical, and False for equal words.",
-)
-WRONG_TYPE = Cause(
-    "wrong-type",
-    "a method returns the wrong kind of thing",
-    "Compare what it returns with the -> in its first line.",
-)
-MAZE_ANSWER = Cause(
-    "maze-answer",
-    "Maze gives a wrong answer about the puzzle that it read",
-    "Compare what the Maze holds with what read was given, and with what it is asked about. Each "
-    "Maze has its own words, and asking changes nothing.",
-)
-QUEUE_EMPTY = Cause(
-    "queue-empty",
-    "an empty queue must raise IndexError, and stay usable",
-    "How does each method tell that the queue is empty, and what has it changed before it raises?",
-)
-QUEUE_ORDER = Cause(
-    "queue-order",
-    "the queue is not first in, first out",
-    "Draw the array after each call, marking the front and the length.",
-)
-QUEUE_WRAP = Cause(
-    "queue-wrap",
-    "the queue goes wrong when it wraps round",
-    "Only a few items were queued at once. Draw what add and remove do at the array's last slot.",
-)
-QUEUE_GROWTH = Cause(
-    "queue-growth",
-    "the queue goes wrong when it grows",
-    "Draw the array just before and just after it grows, with every index that you keep. Where "
-    "is each item then, where is the front, and which slot does the next add use?",
-)
-QUEUE_COPY = Cause(
-    "queue-copy",
-    "a copy is not a separate queue with the same items",
-    "A copy needs an array of its own, the same order wherever the front is, and the ability to "
-    "grow. The original must not change.",
-)
-QUEUE_ASSIGN = Cause(
-    "queue-assign",
-    "assign does not leave a separate queue with the other's items",
-    "The old items go, the array is not shared, and only assigning a queue to itself may do "
-    "nothing.",
-)
+NEIGHBOUR_ORDER = Cause("neighbour-order", "a neighbor is wrong, missing or out of order")
+CURSOR = Cause("cursor", "a Location's cursor is not its own, or does not begin again")
+LOCATION_VALUE = Cause("location-value", "==, <, hash or str does not go by the word alone")
+WRONG_TYPE = Cause("wrong-type", "a method returns the wrong kind of thing")
+MAZE_ANSWER = Cause("maze-answer", "Maze gives a wrong answer about the puzzle that it read")
+QUEUE_EMPTY = Cause("queue-empty", "an empty queue must raise IndexError, and stay usable")
+QUEUE_ORDER = Cause("queue-order", "the queue does not give back its items, first in, first out")
+QUEUE_LENGTH = Cause("queue-order", "get_length is not the number of items in the queue")
+QUEUE_COPY = Cause("queue-copy", "a queue gives a wrong answer after copy")
+QUEUE_ASSIGN = Cause("queue-assign", "a queue gives a wrong answer after assign")
 ITEMS_MOVED = Cause(
     "items-moved",
     "an operation moves or visits other items",
@@ -101,14 +49,6 @@ REBUILT = Cause(
     "a method other than add makes a new array",
     "The handout says when the array is replaced: it doubles when it is full, and never shrinks.",
 )
-QUEUE_LENGTH = Cause(
-    "queue-order",
-    "get_length is not the number of items in the queue",
-    "Which lines change what it returns? Follow them through each add and remove.",
-)
-
-FEW_ITEMS = 4  # once more than this have been added, a wrong answer is put down to growth
-LETTERS = 26
 _COST_CAUSES = {
     "moved": ITEMS_MOVED,
     "outside": NOT_IN_ARRAY,
@@ -160,7 +100,7 @@ def check_location(output: WrongOutput, mismatch: Mismatch) -> Finding:
         message = f"is_done is still False after all {number - 1} neighbors of {word}."
     else:
         message = f"Neighbor {number} of {word} is {got}, but {due} was expected"
-        message += f": {_describe_edit(number, len(word))}."
+        message += f": {describe_edit(number, len(word))}."
     message += probe_lines.also_seen(output, "is_done")
     alone = output.rerun(f"new a {word}\nstart a\nrest a\n") or []
     is_right_alone = output.expected[mismatch.at] in alone
@@ -180,16 +120,6 @@ def _wrong_comparison(output: WrongOutput, mismatch: Mismatch) -> str:
     if " in {" in wrong.question:
         told += " A set or a dict goes by __hash__, and then ==."
     return told
-
-
-def _describe_edit(number: int, length: int) -> str:
-    """Name the edit that gives neighbor `number`, counted from 1, of a word of this length."""
-    changes, insertions = (LETTERS - 1) * length, LETTERS * (length + 1)
-    if number <= changes:
-        return f"a change at index {(number - 1) // (LETTERS - 1)}"
-    if number <= changes + insertions:
-        return f"an insertion at index {(number - changes - 1) // LETTERS}"
-    return f"a deletion at index {number - changes - insertions - 1}"
 
 
 @_explaining
@@ -215,21 +145,15 @@ def check_queue(output: WrongOutput, mismatch: Mismatch) -> Finding:
 
 
 def _queue_cause(output: WrongOutput, mismatch: Mismatch) -> Cause:
-    """Return the cause that names the most demanding thing that the queues have been through."""
+    """Return the cause that says which kind of answer was wrong."""
     history = [probe_lines.split(line) for line in output.expected[: mismatch.at + 1]]
     commands = [question.split() for question, _ in history]
     copies = [command for command, *_ in commands if command in ("copy", "assign")]
-    added = sum(_count(args[1:]) for command, *args in commands if command == "add")
-    cycled = sum(_count(args[1:]) for command, *args in commands if command == "cycle")
     if copies:
         return QUEUE_COPY if copies[-1] == "copy" else QUEUE_ASSIGN
     if mismatch.due == "IndexError" or (len(history) > 1 and history[-2][1] == "IndexError"):
         return QUEUE_EMPTY
-    if commands[-1][0] == "length":
-        return QUEUE_LENGTH
-    if added > FEW_ITEMS:
-        return QUEUE_GROWTH
-    return QUEUE_WRAP if cycled else QUEUE_ORDER
+    return QUEUE_LENGTH if commands[-1][0] == "length" else QUEUE_ORDER
 
 
 def _raised(output: WrongOutput, mismatch: Mismatch) -> str:
@@ -239,16 +163,9 @@ def _raised(output: WrongOutput, mismatch: Mismatch) -> str:
     tracebacks = output.stderr.split("Traceback (most recent call last):")[1:]
     frames, error = last_traceback("".join(tracebacks[earlier : earlier + 1]))
     own = [frame for frame in frames if frame.file == "array_queue.py"]
-    message = "An error was raised where none should be. "
-    if own:
-        message += f"{visible(error)}\n  {own[-1]}: {visible(own[-1].source)}"
-    return message
-
-
-def _count(items: list[str]) -> int:
-    """Count the numbers that a command's items stand for: `7` is one, and `1..5` is five."""
-    ends = [item.split("..") for item in items]
-    return sum(int(end[-1]) - int(end[0]) + 1 for end in ends)
+    if not own:
+        return "An IndexError was raised where none should be."
+    return f"{visible(error)}\n  {own[-1]}: {visible(own[-1].source)}"
 
 
 @_explaining

@@ -27,6 +27,7 @@ QUEUE_CALLS = ("add", "get_front", "remove")
 CURSOR_CALLS = ("start", "is_done", "next_neighbor")
 
 EXAMPLE = Puzzle(["at", "it", "an", "in", "on"], "at", "on")
+MOST_LINES = 300_000
 ENOUGH_LINES = 20_000  # for the neighbours of three words
 PATIENCE = 10  # how often is_done may be repeated before the driver is taken to be stuck
 _CLASS_FILES = ("array_queue.py", "location.py")  # which may use the classes for their own ends
@@ -50,11 +51,11 @@ def drivers_calls(recording: Recording) -> Iterator[MethodCall]:
                 yield MethodCall(call, recording.returns.get(call.call), owner)
 
 
-def record(puzzle: Puzzle, bench: Workbench, **limits: int) -> Recording:
+def record(puzzle: Puzzle, bench: Workbench, most_lines: int = MOST_LINES) -> Recording:
     """Record driver.py on a puzzle."""
     case = Case("driver/watched", bench.assignment.settings.groups[0], puzzle.text().encode(), b"")
     job = replace(bench.job(case, QUICK_SECONDS), program="driver.py", args=())
-    return bench.record(job, QUEUE_CALLS + CURSOR_CALLS, to_the_end=False, **limits)
+    return bench.record(job, QUEUE_CALLS + CURSOR_CALLS, most_lines=most_lines)
 
 
 def observe(bench: Workbench) -> Finding | None:
@@ -78,7 +79,10 @@ def _queue_breaches(calls: list[MethodCall]) -> Iterator[tuple[Event, str]]:
                 yield call, "get_front gives the same word every time: remove is never called."
         elif call.function == "remove":
             if not has_looked:
-                yield call, "remove was called on an item that get_front had not yet given."
+                yield (
+                    call,
+                    "remove, which returns nothing, was called before get_front gave the item.",
+                )
             has_looked, has_removed = False, True
 
 

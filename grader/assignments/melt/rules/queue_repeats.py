@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from ladderkit.rules import Calls
+from ladderkit.rules import Calls, first_difference
 
 Script = list[list[str]]  # a probe's commands, each split into words
 
+FEW_TIMES = 5  # so few calls are written out, with no loop
 # Small sizes, and sizes just past those that an array is likely to have.
 _QUEUE_SIZES = (1, 2, 3, 4, 5, 8, 9, 10, 11, 16, 17, 33, 65, 101, 129, 257, 513, 1001, 1025)
 
@@ -39,6 +40,7 @@ def _made_up_scripts(script: Script) -> Iterator[str]:
     if copying:
         make_b = "copy a b" if copying == "copy" else "assign b a"
         # Changing the second queue must not change the first.
+        yield f"add a 1; {make_b}; {asking.format('b')}"
         yield f"add a 1; add a 2; {make_b}; add b 0; remove b; {asking.format('a')}"
         ending = f"{make_b}; add b 0; {asking.format('b')}"
     for size in _QUEUE_SIZES:
@@ -79,15 +81,13 @@ def _queue_calls(script: Script) -> Calls:
             models[name] = list(models[other])
         elif command == "take":
             count = len(model) if other == "all" else int(other)
-            lines += [
-                "items = []",
-                f"for _ in range({count}):",
-                f"    items.append({name}.get_front())",
-                f"    {name}.remove()",
-                "",
-            ]
+            taking = f"items.append({name}.get_front()); {name}.remove()"
+            lines += ["items = []", f"for _ in range({count}): {taking}", ""]
             last, due = "print(items)", str(model[:count])
             del model[:count]
+        elif command == "drop":
+            lines += _repeated(f"{name}.remove()", int(other))
+            del model[: int(other)]
         elif command == "front":
             last = f"print(repr({name}.get_front()))"
             due = str(model[0]) if model else "IndexError"
@@ -97,7 +97,21 @@ def _queue_calls(script: Script) -> Calls:
         elif command == "remove":
             last, due = f"{name}.remove()", "IndexError"
         due = due or str(len(models[name]))
-    return Calls(lines, last, due)
+
+    def narrower(printed: str) -> Iterator[Calls]:
+        """Yield the same calls, as far as the first wrong item of a `take`."""
+        if command == "take":
+            right = first_difference(due[1:-1].split(", "), printed[1:-1].split(", "))
+            yield _queue_calls([*script[:-1], ["drop", name, str(right)], ["front", name]])
+
+    return Calls(lines, last, due, narrower=narrower)
+
+
+def _repeated(statement: str, times: int) -> list[str]:
+    """Return lines that run a statement so many times. A loop that is pasted needs a blank line."""
+    if times > FEW_TIMES:
+        return [f"for _ in range({times}): {statement}", ""]
+    return [statement] * times
 
 
 def _add_to(model: list[int], name: str, item: str, is_cycle: bool) -> list[str]:
@@ -108,10 +122,10 @@ def _add_to(model: list[int], name: str, item: str, is_cycle: bool) -> list[str]
     low, _, high = item.partition("..")
     numbers = range(int(low), int(high or low) + 1)
     model.extend(numbers)
-    loop = [f"for item in range({low}, {numbers.stop}):", f"    {name}.add(item)"]
+    loop = f"for item in range({low}, {numbers.stop}): {name}.add(item)"
     if is_cycle:
         del model[: len(numbers)]
-        return [*loop, f"    {name}.remove()", ""]
-    if high in ("", low):
-        return [f"{name}.add({low})"]
-    return [*loop, ""]
+        return [f"{loop}; {name}.remove()", ""]
+    if len(numbers) > FEW_TIMES:
+        return [loop, ""]
+    return [f"{name}.add({number})" for number in numbers]

@@ -20,6 +20,7 @@ _CALLS = {
     "front": "get_front()",
     "length": "get_length()",
 }
+LETTERS = 26
 _COMPARISONS = ("{0} == {1}", "{0} != {1}", "{0} < {1}", "{1} < {0}", "{1} in {{{0}}}")
 
 
@@ -42,6 +43,16 @@ def comparisons(mismatch: Mismatch, names: Sequence[str] = ()) -> list[Mismatch]
     padded = itertools.chain(got, itertools.repeat(""))
     answers = zip(_COMPARISONS, due, padded, strict=False)
     return [Mismatch(mismatch.at, form.format(*sides), a, b) for form, a, b in answers]
+
+
+def describe_edit(number: int, length: int) -> str:
+    """Name the edit that gives neighbor `number`, counted from 1, of a word of this length."""
+    changes, insertions = (LETTERS - 1) * length, LETTERS * (length + 1)
+    if number <= changes:
+        return f"a change at index {(number - 1) // (LETTERS - 1)}"
+    if number <= changes + insertions:
+        return f"an insertion at index {(number - changes - 1) // LETTERS}"
+    return f"a deletion at index {number - changes - insertions - 1}"
 
 
 def repeat(case: Case, lines: list[str]) -> Iterator[Calls]:
@@ -78,8 +89,7 @@ def _location(script: Script, answers: list[tuple[str, str]], at: int) -> Iterat
     endings = _location_endings(command, name, args, Mismatch(at, question, due, ""), at - first)
     for before in _location_beginnings(command, [name, *args], done):
         for ending in endings:
-            lines_before = ["from location import Location", *before, *ending.before]
-            yield Calls(lines_before, ending.last, ending.expected)
+            yield ending._replace(before=["from location import Location", *before, *ending.before])
 
 
 def _location_beginnings(
@@ -111,12 +121,17 @@ def _location_endings(
         return [Calls([], f"print({name}.is_done())", due)]
     neighbor = f"{name}.next_neighbor()"
     taking = [f"found = [{neighbor} for _ in range({skipped})]"] if skipped else []
-    endings = [Calls(taking, f"print({name}.is_done())", str(due == "(done)"))]
+    _, number, _, word = wrong.question.split(" ")
+    about = f"{word} has just {int(number) - 1} neighbors."
     if due.isalpha():
-        endings.append(Calls(taking, f"print({neighbor})", due))
+        edit = describe_edit(int(number), len(word))
+        about = f"Neighbor {number} of {word} should be {due}: {edit}."
+    endings = [Calls(taking, f"print({name}.is_done())", str(due == "(done)"), about)]
+    if due.isalpha():
+        endings.append(Calls(taking, f"print({neighbor})", due, about))
         # This shows a neighbor that changes when the next one is fetched.
         twice = [*taking, f"earlier = {neighbor}", f"later = {neighbor}"]
-        endings.append(Calls(twice, "print(earlier)", due))
+        endings.append(Calls(twice, "print(earlier)", due, about))
     return endings
 
 

@@ -23,8 +23,6 @@ from ladderkit.rules import (
 
 from .protocol import QUEUE_CALLS, drivers_calls, record
 
-ROWS_BEFORE = 5  # right steps that the table shows above the wrong one
-COLUMN = 24  # the width of the table's first column
 MOST_MOVES = 200
 UNKNOWN = "?"  # stands for a queued item whose word cannot be told
 
@@ -73,7 +71,8 @@ def _judged(moves: Sequence[Move], puzzle: Puzzle, recording: Recording) -> Foll
         at = moves[among_moves].at if 0 <= among_moves < len(moves) else len(recording.events) - 1
         # A search that crashed or was stopped did not choose to end there.
         if step.at < len(steps) or not recording.problem:
-            wrong.append(WrongMove(at, _table(steps, step.at, step.expected, puzzle)))
+            made = steps[step.at] if step.at < len(steps) else None
+            wrong.append(_wrong_move(at, made, step.expected, recording))
     remark = _after_the_right_steps(puzzle, watched)
     return replace(search, wrong=min(wrong, default=None), remark=remark)
 
@@ -139,24 +138,21 @@ def _watched(moves: Sequence[Move], puzzle: Puzzle, recording: Recording) -> Wat
     return Watched(tuple(steps), recording.output, recording.problem)
 
 
-def _table(steps: Sequence[Step], wrong: int, expected: Step | None, puzzle: Puzzle) -> str:
-    """Return a table of the expected steps beside the student's, down to the one at `wrong`."""
-    rows = [("expected", "yours")]
-    # The first two steps only add and take the start.
-    rows += [(_text(step), _text(step)) for step in steps[2:wrong][-ROWS_BEFORE:]]
-    made = steps[wrong] if wrong < len(steps) else None
-    rows.append((_text(expected), _text(made)))
-    table = [f"  {due:<{COLUMN}}{yours}" for due, yours in rows]
-    title = f"The first wrong step, searching from {puzzle.start}:"
-    return "\n".join([title, *table]) + "   <-- here"
-
-
-def _text(step: Step | None) -> str:
-    """Return a step as the table shows it. None stands for the end of the search."""
-    if step is None:
-        return "(stop)"
-    action = {"look": "get_front", "drop": "remove"}.get(step.action, step.action)
-    return f"{action} {visible(step.word, COLUMN // 2)}"
+def _wrong_move(at: int, made: Step | None, due: Step | None, recording: Recording) -> WrongMove:
+    """Return the wrong move of making one step, at an event, where another or none is due."""
+    begins = "The first wrong step:"
+    if due and due.action == "add" and not (made and made.action == "add"):
+        text = f"{begins} after taking {due.parent}, its neighbor {due.word} is not queued."
+        return WrongMove(at, text, words=(due.word, due.parent))
+    if made is None:
+        return WrongMove(at, f"{begins} the search stops before it takes {due and due.word}.")
+    verb = "queued" if made.action == "add" else "taken"
+    instead = f"but {due.word} should be next" if due else "though every word has been already"
+    text = f"{begins} {visible(made.word, 40)} is {verb}, {instead}."
+    # The move is seen in the queue's method, and it was the driver's line that called that.
+    call = recording.calls.get(recording.events[at].call)
+    line = recording.line_before(call.at) if call else None
+    return WrongMove(line.at if line else at, text, bool(line), (made.word,))
 
 
 def _after_the_right_steps(puzzle: Puzzle, watched: Watched) -> str:
@@ -168,7 +164,4 @@ def _after_the_right_steps(puzzle: Puzzle, watched: Watched) -> str:
     is_queued = any(step.word == right.goal for step in watched.steps)
     if not right.path() or not (is_queued or (watched.has_answer and not watched.problem)):
         return ""
-    return (
-        "Your queue keeps the right order up to the goal. So look at what comes after:\n"
-        "how the goal is recognised, the back-links, and the printing."
-    )
+    return "Your queue keeps the right order up to the goal."

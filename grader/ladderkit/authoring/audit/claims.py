@@ -8,7 +8,8 @@ from ladderkit.assignment.settings import Settings
 from ladderkit.authoring.faults import Fault
 from ladderkit.diagnosis import causes
 from ladderkit.judge.counterexample import SMALL_ENOUGH
-from ladderkit.judge.feedback import feedback, first_to_fix
+from ladderkit.judge.feedback import feedback
+from ladderkit.judge.message import first_to_fix
 from ladderkit.judge.results import Result
 
 # True of any failure, so unhelpful but never misleading.

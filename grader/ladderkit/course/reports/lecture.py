@@ -17,8 +17,8 @@ from ladderkit.draw.players.mistakes import right_beside_wrong
 from ladderkit.draw.primitives.markup import asset
 from ladderkit.errors import KitError
 from ladderkit.judge.explain.repeat import EXPECTED
-from ladderkit.judge.feedback import first_to_fix
 from ladderkit.judge.hooks import Trial, load_rules
+from ladderkit.judge.message import first_to_fix
 from ladderkit.judge.results import CaseResult, Counterexample
 from ladderkit.text import output_lines, visible
 

@@ -13,7 +13,8 @@ from markupsafe import Markup
 from ladderkit.assignment.settings import Settings
 from ladderkit.course.roster.spreadsheet import number
 from ladderkit.course.store.grade import Grade, Lateness, Who
-from ladderkit.judge.feedback import by_cause, first_to_fix, hint_for
+from ladderkit.judge.feedback import by_cause
+from ladderkit.judge.message import first_to_fix
 from ladderkit.judge.results import Result
 from ladderkit.judge.scoring import Marks, score
 from ladderkit.text import counted, printable
@@ -91,7 +92,7 @@ def early_page(who: Who, result: Result | None, refusal: str, settings: Settings
             result, groups=groups, cases=tuple(c for c in result.cases if not c.hidden)
         )
         if lead and lead.hidden:  # these two are about that failure
-            result = replace(result, counterexample=None, slips=())
+            result = replace(result, counterexample=None, slips=(), trail=())
     remarks = result.notes if result else ()
     return _page(settings, result, "early", who=Who("", who.name), reason=refusal, remarks=remarks)
 
@@ -104,7 +105,6 @@ def _page(settings: Settings, result: Result | None, status: str, **facts: objec
         settings=settings,
         status=status,
         result=safe,
-        hint_for=hint_for,
         causes=by_cause(safe) if safe else [],
     )
 

@@ -1,14 +1,13 @@
 """Find lines that are valid Python but seldom what was meant.
 
 Such a line is only a suspicion. It is shown, as a slip, when the program does better on the failing
-input with the line mended, or when the recording shows it giving None where a value is needed.
+input with the line mended.
 """
 
 import ast
 import copy
 import warnings
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 from ladderkit.diagnosis.code import OwnCode
 from ladderkit.diagnosis.slips import expressions, functions
@@ -18,24 +17,11 @@ from ladderkit.recording.events import Recording
 MOST_NODES = 10_000  # five times a long solution; nested code is walked once for each level
 
 
-@dataclass(frozen=True)
-class Slip:
-    """A line of the student's that is behind a failure, and what is wrong with it."""
-
-    file: str
-    line: int
-    source: str
-    message: str
-    is_sure: bool = True  # results of 1.1.0 also hold slips that were only suspected
-
-
-def suspicions(
-    code: OwnCode, stubs: Iterable[ast.Module], recording: Recording
-) -> Iterator[tuple[str, Suspicion]]:
+def suspicions(code: OwnCode, recording: Recording) -> Iterator[tuple[str, Suspicion]]:
     """Yield what looks odd in the code that the recorded run went through, each with its file."""
     if sum(1 for _ in code.nodes()) > MOST_NODES:
         return
-    facts = Facts(code, stubs, recording)
+    facts = Facts(code, recording)
     for file, tree in code.trees.items():
         if any(event.file == file for event in recording.events):
             found = [*expressions.suspicions(file, tree, facts)]

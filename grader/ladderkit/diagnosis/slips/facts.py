@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ladderkit.diagnosis.code import Function, OwnCode, nodes_of
+from ladderkit.diagnosis.code import Function, OwnCode
 from ladderkit.recording.events import Event, Recording
 
 Mend = Mapping[ast.AST, str]  # nodes, and the source of what takes the place of each
@@ -18,13 +18,13 @@ class Suspicion(NamedTuple):
 
     line: int
     message: str
-    mends: Sequence[Mend] = ()  # what may have been meant; none if the recording is proof enough
+    mends: Sequence[Mend]  # what may have been meant
 
 
 class Facts:
     """The names that a program defines, sets and reads, and the lines of it that ran."""
 
-    def __init__(self, code: OwnCode, stubs: Iterable[ast.Module], recording: Recording) -> None:
+    def __init__(self, code: OwnCode, recording: Recording) -> None:
         nodes = [node for _, node in code.nodes()]
         self.recording = recording
         self.parents = {child: node for node in nodes for child in ast.iter_child_nodes(node)}
@@ -34,7 +34,6 @@ class Facts:
         self.attributes_set = _names(nodes, ast.Attribute, ast.Store)
         self.attributes_read = _names(nodes, ast.Attribute, ast.Load)
         self.names_read = _names(nodes, ast.Name, ast.Load)
-        self.promises = _promises(stubs)
         self._runs: dict[tuple[str, int], list[Event]] = defaultdict(list)
         for event in recording.events:
             if event.kind == "line":
@@ -63,12 +62,6 @@ class Facts:
 def _names(nodes: Iterable[ast.AST], kind: type, context: type) -> set[str]:
     chosen = (node for node in nodes if isinstance(node, kind))
     return {last_name(node) for node in chosen if isinstance(vars(node)["ctx"], context)}
-
-
-def _promises(stubs: Iterable[ast.Module]) -> dict[str, bool]:
-    """Return, for each annotated function of the starter, whether its stub promises a value."""
-    functions = (node for tree in stubs for node in nodes_of(tree) if isinstance(node, Function))
-    return {f.name: getattr(f.returns, "value", True) is not None for f in functions if f.returns}
 
 
 def last_name(node: ast.AST) -> str:

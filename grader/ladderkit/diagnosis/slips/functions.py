@@ -6,7 +6,7 @@ from ast import unparse
 from collections.abc import Iterator
 
 from ladderkit.diagnosis.code import Function, dotted, nodes_of
-from ladderkit.diagnosis.slips.facts import Facts, Mend, Suspicion, inside, last_name
+from ladderkit.diagnosis.slips.facts import Facts, Mend, Suspicion, inside
 from ladderkit.recording.recorder import FILE as RECORDER
 
 MOST_COMPARED = 100  # names, when looking for a misspelling
@@ -25,8 +25,6 @@ def suspicions(file: str, tree: ast.Module, facts: Facts) -> Iterator[Suspicion]
         elif isinstance(node, Function):
             yield from _mutable_default(node)
             yield from _lost_local(node, facts)
-            yield from _lost_recursion(node)
-            yield from _gives_none(file, node, facts)
         elif isinstance(node, ast.For | ast.While):
             yield from _ends_at_once(node)
             yield from _shrinks_its_list(node)
@@ -87,40 +85,6 @@ def _lost_local(method: Function, facts: Facts) -> Iterator[Suspicion]:
                     said = f"{name} here is a local variable, lost when {method.name} ends."
                     kept = f"{name} = {meant} = {unparse(value)}"
                     yield Suspicion(node.lineno, f"{said} It is not {meant}.", [{node: kept}])
-
-
-def _lost_recursion(function: Function) -> Iterator[Suspicion]:
-    """Suspect a recursive call whose value is thrown away."""
-    for node in inside(function):
-        match node:
-            case ast.Expr(value=ast.Call(func=called)) if last_name(called) == function.name:
-                said = f"What this call of {function.name} returns is thrown away."
-                yield Suspicion(node.lineno, said, [{node: f"return {unparse(node)}"}])
-
-
-def _gives_none(file: str, function: Function, facts: Facts) -> Iterator[Suspicion]:
-    """Suspect a function that returns no value, if its None was used or its stub promises one."""
-    if any(
-        isinstance(node, ast.Yield | ast.YieldFrom) or (isinstance(node, ast.Return) and node.value)
-        for node in inside(function)
-    ):
-        return
-    events = facts.recording.events
-    ended = {e.call for e in events if e.kind == "return"}
-    ended -= {e.call for e in events if e.kind == "exception"}
-    calls = [e for e in facts.recording.calls.values() if e.call in ended and e.file == file]
-    from_lines = {call.from_line for call in calls if call.function == function.name}
-    uses = [
-        node
-        for node in facts.parents
-        if isinstance(node, ast.Call)
-        and last_name(node.func) == function.name
-        and node.lineno in from_lines
-        and facts.is_used(node)
-    ]
-    if uses or (from_lines and facts.promises.get(function.name)):
-        said = f"{function.name} never returns a value, so it gives None."
-        yield Suspicion(function.lineno, said)
 
 
 def _main_never_called(tree: ast.Module, facts: Facts) -> Iterator[Suspicion]:

@@ -1,24 +1,26 @@
 """Take a closer look at the failure that the feedback leads with."""
 
 import contextlib
+import re
 from dataclasses import dataclass, replace
 
 from ladderkit.assignment.cases import Case
-from ladderkit.assignment.settings import Group, Settings
+from ladderkit.assignment.settings import Settings
+from ladderkit.diagnosis import causes
+from ladderkit.diagnosis.clues import Clue, short
 from ladderkit.diagnosis.loops import where_time_went
-from ladderkit.diagnosis.slips import Slip
 from ladderkit.errors import PlatformGap
-from ladderkit.judge.counterexample import MAX_TRIALS, CounterexampleSearch
-from ladderkit.judge.explain.repeat import shown_as_python
-from ladderkit.judge.explain.scene import outline_case, watch_failure
-from ladderkit.judge.explain.slips import proven_slips
+from ladderkit.judge.counterexample import MAX_TRIALS, QUICK_SECONDS, CounterexampleSearch
+from ladderkit.judge.explain.repeat import repeated
+from ladderkit.judge.explain.scene import Scene, first_search, watch_failure
+from ladderkit.judge.explain.tasks import with_task
 from ladderkit.judge.hooks import Trial, load_rules
 from ladderkit.judge.results import CaseResult, Counterexample
 from ladderkit.judge.workbench import Workbench
 from ladderkit.text import output_lines
 
-LARGE_BYTES = 2000  # of a case's input and files; more is hard to read
 FEW_TRIALS = 40  # where the case itself is small, or is no puzzle
+_AN_OBJECT = re.compile(r"(?<=^KeyError: )<[\w.]+ object at 0x[0-9a-fA-F]+>")
 
 
 @dataclass(frozen=True)
@@ -27,17 +29,14 @@ class FirstFailure:
 
     case: CaseResult | None = None
     example: Counterexample | None = None
-    slips: tuple[Slip, ...] = ()
+    slips: tuple[Clue, ...] = ()
+    trail: tuple[Clue, ...] = ()
 
 
 def lead_order(case: Case, settings: Settings) -> tuple[bool, int, bool, bool, float]:
     """Return a key that sorts first the cases whose failure is the best one to begin with."""
     group = case.group
-    return group.extra_credit, group.milestone, case.hidden, _is_large(case), case.seconds(settings)
-
-
-def _is_large(case: Case) -> bool:
-    return len(case.input) + sum(map(len, case.files.values())) > LARGE_BYTES
+    return group.extra_credit, group.milestone, case.hidden, case.is_large, case.seconds(settings)
 
 
 def look_closer(
@@ -45,27 +44,34 @@ def look_closer(
 ) -> FirstFailure:
     """Return the failure with all that further runs can add to its explanation."""
     result = replace(result, is_lead=True)
-    first = FirstFailure(result)
-    if result.told.has("never-searched") and not result.told.has("surroundings"):
+    first, told = FirstFailure(result), result.told
+    is_plain = told.has("never-searched") and not told.has("surroundings")
+    if is_plain and told.cause != causes.NOT_WRITTEN.name:
         return first
     # The verdicts are in, so what these runs cannot do must not take the grade away.
     with contextlib.suppress(PlatformGap):
-        example = _small_example(case, result.told, bench) if wants_example else None
+        if not (case.hidden or told.has("surroundings")) and (
+            task := with_task(case, result, bench)
+        ):
+            return _with_recording(case, task, None, bench) if task.calls else FirstFailure(task)
+        example = _small_example(case, told, bench) if wants_example else None
         if example:
-            first = FirstFailure(result, example)
+            result = _with_earlier_query(case, result, example, bench)
         else:
-            first = FirstFailure(_with_calls(case, result, bench))
-        if result.verdict not in ("timeout", "memory") or result.told.has("endless"):
-            first = _with_recording(case, first.case or result, example, bench)
-        elif result.verdict == "timeout" and not (result.where or result.has("waiting")):
-            first = replace(first, case=_with_timing(case, result, bench))
+            result = _with_calls(case, result, bench)
+        if result.verdict == "timeout" and not (result.where or result.has("waiting")):
+            result = _with_timing(case, result, bench)
+        first = FirstFailure(result, example)
+        is_slow = result.verdict in ("timeout", "memory") and not told.has("endless")
+        if not is_slow or "__eq__" in result.told.message:
+            first = _with_recording(case, result, example, bench)
         first = _with_breach(case, first, bench)
     return first
 
 
 def spot_check(count: int, bench: Workbench) -> FirstFailure:
     """Try up to `count` fresh puzzles on a submission that passes, and return any failure."""
-    search, trials = _first_search(bench.assignment.settings), load_rules(bench.assignment).trials
+    search, trials = first_search(bench.assignment.settings), load_rules(bench.assignment).trials
     if not (search and trials):
         return FirstFailure()
     if not (example := CounterexampleSearch(bench, trials, search).find(count)):
@@ -78,56 +84,77 @@ def spot_check(count: int, bench: Workbench) -> FirstFailure:
 def _small_example(case: Case, told: CaseResult, bench: Workbench) -> Counterexample | None:
     """Search for a small puzzle that fails as the case did, unless one would not help."""
     settings, trials = bench.assignment.settings, load_rules(bench.assignment).trials
-    search = case.group if case.group.search else _first_search(settings)
+    search = case.group if case.group.search else first_search(settings)
     # A group that needs only some of the files tests a part, which a whole puzzle would not show.
     needs = set(case.group.needs or settings.files.required)
     is_whole = not case.group.extra_credit and needs >= set(settings.files.required)
     if not (search and trials and is_whole) or told.has("plain") or told.has("never-searched"):
         return None
     has_other_evidence = not case.hidden and (told.verdict == "crash" or not case.group.search)
-    count = FEW_TRIALS if has_other_evidence and not _is_large(case) else MAX_TRIALS
+    count = FEW_TRIALS if has_other_evidence and not case.is_large else MAX_TRIALS
     return CounterexampleSearch(bench, trials, search, told).find(count)
 
 
+def _with_earlier_query(
+    case: Case, result: CaseResult, example: Counterexample, bench: Workbench
+) -> CaseResult:
+    """Put a failure down to an earlier query, if the puzzle's last query is right by itself."""
+    trials = load_rules(bench.assignment).trials
+    if trials and case.group.search and len(example.pairs) > 1:
+        alone = trials.as_case(Trial(example.listed, example.pairs[-1:]), case.group)
+        if alone and not bench.try_case(alone, QUICK_SECONDS).failed:
+            told = result.told
+            cause = replace(causes.STALE_STATE, traits=told.traits)
+            return result.explained_by(cause.found(told.message, safe=told.where))
+    return result
+
+
 def _with_calls(case: Case, result: CaseResult, bench: Workbench) -> CaseResult:
-    """Add a few lines of Python that repeat the failure of a class."""
-    is_shown = result.verdict in ("wrong", "crash") and not result.told.has("never-searched")
+    """Put a few lines of Python that repeat the failure of a class in place of its case."""
+    told = result.told
+    is_shown = result.verdict in ("wrong", "crash") and not told.has("never-searched")
     if case.hidden or case.group.search or not is_shown:
         return result
     lines = output_lines(bench.run(bench.job(case)).stdout)
     try:
-        guesses = load_rules(bench.assignment).repeat(case, lines)
-        return replace(result, calls=shown_as_python(case, result.told, guesses, bench))
+        tried = repeated(case, told, load_rules(bench.assignment).repeat(case, lines), bench)
     except (LookupError, ValueError):  # a script that the rules cannot follow still has its diff
         return result
+    if not tried:
+        return result
+    # What was said of the case may not be so of the calls, which can hold other values.
+    message = tried.ending.message if tried.ending else tried.calls.about
+    return replace(result.telling(told.message if told.quoted else message), calls=tried.text())
 
 
 def _with_recording(
     case: Case, result: CaseResult, example: Counterexample | None, bench: Workbench
 ) -> FirstFailure:
-    """Add what a recording shows: to the small example if there is one, or else to the case."""
-    if not (example or case.hidden) and _has_no_wrong_line(case, result.told):
-        slips = proven_slips(outline_case(case, bench), result.told, bench)
-        return FirstFailure(result, slips=slips)
+    """Add what a recording shows: of the small example if there is one, or else of the case."""
     if not (scene := watch_failure(case, result.told, example, bench)):
         return FirstFailure(result, example)
-    slips = proven_slips(scene, result.told, bench)
     if example:
-        message = scene.completed(example.message)
+        message = _shortened(example.message, scene)
         example = replace(example, message=message, steps=scene.step, search=scene.seen_search())
-    elif (message := scene.completed(result.told.message)) != result.told.message:
+    elif (message := _shortened(result.told.message, scene)) != result.told.message:
         result = result.telling(message)
-    return FirstFailure(result, example, slips)
+    if scene.trail and result.verdict == "timeout" and result.explanation:
+        result = replace(
+            result, explanation=replace(result.explanation, hint="")
+        )  # the trail's own
+    slips, trail = (tuple(clue.stored() for clue in part) for part in (scene.slips, scene.trail))
+    return FirstFailure(result, example, slips, trail)
 
 
-def _has_no_wrong_line(case: Case, told: CaseResult) -> bool:
-    """Say whether a wrong output is one that a recording cannot trace to a line.
+def _shortened(message: str, scene: Scene) -> str:
+    """Return a message without the lines that it quotes, if the scene has better ones to show.
 
-    That is so of a judgement on a whole run, such as its cost, and of a search among many words.
+    If a KeyError shows its key only as an address, a description of the key replaces that.
     """
-    if told.verdict != "wrong" or told.calls or told.has("plain"):
-        return False
-    return not told.diff or (case.group.search and _is_large(case))
+    if not scene.trail:
+        return message
+    unquoted = "\n".join(line for line in message.split("\n") if not line.startswith("  "))
+    return _AN_OBJECT.sub(lambda _: short(scene.recording.events[-1].value), unquoted)
 
 
 def _with_timing(case: Case, result: CaseResult, bench: Workbench) -> CaseResult:
@@ -149,11 +176,7 @@ def _with_breach(case: Case, first: FirstFailure, bench: Workbench) -> FirstFail
         return first
     told = result.told
     opening = f"{breach.message}\nIn this case, {told.summary}."
-    finding = replace(breach, message=f"{opening} {told.message}", diff=None, safe=breach.message)
+    finding = replace(breach, message=opening, diff=None, safe=breach.message)
     if example:
-        example = replace(example, message=f"{opening} {example.message}")
-    return replace(first, case=result.explained_by(finding), example=example)
-
-
-def _first_search(settings: Settings) -> Group | None:
-    return next((group for group in settings.groups if group.search), None)
+        example = replace(example, message=opening, steps="")
+    return FirstFailure(result.explained_by(finding), example)

@@ -1,11 +1,13 @@
 """Show a failure as a few lines of Python, which have been run and do fail in that way."""
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from ladderkit.assignment.cases import Case
+from ladderkit.diagnosis.causes import Finding
 from ladderkit.diagnosis.stderr import last_traceback
 from ladderkit.judge.counterexample import QUICK_SECONDS
 from ladderkit.judge.hooks import Calls
@@ -14,42 +16,74 @@ from ladderkit.judge.workbench import Workbench
 from ladderkit.running.runner import Job
 from ladderkit.text import output_lines, visible
 
-MOST_LINES = 18
+MOST_LINES = 10
+FEW_LINES = 4  # so few are left one statement a line
+WIDTH = 88
 MOST_TRIED = 70
 CALLS_FILE = "_repeat.py"
-EXPECTED, YOURS = "# expected: ", "# yours:    "
+EXPECTED = "# expected: "
 
 
-def shown_as_python(
+class Tried(NamedTuple):
+    """A few lines of Python, and what the student's code made of them."""
+
+    calls: Calls
+    got: str  # what was printed, or the name of the exception
+    ending: Finding | None = None  # if the run did not end normally
+
+    def text(self) -> str:
+        """Return the code, followed by a comment on what was expected and what it gave."""
+        expected, got = (visible(t, 70) or "nothing" for t in (self.calls.expected, self.got))
+        if expected.endswith("Error"):
+            expected = f"raises {expected}"
+        comments = [EXPECTED + expected, f"# yours: {'raises ' if self.ending else ''}{got}"]
+        between = "    " if len("".join(comments)) < WIDTH - 4 else "\n"
+        return "\n".join([*_packed(self.calls.before), self.calls.last, between.join(comments)])
+
+
+def try_calls(case: Case, calls: Calls, bench: Workbench) -> Tried:
+    """Run a few lines of Python beside the student's files."""
+    job = calls_job(case, "\n".join([*calls.before, calls.last]), bench)
+    run = bench.run(job)
+    if ending := bench.ending(job, run):
+        error = last_traceback(bench.stderr(run))[1].partition(":")[0]
+        return Tried(calls, "" if run.stop else error, ending[1])
+    return Tried(calls, " / ".join(output_lines(run.stdout)))
+
+
+def repeated(
     case: Case, told: CaseResult, candidates: Iterable[Calls], bench: Workbench
-) -> str:
-    """Return the first candidate that goes wrong as the case did, or "" if none does.
-
-    Two comments follow its code: what was expected, and what the student's code gave.
-    """
+) -> Tried | None:
+    """Return the first candidate that goes wrong as the case did, if any does."""
     for calls in itertools.islice(candidates, MOST_TRIED):
-        code = "\n".join([*calls.before, calls.last])
-        if code.count("\n") >= MOST_LINES or max(map(len, code.split("\n"))) > 100:
+        lines = [*_packed(calls.before), calls.last]
+        if len(lines) > MOST_LINES or max(map(len, lines)) > WIDTH + 20:
             continue
-        run = bench.run(calls_job(case, code, bench))
-        if run.stop:
-            return ""
-        frames, error = last_traceback(bench.stderr(run))
-        if run.status:
-            got = error.partition(":")[0]
-            places = bench.code.own(frames)[-1:]
-            is_alike = got in told.message and all(str(p) in told.message for p in places)
+        tried = try_calls(case, calls, bench)
+        if tried.ending and not tried.got:  # it passed a limit
+            return None
+        if tried.ending:
+            is_alike = told.where == tried.ending.safe or told.message.startswith(tried.got)
         else:
-            got = " / ".join(output_lines(run.stdout))
             is_alike = told.verdict != "crash"
-        if got != calls.expected and is_alike:
-            expected, got = (visible(text, 70) or "nothing" for text in (calls.expected, got))
-            if expected.endswith("Error"):
-                expected = f"raises {expected}"
-            if run.status:
-                got = f"raises {got}"
-            return f"{code}\n{EXPECTED}{expected}\n{YOURS}{got}"
-    return ""
+        if tried.got != calls.expected and is_alike:
+            narrower = calls.narrower(tried.got) if calls.narrower and not tried.ending else ()
+            return repeated(case, told, narrower, bench) or tried
+    return None
+
+
+def _packed(lines: Sequence[str]) -> list[str]:
+    """Return lines of Python with simple statements put side by side, unless they are few."""
+    packed: list[str] = []
+    can_join = False
+    for line in lines:
+        is_simple = len(lines) > FEW_LINES and line[:1].isalpha() and not line.startswith("for ")
+        if is_simple and can_join and len(packed[-1] + line) + 2 <= WIDTH:
+            packed[-1] += f"; {line}"
+        else:
+            packed.append(line)
+        can_join = is_simple and not line.endswith(":")
+    return packed
 
 
 def calls_job(case: Case, code: str, bench: Workbench) -> Job:

@@ -1,31 +1,32 @@
-"""Record the smallest run that shows a failure, and find the moment at which it goes wrong."""
+"""Record the smallest run that shows a failure, and find the lines that are behind it."""
 
-import ast
-import contextlib
-import re
-import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from ladderkit.assignment.cases import Case
+from ladderkit.assignment.settings import Group, Settings
 from ladderkit.diagnosis import causes
-from ladderkit.diagnosis.code import OwnCode
-from ladderkit.diagnosis.stderr import StackFrame
+from ladderkit.diagnosis.clues import SeenClue, clue_of
+from ladderkit.diagnosis.trail import Start, trail
 from ladderkit.judge.counterexample import LOOP_SECONDS, QUICK_SECONDS
-from ladderkit.judge.explain.repeat import EXPECTED, YOURS, calls_job
+from ladderkit.judge.explain import starts
+from ladderkit.judge.explain.repeat import calls_job
+from ladderkit.judge.explain.slips import proven_slips
 from ladderkit.judge.hooks import Trial, load_rules
 from ladderkit.judge.results import CaseResult, Counterexample, SeenSearch
 from ladderkit.judge.workbench import MOST_LINES, Workbench
-from ladderkit.recording.events import Event, Recording, Thing
-from ladderkit.recording.values import WIDTH, describe, state_of, values_on_line
-from ladderkit.text import first_difference, output_lines, visible
+from ladderkit.recording.events import Event, Recording
+from ladderkit.recording.origins import Origin, Origins
+from ladderkit.recording.writes import Writes
+from ladderkit.text import first_difference, output_lines
 
 if TYPE_CHECKING:
-    from ladderkit.recording.searches import FollowedSearch
+    from ladderkit.recording.searches import FollowedSearch, WrongMove
 
-ENDLESS_LINES = 40_000  # enough to see a loop go round, even in melt
+ENDLESS_LINES = 20_000  # enough to see a loop go round, even in melt
+SYMPTOM = 3  # how far back the wrong answer counts, once an earlier wrong step is known
 MOVES_KEPT = 60
-_AN_OBJECT = re.compile(r"<[\w.]+ object at 0x[0-9a-fA-F]+>")
 
 
 @dataclass(frozen=True)
@@ -34,21 +35,18 @@ class Scene:
 
     case: Case
     recording: Recording
+    writes: Writes
     calls: str = ""  # the Python that was run, if not the case's own program
     search: "FollowedSearch | None" = None
-    wrong_at: int | None = None  # the event at which it first goes wrong, if that can be told
-    seen: str = ""  # what the recording shows at a crash, a wrong answer or a stray line
-    step: str = ""  # the first wrong step of a search, with its line
+    step: str = ""  # what the first wrong step of a search was
+    slips: tuple[SeenClue, ...] = ()  # lines that a change was seen to help
+    trail: tuple[SeenClue, ...] = ()  # where the failure comes out, and where its values were made
+    opening: int | None = None  # the event that is the likeliest to have made the wrong value
 
-    def completed(self, message: str) -> str:
-        """Return the message, followed by what the recording shows.
-
-        If a KeyError shows its key only as an address, a description of the key replaces that.
-        """
-        events = self.recording.events
-        if events and events[-1].kind == "crash" and events[-1].error == "KeyError":
-            message = _AN_OBJECT.sub(lambda _: describe(events[-1].value), message, 1)
-        return "\n".join(filter(None, [message, self.seen]))
+    @property
+    def clues(self) -> tuple[SeenClue, ...]:
+        """All the lines that the message shows."""
+        return self.slips + self.trail
 
     def seen_search(self) -> SeenSearch | None:
         """Return the search, if any, with only the puzzle's words, so a class may be shown it."""
@@ -67,12 +65,8 @@ class Scene:
 
 def watch_case(case: Case, bench: Workbench) -> Scene:
     """Record a case that is not known to fail."""
-    return Scene(case, bench.record(bench.job(case)))
-
-
-def outline_case(case: Case, bench: Workbench) -> Scene:
-    """Record only which lines a public case runs, and their first few turns. This is quick."""
-    return Scene(case, bench.record_outline(bench.job(case), (), ENDLESS_LINES))
+    recording = bench.record(bench.job(case))
+    return Scene(case, recording, Writes(recording, bench.code.trees))
 
 
 def watch_failure(
@@ -82,158 +76,146 @@ def watch_failure(
 
     A hidden case is never recorded, so there is no scene if only that shows the failure.
     """
-    rules, code = load_rules(bench.assignment), bench.code
+    rules, settings = load_rules(bench.assignment), bench.assignment.settings
     trial = Trial(example.listed, example.pairs) if example and example.pairs else None
-    if trial and (case := _as_case(trial, case, bench)):
-        told = bench.try_case(case, LOOP_SECONDS if told and told.has("endless") else None).told
+    if trial and rules.trials:
+        group = case.group if case and case.group.search else first_search(settings)
+        case = rules.trials.as_case(trial, group) if group else None
+        seconds = LOOP_SECONDS if told and told.has("endless") else None
+        told = bench.try_case(case, seconds).told if case else None
     if case is None or told is None or case.hidden:
         return None
-    is_endless = told.has("endless")
-    job = bench.job(case, QUICK_SECONDS if trial or is_endless else None)
-    recording = bench.record(
-        calls_job(case, told.calls, bench) if told.calls else job,
-        rules.followed if trial else (),
-        to_the_end=told.verdict in ("crash", "wrong"),
-        most_lines=ENDLESS_LINES if is_endless else MOST_LINES,
-    )
-    scene = Scene(case, recording, told.calls)
-    if found := _crash(recording, code) or _wrong_output(scene, told, code):
-        event, seen = found
-        scene = replace(scene, wrong_at=event.at, seen=seen)
-    elif is_endless and recording.events:
-        scene = replace(scene, wrong_at=_loop_start(recording, told))
+    trusted = _trusted_files(case.group, settings)
+    recording = _record(case, told, trial, trusted, bench)
+    scene = Scene(case, recording, Writes(recording, bench.code.trees), told.calls)
     if trial and rules.follow:
-        return _with_search(scene, rules.follow(trial, recording), code)
+        search = rules.follow(trial, recording)
+        scene = replace(
+            scene, search=search, step=search.wrong.text if search.wrong else search.remark
+        )
+    if not recording.events or told.has("not-begun"):
+        return scene
+    scene = _with_trail(scene, told, trial, trusted, bench)
+    if told.verdict != "timeout" or told.has("endless"):
+        scene = _with_slips(scene, proven_slips(case, recording, told, bench))
     return scene
 
 
-def _as_case(trial: Trial, lead: Case | None, bench: Workbench) -> Case | None:
-    """Return a counterexample's puzzle as a case of the group in which it was found."""
-    trials = load_rules(bench.assignment).trials
-    if not trials:
-        return None
-    if lead and lead.group.search:
-        return trials.as_case(trial, lead.group)
-    return trials.as_case(trial, next(g for g in bench.assignment.settings.groups if g.search))
+def first_search(settings: Settings) -> Group | None:
+    """Return the first group whose cases are puzzles to search, if there is one."""
+    return next((group for group in settings.groups if group.search), None)
 
 
-def _with_search(scene: Scene, search: "FollowedSearch", code: OwnCode) -> Scene:
-    """Return the scene with the search, and with its first wrong move if it has one."""
-    if search.wrong is None:
-        return replace(scene, search=search, step=search.remark)
-    events = scene.recording.events
-    at = min(search.wrong.at, len(events) - 1)
-    text = search.wrong.text + (_quoted(events[at], code) if search.wrong.has_line else "")
-    return replace(scene, search=search, wrong_at=at, step=text)
+def _trusted_files(group: Group, settings: Settings) -> set[str]:
+    """Return the files that other groups, which come earlier, test by themselves."""
+    needs = set(group.needs or settings.files.required)
+    parts = [other.needs for other in settings.groups if set(other.needs) < needs]
+    return {name for part in parts for name in part} | set(settings.files.required) - needs
 
 
-def _quoted(event: Event, code: OwnCode) -> str:
-    """Quote an event's line, and the values on it."""
-    values = values_on_line(code.trees.get(event.file), event)
-    place = code.place(event.file, event.line)
-    if event.function.isidentifier():  # the line of an inner def is run by the function around it
-        place = replace(place, function=event.function)
-    return code.quoted(place) + _indented(values)
+def _record(
+    case: Case, told: CaseResult, trial: Trial | None, trusted: set[str], bench: Workbench
+) -> Recording:
+    """Record the failing run, or only its outline if the failure is one of a whole long run."""
+    is_endless = told.has("endless")
+    job = bench.job(case, QUICK_SECONDS if trial or is_endless else None)
+    is_judged_whole = told.verdict == "wrong" and not told.diff and not told.has("plain")
+    is_long = is_judged_whole or (told.verdict == "wrong" and case.group.search and case.is_large)
+    if told.verdict in ("timeout", "memory") and not is_endless:
+        return bench.record_outline(job, ())
+    if is_long and not (trial or told.calls):
+        return bench.record_outline(job, (), ENDLESS_LINES, to_the_end=told.has("says-no-path"))
+    return bench.record(
+        calls_job(case, told.calls, bench) if told.calls else job,
+        load_rules(bench.assignment).followed if trial else (),
+        to_the_end=told.verdict in ("crash", "wrong"),
+        most_lines=ENDLESS_LINES if is_endless else MOST_LINES,
+        words=trial.words if trial else (),
+        with_words=sorted(bench.code.trees.keys() - trusted) if trial and trusted else (),
+    )
 
 
-def _indented(lines: str) -> str:
-    return "".join(f"\n    {line}" for line in lines.splitlines())
+def _with_trail(
+    scene: Scene, told: CaseResult, trial: Trial | None, trusted: set[str], bench: Workbench
+) -> Scene:
+    """Return the scene with the lines that its failure is followed back to."""
+    wrong, statements = scene.search and scene.search.wrong, scene.writes.statements
+    origins = Origins(scene.writes, wrong.words if wrong else ())
+    queries = _queries(scene.recording, trial)
+    first = [*starts.at_leftovers(queries, origins, statements)] if len(queries) > 1 else []
+    if wrong:
+        first += _at_a_wrong_move(wrong, scene.recording, origins, trusted)
+    ending = list(_where_it_comes_out(scene, told, origins, queries[-1].printed if queries else 0))
+    if any(start.advice for start in first):
+        ending = []
+    elif first and scene.recording.events[-1].kind != "crash":
+        ending = [start._replace(said=None, distance=SYMPTOM) for start in ending]
+    helpers = {task.title for task in load_rules(bench.assignment).tasks if task.is_untested}
+
+    def is_trusted(line: Event) -> bool:
+        return line.file in trusted or line.function in helpers
+
+    shown = trail(ending + first, origins, statements, is_trusted, bench.review.given_lines)
+    if not shown:
+        return scene
+    # What to try is about the nearest line that made a value, if there is one.
+    makers = [s for s in shown if s not in ending and not is_trusted(s.origin.line)]
+    chosen = min(makers or shown, key=lambda start: start.distance)
+    clues = []
+    for start in sorted(shown, key=lambda start: (start.said is None, start is not chosen)):
+        clue = clue_of(start, statements, bench.code)
+        clues.append(clue if start is chosen else replace(clue, advice=""))
+    return replace(scene, trail=tuple(clues), opening=chosen.origin.line.at)
 
 
-def _crash(recording: Recording, code: OwnCode) -> tuple[Event, str] | None:
-    """Return the innermost event of a crash, and the values on its line and on its caller's."""
-    crashes = [event for event in recording.events if event.kind == "crash"]
-    if not crashes:
-        return None
-    places = {(event.file, event.line): event for event in crashes[-2:]}
-    values = {place: values_on_line(code.trees.get(e.file), e) for place, e in places.items()}
-    said = (f"At {StackFrame(*at)}:{_indented(text)}" for at, text in values.items() if text)
-    return crashes[-1], "\n".join(said)
+def _queries(recording: Recording, trial: Trial | None) -> list[Event]:
+    """Return the calls that were each given one of the trial's pairs."""
+    pairs = [list(pair) for pair in trial.pairs] if trial else []
+    calls = recording.outermost("call")
+    return [call for call in calls if list(call.variables.values())[1:3] in pairs]
 
 
-def _wrong_output(scene: Scene, told: CaseResult, code: OwnCode) -> tuple[Event, str] | None:
-    """Return the event that printed or else returned the wrong output, and what to say of it."""
-    recording = scene.recording
-    if told.verdict != "wrong":
-        return None
+def _at_a_wrong_move(
+    wrong: "WrongMove", recording: Recording, origins: Origins, trusted: set[str]
+) -> Iterator[Start]:
+    """Yield the line that made a search's wrong move, or the test that kept a word from it."""
+    if wrong.has_line:
+        word = wrong.words[0] if wrong.words else None
+        yield Start(Origin(recording.events[wrong.at], "set", value=word), "That happens here")
+    elif len(wrong.words) == 2 and (test := origins.turned_away(*wrong.words, wrong.at, trusted)):
+        yield Start(Origin(test, "tested"), "")
+
+
+def _where_it_comes_out(
+    scene: Scene, told: CaseResult, origins: Origins, since: int
+) -> Iterator[Start]:
+    """Yield where the failure shows itself. Output before the offset `since` was right."""
+    recording, statements = scene.recording, scene.writes.statements
+    if recording.events[-1].kind == "crash":
+        return starts.at_a_crash(statements, origins)
+    if told.has("endless"):
+        return starts.at_a_loop(recording, told.where)
+    if told.verdict == "timeout":
+        return starts.at_equal_hashes(recording)
+    if recording.is_cut and told.has("says-no-path"):
+        return starts.at_an_early_stop(statements)
     if scene.calls and not told.quoted:
-        expected, yours = scene.calls.split("\n")[-2:]
-        answer = _wrong_answer(recording, expected[len(EXPECTED) :], yours[len(YOURS) :])
-        return (answer, _returned(answer, recording, code)) if answer else None
+        return starts.at_an_answer(recording)
+    if told.verdict != "wrong" or not (told.diff or told.has("plain")):
+        return iter(())
     lines = output_lines(recording.output.encode())
     at = first_difference(output_lines(scene.case.expected), lines)
     if told.cause == causes.STRAY_OUTPUT.name and told.quoted in lines:
         at = lines.index(told.quoted)
-    offset = len("".join(recording.output.splitlines(keepends=True)[:at]))  # of the wrong line
-    later = next((e for e in recording.events if e.printed > offset), None)
-    if later and (line := recording.line_before(later.at)) and line.printed <= offset:
-        said = f"It is printed by:{_quoted(line, code)}" if told.has("plain") else ""
-        return line, said
-    # The student's code did not print it, so a probe printed what that code returned.
-    returns = [e for e in recording.outermost("return") if e.printed == offset]
-    is_probed = scene.case.group.program not in code.trees and not scene.case.group.search
-    is_direct = len({e.function for e in returns} - {"__init__"}) == 1 or len(returns) < 4
-    if returns and is_probed and is_direct and not recording.is_cut and told.diff:
-        return returns[-1], _returned(returns[-1], recording, code)
-    return None
+    offset = len("".join(recording.output.splitlines(keepends=True)[:at]))
+    return starts.at_output(recording, max(offset, since))
 
 
-def _wrong_answer(recording: Recording, expected: str, yours: str) -> Event | None:
-    """Find the return event of the call that gave the wrong answer.
-
-    That is the last call, unless the answer is a list with an item from each of several calls.
-    """
-    returns = recording.outermost("return")
-    with contextlib.suppress(ValueError, TypeError, SyntaxError, IndexError):
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            due, got = ast.literal_eval(expected), ast.literal_eval(yours)
-        if isinstance(due, list) and isinstance(got, list) and len(due) == len(got):
-            asked = [e for e in returns if e.function == returns[-2].function][-len(got) :]
-            return asked[first_difference(list(map(repr, due)), list(map(repr, got)))]
-    if yours.startswith("["):
-        return None
-    # print itself calls __str__ on a wrong answer, and that is not what made it.
-    asked = [event for event in returns if event.function not in ("__str__", "__repr__")]
-    if asked and asked[-1].value:
-        return asked[-1]
-    return returns[-1] if returns else None
-
-
-def _returned(event: Event, recording: Recording, code: OwnCode) -> str:
-    """Describe a return: its line, its object's state, and any call that left that unchanged."""
-    if event.value is None and not code.is_in_a_return(event.file, event.line):
-        said = f"{visible(event.function)} ended, with no return, after this line:"
-    else:
-        said = visible(f"{event.function} returned {describe(event.value)}", WIDTH) + ", here:"
-    said += _quoted(event, code)
-    owner = event.variables.get("self")
-    if not isinstance(owner, Thing) or not owner.fields:
-        return said
-    state = visible(state_of(owner, most=16), 2 * WIDTH)
-    return f"{said}\nThat {visible(owner.kind)} then held: {state}" + _idle_call(owner, recording)
-
-
-def _idle_call(owner: Thing, recording: Recording) -> str:
-    """Return a sentence on a method that was given something but never changed the object.
-
-    It is empty if there is no such method.
-    """
-    is_idle: dict[str, bool] = {}
-    for call in recording.outermost("call"):
-        end, before = recording.events[recording.span(call)[-1]], call.variables.get("self")
-        is_a_question = len(call.variables) < 2 or isinstance(end.value, str | int)
-        if isinstance(before, Thing) and before.number == owner.number and end.at < owner.at:
-            state, after = (state_of(t, 4, 64) for t in (before, replace(before, at=end.at)))
-            is_same = state == after and "..." not in state and not is_a_question
-            is_idle[call.function] = is_same and is_idle.get(call.function, True)
-    idle = [name for name in is_idle if is_idle[name]]
-    return f"\nThe call of {visible(idle[0])} changed nothing in it." if idle else ""
-
-
-def _loop_start(recording: Recording, told: CaseResult) -> int:
-    """Return the index of the endless loop's third turn, or of the last event if it has none."""
-    lines = (event for event in recording.events if event.kind == "line")
-    turns = [e for e in lines if re.search(rf"{re.escape(e.file)} line {e.line}\b", told.where)]
-    last_call = [event for event in turns if event.call == turns[-1].call]
-    return last_call[:3][-1].at if last_call else len(recording.events) - 1
+def _with_slips(scene: Scene, slips: tuple[SeenClue, ...]) -> Scene:
+    """Return the scene with its slips first, and of its trail only where the failure comes out."""
+    if not slips:
+        return scene
+    places = {(slip.file, slip.line) for slip in slips}
+    rest = [replace(c, advice="") for c in scene.trail[:1] if (c.file, c.line) not in places]
+    opening = scene.opening if slips[0].at is None else slips[0].at
+    return replace(scene, slips=slips, trail=tuple(rest), opening=opening)

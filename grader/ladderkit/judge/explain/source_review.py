@@ -1,16 +1,18 @@
 """Find what a submission's source says about a failure. None of it changes a verdict."""
 
 import ast
+import contextlib
 import functools
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from ladderkit.assignment.kit import Assignment, read_part
 from ladderkit.assignment.settings import Group
 from ladderkit.diagnosis import causes
 from ladderkit.diagnosis.causes import Finding
-from ladderkit.diagnosis.code import OwnCode
+from ladderkit.diagnosis.code import Function, OwnCode, nodes_of
 from ladderkit.diagnosis.interface import interface_problems, problems_behind
+from ladderkit.diagnosis.not_logic import left_in
 from ladderkit.diagnosis.stderr import StackFrame, last_traceback
 from ladderkit.submission.select import Submission
 from ladderkit.submission.sources import Source, Unparsed, parse, used_sources
@@ -44,17 +46,34 @@ class SourceReview:
         return {source.name: source.tree for source in sources if isinstance(source, Source)}
 
     @cached_property
+    def given_lines(self) -> set[tuple[str, int]]:
+        """The lines of the student's files that are statements of the starter's own functions."""
+        given = set()
+        for file in self.code.trees.keys() & self.stubs.keys():
+            supplied = {key for key, _ in _in_functions(self.stubs[file])}
+            given |= {
+                (file, n) for key, n in _in_functions(self.code.trees[file]) if key in supplied
+            }
+        return given
+
+    @cached_property
     def _interface(self) -> dict[str, Finding | None]:
         """For each file, the first way in which its classes differ from the starter's."""
         files = self.code.trees.keys() & self.stubs.keys()
         return {f: self._first(interface_problems(f, self.stubs[f], self.code)) for f in files}
 
-    def source_finding(self, group: Group, stderr: str) -> Finding | None:
+    def source_finding(self, group: Group, stdout: bytes, stderr: str) -> Finding | None:
         """Return what the source shows to be behind a failure in this group, if anything."""
         if group.extra_credit and group.needs and all(map(self._is_untouched, group.needs)):
             message = f"{', '.join(group.needs)} is as it was handed out."
             return causes.NOT_WRITTEN.found(message, diff="", safe=message)
-        return self.interface_finding(group) or self._behind_a_crash(stderr)
+        programs = {other.program for other in self._assignment.settings.groups}
+        used = self._with_imports(group.needs or self._assignment.settings.files.required)
+        code = OwnCode(self._files, {s.name: s.tree for s in used if isinstance(s, Source)})
+        leftover = left_in(
+            {*self._asked_for} - programs, stdout.decode(errors="replace") + stderr, code
+        )
+        return leftover or self.interface_finding(group) or self._behind_a_crash(stderr)
 
     def has_begun(self, group: Group) -> bool:
         """Say whether the student has worked on a file that only extra credit needs, in this group.
@@ -93,3 +112,12 @@ class SourceReview:
         # The kinds of node are compared first, because ast.dump fails on deeply nested code.
         own_kinds, stub_kinds = list(map(type, ast.walk(own))), list(map(type, ast.walk(stub)))
         return own_kinds == stub_kinds and ast.dump(own) == ast.dump(stub)
+
+
+def _in_functions(tree: ast.Module) -> Iterator[tuple[tuple[str, str], int]]:
+    """Yield each assignment in a function's own body, with that function's name, and its line."""
+    for function in (node for node in nodes_of(tree) if isinstance(node, Function)):
+        for node in function.body:
+            if isinstance(node, ast.Assign | ast.AnnAssign) and node.lineno == node.end_lineno:
+                with contextlib.suppress(RecursionError):
+                    yield (function.name, ast.dump(node)), node.lineno

@@ -1,0 +1,66 @@
+"""Name what is in a file by accident: text that was pasted in, and lines for trying things out."""
+
+import ast
+import re
+
+from ladderkit.diagnosis import causes
+from ladderkit.diagnosis.causes import Finding
+from ladderkit.diagnosis.code import OwnCode, dotted
+from ladderkit.diagnosis.stderr import StackFrame
+from ladderkit.text import printable
+
+# Lines that are no code wherever they stand. Python may report only a later line that they upset.
+_WHOLE_LINES = {
+    r"(<{7} |>{7} |={7}$)": "Git left merge-conflict markers. Keep one version, without them.",
+    r"\s*(```|~~~)": "This is a Markdown fence, and no code. Delete it, and its twin.",
+}
+# And what is looked for on the line that Python reports.
+_ON_THE_LINE = {
+    "[\u2018-\u201e]": "These quotes are curly, as in a document. Retype them as straight ones.",
+    "[\u2013\u2014\u2212]": "This has a long dash, as in a document. Retype it as a plain -.",
+    "[\xa0\u200b\u2009\u202f\u3000]": "This has a web page's special space. Retype its spaces.",
+    r"^\s*(>>> |In \[\d+\]:|\$ )": "This begins with a prompt, which is no code. Delete that.",
+}
+
+
+def not_code(reported: StackFrame, code: OwnCode) -> Finding | None:
+    """Return a finding on pasted text that is behind a syntax error, if there is any."""
+    lines = code.lines(reported.file)
+    found = [
+        (number, said)
+        for number, line in enumerate(lines, 1)
+        for pattern, said in _WHOLE_LINES.items()
+        if number <= reported.line + 1 and re.match(pattern, line)
+    ]
+    line = lines[reported.line - 1]
+    found += [(reported.line, said) for sign, said in _ON_THE_LINE.items() if re.search(sign, line)]
+    for number, said in found:
+        place = StackFrame(reported.file, number)
+        quoted = f"\n  {place}: {printable(lines[number - 1].strip()[:100])}"
+        return causes.NOT_CODE.found(said + quoted, safe=f"It is at {place}.")
+    return None
+
+
+def left_in(imported: set[str], output: str, code: OwnCode) -> Finding | None:
+    """Return a finding on a debugger that started, or on input that is read on import.
+
+    Only the files in `imported` are searched for the second, since a script may read anywhere.
+    """
+    suspects = []
+    if "(Pdb)" in output:
+        said = "This call starts the debugger, which then reads the case's input. Delete it."
+        suspects += [
+            (f, node, said) for f, node in code.nodes() if _calls(node, "breakpoint", "set_trace")
+        ]
+    said = "This is outside any function, so it takes the case's input when the file is imported."
+    for file in sorted(code.trees.keys() & imported):
+        top = [s for s in code.trees[file].body if isinstance(s, ast.Assign | ast.Expr | ast.While)]
+        suspects += [(file, n, said) for s in top for n in ast.walk(s) if _calls(n, "input")]
+    for file, node, said in suspects:
+        place = code.place(file, getattr(node, "lineno", 0))
+        return causes.LEFT_IN.found(said + code.quoted(place), diff="", safe=f"It is at {place}.")
+    return None
+
+
+def _calls(node: ast.AST, *names: str) -> bool:
+    return isinstance(node, ast.Call) and dotted(node.func).rpartition(".")[2] in names

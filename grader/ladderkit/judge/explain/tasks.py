@@ -1,0 +1,73 @@
+"""Tell unfinished work from a bug, by following the handout's order of tasks."""
+
+import ast
+from dataclasses import replace
+
+from ladderkit.assignment.cases import Case
+from ladderkit.diagnosis import causes
+from ladderkit.judge.explain.repeat import Tried, calls_job, try_calls
+from ladderkit.judge.hooks import Task, load_rules
+from ladderkit.judge.results import CaseResult
+from ladderkit.judge.workbench import Workbench
+
+
+def with_task(case: Case, result: CaseResult, bench: Workbench) -> CaseResult | None:
+    """Return the failure as the next task, or as a fault in a task that no case tests alone.
+
+    Return None if it is an ordinary failure of its case.
+    """
+    is_a_stub = result.told.cause == causes.NOT_WRITTEN.name
+    needs = set(case.group.needs or bench.assignment.settings.files.required)
+    done: list[str] = []
+    for task in load_rules(bench.assignment).tasks:
+        if (
+            case.group.extra_credit
+            or task.milestone != case.group.milestone
+            or task.file not in needs
+        ):
+            continue
+        tries = (try_calls(case, calls, bench) for calls in task.checks)
+        failed = next((tried for tried in tries if tried.got != tried.calls.expected), None)
+        if failed is None:
+            done.append(task.title)
+        elif failed.got == "NotImplementedError" and failed.ending:
+            return _next(result, task.title, failed.ending.message, done) if is_a_stub else None
+        elif failed.got == task.not_begun and not _has_idle_lines(case, failed, bench):
+            return _next(result, task.title, task.lacks, done)
+        elif task.is_untested and (is_a_stub or not failed.ending):
+            return _wrong(result, task, failed)
+        else:
+            break
+    return _next(result, "", result.told.message, done) if is_a_stub else None
+
+
+def _next(result: CaseResult, title: str, message: str, done: list[str]) -> CaseResult:
+    if done:
+        message = f"Done so far: {'; '.join(done)}.\n{message}"
+    cause = replace(causes.NOT_WRITTEN, summary=f"write {title}") if title else causes.NOT_WRITTEN
+    if "stub" not in message:
+        cause = replace(cause, hint="")
+    return result.explained_by(cause.found(message, diff="", safe=result.told.where))
+
+
+def _wrong(result: CaseResult, task: Task, failed: Tried) -> CaseResult:
+    cause = replace(causes.WRONG_OUTPUT, summary=f"{task.title} gives a wrong answer")
+    finding = replace(failed.ending or cause.found(""), diff="")
+    return replace(result.explained_by(finding), calls=failed.text())
+
+
+def _has_idle_lines(case: Case, failed: Tried, bench: Workbench) -> bool:
+    """Say whether the functions that ran hold code that did not, which may be the task's."""
+    code = "\n".join([*failed.calls.before, failed.calls.last])
+    steps = [step.rsplit(" ", 3) for step in bench.count_steps(calls_job(case, code, bench)).times]
+    called = {(file, function) for file, function, *_ in steps}
+    ran = {(file, int(line)) for file, _, line, *_ in steps}
+    for file, node in bench.code.nodes():
+        is_work = isinstance(node, ast.Assign | ast.AugAssign | ast.Call)
+        if is_work and (file, getattr(node, "lineno", 0)) not in ran:
+            place = bench.code.place(file, getattr(node, "lineno", 0))
+            if (file, place.function) in called and "raise " not in bench.code.text(
+                file, place.line
+            ):
+                return True
+    return False

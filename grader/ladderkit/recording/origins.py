@@ -1,0 +1,244 @@
+"""Tell where the values that a recorded line used came from, and what led the run to that line."""
+
+import ast
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from ladderkit.recording.events import Event, Thing, Value
+from ladderkit.recording.statements import Test
+from ladderkit.recording.values import as_array, field_name, value_of, word_of
+from ladderkit.recording.writes import Writes
+
+How = Literal[
+    "set",  # it gave a variable or an attribute its value
+    "made",  # the same, for a collection that has changed since
+    "grew",  # it put a larger array in the place of another
+    "put",  # it put the item in a collection
+    "stored",  # it put the item in a slot of an array
+    "changed",  # it was the last to change a collection
+    "shared",  # it gave a collection a second holder
+    "left",  # it ended a call that could have changed the value, and did not
+    "never",  # the same, where only the constructor has ever set the value
+    "kept",  # it set, in an earlier query, what a later one then read
+    "returned",
+    "called",
+    "tested",
+    "looped",  # it is the test of a loop that has ended
+]
+SMALL = 64  # the size of a collection that is searched for an item that it holds twice
+_LEAVING = (ast.Return, ast.Break, ast.Continue)
+
+
+class Origin(NamedTuple):
+    """A line that had a part in what a later line did."""
+
+    line: Event
+    how: How
+    name: str = ""  # of the variable, attribute or function, as the later line has it
+    value: Value = None
+    part: tuple[int, str | int] | None = None  # the object's number, and the attribute or position
+
+
+class Origins:
+    """The origins of each line of a recording. Of a test's runs, one about `words` is preferred."""
+
+    def __init__(self, writes: Writes, words: Collection[str] = ()) -> None:
+        self._writes, self._words = writes, words
+        self._recording, self._statements = writes.recording, writes.statements
+
+    def of(self, line: Event, wanted: Value) -> Iterator[Origin]:
+        """Yield a line's origins. `wanted` is the value that it made, which may be an item."""
+        for node, value in self._statements.reads(line):
+            match self._statements.parents.get(node):
+                case ast.Subscript(ctx=ast.Store()) | ast.Attribute(attr="append" | "appendleft"):
+                    # The line adds to a collection, so what that held had no part in it.
+                    found = self.of_read(line, node, value)
+                    yield from (origin for origin in found if origin.how in ("shared", "grew"))
+                case _:
+                    yield from self.of_read(line, node, value, wanted)
+        for end in self._statements.returns(line):
+            if last := self._recording.latest_line(end.call, end.at):
+                yield Origin(last, "returned", end.function, end.value)
+        yield from self._tests_before(line)
+        call = self._recording.calls.get(line.call)
+        caller = self._recording.line_before(call.at) if call else None
+        if caller and (caller.function != "<module>" or line.variables):
+            yield Origin(caller, "called", line.function)
+
+    def of_read(
+        self, line: Event, node: ast.Name | ast.Attribute, value: Value, wanted: Value = None
+    ) -> Iterator[Origin]:
+        """Yield the origins of one name or attribute that a line reads."""
+        name, setter, part = ast.unparse(node), None, None
+        owner = self._owner(line, node)
+        if owner and isinstance(node, ast.Attribute):
+            part = owner.number, field_name(owner, node.attr)
+            setter = self._writes.of_part(owner, part[1])
+        elif name != "self":
+            setter = self._writes.of_variable(line, name)
+        found = list(self._of_contents(name, value, wanted)) if isinstance(value, Thing) else []
+        is_passed = setter and not part and setter.call != line.call
+        if setter and is_passed and name in self._writes.parameters(line.call):
+            found.append(Origin(setter, "called", line.function, value))
+        elif setter:
+            has_changed = any(origin.line.at > setter.at for origin in found)
+            how: How = "grew" if self._grew(setter, value) else "made" if has_changed else "set"
+            found = [origin for origin in found if origin.line.at != setter.at or origin.part]
+            found.append(Origin(setter, how, name, value, part))
+        yield from found
+        if owner and isinstance(node, ast.Attribute) and found:
+            last = max((origin.line for origin in found), key=lambda line: line.at)
+            yield from self.not_set(line, owner, node, last)
+
+    def _grew(self, setter: Event, value: Value) -> bool:
+        """Say whether a line that set an attribute to an array replaced a smaller one."""
+        array = as_array(value) if isinstance(value, Thing) else None
+        for target in getattr(self._statements.at(setter), "targets", ()) if array else ():
+            old = value_of(target, setter)
+            if array and isinstance(old, Thing) and (old_array := as_array(old)):
+                return old_array.contents.length < array.contents.length
+        return False
+
+    def not_set(
+        self, line: Event, owner: Thing, node: ast.Attribute, setter: Event | None = None
+    ) -> Iterator[Origin]:
+        """Yield where an attribute could have been set since the line `setter`, but was not."""
+        since = setter.at if setter else -1
+        how: How = "left" if setter and setter.function != "__init__" else "never"
+        name, latest = ast.unparse(node), {}
+        for call in self._methods_called.get(owner.number, []):
+            end = self._recording.returns.get(call.call)
+            if end and since < call.at and end.at < line.at:
+                is_a_question = len(call.variables) == 1 and end.value is not None
+                is_special = call.function.endswith("__") and call.function != "__init__"
+                if not is_a_question and not is_special:
+                    latest[call.function] = self._recording.latest_line(call.call, end.at)
+        change = next(self._writes.changes_of(owner), None)
+        if change and change.at > since and change.call != line.call:
+            latest.setdefault(change.function, change)
+        yield from (Origin(last, how, name) for last in latest.values() if last)
+        for assignment in self._assignments.get(node.attr, []):
+            test = next(
+                (n for n in self._statements.around(assignment) if isinstance(n, Test)), None
+            )
+            run = self._statements.last_run(test, line) if test else None
+            if run and run.at > since:
+                yield Origin(run, "tested")
+
+    def turned_away(
+        self, word: str, beside: str, before: int, trusted: Collection[str]
+    ) -> Event | None:
+        """Return the last test of a word, made while a variable held the word `beside` too."""
+        found = {}
+        for line in self._recording.events[: before + 1]:
+            is_test = isinstance(self._statements.at(line), Test) or line.function[:1] == "<"
+            held = set(map(word_of, line.variables.values()))
+            if (
+                line.kind == "line"
+                and is_test
+                and line.file not in trusted
+                and {word, beside} <= held
+            ):
+                end = self._statements.end(line)
+                if end and any(word_of(v) == word for _, v in self._statements.reads(line)):
+                    found[end.at] = line
+        return found[max(found)] if found else None
+
+    def _owner(self, line: Event, node: ast.expr) -> Thing | None:
+        """Return the object whose attribute a node is, if it is one."""
+        inner = getattr(node, "value", None)
+        owner = value_of(inner, line) if inner else None
+        return owner if isinstance(owner, Thing) else None
+
+    def _of_contents(self, name: str, thing: Thing, wanted: Value) -> Iterator[Origin]:
+        """Yield the line that put the wanted item in a collection, or else that last changed it."""
+        if (sharer := self._sharers.get(thing.number)) and sharer.at < thing.at:
+            yield Origin(sharer, "shared", name, thing)
+        holder = as_array(thing) or thing
+        if holder.contents.shape == "fields":
+            field = self._recording.word_fields.get(thing.kind)
+            setter = self._writes.of_part(thing, field) if field else None
+            if field and setter and setter.function != "__init__":
+                value, part = thing.fields[field], (thing.number, field)
+                yield Origin(setter, "set", f"{name}.{field}", value, part)
+            return
+        items = holder.items or [value for _, value in holder.pairs]
+        places = [at for at, item in enumerate(items) if is_same(item, wanted)]
+        if places and (setter := self._writes.of_part(holder, places[0])):
+            how: How = "put" if holder is thing else "stored"
+            yield Origin(setter, how, name, items[places[0]], (holder.number, places[0]))
+        elif change := next(self._writes.changes_of(holder), None):
+            yield Origin(change, "changed", name, thing)
+
+    def _tests_before(self, line: Event) -> Iterator[Origin]:
+        """Yield the test that let a line run, and those that could have led away before it."""
+        around = list(self._statements.around(self._statements.at(line)))
+        nearest = next((node for node in around if isinstance(node, Test)), None)
+        for test in ast.walk(around[-1]) if around else ():
+            if not isinstance(test, Test) or "__name__" in ast.dump(test.test):
+                continue
+            runs = self._statements.runs.get(test, [])
+            runs = [run for run in runs if run.call == line.call and run.at < line.at]
+            if runs and isinstance(test, ast.While):
+                yield Origin(runs[-1], "looped")
+            elif runs and test is nearest:
+                yield Origin(runs[-1], "tested")
+            elif runs and any(isinstance(node, _LEAVING) for node in ast.walk(test)):
+                yield Origin(max(reversed(runs), key=self._words_read), "tested")
+
+    def _words_read(self, line: Event) -> int:
+        return sum(word_of(value) in self._words for _, value in self._statements.reads(line))
+
+    @cached_property
+    def _methods_called(self) -> dict[int, list[Event]]:
+        """The calls of each object's methods, by the object's number."""
+        calls: dict[int, list[Event]] = {}
+        for call in self._recording.calls.values():
+            if isinstance(owner := call.variables.get("self"), Thing):
+                calls.setdefault(owner.number, []).append(call)
+        return calls
+
+    @cached_property
+    def _assignments(self) -> dict[str, list[ast.AST]]:
+        """The places in the source that assign to an attribute of each name."""
+        found: dict[str, list[ast.AST]] = {}
+        for node in self._statements.parents:
+            if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+                found.setdefault(node.attr, []).append(node)
+        return found
+
+    @cached_property
+    def _sharers(self) -> dict[int, Event]:
+        """The line that first put a list in one collection twice, or gave it to a second object."""
+        owners: dict[tuple[int, str], int] = {}
+        found: dict[int, Event] = {}
+        histories = self._recording.histories.items()
+        versions = [(at, n) for n, history in histories for at, c in history if c.length <= SMALL]
+        for at, number in sorted(versions):
+            holder = Thing(number, at, self._recording)
+            held = [part for part in [*holder.items, *holder.fields.values()] if _can_change(part)]
+            for part in held:
+                assert isinstance(part, Thing)
+                if holder.fields:
+                    is_shared = owners.setdefault((part.number, holder.kind), number) != number
+                else:
+                    is_shared = held.count(part) > 1
+                if is_shared and (line := self._recording.line_before(at)):
+                    found.setdefault(part.number, line)
+        return found
+
+
+def _can_change(value: Value) -> bool:
+    if not isinstance(value, Thing):
+        return False
+    return value.kind in ("list", "deque", "set", "dict") or as_array(value) is not None
+
+
+def is_same(one: Value, other: Value) -> bool:
+    """Say whether two values are one object, equal, or stand for the same word. None never is."""
+    if word_of(one) is not None:
+        return word_of(one) == word_of(other)
+    if isinstance(one, Thing):
+        return isinstance(other, Thing) and one.number == other.number
+    return one is not None and type(one) is type(other) and one == other
