@@ -2,6 +2,8 @@
 
 from typing import Generic, TypeVar
 
+from fixed_array import FixedArray
+
 # T stands for the type of the items, whatever it is. With Generic[T] below, you can
 # write ArrayQueue[int] for a queue of ints. Both are only hints: they change nothing
 # when the program runs, and you need not use them.

@@ -16,13 +16,3 @@ def test_the_short_way_beats_the_long_way(ladder_of, capsys):
     ladder.find("stone", "shine")
     ladder.print()
     assert capsys.readouterr().out.split() == ["stone", "shone", "shine"]
-
-
-def test_nothing_is_printed_when_there_is_no_ladder(ladder_of, capsys):
-    ladder = ladder_of("angel anger devil")
-    ladder.find("angel", "anger")
-    ladder.print()
-    assert capsys.readouterr().out == "angel\nanger\n"
-    ladder.find("angel", "devil")
-    ladder.print()
-    assert capsys.readouterr().out == ""

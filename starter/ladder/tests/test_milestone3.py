@@ -22,3 +22,13 @@ def test_an_unlisted_end_is_forgotten(ladder_of):
     ladder = ladder_of("stone shine")
     assert ladder.find("shone", "shine")
     assert not ladder.find("stone", "shine")  # only shone could join them
+
+
+def test_nothing_is_printed_when_there_is_no_ladder(ladder_of, capsys):
+    ladder = ladder_of("angel anger devil")
+    ladder.find("angel", "anger")
+    ladder.print()
+    assert capsys.readouterr().out == "angel\nanger\n"
+    ladder.find("angel", "devil")
+    ladder.print()
+    assert capsys.readouterr().out == ""

@@ -2,9 +2,21 @@
 
 import functools
 
-from ladderkit.rules import WORDS, Case, LadderGraph, Order, decode, ladder_path, parse_list
+from ladderkit.rules import (
+    WORDS,
+    Case,
+    KitError,
+    LadderGraph,
+    Order,
+    decode,
+    ladder_path,
+    parse_list,
+)
 
 from .sample import dialogue
+from .transcript import exchanges
+
+LONGEST_LADDER = 300  # words, as the handout promises, so that a ladder may be printed by recursion
 
 
 @functools.lru_cache(maxsize=4)
@@ -13,6 +25,19 @@ def _graph(content: bytes) -> LadderGraph:
 
 
 def expected_output(case: Case) -> str:
+    """Return the right output of a case. Raise KitError if a ladder in it may be too long."""
+    output = _output(case)
+    lines = output.split("\n")
+    lengths = [len(query.answer) for query in exchanges(lines) if query.is_query]
+    lengths += [line.count(" / ") + 1 for line in lines]
+    if "--stack" in case.group.args:  # a stack may wander through every word, and both ends
+        lengths += [len(_graph(listed).words) + 2 for listed in case.files.values()]
+    if max(lengths) > LONGEST_LADDER:
+        raise KitError(f"{case.name} may need a ladder of over {LONGEST_LADDER} words")
+    return output
+
+
+def _output(case: Case) -> str:
     """Return the right output of a case, from the independent solver."""
     lines = case.input.decode().splitlines(keepends=True)
     if case.group.program == "doladder.py":

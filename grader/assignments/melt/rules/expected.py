@@ -9,6 +9,7 @@ from ladderkit.rules import Case, KitError, edits, parse_puzzle
 from .trials import search_output
 
 Script = list[list[str]]  # a probe's commands, each split into words
+LONGEST_PATH = 300  # words, as the handout promises, so that a path may be printed by recursion
 
 
 def expected_output(case: Case) -> str:
@@ -23,6 +24,8 @@ def expected_output(case: Case) -> str:
             f"{case.name} is not fit to grade by. A puzzle has 1 to 20,000 words of 2 to 300 "
             "letters; one for watching the driver has no solution, and its start has a neighbor"
         )
+    if len(output.splitlines()) - 1 > LONGEST_PATH:
+        raise KitError(f"{case.name} has a path of over {LONGEST_PATH} words")
     items = text.lower().split()
     if text.split("\n") not in (items, [*items, ""]):
         raise KitError(f"{case.name} must be in lower case, an item a line, with plain line ends")
