@@ -52,6 +52,7 @@ from ladderkit.diagnosis.stderr import last_traceback, notes_of
 from ladderkit.errors import KitError
 from ladderkit.judge.counterexample import QUICK_SECONDS
 from ladderkit.judge.hooks import Calls, CaseFiles, Recipe, Task, Trial
+from ladderkit.judge.results import Boxes, Drawing
 from ladderkit.judge.workbench import Workbench
 from ladderkit.recording.events import Event, Recording, Thing
 from ladderkit.recording.values import describe, word_of

@@ -11,6 +11,7 @@ from ladderkit.assignment.kit import Assignment
 from ladderkit.assignment.settings import Group
 from ladderkit.diagnosis.causes import Check, Finding, Remark
 from ladderkit.errors import GraderError
+from ladderkit.judge.results import Drawing
 from ladderkit.judge.workbench import Workbench
 from ladderkit.recording.events import Recording
 from ladderkit.stable_random import StableRandom
@@ -101,6 +102,13 @@ class Steps(Protocol):
         """Run the search on the bench, and return its steps."""
 
 
+class Drawings(Protocol):
+    """rules/drawings.py, which draws a class's mistake for the lecture page."""
+
+    def drawing(self, case: Case, calls: Recording, bench: Workbench) -> Drawing | None:
+        """Draw a public case's wrong answer. `calls` records the Python that repeats it, if any."""
+
+
 class Expected(Protocol):
     """rules/expected.py, which is a second solver to check the goldens by."""
 
@@ -184,6 +192,10 @@ class Rules:
     def watch(self, puzzle: "Puzzle", bench: Workbench) -> "Watched":
         """Return the steps of the search on the bench, for a notebook to draw."""
         return self._module("steps", Steps).watch(puzzle, bench)
+
+    def drawing(self, case: Case, calls: Recording, bench: Workbench) -> Drawing | None:
+        """Return a wrong answer beside the right one, if the rules can draw it."""
+        return self._module("drawings", Drawings).drawing(case, calls, bench)
 
     def _module(self, name: str, protocol: Callable[[], Hooks]) -> Hooks:
         """Return a module of rules/, once it is known to define all that the protocol has."""

@@ -57,6 +57,25 @@ class Explanation:
 
 
 @dataclass(frozen=True)
+class Boxes:
+    """A row of boxes in a drawing, such as an array's slots."""
+
+    name: str
+    items: tuple[str, ...]  # "" is an empty box
+    first: int | None = None  # the number below the first box, if they are numbered
+    marked: int | None = None  # the index of a box that stands out
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """A mistake beside the right way, row for row. A class sees it, so it holds no one's text."""
+
+    story: str  # what was done, in English
+    right: tuple[Boxes, ...]
+    wrong: tuple[Boxes, ...]
+
+
+@dataclass(frozen=True)
 class CaseResult:
     """How one case went. The verdict and the cause decide the score; an explanation never does."""
 
@@ -79,6 +98,7 @@ class CaseResult:
     explanation: Explanation | None = None
     quoted: str = ""  # the line of output that the message is about
     is_lead: bool = False  # the feedback begins with it, and it has had a closer look
+    drawing: Drawing | None = None  # for the lecture page
 
     def has(self, trait: Trait) -> bool:
         """Say whether the cause has a trait. For an explanation's traits, ask `told`."""
@@ -138,17 +158,6 @@ class CaseResult:
 
 
 @dataclass(frozen=True)
-class SeenSearch:
-    """What a program did on a small puzzle, in that puzzle's words alone. It shows no code."""
-
-    start: str
-    goal: str
-    moves: tuple[tuple[str, ...], ...]  # each an action, its word, and the target of a link
-    printed: tuple[str, ...]
-    has_ended: bool  # the program ended normally
-
-
-@dataclass(frozen=True)
 class Counterexample:
     """A small puzzle that the submission fails. It is freshly drawn, so it is no secret."""
 
@@ -161,7 +170,11 @@ class Counterexample:
     steps: str = ""  # where the search first left the right order
     listed: tuple[str, ...] = ()  # its word list
     pairs: tuple[tuple[str, str], ...] = ()  # the words to join
-    search: SeenSearch | None = None
+    # What its search was seen to do, in the puzzle's words alone, so that a class may be shown it.
+    ends: tuple[str, ...] = ()  # the pair that it got wrong, or nothing if it was not followed
+    moves: tuple[tuple[str, ...], ...] = ()  # each an action, its word, and the target of a link
+    has_more_moves: bool = False
+    printed: tuple[str, ...] | None = None  # its path, or None if the program did not end normally
 
 
 @dataclass(frozen=True)
@@ -250,6 +263,8 @@ class Result:
             data = json.loads(text)
             if isinstance(data, dict):
                 data = {key.name: data[key.name] for key in fields(Result) if key.name in data}
+                if isinstance(example := data.get("counterexample"), dict):
+                    example.pop("search", None)  # where an earlier release kept the moves
             return build(Result, data)
         except (KitError, ValueError) as error:
             raise KitError(f"not a result in format 1: {error}") from None

@@ -61,5 +61,5 @@ def test_the_lecture_has_counts_and_examples_but_nothing_private(graded):
     assert hidden and [case.name for case in hidden if case.name in text] == []
     with open_page(graded.out / "lecture.html", viewport={"width": 1280, "height": 720}) as page:
         assert "valid, but not shortest" in page.inner_text("body")
-        assert page.locator("input[type=range]").count() >= 2
+        assert page.locator("#cause-1-1 img, #cause-2-1 img").count() >= 2
         assert page.evaluate("document.documentElement.scrollWidth") <= 1280

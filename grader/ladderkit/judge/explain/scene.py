@@ -14,7 +14,7 @@ from ladderkit.judge.explain import starts
 from ladderkit.judge.explain.repeat import calls_job
 from ladderkit.judge.explain.slips import proven_slips
 from ladderkit.judge.hooks import Trial, load_rules
-from ladderkit.judge.results import CaseResult, Counterexample, SeenSearch
+from ladderkit.judge.results import CaseResult, Counterexample
 from ladderkit.judge.workbench import MOST_LINES, Workbench
 from ladderkit.recording.events import Event, Recording
 from ladderkit.recording.origins import Origin, Origins
@@ -48,19 +48,27 @@ class Scene:
         """All the lines that the message shows."""
         return self.slips + self.trail
 
-    def seen_search(self) -> SeenSearch | None:
-        """Return the search, if any, with only the puzzle's words, so a class may be shown it."""
+    def with_search(self, example: Counterexample) -> Counterexample:
+        """Return the example with as much of the search as can be told in the puzzle's words."""
         if not (search := self.search):
-            return None
+            return example
         words = {*search.graph.words}
-        moves = [
-            (move.action, move.word, move.target)
-            for move in search.moves
-            if move.word in words and (not move.target or move.target in words)
-        ]
-        printed = [word for word in search.path if word in words]
-        kept = tuple(moves[:MOVES_KEPT]), tuple(printed[:MOVES_KEPT])
-        return SeenSearch(search.start, search.goal, *kept, not self.recording.problem)
+        lines = "\n".join(line.strip() for line in self.recording.output.split("\n"))
+        if not words.issuperset(search.path) or "\n".join(search.path) not in lines:
+            return example
+        moves = []
+        # Moves in which the rules see nothing wrong would only distract from a wrong answer.
+        for move in search.moves[:MOVES_KEPT] if search.wrong else ():
+            if not words.issuperset([move.word, move.target or move.word]):
+                break
+            moves.append((move.action, move.word, move.target))
+        return replace(
+            example,
+            ends=(search.start, search.goal),
+            moves=tuple(moves),
+            has_more_moves=len(moves) < len(search.moves) or self.recording.is_cut,
+            printed=None if self.recording.problem else tuple(search.path[:MOVES_KEPT]),
+        )
 
 
 def watch_case(case: Case, bench: Workbench) -> Scene:
