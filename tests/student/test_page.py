@@ -28,37 +28,56 @@ def checked(tmp_path, fault, *flags, python=sys.executable, kit=None):
     return home, student(home, "check.py", *flags, python=python).stdout
 
 
+PHONE = {"width": 375, "height": 667}
+
+
 @pytest.mark.parametrize(
-    ("fault", "line", "beside"),
+    ("fault", "line", "picture"),
     [
-        ("melt/search-sorts-neighbours", "def add(", "img"),
-        ("melt/search-never-removes", "", "img"),
-        ("melt/search-reads-empty-queue", "raise IndexError", "img"),
-        ("melt/queue-is-a-stack", "return self._array[", ".array"),
-        ("melt/location-right-to-left", "return neighbor", ""),
-        ("ladder/searches-with-a-stack", "frontier.pop()", "img"),
-        ("ladder/compares-for-assigning", "", "img"),
+        ("melt/queue-copy-shares-array", "vars(twin).update(", "#objects .shared .array"),
+        ("ladder/searches-with-a-stack", "frontier.pop()", "#graph > div > img"),
     ],
 )
-def test_the_page_opens_offline_at_the_first_wrong_step(tmp_path, small, fault, line, beside):
-    kit = light_kit() if "empty-queue" in fault else small  # which has no puzzle without a path
+def test_the_page_opens_offline_at_a_clue_with_its_picture(tmp_path, fault, line, picture):
     newest = [sys.executable, *other_pythons()][-1]
-    home, said = checked(tmp_path, fault, "--show", python=newest, kit=kit)
-    assert "Wrote search.html" in said
-    with open_page(home / "search.html", viewport={"width": 360, "height": 640}) as page:
-        assert page.locator("h1").inner_text() in said
-        assert "It goes wrong here" in page.locator("#said").inner_text()
-        assert line in page.locator("#source .current").inner_text()
-        assert not beside or page.locator(f"#picture {beside}").count()
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        counter = page.locator("#counter").inner_text()
+    home, said = checked(tmp_path, fault, "--show", python=newest)
+    said = " ".join(said.split())
+    with open_page(home / "search.html", viewport=PHONE) as page:
+        assert page.inner_text("h1") in said
+        assert page.locator("#said strong").first.inner_text().strip(". ")[-30:] in said
+        assert line in page.inner_text("#source .current.clue")
+        drawn = page.locator(picture).locator("visible=true").bounding_box()
+        assert drawn["y"] + drawn["height"] <= PHONE["height"]
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+        counter = page.inner_text("#counter")
         page.click("#back")
-        assert page.locator("#counter").inner_text() != counter
+        assert page.inner_text("#counter") != counter
+        page.get_by_role("button", name="Message").click()
+        page.locator("#message .link").first.click()
+        assert page.locator("#source .clue:is(.current, .looked-at)").is_visible()
 
 
-def test_the_page_is_not_taken_for_part_of_the_work(tmp_path, small):
-    home, said = checked(tmp_path, "melt/location-right-to-left", "--show", kit=small)
-    assert "Wrote search.html" in said
+@pytest.mark.parametrize(
+    ("fault", "line", "says"),
+    [
+        ("melt/style-magic-value", "FixedArray(8)", "Only the style check fails"),
+        ("melt/syntax-error", "def is_done(self) -> bool", "None of your lines ran"),
+    ],
+)
+def test_a_fault_that_no_step_shows_has_its_line_shown(tmp_path, small, fault, line, says):
+    home, _ = checked(tmp_path, fault, "--show", kit=small)
+    with open_page(home / "search.html", viewport=PHONE) as page:
+        assert line in page.inner_text("#source .looked-at") and says in page.inner_text("#said")
+        assert page.locator("#message").is_visible()
+
+
+def test_the_page_keeps_to_the_lines_of_the_message_and_is_not_part_of_the_work(tmp_path, small):
+    home, said = checked(tmp_path, "melt/search-never-removes", "--show", kit=small)
+    with open_page(home / "search.html") as page:
+        assert page.inner_text("#source .current").strip() in said
+        for clue in page.locator("#clues button").all():
+            clue.click()
+            assert page.inner_text("#source .current").strip() in page.inner_text("#message")
     assert "search.html" not in student(home, "submit.py", "--anyway").stdout
 
 
@@ -70,7 +89,9 @@ def test_a_students_text_stays_text_on_the_page_of_a_zip_without_the_solver(tmp_
     home = unzipped(tmp_path, "ladder", work, sample=False)
     assert "Wrote search.html" in student(home, "check.py", "--milestone", "2", "--show").stdout
     with open_page(home / "search.html") as page:
-        assert text in page.locator("#variables").inner_text() and not page.locator("img").count()
+        page.locator("#slider").fill(page.get_attribute("#slider", "max"))
+        assert text in page.inner_text("#stack") and text in page.inner_text("#source")
+        assert not page.locator("img").count()
 
 
 def test_office_hours_get_the_same_page_and_the_puzzles_files(tmp_path):

@@ -6,11 +6,12 @@ import keyword
 import re
 
 # Only what every version of Python has, so that a page is the same wherever it is written.
-_BUILT_IN = frozenset(
-    "abs all any bool chr dict enumerate filter float frozenset getattr hasattr hash id input int "
-    "isinstance iter len list map max min next object open ord print range repr reversed round set "
-    "sorted str sum super tuple type zip".split()
-)
+_BUILT_IN = """
+    abs all any bool chr dict enumerate filter float frozenset getattr hasattr hash id input int
+    isinstance iter len list map max min next object open ord print range repr reversed round set
+    sorted str sum super tuple type zip
+"""
+_BUILT_IN_NAMES = frozenset(_BUILT_IN.split())
 _TOKEN = re.compile(
     r"""  (?P<comment> \#[^\n]* )
         | (?P<string> [rRbBfFuU]{0,2}
@@ -49,7 +50,7 @@ def _coloured(token: re.Match[str]) -> str:
 def _class_of_name(name: str) -> str:
     if keyword.iskeyword(name):
         return "k"
-    if name in _BUILT_IN or (name.endswith("Error") and hasattr(builtins, name)):
+    if name in _BUILT_IN_NAMES or (name.endswith("Error") and hasattr(builtins, name)):
         return "b"
     return "f" if name.startswith("@") else ""
 

@@ -36,9 +36,9 @@ _STYLES = " ".join(
     f"draw/templates/{n}" for n in ("picture.css", "player.css", "player.js", "site.css")
 )
 STUDENT = (
-    f"{_JUDGE} student {_PICTURES} {_STYLES} draw/primitives/__init__.py draw/players/__init__.py "
-    "draw/primitives/markup.py draw/stepper.py draw/templates/stepper.css "
-    "draw/templates/stepper.js draw/templates/stepper.html"
+    f"{_JUDGE} student {_PICTURES} draw/primitives/__init__.py draw/players/__init__.py "
+    "draw/primitives/markup.py draw/colouring.py draw/stepper draw/templates/stepper "
+    "draw/templates/picture.css"
 )
 GRADESCOPE = f"{_JUDGE} sandbox gradescope"
 NOTEBOOKS = (

@@ -1,11 +1,15 @@
 """Write the offline page of `--show`, on which a student steps through their own program."""
 
+import contextlib
 import sys
 import webbrowser
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ladderkit.assignment.cases import Case
+from ladderkit.diagnosis.clues import SeenClue
+from ladderkit.diagnosis.trail import MOST_CLUES
 from ladderkit.errors import PlatformGap
 from ladderkit.judge.explain.first_failure import lead_order
 from ladderkit.judge.explain.scene import Scene, watch_case, watch_failure
@@ -25,43 +29,37 @@ def save_example(example: Counterexample, folder: Path) -> str:
 
 def show(bench: Workbench, result: Result, cases: Sequence[Case], page: Path) -> str:
     """Write the page, open it if a person is at the terminal, and say what was done."""
-    from ladderkit.draw.stepper import Stepper  # slow to import, and most checks draw nothing
+    from ladderkit.draw.stepper.page import Stepper  # slow to import, and seldom needed
 
     public = [case for case in cases if not case.hidden]
     public.sort(key=lambda case: lead_order(case, bench.assignment.settings))
-    safe = result.for_student()
-    first = first_message(safe)
-    message = first.text() if first else ""
-    gist = _gist(safe)
-    try:
+    message = first_message(result.for_student())
+    scene, note = None, ""
+    with contextlib.suppress(PlatformGap):
         scene = _failure(bench, result, cases)
         if scene is None and public:
             passed = {case.name for case in result.cases if case.verdict == "pass"}
             case = min(public, key=lambda case: (case.name not in passed, not case.group.search))
             scene = watch_case(case, bench)
-            if message:
-                gist += "\nNo public case shows that. "
-            gist += f"This is your program on the case {case.name}."
-            message = message or "No case that was run fails"
-    except PlatformGap:
-        scene = None
-    stepper = Stepper(bench.assignment.settings.title, message, gist, bench.code, scene)
+            note = f"The steps are those of your program on the case {case.name}."
+    clues = scene.clues if scene else ()
+    if not (first_to_fix(result) or result.counterexample):
+        clues = _style_clues(result)
+    elif note:
+        note = f"No public case shows that. {note}"
+    stepper = Stepper(bench.assignment.settings.title, message, note, bench.code, scene, clues)
     page.write_text(stepper.html(), encoding="utf-8", errors="backslashreplace")
     if sys.stdout.isatty():
         webbrowser.open(page.resolve().as_uri())
     return f"Wrote {page.name}. Open it in a browser to step through the program."
 
 
-def _gist(result: Result) -> str:
-    """Return what is wrong, in words, without the input, the diff or the hint."""
-    lead, example = first_to_fix(result), result.counterexample
-    said = []
-    if example:
-        said += [example.message, example.steps]
-    elif lead:
-        said.append(lead.message)
-    said += [f"{slip.file} line {slip.line}: {slip.message}" for slip in result.slips]
-    return "\n".join(filter(None, said))
+def _style_clues(result: Result) -> tuple[SeenClue, ...]:
+    """Return the first few findings of the style check, as lines for the page to point to."""
+    return tuple(
+        SeenClue(found.file, found.line, "", f"Only the style check fails: {found.message}:")
+        for found in result.style[:MOST_CLUES]
+    )
 
 
 def _failure(bench: Workbench, result: Result, cases: Sequence[Case]) -> Scene | None:
@@ -71,4 +69,7 @@ def _failure(bench: Workbench, result: Result, cases: Sequence[Case]) -> Scene |
         return watch_failure(None, None, example, bench)
     if lead is None:
         return None
-    return watch_failure(next(c for c in cases if c.name == lead.name), lead, example, bench)
+    scene = watch_failure(next(c for c in cases if c.name == lead.name), lead, example, bench)
+    if scene and not (result.slips or result.trail):  # the message found something better to say
+        return replace(scene, slips=(), trail=(), opening=None)
+    return scene

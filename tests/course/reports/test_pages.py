@@ -2,12 +2,18 @@
 
 import html
 import re
+from dataclasses import replace
 
 import pytest
 
 from browser import open_page
 from ladderkit.assignment.cases import load_cases
+from ladderkit.course.reports.score_reasons import score_reasons
 from ladderkit.course.roster.spreadsheet import csv_text
+from ladderkit.judge.message import first_message
+from ladderkit.judge.results import CaseResult, Result
+from ladderkit.judge.scoring import Marks, score
+from support import KIT
 
 ECHO = b'"""Echo."""\nimport sys\ntext = "ECHO" + sys.stdin.read().replace("\\n", "_")\n'
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -139,3 +145,48 @@ def test_on_a_phone_the_feedback_leads_with_the_first_fix_and_shows_whole_column
             "cells => cells.map(cell => cell.getBoundingClientRect().right)"
         )
         assert edges and max(edges) <= 360
+        assert "required cases did not pass, which cost" in page.inner_text("#reason")
+        assert page.locator("#message pre").count() and page.evaluate(
+            "[...document.querySelectorAll('html, pre')].every(e => e.scrollWidth <= e.clientWidth)"
+        )
+
+
+def test_one_bug_is_told_once_and_a_zero_has_its_reason_beside_it(course):
+    right = course.right()
+    stuck = right["array_queue.py"].replace(b"self._length += 1", b"self._length += 2")
+    untidy = right["driver.py"] + b"#" * 99
+    course.hand_in(ann=right | {"array_queue.py": stuck}, bob=right | {"driver.py": untidy})
+    course.grade()
+    message = first_message(Result.from_json((course.out / "results/ann.json").read_text()))
+    with open_page(course.out / "feedback/ann.html") as page:
+        told = page.locator("#message > *").all_text_contents()
+        assert told == [message.headline, *(part.text for part in message.parts)]
+        assert page.locator("pre:visible").count() == page.locator("#message pre").count()
+        assert "failed in other ways" in page.inner_text("#others")
+        assert page.locator("#others li").count() and not page.locator("#others li:visible").count()
+    with open_page(course.out / "feedback/bob.html") as page:
+        assert page.inner_text(".score") == "0 / 22"
+        assert page.inner_text(".score + #reason").startswith("The style check has 1 finding")
+        assert "driver.py line" in page.inner_text("#message")
+
+
+@pytest.mark.parametrize(
+    ("marks", "reasons"),
+    [
+        (Marks(), []),
+        (Marks(writeup=3), ["Your write-up earned 3 of 4 points."]),
+        (Marks(days_late=1), ["Lateness cost"]),
+        (Marks(adjust=-1), ["Your instructor took off 1 point."]),
+        (Marks(adjust=2), ["Your instructor added 2 points."]),
+    ],
+)
+def test_each_thing_that_decided_a_score_has_a_sentence(marks, reasons):
+    settings = replace(KIT.assignment("ladder").settings, late=KIT.assignment("melt").settings.late)
+    group = next(group for group in settings.groups if group.points and not group.extra_credit)
+    passed = CaseResult("a", group.name, False, False, "pass")
+    result = Result(assignment="ladder", student="ann", isolated=True, cases=(passed,))
+    first, *rest = score_reasons(score(result, settings, marks), settings)
+    assert first == "Every required case passed." and len(rest) == len(reasons)
+    assert all(map(str.startswith, rest, reasons))
+    overruled = score(result, settings, replace(marks, final=1))
+    assert score_reasons(overruled, settings) == ["Your instructor set this score."]

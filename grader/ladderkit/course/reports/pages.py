@@ -11,11 +11,12 @@ import jinja2
 from markupsafe import Markup
 
 from ladderkit.assignment.settings import Settings
+from ladderkit.course.reports.score_reasons import score_reasons
 from ladderkit.course.roster.spreadsheet import number
 from ladderkit.course.store.grade import Grade, Lateness, Who
 from ladderkit.judge.feedback import by_cause
-from ladderkit.judge.message import first_to_fix
-from ladderkit.judge.results import Result
+from ladderkit.judge.message import first_message, first_to_fix
+from ladderkit.judge.results import CaseResult, Result
 from ladderkit.judge.scoring import Marks, score
 from ladderkit.text import counted, printable
 
@@ -91,7 +92,7 @@ def early_page(who: Who, result: Result | None, refusal: str, settings: Settings
         result = replace(
             result, groups=groups, cases=tuple(c for c in result.cases if not c.hidden)
         )
-        if lead and lead.hidden:  # these two are about that failure
+        if lead and lead.hidden:  # these are about that failure
             result = replace(result, counterexample=None, slips=(), trail=())
     remarks = result.notes if result else ()
     return _page(settings, result, "early", who=Who("", who.name), reason=refusal, remarks=remarks)
@@ -105,8 +106,17 @@ def _page(settings: Settings, result: Result | None, status: str, **facts: objec
         settings=settings,
         status=status,
         result=safe,
-        causes=by_cause(safe) if safe else [],
+        score_reasons=score_reasons,
+        message=first_message(safe) if safe else None,
+        others=_other_failures(safe) if safe else [],
     )
+
+
+def _other_failures(result: Result) -> list[list[CaseResult]]:
+    """Return the failures that the first message is not about, in lists that share a cause."""
+    lead, causes = first_to_fix(result), by_cause(result)
+    is_about_a_puzzle = lead and lead.extra_credit and result.counterexample
+    return causes if is_about_a_puzzle else causes[1:]
 
 
 def result_file(grade: Grade, result: Result, kit_zip: str) -> str:
