@@ -1,6 +1,7 @@
 import pytest
 
-from ladderkit.judge.feedback import feedback, first_to_fix
+from ladderkit.judge.feedback import feedback
+from ladderkit.judge.message import first_to_fix
 from support import KIT, reference
 
 CRASHES = {

@@ -8,8 +8,8 @@ from ladderkit.assignment.cases import load_cases
 from ladderkit.assignment.settings import Scoring
 from ladderkit.authoring.faults import load_faults
 from ladderkit.diagnosis import causes, path_faults
-from ladderkit.judge.feedback import first_to_fix
 from ladderkit.judge.grader import Effort, Grader
+from ladderkit.judge.message import first_to_fix
 from ladderkit.judge.results import CaseResult, Result
 from ladderkit.judge.scoring import score
 from support import KIT, cases_of, reference

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from ladderkit.authoring.faults import load_faults, load_variants
-from ladderkit.judge.feedback import first_message, first_to_fix
 from ladderkit.judge.grader import Effort, Grader
 from ladderkit.judge.hooks import Trial, load_rules
+from ladderkit.judge.message import first_message, first_to_fix
 from ladderkit.judge.workbench import Workbench
 from ladderkit.stable_random import StableRandom
 from ladderkit.submission.select import Submission
@@ -25,9 +25,7 @@ def told(runner, name, work, *groups):
     cases = [c for c in cases_of(name) if not c.hidden and c.name.startswith(groups)]
     effort = Effort(stop_at_timeout=True, stop_at_group=True)
     result = Grader(KIT.assignment(name), cases, runner).grade(work, effort=effort)
-    return " ".join(
-        first_message(first_to_fix(result), result.counterexample, result.slips).split()
-    )
+    return " ".join(first_message(result).text().split())
 
 
 @pytest.mark.parametrize(

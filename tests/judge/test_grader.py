@@ -5,7 +5,8 @@ import itertools
 import pytest
 
 from ladderkit.authoring.faults import load_faults, load_variants
-from ladderkit.judge.feedback import feedback, first_to_fix
+from ladderkit.judge.feedback import feedback
+from ladderkit.judge.message import first_to_fix
 from ladderkit.submission.select import Submission, read_submission
 from ladderkit.words.graph import LadderGraph
 from ladderkit.words.trace import trace_search

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 
 from ladderkit.diagnosis.code import OwnCode
 from ladderkit.diagnosis.trail import Start
-from ladderkit.recording.events import Event, Thing, Value
+from ladderkit.recording.events import Thing, Value
 from ladderkit.recording.origins import Origin
 from ladderkit.recording.statements import Statements
 from ladderkit.recording.values import as_array, describe
@@ -13,6 +13,7 @@ from ladderkit.text import visible
 
 SENTENCE_WIDTH = 86
 VALUE_WIDTH = 44
+_NO_RETURN = "ends here without a return, so it gives None"
 _WITHOUT_VALUES = ("left", "never", "kept", "grew")
 
 
@@ -45,32 +46,30 @@ class SeenClue(Clue):
 def clue_of(start: Start, statements: Statements, code: OwnCode) -> SeenClue:
     """Return the clue for a line of a trail."""
     origin, line = start.origin, start.origin.line
-    end = statements.end(line)
+    end, statement = statements.end(line), statements.at(line)
     if isinstance(origin.value, Thing) and origin.how != "kept":  # as the line left it
         origin = origin._replace(value=replace(origin.value, at=end.at if end else line.at + 1))
-    statement = statements.at(line)
-    number, last = line.line, None
+    place, last = code.place(line.file, line.line), None
     if statement and line.function[:1] != "<" and not hasattr(statement, "body"):
-        number, last = statement.lineno, statement.end_lineno
-    function = (
-        line.function if line.function.isidentifier() else code.place(line.file, number).function
-    )
-    did, advice = _what_it_did(origin, visible(function, 40), statements)
-    message = start.said or did
-    for index, value in enumerate(
-        _values(line, statements) if origin.how not in _WITHOUT_VALUES else []
-    ):
-        longer = f"{message}, {'' if index else 'with '}{value}"
-        if len(longer) >= SENTENCE_WIDTH + (0 if index else VALUE_WIDTH):
-            break
-        message = longer
+        place, last = replace(place, line=statement.lineno), statement.end_lineno
+    function = line.function if line.function.isidentifier() else place.function
+    did, advice = _what_it_did(origin, visible(function, 40) or "This", statements)
+    message = did if not start.said or _NO_RETURN in did else start.said
+    room = SENTENCE_WIDTH * (2 if start.said else 1)
+    values = [] if origin.how in _WITHOUT_VALUES else _values(origin, statements)
+    joint = ", with "
+    for value in values:
+        if len(message + joint + value) < room:
+            message, joint = message + joint + value, ", "
+    advice = start.advice or advice.replace("{}", f"line {place.line}")
+    source = code.text(line.file, place.line, last)
     return SeenClue(
         line.file,
-        number,
-        code.text(line.file, number, last),
+        place.line,
+        source,
         f"{message}:",
         function=function,
-        advice=start.advice or advice.format(f"line {number}"),
+        advice=advice,
         at=line.at,
         part=origin.part,
     )
@@ -79,45 +78,46 @@ def clue_of(start: Start, statements: Statements, code: OwnCode) -> SeenClue:
 def _what_it_did(origin: Origin, function: str, statements: Statements) -> tuple[str, str]:
     """Return the start of a sentence on an origin, and one thing to try, with {} for its line."""
     name, value = visible(origin.name, 60), short(origin.value)
-    plain = name.replace("{", "{{").replace("}", "}}")
-    by_hand = f"Work out by hand what {plain} should be after {{}}."
-    if not name:
-        by_hand = "Work out by hand what {} should do with those values, and when it should run."
+    by_hand = f"Work out by hand what {name} should be after {{}}."
+    in_general = "Work out by hand what {} should do with those values, and when it should run."
     match origin.how:
+        case "set" | "made":
+            return f"{name} became {value} here", by_hand if name else in_general
         case "grew":
             array = as_array(origin.value) if isinstance(origin.value, Thing) else None
             said = f"{name} grew to {array.contents.length if array else 0:,} slots here"
             return said, "Draw the array before and after {}, with every index that you keep."
-        case "set" | "made":
-            return f"{name} became {value} here", by_hand
         case "put":
-            return f"{value} was put in {name} here", "Work out by hand what {} should store."
+            return f"{value} was put in {name} here", in_general
         case "stored":
-            slot = origin.part[1] if origin.part else ""
-            return (
-                f"{value} was put in slot {slot} here",
-                "Work out by hand which slot {} should use.",
-            )
+            said = f"{value} was put in slot {origin.part and origin.part[1]} here"
+            return said, "Work out by hand which item {} should put in which slot."
         case "changed":
-            return f"{name} last changed here, to {value}", by_hand
+            return f"{name} was changed to {value} here", by_hand
         case "shared":
             said = f"From here on, two places hold the very same {visible(_kind(origin.value))}"
             return said, "A change through one place shows in the other. Should {} share it?"
         case "left" | "never":
-            verb = "left {} as it was" if origin.how == "left" else "never set {}"
-            said = f"{function or 'This'} ran, but {verb.format(name)}"
-            return said, f"Work out what {plain} should be once {function or '{}'} has run."
+            said = f"{function} ran, but left {name} as it was"
+            return said, f"Work out what {name} should be once {function} has run."
         case "kept":
             return f"The earlier query left {name} as {value}, after this line", ""
-        case "returned" if not isinstance(statements.at(origin.line), ast.Return | ast.Expr):
-            return f"{name} ended here, with no return", f"Work out what {plain} should return."
+        case "returned" if origin.value is None and statements.lacks_a_return(origin.line):
+            return f"{name} {_NO_RETURN}", f"Work out what {name} should give, and to whom."
+        case "returned" | "ended" if origin.value is None:
+            return f"{name} ended here", in_general
         case "returned":
-            return f"{name} gave {value} here", f"Work out by hand what {plain} should give here."
+            return f"{name} gave {value} here", f"Work out by hand what {name} should give at {{}}."
         case "called":
-            return f"{name} was called here", "Work out by hand what {} should pass, and when."
+            return f"{name} was called here", in_general
+        case "used":
+            return "This line used that word", in_general
     outcome = statements.outcome(origin.line)
     said = "This test ran" if outcome is None else f"This test was {str(outcome).lower()}"
-    return said, "Work out by hand which way {} should go, with those values."
+    return (
+        said,
+        "Work out by hand which way {} should go with those values, and what should follow.",
+    )
 
 
 def _kind(value: Value) -> str:
@@ -132,10 +132,14 @@ def short(value: Value) -> str:
     )
 
 
-def _values(line: Event, statements: Statements) -> list[str]:
-    """Write what a line reads as `name = value`, with the plain values before the objects."""
-    found = {visible(ast.unparse(node), 60): value for node, value in statements.reads(line)}
-    # `node.word` says more than `node` does, and all of `self` is too much.
-    names = [n for n in found if n != "self" and not any(o.startswith(f"{n}.") for o in found)]
+def _values(origin: Origin, statements: Statements) -> list[str]:
+    """Write what a line reads as `name = value`, with the short values first."""
+    found = {visible(ast.unparse(node), 60): value for node, value in statements.reads(origin.line)}
+    # All of `self` is too much, and a collection that the line changes is spoken of already.
+    found.pop("self", None)
+    if origin.how in ("put", "stored", "changed"):
+        found.pop(origin.name, None)
+    # `node.word` says more than `node` does.
+    names = [name for name in found if not any(other.startswith(f"{name}.") for other in found)]
     names.sort(key=lambda name: len(short(found[name])) > VALUE_WIDTH // 2)
     return [f"{name} = {short(found[name])}" for name in names]

@@ -27,6 +27,7 @@ _DISTANCES = {
     "returned": 1.0,
     "tested": 1.4,
     "called": 1.8,
+    "ended": 1.8,
     "left": 2.2,
     "looped": 2.2,
     "made": 2.5,
@@ -36,6 +37,7 @@ _OLDER = 0.1  # added for each origin of the same line that ran later
 # These are added when lines are chosen to be shown.
 _SAME_FUNCTION = 2.0  # for each line already shown of the same function
 _ONLY_COPIES = 1.5  # for a line that passes a value on, and works nothing out
+_CONSTANT = 3.0  # whose value is shown beside the line that uses it
 _TRUSTED = 5.0  # for code that has passed tests of its own
 _TELLING = {"shared": -3.0, "grew": -0.1}  # for what is seldom beside the point
 _TOO_FAR = 6.0
@@ -66,12 +68,12 @@ def trail(
     others = []
     for found in _follow([start for start in starts if not start.advice], origins, statements):
         line = found.origin.line
-        nodes = ast.walk(statements.at(line) or ast.Pass())
-        only_copies = found.origin.how == "set" and not any(
-            isinstance(n, _WORKING_OUT) for n in nodes
-        )
+        is_a_constant = line.function == "<module>" and found.origin.name.isupper()
+        only_copies = found.origin.how in ("set", "put") and not works_out(line, statements)
         if (line.file, line.line) not in given:
-            extra = only_copies * _ONLY_COPIES + is_trusted(line) * _TRUSTED
+            extra = (
+                only_copies * _ONLY_COPIES + is_a_constant * _CONSTANT + is_trusted(line) * _TRUSTED
+            )
             extra += _TELLING.get(found.origin.how, 0)
             if found.distance + extra <= _TOO_FAR:
                 others.append(found._replace(distance=found.distance + extra))
@@ -88,6 +90,13 @@ def trail(
             break
         shown.append(min(others, key=remoteness))
     return shown
+
+
+def works_out(line: Event, statements: Statements) -> bool:
+    """Say whether a line works a value out, and does not only pass one on."""
+    return any(
+        isinstance(node, _WORKING_OUT) for node in ast.walk(statements.at(line) or ast.Pass())
+    )
 
 
 def _follow(starts: Sequence[Start], origins: Origins, statements: Statements) -> Iterator[Start]:

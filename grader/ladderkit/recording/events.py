@@ -48,6 +48,12 @@ class Thing:
         return history[latest - 1][1] if latest else _UNSEEN
 
     @property
+    def changed_at(self) -> int:
+        """The event at which the object was first seen to be as it is."""
+        history = self.recording.histories.get(self.number, [])
+        return max((at for at, _ in history if at <= self.at), default=0)
+
+    @property
     def kind(self) -> str:
         return self.contents.kind
 

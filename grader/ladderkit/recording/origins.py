@@ -19,9 +19,11 @@ How = Literal[
     "changed",  # it was the last to change a collection
     "shared",  # it gave a collection a second holder
     "left",  # it ended a call that could have changed the value, and did not
-    "never",  # the same, where only the constructor has ever set the value
+    "never",  # the same, where the value is still the empty one that it began with
     "kept",  # it set, in an earlier query, what a later one then read
     "returned",
+    "ended",  # it was the last line of a call whose value is not used
+    "used",  # it read the word that the search went wrong about
     "called",
     "tested",
     "looped",  # it is the test of a loop that has ended
@@ -57,9 +59,12 @@ class Origins:
                     yield from (origin for origin in found if origin.how in ("shared", "grew"))
                 case _:
                     yield from self.of_read(line, node, value, wanted)
+        statement = self._statements.at(line)
         for end in self._statements.returns(line):
-            if last := self._recording.latest_line(end.call, end.at):
-                yield Origin(last, "returned", end.function, end.value)
+            last = self._recording.latest_line(end.call, end.at)
+            is_unused = end.value is None and isinstance(statement, ast.Expr)
+            if last and end.function not in ("__init__", "__new__"):
+                yield Origin(last, "ended" if is_unused else "returned", end.function, end.value)
         yield from self._tests_before(line)
         call = self._recording.calls.get(line.call)
         caller = self._recording.line_before(call.at) if call else None
@@ -84,12 +89,16 @@ class Origins:
         elif setter:
             has_changed = any(origin.line.at > setter.at for origin in found)
             how: How = "grew" if self._grew(setter, value) else "made" if has_changed else "set"
-            found = [origin for origin in found if origin.line.at != setter.at or origin.part]
             found.append(Origin(setter, how, name, value, part))
         yield from found
-        if owner and isinstance(node, ast.Attribute) and found:
-            last = max((origin.line for origin in found), key=lambda line: line.at)
-            yield from self.not_set(line, owner, node, last)
+        if owner and isinstance(node, ast.Attribute) and setter:
+            contents = (as_array(value) or value) if isinstance(value, Thing) else None
+            since = max(setter.at, contents.changed_at if contents else 0)
+            is_empty = not any(contents.items or contents.contents.parts) if contents else not value
+            if setter.function == "__init__" and is_empty:
+                yield from self.not_set(line, owner, node, since, "never")
+            elif setter.function != "__init__" or contents:
+                yield from self.not_set(line, owner, node, since, "left")
 
     def _grew(self, setter: Event, value: Value) -> bool:
         """Say whether a line that set an attribute to an array replaced a smaller one."""
@@ -101,23 +110,23 @@ class Origins:
         return False
 
     def not_set(
-        self, line: Event, owner: Thing, node: ast.Attribute, setter: Event | None = None
+        self, line: Event, owner: Thing, node: ast.Attribute, since: int, how: How
     ) -> Iterator[Origin]:
-        """Yield where an attribute could have been set since the line `setter`, but was not."""
-        since = setter.at if setter else -1
-        how: How = "left" if setter and setter.function != "__init__" else "never"
-        name, latest = ast.unparse(node), {}
-        for call in self._methods_called.get(owner.number, []):
-            end = self._recording.returns.get(call.call)
-            if end and since < call.at and end.at < line.at:
-                is_a_question = len(call.variables) == 1 and end.value is not None
-                is_special = call.function.endswith("__") and call.function != "__init__"
-                if not is_a_question and not is_special:
-                    latest[call.function] = self._recording.latest_line(call.call, end.at)
-        change = next(self._writes.changes_of(owner), None)
-        if change and change.at > since and change.call != line.call:
-            latest.setdefault(change.function, change)
-        yield from (Origin(last, how, name) for last in latest.values() if last)
+        """Yield where an attribute could have been set after the event `since`, but was not."""
+        recording, latest = self._recording, {}
+        change = self._writes.last_change(owner)
+        changer = (
+            [recording.calls[change.call]] if change and change.call in recording.calls else []
+        )
+        for call in [*changer, *self._methods_called.get(owner.number, [])]:
+            end = recording.returns.get(call.call)
+            if not end or call.at <= since or end.at >= line.at:
+                continue
+            has_changed = any(recording.versions(owner.number, recording.span(call)))
+            is_asked = not call.caller and len(self._writes.parameters(call.call)) > 1
+            if has_changed or end.value is None or (is_asked and call.function[:2] != "__"):
+                latest[call.function] = recording.latest_line(call.call, end.at)
+        yield from (Origin(last, how, ast.unparse(node)) for last in latest.values() if last)
         for assignment in self._assignments.get(node.attr, []):
             test = next(
                 (n for n in self._statements.around(assignment) if isinstance(n, Test)), None
@@ -126,23 +135,21 @@ class Origins:
             if run and run.at > since:
                 yield Origin(run, "tested")
 
-    def turned_away(
+    def last_use(
         self, word: str, beside: str, before: int, trusted: Collection[str]
-    ) -> Event | None:
-        """Return the last test of a word, made while a variable held the word `beside` too."""
+    ) -> Origin | None:
+        """Return the last line that weighed a word while a variable held the word `beside` too."""
         found = {}
         for line in self._recording.events[: before + 1]:
-            is_test = isinstance(self._statements.at(line), Test) or line.function[:1] == "<"
-            held = set(map(word_of, line.variables.values()))
-            if (
-                line.kind == "line"
-                and is_test
-                and line.file not in trusted
-                and {word, beside} <= held
-            ):
-                end = self._statements.end(line)
-                if end and any(word_of(v) == word for _, v in self._statements.reads(line)):
-                    found[end.at] = line
+            if line.kind != "line" or line.file in trusted:
+                continue
+            if {word, beside} <= set(map(word_of, line.variables.values())):
+                read = {word_of(value) for _, value in self._statements.reads(line)}
+                statement, end = self._statements.at(line), self._statements.end(line)
+                is_test = isinstance(statement, ast.If) or line.function[:1] == "<"
+                is_a_loop = isinstance(statement, ast.While | ast.For) and not is_test
+                if end and word in read and not is_a_loop and (is_test or beside in read):
+                    found[is_test, end.at] = Origin(line, "tested" if is_test else "used")
         return found[max(found)] if found else None
 
     def _owner(self, line: Event, node: ast.expr) -> Thing | None:
@@ -168,7 +175,7 @@ class Origins:
         if places and (setter := self._writes.of_part(holder, places[0])):
             how: How = "put" if holder is thing else "stored"
             yield Origin(setter, how, name, items[places[0]], (holder.number, places[0]))
-        elif change := next(self._writes.changes_of(holder), None):
+        elif change := self._writes.last_change(holder):
             yield Origin(change, "changed", name, thing)
 
     def _tests_before(self, line: Event) -> Iterator[Origin]:

@@ -99,6 +99,24 @@ class Statements:
         earlier = bisect.bisect_left(runs, before.at, key=lambda run: run.at)
         return runs[earlier - 1] if earlier else None
 
+    def lacks_a_return(self, last: Event) -> bool:
+        """Say whether a call's last line is no return, in a function that should give a value.
+
+        It should if its def says so, or if it has a return with a value, or if it is not annotated
+        and its caller's line does more than call it.
+        """
+        function = self.function_of(last)
+        if not isinstance(function, ast.FunctionDef) or isinstance(self.at(last), ast.Return):
+            return False
+        if any(isinstance(node, ast.Yield | ast.YieldFrom) for node in ast.walk(function)):
+            return False
+        if function.returns:
+            return ast.unparse(function.returns) != "None"
+        call = self.recording.calls.get(last.call)
+        caller = self.recording.line_before(call.at) if call else None
+        is_used = caller is not None and not isinstance(self.at(caller), ast.Expr)
+        return is_used or any(isinstance(n, ast.Return) and n.value for n in ast.walk(function))
+
     def function_of(self, line: Event) -> ast.AST | None:
         """Return the innermost function that holds a line, or else its file."""
         return [None, *self.around(self.at(line))][-1]

@@ -67,11 +67,12 @@ class Writes:
         since = [pair for pair in assignments if pair[0] >= changed_at]
         return _latest(since, thing.at) or self.recording.line_before(changed_at)
 
-    def changes_of(self, thing: Thing) -> Iterator[Event]:
-        """Yield the recorded lines that had changed an object in any way, the latest first."""
-        for at, _ in reversed(self.recording.histories.get(thing.number, [])):
+    def last_change(self, thing: Thing) -> Event | None:
+        """Return the latest recorded line that had changed an object since it was made."""
+        for at, _ in reversed(self.recording.histories.get(thing.number, [])[1:]):
             if at <= thing.at and (line := self.recording.line_before(at)):
-                yield line
+                return line
+        return None
 
     @cached_property
     def _top_levels(self) -> dict[str, int]:

@@ -20,6 +20,7 @@ from ladderkit.rules import (
     word_of,
 )
 
+NO_PATH = "but the answer is that there is no path."  # which no one step is known to have caused
 OFTEN = 4  # a search that marks words late may queue one of a small puzzle two or three times
 
 
@@ -48,7 +49,7 @@ def judged(
         first_filled = next(version for version in queue if version.items)
         causes += _stale_ancestor(first_filled, recording)
     wrong = min(causes, default=None)
-    if wrong:
+    if wrong and not wrong.text.endswith(NO_PATH):
         wrong = wrong._replace(text=f"The first wrong step: {wrong.text}")
     return replace(best.search, wrong=wrong)
 
@@ -212,11 +213,12 @@ class _Interpretation:
         if target in self._added:
             taken = [turn for word, turn in self._turns if word == target]
             if taken and self._is_whole:
-                text = f"{target} is queued and taken, but the answer is that there is no path."
+                text = f"{target} is queued and taken, {NO_PATH}"
                 yield WrongMove(taken[0].start, text, words=(target,))
         elif missed:
             word, turn = missed[0]
-            yield self._passed_over(word, target, turn)
+            text = f"{word} is taken, and {target} is one letter from it, {NO_PATH}"
+            yield WrongMove(turn[-1], text, words=(target, word))
         elif self._is_whole:
             yield from self._skipped(self._turns, ignored=self._added)
         elif waiting := self._waiting(end + 1):

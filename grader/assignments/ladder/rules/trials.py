@@ -24,7 +24,7 @@ MOST_WORDS = 18
 _WORDS = """
     share scare shade shake shale shame shape shark sharp shave shore snare spare stare scale scarf
     scars scary score shady spade shaky slake snake stake shall stale whale shack shirk spark stark
-    shove slave stave chore shone stone short snore spore store swore space spire stage stars start
+    shove stave chore shone stone short snore spore store swore space spire stage stars start
     state scope slate shell small stall stalk stile stole style while whole shock slack snack stack
     shirt stork stove choke chord flake flame flare blame blare blade blaze glaze glade glare graze
     grade grace craze crazy crane crate trace trade

@@ -42,6 +42,7 @@ def _made_up_scripts(script: Script) -> Iterator[str]:
         # Changing the second queue must not change the first.
         yield f"add a 1; {make_b}; {asking.format('b')}"
         yield f"add a 1; add a 2; {make_b}; add b 0; remove b; {asking.format('a')}"
+        yield f"add a 1; add a 2; add b 7; add b 8; remove b; {make_b}; {asking.format('b')}"
         ending = f"{make_b}; add b 0; {asking.format('b')}"
     for size in _QUEUE_SIZES:
         yield f"add a 1..{size}; {ending}"

@@ -8,7 +8,7 @@ from ladderkit.assignment.cases import Case
 from ladderkit.assignment.settings import Group, Settings
 from ladderkit.diagnosis import causes
 from ladderkit.diagnosis.clues import SeenClue, clue_of
-from ladderkit.diagnosis.trail import Start, trail
+from ladderkit.diagnosis.trail import Start, trail, works_out
 from ladderkit.judge.counterexample import LOOP_SECONDS, QUICK_SECONDS
 from ladderkit.judge.explain import starts
 from ladderkit.judge.explain.repeat import calls_job
@@ -17,12 +17,12 @@ from ladderkit.judge.hooks import Trial, load_rules
 from ladderkit.judge.results import CaseResult, Counterexample
 from ladderkit.judge.workbench import MOST_LINES, Workbench
 from ladderkit.recording.events import Event, Recording
-from ladderkit.recording.origins import Origin, Origins
+from ladderkit.recording.origins import Origins
 from ladderkit.recording.writes import Writes
 from ladderkit.text import first_difference, output_lines
 
 if TYPE_CHECKING:
-    from ladderkit.recording.searches import FollowedSearch, WrongMove
+    from ladderkit.recording.searches import FollowedSearch
 
 ENDLESS_LINES = 20_000  # enough to see a loop go round, even in melt
 SYMPTOM = 3  # how far back the wrong answer counts, once an earlier wrong step is known
@@ -151,12 +151,17 @@ def _with_trail(
     origins = Origins(scene.writes, wrong.words if wrong else ())
     queries = _queries(scene.recording, trial)
     first = [*starts.at_leftovers(queries, origins, statements)] if len(queries) > 1 else []
-    if wrong:
-        first += _at_a_wrong_move(wrong, scene.recording, origins, trusted)
+    if scene.search and not first:
+        first += starts.at_a_search(scene.search, origins, scene.recording, trusted)
     ending = list(_where_it_comes_out(scene, told, origins, queries[-1].printed if queries else 0))
+
+    def is_a_wrong_move(start: Start) -> bool:
+        """A test that let the word through is none."""
+        return start.said is not None and not statements.outcome(start.origin.line)
+
     if any(start.advice for start in first):
         ending = []
-    elif first and scene.recording.events[-1].kind != "crash":
+    elif any(map(is_a_wrong_move, first)) and scene.recording.events[-1].kind != "crash":
         ending = [start._replace(said=None, distance=SYMPTOM) for start in ending]
     helpers = {task.title for task in load_rules(bench.assignment).tasks if task.is_untested}
 
@@ -167,7 +172,8 @@ def _with_trail(
     if not shown:
         return scene
     # What to try is about the nearest line that made a value, if there is one.
-    makers = [s for s in shown if s not in ending and not is_trusted(s.origin.line)]
+    makers = [s for s in shown if s not in ending or works_out(s.origin.line, statements)]
+    makers = [start for start in makers if not is_trusted(start.origin.line)]
     chosen = min(makers or shown, key=lambda start: start.distance)
     clues = []
     for start in sorted(shown, key=lambda start: (start.said is None, start is not chosen)):
@@ -181,17 +187,6 @@ def _queries(recording: Recording, trial: Trial | None) -> list[Event]:
     pairs = [list(pair) for pair in trial.pairs] if trial else []
     calls = recording.outermost("call")
     return [call for call in calls if list(call.variables.values())[1:3] in pairs]
-
-
-def _at_a_wrong_move(
-    wrong: "WrongMove", recording: Recording, origins: Origins, trusted: set[str]
-) -> Iterator[Start]:
-    """Yield the line that made a search's wrong move, or the test that kept a word from it."""
-    if wrong.has_line:
-        word = wrong.words[0] if wrong.words else None
-        yield Start(Origin(recording.events[wrong.at], "set", value=word), "That happens here")
-    elif len(wrong.words) == 2 and (test := origins.turned_away(*wrong.words, wrong.at, trusted)):
-        yield Start(Origin(test, "tested"), "")
 
 
 def _where_it_comes_out(

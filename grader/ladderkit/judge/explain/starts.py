@@ -2,18 +2,24 @@
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from ladderkit.diagnosis.trail import Start
 from ladderkit.recording.events import Event, Recording, Thing
 from ladderkit.recording.origins import Origin, Origins
 from ladderkit.recording.statements import Statements
-from ladderkit.recording.values import describe, value_of, word_of
+from ladderkit.recording.values import describe, word_of
 from ladderkit.text import visible
+
+if TYPE_CHECKING:
+    from ladderkit.recording.searches import FollowedSearch
 
 COMES_OUT = "The wrong answer comes out here"
 _PUT_BACK = "Find the line that should put {} back before each query."
+NAMED = 0.4  # how far back a value counts that an error names
 TURNS = 3  # of an endless loop, before the one that is shown
 
 
@@ -29,12 +35,21 @@ def at_a_crash(statements: Statements, origins: Origins) -> Iterator[Start]:
         yield Start(Origin(line, "left"), "It crashes here", advice="Find where that name is set.")
         return
     yield Start(Origin(line, "set"), "It crashes here")
-    lacked = re.search(r"has no attribute '(\w+)'", str(crash.value))
-    for node in ast.walk(statements.at(line) or ast.Pass()):
-        if lacked and isinstance(node, ast.Attribute) and node.attr == lacked[1]:
-            owner = value_of(node.value, line)
-            if isinstance(owner, Thing):
-                yield from (Start(one, distance=1) for one in origins.not_set(line, owner, node))
+    error = str(crash.value)
+    for node, value in statements.reads(line):
+        kind = value.kind if isinstance(value, Thing) else type(value).__name__
+        parent = statements.parents.get(node)
+        if not re.search(rf"\b{re.escape(kind)}\b", error):  # which names the value's type
+            continue
+        if (
+            isinstance(parent, ast.Attribute)
+            and isinstance(value, Thing)
+            and f"attribute '{parent.attr}'" in error
+        ):
+            found = origins.not_set(line, value, parent, -1, "never")
+        else:
+            found = origins.of_read(line, node, value)
+        yield from (Start(origin, distance=NAMED) for origin in found)
 
 
 def at_an_answer(recording: Recording) -> Iterator[Start]:
@@ -47,7 +62,9 @@ def at_an_answer(recording: Recording) -> Iterator[Start]:
     last = asked[-1] if asked and asked[-1].value else returns[-1]
     yield from _at_a_return(recording, last, COMES_OUT)
     for other in returns[-3:]:
-        if recording.calls[other.call].from_line == recording.calls[last.call].from_line:
+        is_as_made = other.function == "__str__" and other.value == word_of(last.value)
+        lines = {recording.calls[end.call].from_line for end in (other, last)}
+        if len(lines) == 1 and not is_as_made:
             yield from _at_a_return(recording, other, None)
 
 
@@ -133,3 +150,25 @@ def at_leftovers(
                 said = f"The later query read that {visible(latest.name)} here"
                 yield Start(Origin(line, "left"), said)
                 return
+
+
+def at_a_search(
+    search: "FollowedSearch", origins: Origins, recording: Recording, trusted: Collection[str]
+) -> Iterator[Start]:
+    """Yield the line of a search's wrong move, or the test that decided about the words in it."""
+    wrong, end = search.wrong, len(recording.events)
+    if wrong and wrong.has_line:
+        word = wrong.words[0] if wrong.words else None
+        yield Start(Origin(recording.events[wrong.at], "set", value=word), "That happens here")
+    elif wrong and len(wrong.words) == 2:
+        if use := origins.last_use(wrong.words[0], wrong.words[1], wrong.at, trusted):
+            yield Start(use, "")
+    elif not wrong:
+        # A step of the answer that is not allowed, or else the first that a search must find.
+        words, near = search.graph.words, search.graph.neighbours
+        steps = [(a, b) for a, b in pairwise(search.path) if a in words and b not in near(a)]
+        if not search.path and not any(move.action == "take" for move in search.moves):
+            steps = [(search.start, word) for word in near(search.start)]
+        for a, b in steps[:1]:
+            use = origins.last_use(b, a, end, trusted) or origins.last_use(a, b, end, trusted)
+            yield from [Start(use, distance=NAMED)] if use else []
