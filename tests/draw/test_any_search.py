@@ -12,7 +12,10 @@ import pytest
 from ladderkit import draw
 from made_up_searches import HAS_ONE_FRONTIER, made_up_search
 
-SEEDS = range(int(os.environ.get("LADDERKIT_SEARCHES", 50)))
+# Rare kinds: a word that waits twice in a priority order or a stack, short searches by index or by
+# levels, and words that are added at once on the left.
+RARE = {25, 72, 85, 97, 345, 428}
+SEEDS = sorted(RARE.union(range(int(os.environ.get("LADDERKIT_SEARCHES", 45)))))
 # Each caption's sentence, and the facts that it states.
 CLAIMS = {
     r"Start at (\w+), which links to itself": "add {0}; link {0} {0}",
