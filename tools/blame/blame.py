@@ -35,7 +35,7 @@ class Outcome(NamedTuple):
     said: str
     is_shown: bool  # a line of the faulty function is among the first four
     is_line_shown: bool
-    accuses: str  # "rightly" or "wrongly" if it says "goes wrong here", and otherwise ""
+    accuses: str  # "rightly" or "wrongly" if it singles a line out as the fault, or else ""
 
 
 def judged(fault, said):
@@ -50,7 +50,7 @@ def judged(fault, said):
         )
 
     shown = list(dict.fromkeys(re.findall(PLACE, message)))[:MOST_LINES]
-    accused = re.findall(rf"(?s)goes\s+wrong\s+here.*?{PLACE}", message)
+    accused = re.findall(rf"(?s)(?:goes\s+wrong\s+here|Look at this).*?{PLACE}", message)
     accuses = ""
     if accused:
         accuses = "rightly" if all(is_faulty(*place) for place in accused) else "wrongly"

@@ -111,12 +111,7 @@ NO_SUCH_FILE = Cause(
     "you are given, and look for trial code left outside any function.",
     traits=("never-searched", "surroundings"),
 )
-END_OF_INPUT = Cause(
-    "end-of-input",
-    "the program asks for input that is not there",
-    "input() always reads standard input. Is that where this text comes from, and how many "
-    "lines does it have?",
-)
+END_OF_INPUT = Cause("end-of-input", "the program asks for input that is not there")
 EXIT_STATUS = Cause(
     "exit-status",
     "the program ended with an error status",
@@ -129,13 +124,8 @@ REFUSED = Cause(
     "files, write files, use the network, send signals or start programs.",
     traits=("never-searched", "surroundings"),
 )
-TOO_SLOW = Cause(
-    "too-slow",
-    "too slow",
-    "Compare what each function does with the Cost line of its docstring. Which does more than it "
-    "may, or scans or rebuilds something at every step?",
-    traits=("plain",),
-)
+_COSTS = "Compare what each function does with the Cost line of its docstring."
+TOO_SLOW = Cause("too-slow", "too slow", _COSTS, traits=("plain",))
 ENDLESS_LOOP = Cause("too-slow", "a loop never ends", traits=("endless",))
 STALE_STATE = Cause("stale-state", "right alone, but wrong after an earlier call")
 INTERFACE = Cause(
@@ -161,32 +151,15 @@ BLOCKED = Cause(
     "It was stopped while doing no work. Look for a sleep, or a wait for something to arrive.",
     traits=("plain", "waiting"),
 )
-OUT_OF_MEMORY = Cause(
-    "out-of-memory",
-    "the program used too much memory",
-    "Compare the calls that it was in with the Cost lines of their docstrings. Which builds more "
-    "than it needs to, and how many of those are kept at once?",
-    traits=("plain",),
-)
+OUT_OF_MEMORY = Cause("out-of-memory", "the program used too much memory", _COSTS, ("plain",))
 ENDLESS_GROWTH = Cause(
     "out-of-memory", "a loop never ends, and fills the memory", traits=("endless",)
 )
-FLOOD = Cause(
-    "flood",
-    "the program printed far too much",
-    "Look for a print in a loop that never ends, or debugging output in the search.",
-    traits=("endless",),
-)
-NOT_TEXT = Cause(
-    "not-text",
-    "the output is not text",
-    "Some bytes are not UTF-8; the diff shows them as \\xNN. Print ordinary strings.",
-    traits=("plain",),
-)
+FLOOD = Cause("flood", "the program printed far too much", traits=("endless",))
+NOT_TEXT = Cause("not-text", "the output is not text", traits=("plain",))
 INVISIBLE = Cause(
     "invisible-characters",
     "the output differs only in spacing or invisible characters",
-    "The diff spells out unusual characters. Also look for blank lines and leading spaces.",
     traits=("plain",),
 )
 STRAY_OUTPUT = Cause(

@@ -4,15 +4,15 @@ import ast
 from dataclasses import dataclass, fields, replace
 
 from ladderkit.diagnosis.code import OwnCode
-from ladderkit.diagnosis.trail import Start
 from ladderkit.recording.events import Thing, Value
 from ladderkit.recording.origins import Origin
 from ladderkit.recording.statements import Statements
+from ladderkit.recording.trail import Start
 from ladderkit.recording.values import as_array, describe
 from ladderkit.text import visible
 
 SENTENCE_WIDTH = 86
-VALUE_WIDTH = 44
+VALUE_WIDTH = 52
 _NO_RETURN = "ends here without a return, so it gives None"
 _WITHOUT_VALUES = ("left", "never", "kept", "grew")
 
@@ -27,7 +27,6 @@ class Clue:
     message: str
     is_sure: bool = True  # results of 1.1.0 also hold lines that were only suspected
     function: str = ""
-    is_proven: bool = False  # the failure goes when this line alone is changed
     advice: str = ""  # one thing to try
 
 
@@ -82,7 +81,7 @@ def _what_it_did(origin: Origin, function: str, statements: Statements) -> tuple
     in_general = "Work out by hand what {} should do with those values, and when it should run."
     match origin.how:
         case "set" | "made":
-            return f"{name} became {value} here", by_hand if name else in_general
+            return f"{name} became {value} here", by_hand
         case "grew":
             array = as_array(origin.value) if isinstance(origin.value, Thing) else None
             said = f"{name} grew to {array.contents.length if array else 0:,} slots here"
@@ -95,10 +94,10 @@ def _what_it_did(origin: Origin, function: str, statements: Statements) -> tuple
         case "changed":
             return f"{name} was changed to {value} here", by_hand
         case "shared":
-            said = f"From here on, two places hold the very same {visible(_kind(origin.value))}"
+            said = f"From here on, two places hold the very same {visible(getattr(origin.value, 'kind', ''))}"
             return said, "A change through one place shows in the other. Should {} share it?"
         case "left" | "never":
-            said = f"{function} ran, but left {name} as it was"
+            said = f"{function} ran, but did nothing to {name}"
             return said, f"Work out what {name} should be once {function} has run."
         case "kept":
             return f"The earlier query left {name} as {value}, after this line", ""
@@ -109,7 +108,12 @@ def _what_it_did(origin: Origin, function: str, statements: Statements) -> tuple
         case "returned":
             return f"{name} gave {value} here", f"Work out by hand what {name} should give at {{}}."
         case "called":
-            return f"{name} was called here", in_general
+            return (
+                "The object was made here" if name == "__init__" else f"{name} was called here",
+                in_general,
+            )
+        case "printed":
+            return f"This printed {value}", in_general
         case "used":
             return "This line used that word", in_general
     outcome = statements.outcome(origin.line)
@@ -118,10 +122,6 @@ def _what_it_did(origin: Origin, function: str, statements: Statements) -> tuple
         said,
         "Work out by hand which way {} should go with those values, and what should follow.",
     )
-
-
-def _kind(value: Value) -> str:
-    return value.kind if isinstance(value, Thing) else type(value).__name__
 
 
 def short(value: Value) -> str:
@@ -142,4 +142,5 @@ def _values(origin: Origin, statements: Statements) -> list[str]:
     # `node.word` says more than `node` does.
     names = [name for name in found if not any(other.startswith(f"{name}.") for other in found)]
     names.sort(key=lambda name: len(short(found[name])) > VALUE_WIDTH // 2)
-    return [f"{name} = {short(found[name])}" for name in names]
+    texts = (f"{name} = {short(found[name])}" for name in names)
+    return [text for text in texts if not text.endswith(("(...)", "{...}"))]

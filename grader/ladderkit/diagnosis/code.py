@@ -104,6 +104,11 @@ def dotted(node: ast.AST | None) -> str:
     return ".".join([node.id, *reversed(parts)])[:200] if isinstance(node, ast.Name) else ""
 
 
+def last_name(node: ast.AST) -> str:
+    """Return `c` for `a.b.c` or for `c`, and "" for any other kind of node."""
+    return str(getattr(node, "attr", "") or getattr(node, "id", ""))
+
+
 def _lines_of(content: bytes) -> list[str]:
     """Return a file's lines as Python numbers them, which `str.splitlines` would not do."""
     return [line.removesuffix("\n") for line in io.StringIO(unicode_text(content), newline=None)]

@@ -32,18 +32,8 @@ _KINDS = (
         "a method is used without being called",
         "Without its (), a method's name is the method itself, not its answer.",
     ),
-    ErrorKind(
-        "^UnboundLocalError",
-        "a variable is read before it is given a value",
-        "A name that a function assigns to is that call's own. Does every way to this line assign "
-        "it first, or was an attribute of self meant?",
-    ),
-    ErrorKind(
-        "^NameError",
-        "a name is not defined",
-        "Check its spelling, and that it is imported or assigned first. Attributes and methods "
-        "need self. in front.",
-    ),
+    ErrorKind("^UnboundLocalError", "a variable is read before it is given a value"),
+    ErrorKind("^NameError", "a name is not defined"),
     ErrorKind(
         "^AttributeError: '(str|int|list|tuple|set|dict|bool|collections.deque)' object",
         "a value is not of the type that the line treats it as",
@@ -53,12 +43,7 @@ _KINDS = (
         "a class is used where an object of it is needed",
         "A class's name with () after it makes an object. Attributes set on self belong to that.",
     ),
-    ErrorKind(
-        "^AttributeError",
-        "an object has no such attribute",
-        "An attribute exists only once self.name = ... has run for that very object. Check the "
-        "spelling, and that the method which sets it has been called by then.",
-    ),
+    ErrorKind("^AttributeError", "an object has no such attribute"),
     ErrorKind(
         "missing 1 required positional argument: 'self'",
         "a method is called on a class",
@@ -80,11 +65,7 @@ _KINDS = (
         "an object cannot be a dict key or a member of a set",
         "Keys need a hash. Lists have none, and a class that defines __eq__ must define __hash__.",
     ),
-    ErrorKind(
-        "does not support item",
-        "a string or tuple cannot be changed in place",
-        "Build a new one instead. Slices and + do that for a string.",
-    ),
+    ErrorKind("(str|tuple)' object does not support item", "a string or tuple cannot be changed"),
     ErrorKind("^TypeError", "a value has the wrong type for what is done with it"),
     ErrorKind("^IndexError.*(?i:empty)", "something is taken from an empty queue or list"),
     ErrorKind("^IndexError", "an index is out of range"),
@@ -92,12 +73,7 @@ _KINDS = (
     ErrorKind("^ValueError: invalid literal", "text that is not a number is given to int"),
     ErrorKind("^ValueError", "a value is not one that the call can take"),
     ErrorKind("^RecursionError", "a function calls itself without end"),
-    ErrorKind(
-        "(changed size|mutated) during iteration",
-        "a collection is changed while a loop goes over it",
-        "A for loop cannot go on over a set, dict or deque that its own body adds to or takes "
-        "from.",
-    ),
+    ErrorKind("(size|mutated) during iteration", "a collection changes while a loop goes over it"),
     ErrorKind("^ZeroDivisionError", "a number is divided by zero"),
     ErrorKind("^StopIteration", "next is called on an iterator that has run out"),
 )

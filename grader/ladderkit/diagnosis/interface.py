@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
 from ladderkit.diagnosis.code import Function, OwnCode, dotted, nodes_of
-from ladderkit.diagnosis.slips.facts import inside
 from ladderkit.diagnosis.stderr import StackFrame
 
 _ALSO_SERVES = {"__str__": "__repr__", "__lt__": "__gt__"}
@@ -155,7 +154,9 @@ def _own_problems(own: ast.ClassDef) -> Iterator[tuple[str, int, str]]:
 
 
 def _is_generator(function: Function) -> bool:
-    return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in inside(function))
+    nodes = list(ast.walk(function))[1:]
+    inner = {part for node in nodes if isinstance(node, Function) for part in ast.walk(node)}
+    return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in set(nodes) - inner)
 
 
 def _may_generate(stub: Function) -> bool:

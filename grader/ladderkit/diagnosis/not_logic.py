@@ -42,7 +42,7 @@ def not_code(reported: StackFrame, code: OwnCode) -> Finding | None:
 
 
 def left_in(imported: set[str], output: str, code: OwnCode) -> Finding | None:
-    """Return a finding on a debugger that started, or on input that is read on import.
+    """Return a finding on a debugger that started, input or output on import, or an idle main.
 
     Only the files in `imported` are searched for the second, since a script may read anywhere.
     """
@@ -52,13 +52,18 @@ def left_in(imported: set[str], output: str, code: OwnCode) -> Finding | None:
         suspects += [
             (f, node, said) for f, node in code.nodes() if _calls(node, "breakpoint", "set_trace")
         ]
-    said = "This is outside any function, so it takes the case's input when the file is imported."
     for file in sorted(code.trees.keys() & imported):
         top = [s for s in code.trees[file].body if isinstance(s, ast.Assign | ast.Expr | ast.While)]
-        suspects += [(file, n, said) for s in top for n in ast.walk(s) if _calls(n, "input")]
+        said = "This is outside any function, so it runs when grading imports the file."
+        calls = (node for s in top for node in ast.walk(s) if _calls(node, "input", "print"))
+        suspects += [(file, node, said) for node in calls if "stderr" not in ast.dump(node)]
+    if not output and not any(dotted(node) == "main" for _, node in code.nodes()):
+        mains = [(f, node) for f, node in code.nodes() if getattr(node, "name", "") == "main"]
+        suspects += [(file, node, "main is defined, but nothing calls it.") for file, node in mains]
     for file, node, said in suspects:
         place = code.place(file, getattr(node, "lineno", 0))
-        return causes.LEFT_IN.found(said + code.quoted(place), diff="", safe=f"It is at {place}.")
+        cause = causes.NO_OUTPUT if isinstance(node, ast.FunctionDef) else causes.LEFT_IN
+        return cause.found(said + code.quoted(place), diff="", safe=f"It is at {place}.")
     return None
 
 

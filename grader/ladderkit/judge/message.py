@@ -155,7 +155,7 @@ def _clues(result: Result, hint: str) -> Iterator[Part]:
     """Yield each line that is behind the failure, and then one thing to try."""
     slips = [slip for slip in result.slips if slip.is_sure]
     for slip in slips:
-        yield Part("It goes wrong here:" if slip.is_proven else "Look at this line:")
+        yield Part("Look at this line:")
         yield Part(_quoted(slip), "code")
         yield Part(slip.message)
     for clue, spare in zip(result.trail, _SPARE_CLUES[len(slips) :], strict=False):

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import math
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -31,7 +30,7 @@ from ladderkit.recording.events import Recording
 from ladderkit.running.bytecode import cache_files
 from ladderkit.running.runner import Job, Run, Runner
 from ladderkit.submission.select import Submission
-from ladderkit.text import first_difference, output_lines, printable, unified_diff
+from ladderkit.text import output_lines, printable, unified_diff
 
 STDERR_SHOWN = 2000
 RUN_SECONDS = 0.005  # what a run costs beyond the program's own time
@@ -176,19 +175,6 @@ class Workbench:
         elif recording.is_cut and not options["goes_on"]:
             recording.problem = f"it was still going after {recording.lines_run - 1:,} steps"
         return recording
-
-    def progress(self, case: Case, seconds: float | None) -> tuple[CaseResult, tuple[float, bool]]:
-        """Run a case, and return its result and how far it got, so that further is greater.
-
-        That is how many first lines are right, infinitely many for a pass, and if it ends normally.
-        """
-        job = self.job(case, seconds)
-        run = self.run(job)
-        result = self._judge(case, job, run)
-        if result.verdict == "pass":
-            return result, (math.inf, True)
-        right = first_difference(output_lines(case.expected), output_lines(run.stdout))
-        return result, (right, not (run.stop or run.status))
 
     def clock(self) -> float:
         """Return seconds since some fixed moment. Where work is counted, load has no effect."""

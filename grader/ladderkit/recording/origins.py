@@ -23,13 +23,13 @@ How = Literal[
     "kept",  # it set, in an earlier query, what a later one then read
     "returned",
     "ended",  # it was the last line of a call whose value is not used
-    "used",  # it read the word that the search went wrong about
+    "used",  # it read the value that is in question
+    "printed",
     "called",
     "tested",
     "looped",  # it is the test of a loop that has ended
 ]
 SMALL = 64  # the size of a collection that is searched for an item that it holds twice
-_LEAVING = (ast.Return, ast.Break, ast.Continue)
 
 
 class Origin(NamedTuple):
@@ -65,10 +65,10 @@ class Origins:
             is_unused = end.value is None and isinstance(statement, ast.Expr)
             if last and end.function not in ("__init__", "__new__"):
                 yield Origin(last, "ended" if is_unused else "returned", end.function, end.value)
-        yield from self._tests_before(line)
+        yield from self.tests_before(line, ast.Return, ast.Break, ast.Continue)
         call = self._recording.calls.get(line.call)
         caller = self._recording.line_before(call.at) if call else None
-        if caller and (caller.function != "<module>" or line.variables):
+        if caller and self._writes.parameters(line.call):
             yield Origin(caller, "called", line.function)
 
     def of_read(
@@ -136,11 +136,11 @@ class Origins:
                 yield Origin(run, "tested")
 
     def last_use(
-        self, word: str, beside: str, before: int, trusted: Collection[str]
+        self, word: str, beside: str, span: range, trusted: Collection[str]
     ) -> Origin | None:
         """Return the last line that weighed a word while a variable held the word `beside` too."""
         found = {}
-        for line in self._recording.events[: before + 1]:
+        for line in self._recording.events[span.start : span.stop]:
             if line.kind != "line" or line.file in trusted:
                 continue
             if {word, beside} <= set(map(word_of, line.variables.values())):
@@ -166,7 +166,8 @@ class Origins:
         if holder.contents.shape == "fields":
             field = self._recording.word_fields.get(thing.kind)
             setter = self._writes.of_part(thing, field) if field else None
-            if field and setter and setter.function != "__init__":
+            is_changed = len(self._recording.histories[thing.number]) > 1
+            if field and setter and is_changed and setter.function != "__init__":
                 value, part = thing.fields[field], (thing.number, field)
                 yield Origin(setter, "set", f"{name}.{field}", value, part)
             return
@@ -178,8 +179,8 @@ class Origins:
         elif change := self._writes.last_change(holder):
             yield Origin(change, "changed", name, thing)
 
-    def _tests_before(self, line: Event) -> Iterator[Origin]:
-        """Yield the test that let a line run, and those that could have led away before it."""
+    def tests_before(self, line: Event, *leaving: type) -> Iterator[Origin]:
+        """Yield the test that let a line run, and those before it that guard one of `leaving`."""
         around = list(self._statements.around(self._statements.at(line)))
         nearest = next((node for node in around if isinstance(node, Test)), None)
         for test in ast.walk(around[-1]) if around else ():
@@ -191,7 +192,7 @@ class Origins:
                 yield Origin(runs[-1], "looped")
             elif runs and test is nearest:
                 yield Origin(runs[-1], "tested")
-            elif runs and any(isinstance(node, _LEAVING) for node in ast.walk(test)):
+            elif runs and any(isinstance(node, leaving) for node in ast.walk(test)):
                 yield Origin(max(reversed(runs), key=self._words_read), "tested")
 
     def _words_read(self, line: Event) -> int:

@@ -33,6 +33,7 @@ class WrongMove(NamedTuple):
     has_line: bool = False  # the event's line is the one that did it, and can be quoted
     # The words that it is about. Two with no line are one that was passed over, and its neighbour.
     words: tuple[str, ...] = ()
+    since: int = 0  # the event after which it was passed over
 
     def on_its_line(self, recording: Recording) -> "WrongMove":
         """Return the same wrong move at the line that made it, if that line was recorded."""

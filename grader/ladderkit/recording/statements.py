@@ -64,6 +64,10 @@ class Statements:
         following = (e for e in self.recording.events if e.kind in ("line", "return"))
         return {line.at: e for e in following if (line := self.recording.line_before(e.at))}
 
+    def own_nodes(self, line: Event) -> list[ast.AST]:
+        """Return the nodes of a line's statement, without those of the statements in its body."""
+        return _own_nodes(self.at(line))
+
     def reads(self, line: Event) -> Iterator[tuple[ast.Name | ast.Attribute, Value]]:
         """Yield each name and attribute that a line's statement reads, with its value."""
         for node in _read_by(self.at(line)):
@@ -141,19 +145,26 @@ def _by_line(tree: ast.Module) -> dict[int, ast.stmt]:
 
 
 @functools.lru_cache(maxsize=1024)
+def _own_nodes(statement: ast.stmt | None) -> list[ast.AST]:
+    if statement is None or isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return []
+    nodes: list[ast.AST] = []
+    for part in ast.iter_child_nodes(statement):
+        is_on_its_line = isinstance(part, ast.stmt) and part.lineno == statement.lineno
+        if is_on_its_line or isinstance(part, ast.expr | ast.withitem):
+            nodes += ast.walk(part)
+    return nodes
+
+
+@functools.lru_cache(maxsize=1024)
 def _read_by(statement: ast.stmt | None) -> list[ast.Name | ast.Attribute]:
     """Return the names and attributes that a statement's own lines read, from left to right."""
-    if statement is None:
-        return []
     changed = statement.target if isinstance(statement, ast.AugAssign) else None
     found = []
-    for part in ast.iter_child_nodes(statement):
-        if isinstance(part, ast.stmt) and part.lineno > statement.lineno:
-            continue
-        for node in ast.walk(part):
-            if isinstance(node, ast.Name | ast.Attribute):
-                is_read = isinstance(node.ctx, ast.Load) or node is changed
-                width = (node.end_col_offset or 0) - node.col_offset
-                if is_read and width <= LONGEST_NAME and node.lineno == node.end_lineno:
-                    found.append(node)
+    for node in _own_nodes(statement):
+        if isinstance(node, ast.Name | ast.Attribute):
+            is_read = isinstance(node.ctx, ast.Load) or node is changed
+            width = (node.end_col_offset or 0) - node.col_offset
+            if is_read and width <= LONGEST_NAME and node.lineno == node.end_lineno:
+                found.append(node)
     return sorted(found, key=lambda node: (node.lineno, node.col_offset))

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from ladderkit.assignment.cases import Case
 from ladderkit.diagnosis.clues import SeenClue
-from ladderkit.diagnosis.trail import MOST_CLUES
 from ladderkit.errors import PlatformGap
 from ladderkit.judge.explain.first_failure import lead_order
 from ladderkit.judge.explain.scene import Scene, watch_case, watch_failure
 from ladderkit.judge.message import first_message, first_to_fix
 from ladderkit.judge.results import Counterexample, Result
 from ladderkit.judge.workbench import Workbench
+from ladderkit.recording.trail import MOST_CLUES
 
 PAGE = "search.html"
 

@@ -169,7 +169,7 @@ class _Interpretation:
         """Return the wrong move of not queueing `other` in the turn of `word`."""
         how = "was not queued" if other in self._added else "was never queued"
         text = f"after taking {word}, {other} {how}, though it is one letter away."
-        return WrongMove(turn[-1], text, words=(other, word))
+        return WrongMove(turn[-1], text, words=(other, word), since=turn.start)
 
     def _out_of_turn(self) -> Iterator[WrongMove]:
         """Yield a wrong move for each word taken while one nearer to the origin is waiting."""

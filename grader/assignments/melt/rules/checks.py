@@ -109,10 +109,10 @@ CHECKS: dict[str, Check] = {
 
 ERROR_KINDS = (
     ErrorKind(
-        "^TypeError.*('FixedArray'|FixedArray index)",
+        "^(Type|Attribute)Error.*'FixedArray' object",
         "a FixedArray is used as if it were a list",
-        "It offers a[i], a[i] = x and len(a), with a whole number i, and nothing else. / gives a "
-        "float, where // and % give whole numbers.",
+        "It offers a[i], a[i] = x and len(a), with a whole number i, and nothing else.",
     ),
+    ErrorKind("FixedArray index must be", "an index of a FixedArray is not a whole number"),
     ErrorKind("^IndexError: no slot", "an index is outside the FixedArray"),
 )

@@ -87,8 +87,12 @@ def _location(script: Script, answers: list[tuple[str, str]], at: int) -> Iterat
         return
     question, due = answers[at]
     endings = _location_endings(command, name, args, Mismatch(at, question, due, ""), at - first)
-    for before in _location_beginnings(command, [name, *args], done):
+    for number, before in enumerate(_location_beginnings(command, [name, *args], done)):
         for ending in endings:
+            if number and command == "compare":  # the first, which passed, leaves the cursors alone
+                ending = ending._replace(
+                    about=f"Two fresh Locations compare rightly. {ending.about}"
+                )
             yield ending._replace(before=["from location import Location", *before, *ending.before])
 
 
@@ -114,7 +118,10 @@ def _location_endings(
     due = wrong.due
     if command == "compare":
         asked = comparisons(wrong, [name, *args])
-        return [Calls([], f"print({pair.question})", pair.due) for pair in asked]
+        about = {True: "A set goes by __hash__, and then ==.", False: ""}
+        return [
+            Calls([], f"print({p.question})", p.due, about[" in " in p.question]) for p in asked
+        ]
     if command == "str":
         return [Calls([], f"print(repr(str({name})))", due)]
     if command == "done":

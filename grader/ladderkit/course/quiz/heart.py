@@ -9,8 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from ladderkit.course.quiz.questions import Listing
-from ladderkit.diagnosis.code import Function, OwnCode, nodes_of
-from ladderkit.diagnosis.slips.facts import last_name
+from ladderkit.diagnosis.code import Function, OwnCode, last_name, nodes_of
 from ladderkit.diagnosis.stderr import StackFrame
 from ladderkit.recording.events import Recording
 

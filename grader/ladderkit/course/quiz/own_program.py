@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import copy
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -10,7 +11,6 @@ from ladderkit.course.quiz.heart import heart_of
 from ladderkit.course.quiz.puzzles import QuizPuzzle, Table, path_by
 from ladderkit.course.quiz.questions import QUESTIONS, Observed, Sheet, ask
 from ladderkit.diagnosis.code import nodes_of
-from ladderkit.diagnosis.slips import mended
 from ladderkit.diagnosis.stderr import StackFrame
 from ladderkit.judge.counterexample import QUICK_SECONDS
 from ladderkit.judge.hooks import load_rules
@@ -199,7 +199,7 @@ class _Run:
                     ast.Attribute(queue, "pop"), [ast.Constant(0)]
                 ):
                     change = f"line {place.line} called `pop()`, and so took the newest word"
-                    text = mended(tree, {node: f"{ast.unparse(queue)}.pop()"})
+                    text = _with_expression(tree, node, f"{ast.unparse(queue)}.pop()")
                     yield change, {place.file: text}
 
     def _guard(self, files: set[str]) -> tuple[StackFrame, range] | None:
@@ -220,7 +220,7 @@ class _Run:
             return None
         guards = []
         for file, test, whole, passes in tests:
-            with self._bench.with_files({file: mended(trees[file], {test: str(passes)})}):
+            with self._bench.with_files({file: _with_expression(trees[file], test, str(passes))}):
                 recording = self._record_briefly()
             # A search that is broken in this way may baffle the rules.
             with contextlib.suppress(LookupError, ValueError):
@@ -282,3 +282,10 @@ def _may_read_a_mark(test: ast.expr) -> bool:
         case ast.Compare(ast.Attribute() | ast.Subscript(), _, [ast.Constant()]):
             return True
     return False
+
+
+def _with_expression(tree: ast.Module, old: ast.AST, new: str) -> bytes:
+    """Return a file's source with another expression in the place of one of its own."""
+    # deepcopy takes what its memo holds for a node as that node's copy.
+    memo = {id(old): ast.parse(new, mode="eval").body}
+    return ast.unparse(copy.deepcopy(tree, memo)).encode()

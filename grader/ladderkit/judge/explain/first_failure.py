@@ -141,9 +141,7 @@ def _with_recording(
     elif (message := _shortened(result.told.message, scene)) != result.told.message:
         result = result.telling(message)
     if scene.trail and result.verdict == "timeout" and result.explanation:
-        result = replace(
-            result, explanation=replace(result.explanation, hint="")
-        )  # the trail's own
+        result = replace(result, explanation=replace(result.explanation, hint=""))
     slips, trail = (tuple(clue.stored() for clue in part) for part in (scene.slips, scene.trail))
     return FirstFailure(result, example, slips, trail)
 

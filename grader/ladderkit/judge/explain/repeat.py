@@ -67,7 +67,7 @@ def repeated(
         else:
             is_alike = told.verdict != "crash"
         if tried.got != calls.expected and is_alike:
-            narrower = calls.narrower(tried.got) if calls.narrower and not tried.ending else ()
+            narrower = calls.narrower(tried.got) if calls.narrower else ()
             return repeated(case, told, narrower, bench) or tried
     return None
 

@@ -8,18 +8,18 @@ from ladderkit.assignment.cases import Case
 from ladderkit.assignment.settings import Group, Settings
 from ladderkit.diagnosis import causes
 from ladderkit.diagnosis.clues import SeenClue, clue_of
-from ladderkit.diagnosis.trail import Start, trail, works_out
+from ladderkit.diagnosis.slips import first_slip
 from ladderkit.judge.counterexample import LOOP_SECONDS, QUICK_SECONDS
 from ladderkit.judge.explain import starts
-from ladderkit.judge.explain.repeat import calls_job
-from ladderkit.judge.explain.slips import proven_slips
+from ladderkit.judge.explain.repeat import EXPECTED, calls_job
 from ladderkit.judge.hooks import Trial, load_rules
 from ladderkit.judge.results import CaseResult, Counterexample
 from ladderkit.judge.workbench import MOST_LINES, Workbench
 from ladderkit.recording.events import Event, Recording
-from ladderkit.recording.origins import Origins
+from ladderkit.recording.origins import Origin, Origins
+from ladderkit.recording.trail import Start, choose, does_sums, follow
 from ladderkit.recording.writes import Writes
-from ladderkit.text import first_difference, output_lines
+from ladderkit.text import first_difference, output_lines, visible
 
 if TYPE_CHECKING:
     from ladderkit.recording.searches import FollowedSearch
@@ -39,7 +39,7 @@ class Scene:
     calls: str = ""  # the Python that was run, if not the case's own program
     search: "FollowedSearch | None" = None
     step: str = ""  # what the first wrong step of a search was
-    slips: tuple[SeenClue, ...] = ()  # lines that a change was seen to help
+    slips: tuple[SeenClue, ...] = ()  # a line that cannot be what was meant
     trail: tuple[SeenClue, ...] = ()  # where the failure comes out, and where its values were made
     opening: int | None = None  # the event that is the likeliest to have made the wrong value
 
@@ -103,10 +103,7 @@ def watch_failure(
         )
     if not recording.events or told.has("not-begun"):
         return scene
-    scene = _with_trail(scene, told, trial, trusted, bench)
-    if told.verdict != "timeout" or told.has("endless"):
-        scene = _with_slips(scene, proven_slips(case, recording, told, bench))
-    return scene
+    return _with_trail(scene, told, trial, trusted, bench)
 
 
 def first_search(settings: Settings) -> Group | None:
@@ -118,7 +115,8 @@ def _trusted_files(group: Group, settings: Settings) -> set[str]:
     """Return the files that other groups, which come earlier, test by themselves."""
     needs = set(group.needs or settings.files.required)
     parts = [other.needs for other in settings.groups if set(other.needs) < needs]
-    return {name for part in parts for name in part} | set(settings.files.required) - needs
+    required = settings.files.required if group.extra_credit else ()
+    return {name for part in [*parts, required] for name in part}
 
 
 def _record(
@@ -166,13 +164,29 @@ def _with_trail(
     helpers = {task.title for task in load_rules(bench.assignment).tasks if task.is_untested}
 
     def is_trusted(line: Event) -> bool:
-        return line.file in trusted or line.function in helpers
+        return line.file in trusted or (
+            line.function in helpers and line.function not in scene.calls
+        )
 
-    shown = trail(ending + first, origins, statements, is_trusted, bench.review.given_lines)
+    followed = list(follow(ending + first, origins, statements))
+    shown = choose(ending + first, followed, statements, is_trusted, bench.review.given_lines)
     if not shown:
         return scene
+    own_lines = [start.origin.line for start in followed if not is_trusted(start.origin.line)]
+    if slip := first_slip(own_lines, statements, bench.code):
+        line, said = slip
+        clue = replace(clue_of(Start(Origin(line, "left")), statements, bench.code), advice="")
+        rest = [
+            start
+            for start in shown[:1]
+            if statements.at(start.origin.line) is not statements.at(line)
+        ]
+        trail = tuple(replace(clue_of(start, statements, bench.code), advice="") for start in rest)
+        return replace(
+            scene, slips=(replace(clue, message=visible(said)),), trail=trail, opening=line.at
+        )
     # What to try is about the nearest line that made a value, if there is one.
-    makers = [s for s in shown if s not in ending or works_out(s.origin.line, statements)]
+    makers = [s for s in shown if s not in ending or does_sums(s.origin.line, statements)]
     makers = [start for start in makers if not is_trusted(start.origin.line)]
     chosen = min(makers or shown, key=lambda start: start.distance)
     clues = []
@@ -203,7 +217,7 @@ def _where_it_comes_out(
     if recording.is_cut and told.has("says-no-path"):
         return starts.at_an_early_stop(statements)
     if scene.calls and not told.quoted:
-        return starts.at_an_answer(recording)
+        return starts.at_an_answer(statements, origins, f"{EXPECTED}raises" in scene.calls)
     if told.verdict != "wrong" or not (told.diff or told.has("plain")):
         return iter(())
     lines = output_lines(recording.output.encode())
@@ -211,14 +225,4 @@ def _where_it_comes_out(
     if told.cause == causes.STRAY_OUTPUT.name and told.quoted in lines:
         at = lines.index(told.quoted)
     offset = len("".join(recording.output.splitlines(keepends=True)[:at]))
-    return starts.at_output(recording, max(offset, since))
-
-
-def _with_slips(scene: Scene, slips: tuple[SeenClue, ...]) -> Scene:
-    """Return the scene with its slips first, and of its trail only where the failure comes out."""
-    if not slips:
-        return scene
-    places = {(slip.file, slip.line) for slip in slips}
-    rest = [replace(c, advice="") for c in scene.trail[:1] if (c.file, c.line) not in places]
-    opening = scene.opening if slips[0].at is None else slips[0].at
-    return replace(scene, slips=slips, trail=tuple(rest), opening=opening)
+    return starts.at_output(recording, max(offset, since), told.has("says-a-path"))

@@ -1,22 +1,21 @@
 """Find what a submission's source says about a failure. None of it changes a verdict."""
 
 import ast
-import contextlib
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 
 from ladderkit.assignment.kit import Assignment, read_part
 from ladderkit.assignment.settings import Group
 from ladderkit.diagnosis import causes
 from ladderkit.diagnosis.causes import Finding
-from ladderkit.diagnosis.code import Function, OwnCode, nodes_of
+from ladderkit.diagnosis.code import OwnCode
 from ladderkit.diagnosis.interface import interface_problems, problems_behind
 from ladderkit.diagnosis.not_logic import left_in
 from ladderkit.diagnosis.stderr import StackFrame, last_traceback
 from ladderkit.submission.select import Submission
 from ladderkit.submission.sources import Source, Unparsed, parse, used_sources
-from ladderkit.text import visible
+from ladderkit.text import unicode_text, visible
 
 
 class SourceReview:
@@ -47,12 +46,12 @@ class SourceReview:
 
     @cached_property
     def given_lines(self) -> set[tuple[str, int]]:
-        """The lines of the student's files that are statements of the starter's own functions."""
+        """The lines of the student's files that stand just so in the starter's."""
         given = set()
-        for file in self.code.trees.keys() & self.stubs.keys():
-            supplied = {key for key, _ in _in_functions(self.stubs[file])}
+        for file in self.stubs:
+            supplied = unicode_text(read_part(self._assignment.starter / file)).splitlines()
             given |= {
-                (file, n) for key, n in _in_functions(self.code.trees[file]) if key in supplied
+                (file, n) for n, line in enumerate(self.code.lines(file), 1) if line in supplied
             }
         return given
 
@@ -112,12 +111,3 @@ class SourceReview:
         # The kinds of node are compared first, because ast.dump fails on deeply nested code.
         own_kinds, stub_kinds = list(map(type, ast.walk(own))), list(map(type, ast.walk(stub)))
         return own_kinds == stub_kinds and ast.dump(own) == ast.dump(stub)
-
-
-def _in_functions(tree: ast.Module) -> Iterator[tuple[tuple[str, str], int]]:
-    """Yield each assignment in a function's own body, with that function's name, and its line."""
-    for function in (node for node in nodes_of(tree) if isinstance(node, Function)):
-        for node in function.body:
-            if isinstance(node, ast.Assign | ast.AnnAssign) and node.lineno == node.end_lineno:
-                with contextlib.suppress(RecursionError):
-                    yield (function.name, ast.dump(node)), node.lineno

@@ -7,10 +7,10 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from ladderkit.diagnosis.trail import Start
 from ladderkit.recording.events import Event, Recording, Thing
 from ladderkit.recording.origins import Origin, Origins
 from ladderkit.recording.statements import Statements
+from ladderkit.recording.trail import Start
 from ladderkit.recording.values import describe, word_of
 from ladderkit.text import visible
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ladderkit.recording.searches import FollowedSearch
 
 COMES_OUT = "The wrong answer comes out here"
+_FIND_THE_NAME = "Find the line that should set or import that name, spelt just so, before this."
 _PUT_BACK = "Find the line that should put {} back before each query."
 NAMED = 0.4  # how far back a value counts that an error names
 TURNS = 3  # of an endless loop, before the one that is shown
@@ -32,9 +33,9 @@ def at_a_crash(statements: Statements, origins: Origins) -> Iterator[Start]:
     if raised and raised[-1].file == crash.file and not recording.is_cut:
         line = recording.latest_line(raised[-1].call, raised[-1].at) or crash
     if crash.error in ("NameError", "UnboundLocalError"):  # no value had a part in it
-        yield Start(Origin(line, "left"), "It crashes here", advice="Find where that name is set.")
+        yield Start(Origin(line, "left"), "It crashes here", advice=_FIND_THE_NAME)
         return
-    yield Start(Origin(line, "set"), "It crashes here")
+    yield Start(Origin(line, "used"), "It crashes here")
     error = str(crash.value)
     for node, value in statements.reads(line):
         kind = value.kind if isinstance(value, Thing) else type(value).__name__
@@ -49,11 +50,12 @@ def at_a_crash(statements: Statements, origins: Origins) -> Iterator[Start]:
             found = origins.not_set(line, value, parent, -1, "never")
         else:
             found = origins.of_read(line, node, value)
-        yield from (Start(origin, distance=NAMED) for origin in found)
+        yield from (Start(origin, distance=NAMED + (kind == "int")) for origin in found)
 
 
-def at_an_answer(recording: Recording) -> Iterator[Start]:
+def at_an_answer(statements: Statements, origins: Origins, should_raise: bool) -> Iterator[Start]:
     """Yield the returns of the calls that the last line of a few lines of Python made."""
+    recording = statements.recording
     returns = recording.outermost("return")
     # print itself calls __str__ on a wrong answer, and that is not what made it.
     asked = [event for event in returns if event.function not in ("__str__", "__repr__")]
@@ -61,6 +63,8 @@ def at_an_answer(recording: Recording) -> Iterator[Start]:
         return
     last = asked[-1] if asked and asked[-1].value else returns[-1]
     yield from _at_a_return(recording, last, COMES_OUT)
+    if should_raise and (line := recording.latest_line(last.call, last.at)):
+        yield from map(Start, origins.tests_before(line, ast.Raise))
     for other in returns[-3:]:
         is_as_made = other.function == "__str__" and other.value == word_of(last.value)
         lines = {recording.calls[end.call].from_line for end in (other, last)}
@@ -68,19 +72,19 @@ def at_an_answer(recording: Recording) -> Iterator[Start]:
             yield from _at_a_return(recording, other, None)
 
 
-def at_output(recording: Recording, offset: int) -> Iterator[Start]:
+def at_output(recording: Recording, offset: int, is_about_an_answer: bool) -> Iterator[Start]:
     """Yield the line that printed the character at an offset, or else the return before that."""
     later = next((event for event in recording.events if event.printed > offset), None)
     if later and (line := recording.line_before(later.at)) and line.printed <= offset:
         printed = recording.output[offset:].partition("\n")[0]
-        yield Start(Origin(line, "set", value=printed), COMES_OUT)
+        yield Start(Origin(line, "printed", value=printed), COMES_OUT)
         return
     # The student's code printed nothing there, or gave its answer to another program to print.
-    before = recording.events[: later.at if later else None]
-    ends = [event for event in before if event.kind == "return" and event.function != "<module>"]
-    outermost = [event for event in recording.outermost("return") if event.printed <= offset]
-    if (outermost or ends) and not recording.is_cut:
-        yield from _at_a_return(recording, (outermost or ends)[-1], COMES_OUT)
+    ends = [end for end in recording.outermost("return") if end.printed <= offset]
+    ends = ends or [end for end in recording.returns.values() if end.function != "<module>"]
+    answers = [end for end in ends if end.value is not None and is_about_an_answer]
+    if ends and not recording.is_cut:
+        yield from _at_a_return(recording, (answers or ends)[-1], COMES_OUT)
 
 
 def _at_a_return(recording: Recording, end: Event, said: str | None) -> Iterator[Start]:
@@ -156,12 +160,14 @@ def at_a_search(
     search: "FollowedSearch", origins: Origins, recording: Recording, trusted: Collection[str]
 ) -> Iterator[Start]:
     """Yield the line of a search's wrong move, or the test that decided about the words in it."""
-    wrong, end = search.wrong, len(recording.events)
+    wrong, whole = search.wrong, range(len(recording.events))
     if wrong and wrong.has_line:
         word = wrong.words[0] if wrong.words else None
-        yield Start(Origin(recording.events[wrong.at], "set", value=word), "That happens here")
+        yield Start(Origin(recording.events[wrong.at], "used", value=word), "That happens here")
     elif wrong and len(wrong.words) == 2:
-        if use := origins.last_use(wrong.words[0], wrong.words[1], wrong.at, trusted):
+        if use := origins.last_use(
+            wrong.words[0], wrong.words[1], range(wrong.since, wrong.at + 1), trusted
+        ):
             yield Start(use, "")
     elif not wrong:
         # A step of the answer that is not allowed, or else the first that a search must find.
@@ -170,5 +176,5 @@ def at_a_search(
         if not search.path and not any(move.action == "take" for move in search.moves):
             steps = [(search.start, word) for word in near(search.start)]
         for a, b in steps[:1]:
-            use = origins.last_use(b, a, end, trusted) or origins.last_use(a, b, end, trusted)
+            use = origins.last_use(b, a, whole, trusted) or origins.last_use(a, b, whole, trusted)
             yield from [Start(use, distance=NAMED)] if use else []

@@ -41,7 +41,7 @@ _CONSTANT = 3.0  # whose value is shown beside the line that uses it
 _TRUSTED = 5.0  # for code that has passed tests of its own
 _TELLING = {"shared": -3.0, "grew": -0.1}  # for what is seldom beside the point
 _TOO_FAR = 6.0
-_WORKING_OUT = (ast.BinOp, ast.Compare, ast.Constant, ast.AugAssign, ast.BoolOp, ast.UnaryOp)
+_WORKING_OUT = (ast.BinOp, ast.Compare, ast.Constant, ast.BoolOp, ast.UnaryOp)
 
 
 class Start(NamedTuple):
@@ -53,23 +53,24 @@ class Start(NamedTuple):
     advice: str = ""  # if given, this line says all, and nothing is followed back from it
 
 
-def trail(
+def choose(
     starts: Sequence[Start],
-    origins: Origins,
+    followed: Sequence[Start],
     statements: Statements,
     is_trusted: Callable[[Event], bool],
     given: Collection[tuple[str, int]],
 ) -> list[Start]:
-    """Return the lines to show: the starts that are always shown, and then the likeliest causes.
+    """Return the lines to show: the starts that are always shown, and the nearest that led to them.
 
     Trusted code has passed tests of its own. The lines in `given` came with the starter.
     """
     shown = [start for start in starts if start.said is not None][:MOST_CLUES]
     others = []
-    for found in _follow([start for start in starts if not start.advice], origins, statements):
+    for found in followed:
         line = found.origin.line
         is_a_constant = line.function == "<module>" and found.origin.name.isupper()
-        only_copies = found.origin.how in ("set", "put") and not works_out(line, statements)
+        works_out = any(isinstance(node, _WORKING_OUT) for node in statements.own_nodes(line))
+        only_copies = found.origin.how in ("set", "put") and not works_out
         if (line.file, line.line) not in given:
             extra = (
                 only_copies * _ONLY_COPIES + is_a_constant * _CONSTANT + is_trusted(line) * _TRUSTED
@@ -92,22 +93,22 @@ def trail(
     return shown
 
 
-def works_out(line: Event, statements: Statements) -> bool:
-    """Say whether a line works a value out, and does not only pass one on."""
-    return any(
-        isinstance(node, _WORKING_OUT) for node in ast.walk(statements.at(line) or ast.Pass())
-    )
+def does_sums(line: Event, statements: Statements) -> bool:
+    """Say whether a line does arithmetic, or joins strings or lists."""
+    return any(isinstance(node, ast.BinOp) for node in statements.own_nodes(line))
 
 
-def _follow(starts: Sequence[Start], origins: Origins, statements: Statements) -> Iterator[Start]:
+def follow(starts: Sequence[Start], origins: Origins, statements: Statements) -> Iterator[Start]:
     """Yield the origins of the starts, and theirs in turn, the nearest first."""
     order = itertools.count()
-    waiting = [(start.distance, next(order), start.origin) for start in starts]
+    waiting = [(start.distance, next(order), start.origin) for start in starts if not start.advice]
     heapq.heapify(waiting)
     followed: set[int] = set()
     visits: Counter[object] = Counter()
     while waiting and len(followed) < MOST_FOLLOWED:
         distance, _, origin = heapq.heappop(waiting)
+        if distance > _TOO_FAR:
+            break
         line = statements.beginning(origin.line)
         if line.at in followed or visits[statements.at(line)] >= MOST_VISITS:
             continue
