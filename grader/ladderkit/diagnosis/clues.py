@@ -42,8 +42,8 @@ class SeenClue(Clue):
         return Clue(**{key.name: getattr(self, key.name) for key in fields(Clue)})
 
 
-def clue_of(start: Start, statements: Statements, code: OwnCode) -> SeenClue:
-    """Return the clue for a line of a trail."""
+def clue_of(start: Start, statements: Statements, code: OwnCode, advises: bool = False) -> SeenClue:
+    """Return the clue for a line of a trail, with something to try if it `advises`."""
     origin, line = start.origin, start.origin.line
     end, statement = statements.end(line), statements.at(line)
     if isinstance(origin.value, Thing) and origin.how != "kept":  # as the line left it
@@ -54,31 +54,23 @@ def clue_of(start: Start, statements: Statements, code: OwnCode) -> SeenClue:
     function = line.function if line.function.isidentifier() else place.function
     did, advice = _what_it_did(origin, visible(function, 40) or "This", statements)
     message = did if not start.said or _NO_RETURN in did else start.said
-    room = SENTENCE_WIDTH * (2 if start.said else 1)
+    room = SENTENCE_WIDTH * (2 if origin.how == "used" else 1)
     values = [] if origin.how in _WITHOUT_VALUES else _values(origin, statements)
     joint = ", with "
     for value in values:
         if len(message + joint + value) < room:
             message, joint = message + joint + value, ", "
-    advice = start.advice or advice.replace("{}", f"line {place.line}")
-    source = code.text(line.file, place.line, last)
-    return SeenClue(
-        line.file,
-        place.line,
-        source,
-        f"{message}:",
-        function=function,
-        advice=advice,
-        at=line.at,
-        part=origin.part,
-    )
+    advice = (start.advice or advice.replace("{}", f"line {place.line}")) if advises else ""
+    clue = SeenClue(line.file, place.line, code.text(line.file, place.line, last), f"{message}:")
+    return replace(clue, function=function, advice=advice, at=line.at, part=origin.part)
 
 
 def _what_it_did(origin: Origin, function: str, statements: Statements) -> tuple[str, str]:
     """Return the start of a sentence on an origin, and one thing to try, with {} for its line."""
     name, value = visible(origin.name, 60), short(origin.value)
+    kind = visible(origin.value.kind, 40) if isinstance(origin.value, Thing) else ""
     by_hand = f"Work out by hand what {name} should be after {{}}."
-    in_general = "Work out by hand what {} should do with those values, and when it should run."
+    in_general = "Work out by hand what {} should do, and when it should run."
     match origin.how:
         case "set" | "made":
             return f"{name} became {value} here", by_hand
@@ -91,10 +83,10 @@ def _what_it_did(origin: Origin, function: str, statements: Statements) -> tuple
         case "stored":
             said = f"{value} was put in slot {origin.part and origin.part[1]} here"
             return said, "Work out by hand which item {} should put in which slot."
-        case "changed":
+        case "changed" | "touched":
             return f"{name} was changed to {value} here", by_hand
         case "shared":
-            said = f"From here on, two places hold the very same {visible(getattr(origin.value, 'kind', ''))}"
+            said = f"From here on, two places hold the very same {kind}"
             return said, "A change through one place shows in the other. Should {} share it?"
         case "left" | "never":
             said = f"{function} ran, but did nothing to {name}"
@@ -103,33 +95,26 @@ def _what_it_did(origin: Origin, function: str, statements: Statements) -> tuple
             return f"The earlier query left {name} as {value}, after this line", ""
         case "returned" if origin.value is None and statements.lacks_a_return(origin.line):
             return f"{name} {_NO_RETURN}", f"Work out what {name} should give, and to whom."
-        case "returned" | "ended" if origin.value is None:
+        case "ended":
             return f"{name} ended here", in_general
         case "returned":
             return f"{name} gave {value} here", f"Work out by hand what {name} should give at {{}}."
         case "called":
-            return (
-                "The object was made here" if name == "__init__" else f"{name} was called here",
-                in_general,
-            )
+            return f"{'A constructor' if name == '__init__' else name} was called here", in_general
         case "printed":
             return f"This printed {value}", in_general
         case "used":
             return "This line used that word", in_general
     outcome = statements.outcome(origin.line)
     said = "This test ran" if outcome is None else f"This test was {str(outcome).lower()}"
-    return (
-        said,
-        "Work out by hand which way {} should go with those values, and what should follow.",
-    )
+    return said, "Work out by hand which way {} should go, and what should follow."
 
 
 def short(value: Value) -> str:
     """Write a value in a few characters, with as many of a collection's items as then fit."""
     texts = (describe(value, depth, most) for depth, most in ((2, 8), (2, 3), (1, 2), (1, 1)))
-    return visible(
-        next((t for t in texts if len(t) <= VALUE_WIDTH), describe(value, 0)), VALUE_WIDTH
-    )
+    text = next((text for text in texts if len(text) <= VALUE_WIDTH), describe(value, 0))
+    return visible(text, VALUE_WIDTH)
 
 
 def _values(origin: Origin, statements: Statements) -> list[str]:
@@ -137,7 +122,7 @@ def _values(origin: Origin, statements: Statements) -> list[str]:
     found = {visible(ast.unparse(node), 60): value for node, value in statements.reads(origin.line)}
     # All of `self` is too much, and a collection that the line changes is spoken of already.
     found.pop("self", None)
-    if origin.how in ("put", "stored", "changed"):
+    if origin.how in ("put", "stored", "changed", "touched"):
         found.pop(origin.name, None)
     # `node.word` says more than `node` does.
     names = [name for name in found if not any(other.startswith(f"{name}.") for other in found)]

@@ -6,7 +6,7 @@ about a value on it, is a slip.
 
 import ast
 import difflib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from ladderkit.diagnosis.code import OwnCode, dotted, last_name
 from ladderkit.recording.events import Event, Thing
@@ -20,61 +20,66 @@ _COLLECTIONS = (ast.List, ast.Dict, ast.Set, ast.Call)
 MOST_NAMES = 100  # that are compared, in looking for a misspelling
 
 
-def first_slip(
-    followed: Sequence[Event], statements: Statements, code: OwnCode
-) -> tuple[Event, str] | None:
-    """Return a run of the first slip behind the lines of a trail, and a sentence on it."""
-    defs = [node for _, node in code.nodes() if isinstance(node, ast.FunctionDef)]
-    methods = {node.name for node in defs if not node.decorator_list}  # which may be a property
-    attributes = [node for _, node in code.nodes() if isinstance(node, ast.Attribute)]
-    stored = {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
-    loaded = {node.attr for node in attributes if isinstance(node.ctx, ast.Load)}
-    read = {last_name(node) for line in followed for node in statements.own_nodes(line)} - {
-        "self",
-        "",
-    }
-    uncalled = (methods | _METHODS) - stored
-    functions = {statements.function_of(line) for line in followed}
-    shared = {
-        name: said for name, said in _made_once(code) if name.removeprefix("self.") not in stored
-    }
-    for line in followed:
-        for said in _on_the_trail(line, statements, shared):
-            return line, said
-    for statement, runs in statements.runs.items():
-        function, nodes = statements.function_of(runs[-1]), statements.own_nodes(runs[-1])
-        is_near = function in functions or not read.isdisjoint(map(last_name, nodes))
-        found = [*_futile(statement, methods)] if is_near else []
-        for node in (node for node in nodes if isinstance(node, ast.Attribute | ast.Name)):
-            name, is_set = last_name(node), isinstance(node.ctx, ast.Store)
-            if isinstance(node, ast.Name):
-                meant = {name, f"_{name}"} & read & (stored | loaded)
-                if is_set and meant and _is_never_read(name, function):
-                    found.append(
-                        f"{name} is a local variable here, and is lost when the call ends."
-                    )
-            elif is_set and name not in loaded:
-                close = difflib.get_close_matches(
-                    name[:60], sorted(read & loaded)[:MOST_NAMES], 1, 0.8
-                )
-                found += [
-                    f"{name} is set but never read. Elsewhere it is {other}." for other in close
-                ]
-            elif (
-                name in uncalled
-                and isinstance(statements.parents[node], _NEEDS_AN_ANSWER)
-                and is_near
+class Slips:
+    """The slips that are behind the lines of one trail."""
+
+    def __init__(self, followed: Sequence[Event], statements: Statements, code: OwnCode) -> None:
+        self._followed, self._statements = followed, statements
+        nodes = [node for _, node in code.nodes()]
+        defs = [node for node in nodes if isinstance(node, ast.FunctionDef)]
+        self._methods = {node.name for node in defs if not node.decorator_list}  # no property
+        attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
+        self._stored = {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
+        self._loaded = {node.attr for node in attributes if isinstance(node.ctx, ast.Load)}
+        names = {last_name(node) for line in followed for node in statements.own_nodes(line)}
+        self._names = names - {"self", ""}
+        self._functions = {statements.function_of(line) for line in followed}
+        self._shared = dict(_made_once(nodes, self._stored))
+
+    def find(self) -> Iterator[tuple[Event, str]]:
+        """Yield a run of each slip, and a sentence on it. Those on the trail itself come first."""
+        for line in self._followed:
+            yield from ((line, said) for said in self._on_the_trail(line))
+        for statement, (*_, line) in self._statements.runs.items():
+            nodes = self._statements.own_nodes(line)
+            function = self._statements.function_of(line)
+            found = [said for node in nodes for said in self._wrong_name(node, function)]
+            if function in self._functions or self._names.intersection(map(last_name, nodes)):
+                found += [*_futile(statement, self._methods), *self._uncalled(nodes)]
+            yield from ((line, said) for said in found)
+
+    def _on_the_trail(self, line: Event) -> Iterator[str]:
+        statement = self._statements.at(line)
+        for holder in self._statements.around(statement):
+            if isinstance(holder, ast.For | ast.While) and statement in _ending_at_once(holder):
+                yield f"The loop of line {holder.lineno} always ends on its first turn."
+        has_said_yes = any(end.value for end in self._statements.returns(line))  # as __eq__ may
+        for node in self._statements.own_nodes(line):
+            if isinstance(node, ast.Compare) and not has_said_yes:
+                yield from _unequal_twins(node, line)
+            for key in self._shared.keys() & {dotted(node), f"{line.function} {dotted(node)}"}:
+                yield self._shared[key]
+
+    def _wrong_name(self, node: ast.AST, function: ast.AST | None) -> Iterator[str]:
+        """Yield a sentence on a name that is set and never read, if the trail has one like it."""
+        name, wanted = last_name(node), self._names & self._loaded
+        if not isinstance(getattr(node, "ctx", None), ast.Store):
+            return
+        if isinstance(node, ast.Attribute) and name not in self._loaded:
+            for other in difflib.get_close_matches(name[:60], sorted(wanted)[:MOST_NAMES], 1, 0.8):
+                yield f"{name} is set but never read. Elsewhere it is {other}."
+        elif isinstance(function, ast.FunctionDef) and wanted & {name, f"_{name}"}:
+            uses = [use for use in ast.walk(function) if getattr(use, "id", "") == name]
+            if node in uses and all(isinstance(vars(use)["ctx"], ast.Store) for use in uses):
+                yield f"{name} is a local variable here, and is lost when the call ends."
+
+    def _uncalled(self, nodes: Sequence[ast.AST]) -> Iterator[str]:
+        methods = (self._methods | _METHODS) - self._stored
+        for node in (node for node in nodes if isinstance(node, ast.Attribute)):
+            if node.attr in methods and isinstance(
+                self._statements.parents[node], _NEEDS_AN_ANSWER
             ):
-                found.append(f"{name} is named but not called: that takes ().")
-        for said in found:
-            return runs[-1], said
-    return None
-
-
-def _is_never_read(name: str, function: ast.AST | None) -> bool:
-    uses = (node for node in ast.walk(function or ast.Pass()) if isinstance(node, ast.Name))
-    is_read = any(node.id == name and isinstance(node.ctx, ast.Load) for node in uses)
-    return isinstance(function, ast.FunctionDef) and not is_read
+                yield f"{node.attr} is named but not called: that takes ()."
 
 
 def _futile(statement: ast.stmt, methods: set[str]) -> Iterator[str]:
@@ -86,54 +91,36 @@ def _futile(statement: ast.stmt, methods: set[str]) -> Iterator[str]:
             yield "This works out a value and throws it away, so it changes nothing."
         case ast.Expr(ast.Call(made)) | ast.Return(ast.Call(made)) if "Error" in last_name(made):
             yield "This makes an exception, but does not raise it."
-        case ast.For(iter=items) if f"{dotted(items)}.remove" in map(dotted, ast.walk(statement)):
-            yield "This loop takes items out of what it goes over, and so skips some."
-        case ast.Expr(value=ast.Call(func=called)) if (
-            last_name(called) in _GIVE_A_NEW_VALUE - methods
-        ):
+        case ast.Expr(ast.Call(called)) if last_name(called) in _GIVE_A_NEW_VALUE - methods:
             yield f"{last_name(called)} changes nothing: it gives a new value, which is lost."
+        case ast.For(iter=items) if f"{dotted(items)}.remove" in map(dotted, ast.walk(statement)):
+            yield "This loop takes items out of what it goes over. If it goes on, it skips some."
 
 
-def _on_the_trail(line: Event, statements: Statements, shared: Mapping[str, str]) -> Iterator[str]:
-    """Yield a sentence on what a line of the trail was seen to do that is seldom meant."""
-    statement = statements.at(line)
-    loop = next(
-        (n for n in statements.around(statement) if isinstance(n, ast.For | ast.While)), None
-    )
-    if loop and isinstance(statement, ast.Return):
-        last = loop.body[-1]
-        endings = (
-            [*last.body[-1:], *(last.orelse[-1:] or [last])] if isinstance(last, ast.If) else [last]
-        )
-        can_go_on = any(isinstance(node, ast.Continue) for node in ast.walk(loop))
-        if (
-            statement in endings
-            and all(isinstance(n, ast.Return) for n in endings)
-            and not can_go_on
-        ):
-            yield f"The loop of line {loop.lineno} always ends on its first turn."
-    for node in statements.own_nodes(line):
-        if isinstance(node, ast.Compare) and not any(e.value for e in statements.returns(line)):
-            yield from _unequal_twins(node, line)
-        for key in (dotted(node), f"{line.function} {dotted(node)}"):
-            yield from [shared[key]] if key in shared else []
+def _ending_at_once(loop: ast.For | ast.While) -> list[ast.stmt]:
+    """Return the returns by which a loop is left on its first turn, if it can have no second."""
+    last = loop.body[-1]
+    endings = [last.body[-1], *(last.orelse or [last])[-1:]] if isinstance(last, ast.If) else [last]
+    can_go_on = any(isinstance(node, ast.Continue) for node in ast.walk(loop))
+    return endings if all(isinstance(n, ast.Return) for n in endings) and not can_go_on else []
 
 
-def _made_once(code: OwnCode) -> Iterator[tuple[str, str]]:
+def _made_once(nodes: Sequence[ast.AST], stored: set[str]) -> Iterator[tuple[str, str]]:
     """Yield `self.NAME` or `FUNCTION NAME` for each collection that is shared, with a sentence."""
-    for _, node in code.nodes():
+    for node in nodes:
         if isinstance(node, ast.FunctionDef):
             for arg, value in zip(node.args.args[::-1], node.args.defaults[::-1], strict=False):
                 if isinstance(value, _COLLECTIONS):
                     said = f"The default value of {arg.arg} is made once, and shared by every call."
                     yield f"{node.name} {arg.arg}", said
         for part in node.body if isinstance(node, ast.ClassDef) else ():
-            if isinstance(part, ast.Assign | ast.AnnAssign) and isinstance(
-                part.value, _COLLECTIONS
-            ):
-                name = dotted(part.targets[0] if isinstance(part, ast.Assign) else part.target)
-                said = f"{name} is made once, at line {part.lineno}, so all objects share this one."
-                yield from [] if name.isupper() else [(f"self.{name}", said)]
+            name = dotted(getattr(part, "target", None) or getattr(part, "targets", [None])[0])
+            is_fixed = not name or name.isupper() or name in stored
+            if isinstance(getattr(part, "value", None), _COLLECTIONS) and not is_fixed:
+                yield (
+                    f"self.{name}",
+                    f"{name} is made once, at line {part.lineno}, for all objects.",
+                )
 
 
 def _unequal_twins(test: ast.Compare, line: Event) -> Iterator[str]:

@@ -9,7 +9,7 @@ from ladderkit.diagnosis import causes
 from ladderkit.diagnosis.clues import Clue
 from ladderkit.diagnosis.stderr import StackFrame
 from ladderkit.judge.results import CaseResult, Counterexample, Result, usual_traits
-from ladderkit.text import counted, printable
+from ladderkit.text import counted, printable, visible
 
 WIDTH = 88
 SHORT_LINE = 12  # a line of output so short, such as a word, is shown before the first wrong one
@@ -157,7 +157,7 @@ def _clues(result: Result, hint: str) -> Iterator[Part]:
     for slip in slips:
         yield Part("Look at this line:")
         yield Part(_quoted(slip), "code")
-        yield Part(slip.message)
+        yield Part(visible(slip.message, 300))
     for clue, spare in zip(result.trail, _SPARE_CLUES[len(slips) :], strict=False):
         yield Part(clue.message, spare=0 if clue.advice else spare)
         yield Part(_quoted(clue), "code", 0 if clue.advice else spare)

@@ -1,7 +1,7 @@
 """Tell where the values that a recorded line used came from, and what led the run to that line."""
 
 import ast
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -17,6 +17,7 @@ How = Literal[
     "put",  # it put the item in a collection
     "stored",  # it put the item in a slot of an array
     "changed",  # it was the last to change a collection
+    "touched",  # the same, for an array
     "shared",  # it gave a collection a second holder
     "left",  # it ended a call that could have changed the value, and did not
     "never",  # the same, where the value is still the empty one that it began with
@@ -74,7 +75,25 @@ class Origins:
     def of_read(
         self, line: Event, node: ast.Name | ast.Attribute, value: Value, wanted: Value = None
     ) -> Iterator[Origin]:
-        """Yield the origins of one name or attribute that a line reads."""
+        """Yield the lines that made a value which a line reads, and those that passed it by."""
+        found = self.of_value(line, node, value, wanted)
+        yield from found
+        owner = self._owner(line, node)
+        setter = next((one.line for one in found if one.how in ("set", "made", "grew")), None)
+        if not (owner and isinstance(node, ast.Attribute) and setter):
+            return
+        contents = (as_array(value) or value) if isinstance(value, Thing) else None
+        since = max(setter.at, contents.changed_at if contents else 0)
+        is_empty = not any(contents.items or contents.contents.parts) if contents else not value
+        if setter.function == "__init__" and is_empty:
+            yield from self.not_set(line, owner, node, since, "never")
+        elif setter.function != "__init__" or contents:  # or it is not meant to change
+            yield from self.not_set(line, owner, node, since, "left")
+
+    def of_value(
+        self, line: Event, node: ast.Name | ast.Attribute, value: Value, wanted: Value = None
+    ) -> list[Origin]:
+        """Return the line that set a name or an attribute, and those that filled what it holds."""
         name, setter, part = ast.unparse(node), None, None
         owner = self._owner(line, node)
         if owner and isinstance(node, ast.Attribute):
@@ -83,22 +102,15 @@ class Origins:
         elif name != "self":
             setter = self._writes.of_variable(line, name)
         found = list(self._of_contents(name, value, wanted)) if isinstance(value, Thing) else []
-        is_passed = setter and not part and setter.call != line.call
-        if setter and is_passed and name in self._writes.parameters(line.call):
-            found.append(Origin(setter, "called", line.function, value))
-        elif setter:
-            has_changed = any(origin.line.at > setter.at for origin in found)
-            how: How = "grew" if self._grew(setter, value) else "made" if has_changed else "set"
-            found.append(Origin(setter, how, name, value, part))
-        yield from found
-        if owner and isinstance(node, ast.Attribute) and setter:
-            contents = (as_array(value) or value) if isinstance(value, Thing) else None
-            since = max(setter.at, contents.changed_at if contents else 0)
-            is_empty = not any(contents.items or contents.contents.parts) if contents else not value
-            if setter.function == "__init__" and is_empty:
-                yield from self.not_set(line, owner, node, since, "never")
-            elif setter.function != "__init__" or contents:
-                yield from self.not_set(line, owner, node, since, "left")
+        if setter is None:
+            return found
+        if not part and setter.call != line.call and name in self._writes.parameters(line.call):
+            return [Origin(setter, "called", line.function, value), *found]
+        how: How = "made" if any(origin.line.at > setter.at for origin in found) else "set"
+        return [
+            Origin(setter, "grew" if self._grew(setter, value) else how, name, value, part),
+            *found,
+        ]
 
     def _grew(self, setter: Event, value: Value) -> bool:
         """Say whether a line that set an attribute to an array replaced a smaller one."""
@@ -135,11 +147,9 @@ class Origins:
             if run and run.at > since:
                 yield Origin(run, "tested")
 
-    def last_use(
-        self, word: str, beside: str, span: range, trusted: Collection[str]
-    ) -> Origin | None:
-        """Return the last line that weighed a word while a variable held the word `beside` too."""
-        found = {}
+    def last_use(self, pair: Sequence[str], span: range, trusted: Collection[str]) -> Origin | None:
+        """Return the last line that weighed a word while a variable held the pair's other too."""
+        (word, beside), found = pair, {}
         for line in self._recording.events[span.start : span.stop]:
             if line.kind != "line" or line.file in trusted:
                 continue
@@ -177,7 +187,8 @@ class Origins:
             how: How = "put" if holder is thing else "stored"
             yield Origin(setter, how, name, items[places[0]], (holder.number, places[0]))
         elif change := self._writes.last_change(holder):
-            yield Origin(change, "changed", name, thing)
+            # An array's last change is seldom in the slot that was read.
+            yield Origin(change, "changed" if holder is thing else "touched", name, thing)
 
     def tests_before(self, line: Event, *leaving: type) -> Iterator[Origin]:
         """Yield the test that let a line run, and those before it that guard one of `leaving`."""

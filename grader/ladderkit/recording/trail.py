@@ -28,6 +28,7 @@ _DISTANCES = {
     "tested": 1.4,
     "called": 1.8,
     "ended": 1.8,
+    "touched": 2.0,
     "left": 2.2,
     "looped": 2.2,
     "made": 2.5,

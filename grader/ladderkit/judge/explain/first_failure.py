@@ -46,14 +46,12 @@ def look_closer(
     """Return the failure with all that further runs can add to its explanation."""
     result = replace(result, is_lead=True)
     first, told = FirstFailure(result), result.told
-    is_plain = told.has("never-searched") and not told.has("surroundings")
-    if is_plain and told.cause != causes.NOT_WRITTEN.name:
+    can_be_run = told.has("surroundings") or told.cause == causes.NOT_WRITTEN.name
+    if told.has("never-searched") and not can_be_run:
         return first
     # The verdicts are in, so what these runs cannot do must not take the grade away.
     with contextlib.suppress(PlatformGap):
-        if not (case.hidden or told.has("surroundings")) and (
-            task := with_task(case, result, bench)
-        ):
+        if task := with_task(case, result, bench):
             return _with_recording(case, task, None, bench) if task.calls else FirstFailure(task)
         example = _small_example(case, told, bench) if wants_example else None
         if example:

@@ -1,5 +1,6 @@
 """Record the smallest run that shows a failure, and find the lines that are behind it."""
 
+import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -8,7 +9,7 @@ from ladderkit.assignment.cases import Case
 from ladderkit.assignment.settings import Group, Settings
 from ladderkit.diagnosis import causes
 from ladderkit.diagnosis.clues import SeenClue, clue_of
-from ladderkit.diagnosis.slips import first_slip
+from ladderkit.diagnosis.slips import Slips
 from ladderkit.judge.counterexample import LOOP_SECONDS, QUICK_SECONDS
 from ladderkit.judge.explain import starts
 from ladderkit.judge.explain.repeat import EXPECTED, calls_job
@@ -19,13 +20,14 @@ from ladderkit.recording.events import Event, Recording
 from ladderkit.recording.origins import Origin, Origins
 from ladderkit.recording.trail import Start, choose, does_sums, follow
 from ladderkit.recording.writes import Writes
-from ladderkit.text import first_difference, output_lines, visible
+from ladderkit.text import first_difference, output_lines
 
 if TYPE_CHECKING:
     from ladderkit.recording.searches import FollowedSearch
 
 ENDLESS_LINES = 20_000  # enough to see a loop go round, even in melt
 SYMPTOM = 3  # how far back the wrong answer counts, once an earlier wrong step is known
+MOST_NODES = 10_000  # of a program that is followed: five times a long solution
 MOVES_KEPT = 60
 
 
@@ -98,12 +100,13 @@ def watch_failure(
     scene = Scene(case, recording, Writes(recording, bench.code.trees), told.calls)
     if trial and rules.follow:
         search = rules.follow(trial, recording)
-        scene = replace(
-            scene, search=search, step=search.wrong.text if search.wrong else search.remark
-        )
-    if not recording.events or told.has("not-begun"):
-        return scene
-    return _with_trail(scene, told, trial, trusted, bench)
+        step = search.wrong.text if search.wrong else search.remark
+        scene = replace(scene, search=search, step=step)
+    is_small = sum(1 for _ in bench.code.nodes()) <= MOST_NODES
+    if recording.events and is_small and not told.has("not-begun"):
+        with contextlib.suppress(RecursionError):  # from an expression that is nested very deeply
+            return _with_trail(scene, told, trial, trusted, bench)
+    return scene
 
 
 def first_search(settings: Settings) -> Group | None:
@@ -147,60 +150,45 @@ def _with_trail(
     """Return the scene with the lines that its failure is followed back to."""
     wrong, statements = scene.search and scene.search.wrong, scene.writes.statements
     origins = Origins(scene.writes, wrong.words if wrong else ())
-    queries = _queries(scene.recording, trial)
-    first = [*starts.at_leftovers(queries, origins, statements)] if len(queries) > 1 else []
-    if scene.search and not first:
-        first += starts.at_a_search(scene.search, origins, scene.recording, trusted)
-    ending = list(_where_it_comes_out(scene, told, origins, queries[-1].printed if queries else 0))
-
-    def is_a_wrong_move(start: Start) -> bool:
-        """A test that let the word through is none."""
-        return start.said is not None and not statements.outcome(start.origin.line)
-
-    if any(start.advice for start in first):
-        ending = []
-    elif any(map(is_a_wrong_move, first)) and scene.recording.events[-1].kind != "crash":
-        ending = [start._replace(said=None, distance=SYMPTOM) for start in ending]
-    helpers = {task.title for task in load_rules(bench.assignment).tasks if task.is_untested}
+    ending, steps = _starts(scene, told, trial, trusted, origins)
+    tasks = load_rules(bench.assignment).tasks
+    helpers = {task.title for task in tasks if task.is_untested and task.title not in scene.calls}
 
     def is_trusted(line: Event) -> bool:
-        return line.file in trusted or (
-            line.function in helpers and line.function not in scene.calls
-        )
+        return line.file in trusted or line.function in helpers
 
-    followed = list(follow(ending + first, origins, statements))
-    shown = choose(ending + first, followed, statements, is_trusted, bench.review.given_lines)
-    if not shown:
-        return scene
-    own_lines = [start.origin.line for start in followed if not is_trusted(start.origin.line)]
-    if slip := first_slip(own_lines, statements, bench.code):
-        line, said = slip
-        clue = replace(clue_of(Start(Origin(line, "left")), statements, bench.code), advice="")
-        rest = [
-            start
-            for start in shown[:1]
-            if statements.at(start.origin.line) is not statements.at(line)
-        ]
-        trail = tuple(replace(clue_of(start, statements, bench.code), advice="") for start in rest)
-        return replace(
-            scene, slips=(replace(clue, message=visible(said)),), trail=trail, opening=line.at
-        )
+    followed = list(follow(ending + steps, origins, statements))
+    shown = choose(ending + steps, followed, statements, is_trusted, bench.review.given_lines)
     # What to try is about the nearest line that made a value, if there is one.
     makers = [s for s in shown if s not in ending or does_sums(s.origin.line, statements)]
     makers = [start for start in makers if not is_trusted(start.origin.line)]
-    chosen = min(makers or shown, key=lambda start: start.distance)
-    clues = []
-    for start in sorted(shown, key=lambda start: (start.said is None, start is not chosen)):
-        clue = clue_of(start, statements, bench.code)
-        clues.append(clue if start is chosen else replace(clue, advice=""))
-    return replace(scene, trail=tuple(clues), opening=chosen.origin.line.at)
+    chosen = min(makers or shown, key=lambda start: start.distance, default=None)
+    shown.sort(key=lambda start: (start.said is None, start is not chosen))
+    clues = [clue_of(start, statements, bench.code, start is chosen) for start in shown]
+    own_lines = [start.origin.line for start in followed if not is_trusted(start.origin.line)]
+    for line, said in Slips(own_lines, statements, bench.code).find():
+        slip = replace(clue_of(Start(Origin(line, "left")), statements, bench.code), message=said)
+        rest = tuple(clue for clue in clues[:2] if (clue.file, clue.line) != (slip.file, slip.line))
+        return replace(scene, slips=(slip,), trail=rest, opening=line.at)
+    return replace(scene, trail=tuple(clues), opening=chosen.origin.line.at if chosen else None)
 
 
-def _queries(recording: Recording, trial: Trial | None) -> list[Event]:
-    """Return the calls that were each given one of the trial's pairs."""
+def _starts(
+    scene: Scene, told: CaseResult, trial: Trial | None, trusted: set[str], origins: Origins
+) -> tuple[list[Start], list[Start]]:
+    """Return where the failure comes out, and any earlier step that is known to be wrong."""
+    recording, statements = scene.recording, scene.writes.statements
     pairs = [list(pair) for pair in trial.pairs] if trial else []
-    calls = recording.outermost("call")
-    return [call for call in calls if list(call.variables.values())[1:3] in pairs]
+    queries = [c for c in recording.outermost("call") if [*c.variables.values()][1:3] in pairs]
+    if len(queries) > 1 and (left := [*starts.at_leftovers(queries, origins, statements)]):
+        return [], left
+    steps = [*starts.at_a_search(scene.search, origins, recording, trusted)] if scene.search else []
+    ending = [*_where_it_comes_out(scene, told, origins, queries[-1].printed if queries else 0)]
+    # A test that let the word through is no wrong step.
+    is_known = any(s.said is not None and not statements.outcome(s.origin.line) for s in steps)
+    if is_known and recording.events[-1].kind != "crash":
+        ending = [start._replace(said=None, distance=SYMPTOM) for start in ending]
+    return ending, steps
 
 
 def _where_it_comes_out(
@@ -218,7 +206,8 @@ def _where_it_comes_out(
         return starts.at_an_early_stop(statements)
     if scene.calls and not told.quoted:
         return starts.at_an_answer(statements, origins, f"{EXPECTED}raises" in scene.calls)
-    if told.verdict != "wrong" or not (told.diff or told.has("plain")):
+    has_its_line = told.cause == causes.ENDED_EARLY.name
+    if told.verdict != "wrong" or has_its_line or not (told.diff or told.has("plain")):
         return iter(())
     lines = output_lines(recording.output.encode())
     at = first_difference(output_lines(scene.case.expected), lines)

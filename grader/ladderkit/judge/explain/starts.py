@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from ladderkit.diagnosis.clues import short
 from ladderkit.recording.events import Event, Recording, Thing
 from ladderkit.recording.origins import Origin, Origins
 from ladderkit.recording.statements import Statements
@@ -21,6 +22,7 @@ COMES_OUT = "The wrong answer comes out here"
 _FIND_THE_NAME = "Find the line that should set or import that name, spelt just so, before this."
 _PUT_BACK = "Find the line that should put {} back before each query."
 NAMED = 0.4  # how far back a value counts that an error names
+MOST_SEARCHED = 1500  # events of a query, for what an earlier one left
 TURNS = 3  # of an endless loop, before the one that is shown
 
 
@@ -36,21 +38,15 @@ def at_a_crash(statements: Statements, origins: Origins) -> Iterator[Start]:
         yield Start(Origin(line, "left"), "It crashes here", advice=_FIND_THE_NAME)
         return
     yield Start(Origin(line, "used"), "It crashes here")
-    error = str(crash.value)
+    error = str(crash.value) if crash.error in ("TypeError", "AttributeError") else ""
     for node, value in statements.reads(line):
         kind = value.kind if isinstance(value, Thing) else type(value).__name__
-        parent = statements.parents.get(node)
-        if not re.search(rf"\b{re.escape(kind)}\b", error):  # which names the value's type
-            continue
-        if (
-            isinstance(parent, ast.Attribute)
-            and isinstance(value, Thing)
-            and f"attribute '{parent.attr}'" in error
-        ):
-            found = origins.not_set(line, value, parent, -1, "never")
-        else:
-            found = origins.of_read(line, node, value)
-        yield from (Start(origin, distance=NAMED + (kind == "int")) for origin in found)
+        asked = statements.parents.get(node)
+        found = origins.of_read(line, node, value)
+        if isinstance(asked, ast.Attribute) and isinstance(value, Thing) and asked.attr in error:
+            found = origins.not_set(line, value, asked, -1, "never")
+        if re.search(rf"\b{re.escape(kind)}\b", error):  # the error names the value's type
+            yield from (Start(origin, distance=NAMED + (kind == "int")) for origin in found)
 
 
 def at_an_answer(statements: Statements, origins: Origins, should_raise: bool) -> Iterator[Start]:
@@ -88,6 +84,8 @@ def at_output(recording: Recording, offset: int, is_about_an_answer: bool) -> It
 
 
 def _at_a_return(recording: Recording, end: Event, said: str | None) -> Iterator[Start]:
+    if said == COMES_OUT and end.value is not None:
+        said = said.replace("answer", f"answer, {short(end.value)},")
     if line := recording.latest_line(end.call, end.at):
         yield Start(Origin(line, "returned", end.function, end.value), said, 0 if said else 1)
 
@@ -139,16 +137,16 @@ def at_leftovers(
 ) -> Iterator[Start]:
     """Yield the first value that the last query read, and that an earlier one had left behind."""
     earlier = range(queries[0].at, queries[-1].at)
-    for line in statements.recording.events[queries[-1].at :]:
+    for line in statements.recording.events[queries[-1].at :][:MOST_SEARCHED]:
         for node, value in statements.reads(line) if line.kind == "line" else ():
             is_empty = isinstance(value, Thing) and not value.contents.length
             if not isinstance(node, ast.Attribute) or not value or is_empty:
                 continue
-            found = list(origins.of_read(line, node, value))
-            writes = [origin for origin in found if origin.how in ("set", "changed")]
+            writes = [o for o in origins.of_value(line, node, value) if o.how in ("set", "changed")]
             latest = max(writes, key=lambda origin: origin.line.at, default=None)
             if latest and latest.line.at in earlier:
                 yield Start(latest._replace(how="kept"), "", advice=_PUT_BACK.format(latest.name))
+                found = origins.of_read(line, node, value)
                 idle = [one for one in found if one.how == "left" and one.line.at > earlier.stop]
                 yield from (Start(origin, "") for origin in idle[:1])
                 said = f"The later query read that {visible(latest.name)} here"
@@ -165,10 +163,8 @@ def at_a_search(
         word = wrong.words[0] if wrong.words else None
         yield Start(Origin(recording.events[wrong.at], "used", value=word), "That happens here")
     elif wrong and len(wrong.words) == 2:
-        if use := origins.last_use(
-            wrong.words[0], wrong.words[1], range(wrong.since, wrong.at + 1), trusted
-        ):
-            yield Start(use, "")
+        use = origins.last_use(wrong.words, whole[wrong.since : wrong.at + 1], trusted)
+        yield from [Start(use, "")] if use else []
     elif not wrong:
         # A step of the answer that is not allowed, or else the first that a search must find.
         words, near = search.graph.words, search.graph.neighbours
@@ -176,5 +172,7 @@ def at_a_search(
         if not search.path and not any(move.action == "take" for move in search.moves):
             steps = [(search.start, word) for word in near(search.start)]
         for a, b in steps[:1]:
-            use = origins.last_use(b, a, whole, trusted) or origins.last_use(a, b, whole, trusted)
+            use = origins.last_use((b, a), whole, trusted) or origins.last_use(
+                (a, b), whole, trusted
+            )
             yield from [Start(use, distance=NAMED)] if use else []

@@ -1,6 +1,7 @@
 """Tell unfinished work from a bug, by following the handout's order of tasks."""
 
 import ast
+import re
 from dataclasses import replace
 
 from ladderkit.assignment.cases import Case
@@ -19,13 +20,10 @@ def with_task(case: Case, result: CaseResult, bench: Workbench) -> CaseResult | 
     is_a_stub = result.told.cause == causes.NOT_WRITTEN.name
     needs = set(case.group.needs or bench.assignment.settings.files.required)
     done: list[str] = []
-    for task in load_rules(bench.assignment).tasks:
-        if (
-            case.group.extra_credit
-            or task.milestone != case.group.milestone
-            or task.file not in needs
-        ):
-            continue
+    if case.hidden or case.group.extra_credit or result.told.has("surroundings"):
+        return None
+    tasks = load_rules(bench.assignment).tasks
+    for task in (t for t in tasks if t.milestone == case.group.milestone and t.file in needs):
         tries = (try_calls(case, calls, bench) for calls in task.checks)
         failed = next((tried for tried in tries if tried.got != tried.calls.expected), None)
         if failed is None:
@@ -59,15 +57,13 @@ def _wrong(result: CaseResult, task: Task, failed: Tried) -> CaseResult:
 def _has_idle_lines(case: Case, failed: Tried, bench: Workbench) -> bool:
     """Say whether the functions that ran hold code that did not, which may be the task's."""
     code = "\n".join([*failed.calls.before, failed.calls.last])
-    steps = [step.rsplit(" ", 3) for step in bench.count_steps(calls_job(case, code, bench)).times]
-    called = {(file, function) for file, function, *_ in steps}
-    ran = {(file, int(line)) for file, _, line, *_ in steps}
+    steps = bench.count_steps(calls_job(case, code, bench)).times
+    ran = {" ".join(step.split(" ")[:3]) for step in steps}  # a file, a function and a line
     for file, node in bench.code.nodes():
-        is_work = isinstance(node, ast.Assign | ast.AugAssign | ast.Call)
-        if is_work and (file, getattr(node, "lineno", 0)) not in ran:
-            place = bench.code.place(file, getattr(node, "lineno", 0))
-            if (file, place.function) in called and "raise " not in bench.code.text(
-                file, place.line
-            ):
+        if isinstance(node, ast.Assign | ast.AugAssign | ast.Call):
+            place = bench.code.place(file, node.lineno)
+            is_called = any(step.startswith(f"{file} {place.function} ") for step in ran)
+            has_run = any(re.fullmatch(rf"{re.escape(file)} \S+ {place.line}", s) for s in ran)
+            if is_called and not has_run and "raise " not in bench.code.text(file, place.line):
                 return True
     return False
