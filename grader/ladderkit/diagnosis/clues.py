@@ -104,7 +104,7 @@ def _what_it_did(origin: Origin, function: str, statements: Statements) -> tuple
         case "printed":
             return f"This printed {value}", in_general
         case "used":
-            return "This line used that word", in_general
+            return f"This line dealt with {value}", in_general
     outcome = statements.outcome(origin.line)
     said = "This test ran" if outcome is None else f"This test was {str(outcome).lower()}"
     return said, "Work out by hand which way {} should go, and what should follow."

@@ -115,8 +115,9 @@ class Origins:
     def _grew(self, setter: Event, value: Value) -> bool:
         """Say whether a line that set an attribute to an array replaced a smaller one."""
         array = as_array(value) if isinstance(value, Thing) else None
-        for target in getattr(self._statements.at(setter), "targets", ()) if array else ():
-            old = value_of(target, setter)
+        for node in self._statements.own_nodes(setter):
+            is_set = isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
+            old = value_of(node, setter) if is_set and isinstance(node, ast.expr) else None
             if array and isinstance(old, Thing) and (old_array := as_array(old)):
                 return old_array.contents.length < array.contents.length
         return False
@@ -159,7 +160,8 @@ class Origins:
                 is_test = isinstance(statement, ast.If) or line.function[:1] == "<"
                 is_a_loop = isinstance(statement, ast.While | ast.For) and not is_test
                 if end and word in read and not is_a_loop and (is_test or beside in read):
-                    found[is_test, end.at] = Origin(line, "tested" if is_test else "used")
+                    how: How = "tested" if isinstance(statement, ast.If) else "used"
+                    found[is_test, end.at] = Origin(line, how, value=word)
         return found[max(found)] if found else None
 
     def _owner(self, line: Event, node: ast.expr) -> Thing | None:

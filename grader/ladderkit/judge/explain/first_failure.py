@@ -11,13 +11,13 @@ from ladderkit.diagnosis.clues import Clue, short
 from ladderkit.diagnosis.loops import where_time_went
 from ladderkit.errors import PlatformGap
 from ladderkit.judge.counterexample import MAX_TRIALS, QUICK_SECONDS, CounterexampleSearch
-from ladderkit.judge.explain.repeat import calls_job, repeated
+from ladderkit.judge.explain.repeat import repeated
 from ladderkit.judge.explain.scene import Scene, first_search, watch_failure
 from ladderkit.judge.explain.tasks import with_task
+from ladderkit.judge.for_the_class import with_drawing, with_search
 from ladderkit.judge.hooks import Trial, load_rules
 from ladderkit.judge.results import CaseResult, Counterexample
 from ladderkit.judge.workbench import Workbench
-from ladderkit.recording.events import Recording
 from ladderkit.text import output_lines
 
 FEW_TRIALS = 40  # where the case itself is small, or is no puzzle
@@ -65,7 +65,7 @@ def look_closer(
         if not is_slow or "__eq__" in result.told.message:
             first = _with_recording(case, result, example, bench)
         first = _with_breach(case, first, bench)
-        first = _with_drawing(case, first, bench)
+        first = replace(first, case=first.case and with_drawing(case, first.case, bench))
     return first
 
 
@@ -135,7 +135,7 @@ def _with_recording(
         return FirstFailure(result, example)
     if example:
         message = _shortened(example.message, scene)
-        example = scene.with_search(replace(example, message=message, steps=scene.step))
+        example = with_search(replace(example, message=message, steps=scene.step), scene)
     elif (message := _shortened(result.told.message, scene)) != result.told.message:
         result = result.telling(message)
     if scene.trail and result.verdict == "timeout" and result.explanation:
@@ -178,15 +178,3 @@ def _with_breach(case: Case, first: FirstFailure, bench: Workbench) -> FirstFail
     if example:
         example = replace(example, message=opening, steps="")
     return FirstFailure(result.explained_by(finding), example)
-
-
-def _with_drawing(case: Case, first: FirstFailure, bench: Workbench) -> FirstFailure:
-    """Add the rules' drawing of a wrong answer in a public case, for the lecture page."""
-    result = first.case
-    if not result or result.verdict != "wrong" or case.hidden or case.group.search:
-        return first
-    if not bench.assignment.has_rules("drawings"):
-        return first
-    calls = bench.record(calls_job(case, result.calls, bench)) if result.calls else Recording()
-    drawing = load_rules(bench.assignment).drawing(case, calls, bench)
-    return replace(first, case=replace(result, drawing=drawing))

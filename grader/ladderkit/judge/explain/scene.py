@@ -28,7 +28,6 @@ if TYPE_CHECKING:
 ENDLESS_LINES = 20_000  # enough to see a loop go round, even in melt
 SYMPTOM = 3  # how far back the wrong answer counts, once an earlier wrong step is known
 MOST_NODES = 10_000  # of a program that is followed: five times a long solution
-MOVES_KEPT = 60
 
 
 @dataclass(frozen=True)
@@ -49,28 +48,6 @@ class Scene:
     def clues(self) -> tuple[SeenClue, ...]:
         """All the lines that the message shows."""
         return self.slips + self.trail
-
-    def with_search(self, example: Counterexample) -> Counterexample:
-        """Return the example with as much of the search as can be told in the puzzle's words."""
-        if not (search := self.search):
-            return example
-        words = {*search.graph.words}
-        lines = "\n".join(line.strip() for line in self.recording.output.split("\n"))
-        if not words.issuperset(search.path) or "\n".join(search.path) not in lines:
-            return example
-        moves = []
-        # Moves in which the rules see nothing wrong would only distract from a wrong answer.
-        for move in search.moves[:MOVES_KEPT] if search.wrong else ():
-            if not words.issuperset([move.word, move.target or move.word]):
-                break
-            moves.append((move.action, move.word, move.target))
-        return replace(
-            example,
-            ends=(search.start, search.goal),
-            moves=tuple(moves),
-            has_more_moves=len(moves) < len(search.moves) or self.recording.is_cut,
-            printed=None if self.recording.problem else tuple(search.path[:MOVES_KEPT]),
-        )
 
 
 def watch_case(case: Case, bench: Workbench) -> Scene:
@@ -160,7 +137,9 @@ def _with_trail(
     followed = list(follow(ending + steps, origins, statements))
     shown = choose(ending + steps, followed, statements, is_trusted, bench.review.given_lines)
     # What to try is about the nearest line that made a value, if there is one.
-    makers = [s for s in shown if s not in ending or does_sums(s.origin.line, statements)]
+    makers = [
+        s for s in shown if not (s.said and s in ending) or does_sums(s.origin.line, statements)
+    ]
     makers = [start for start in makers if not is_trusted(start.origin.line)]
     chosen = min(makers or shown, key=lambda start: start.distance, default=None)
     shown.sort(key=lambda start: (start.said is None, start is not chosen))
@@ -182,7 +161,9 @@ def _starts(
     queries = [c for c in recording.outermost("call") if [*c.variables.values()][1:3] in pairs]
     if len(queries) > 1 and (left := [*starts.at_leftovers(queries, origins, statements)]):
         return [], left
-    steps = [*starts.at_a_search(scene.search, origins, recording, trusted)] if scene.search else []
+    steps = (
+        [*starts.at_a_search(scene.search, origins, statements, trusted)] if scene.search else []
+    )
     ending = [*_where_it_comes_out(scene, told, origins, queries[-1].printed if queries else 0)]
     # A test that let the word through is no wrong step.
     is_known = any(s.said is not None and not statements.outcome(s.origin.line) for s in steps)

@@ -65,7 +65,7 @@ def at_an_answer(statements: Statements, origins: Origins, should_raise: bool) -
         is_as_made = other.function == "__str__" and other.value == word_of(last.value)
         lines = {recording.calls[end.call].from_line for end in (other, last)}
         if len(lines) == 1 and not is_as_made:
-            yield from _at_a_return(recording, other, None)
+            yield from _at_a_return(recording, other, None, 1)
 
 
 def at_output(recording: Recording, offset: int, is_about_an_answer: bool) -> Iterator[Start]:
@@ -83,11 +83,13 @@ def at_output(recording: Recording, offset: int, is_about_an_answer: bool) -> It
         yield from _at_a_return(recording, (answers or ends)[-1], COMES_OUT)
 
 
-def _at_a_return(recording: Recording, end: Event, said: str | None) -> Iterator[Start]:
+def _at_a_return(
+    recording: Recording, end: Event, said: str | None, distance: float = 0
+) -> Iterator[Start]:
     if said == COMES_OUT and end.value is not None:
         said = said.replace("answer", f"answer, {short(end.value)},")
     if line := recording.latest_line(end.call, end.at):
-        yield Start(Origin(line, "returned", end.function, end.value), said, 0 if said else 1)
+        yield Start(Origin(line, "returned", end.function, end.value), said, distance)
 
 
 def at_a_loop(recording: Recording, where: str) -> Iterator[Start]:
@@ -155,24 +157,26 @@ def at_leftovers(
 
 
 def at_a_search(
-    search: "FollowedSearch", origins: Origins, recording: Recording, trusted: Collection[str]
+    search: "FollowedSearch", origins: Origins, statements: Statements, trusted: Collection[str]
 ) -> Iterator[Start]:
     """Yield the line of a search's wrong move, or the test that decided about the words in it."""
-    wrong, whole = search.wrong, range(len(recording.events))
+    wrong, recording = search.wrong, statements.recording
+    span, near, use = range(len(recording.events)), search.graph.neighbours, None
     if wrong and wrong.has_line:
         word = wrong.words[0] if wrong.words else None
         yield Start(Origin(recording.events[wrong.at], "used", value=word), "That happens here")
     elif wrong and len(wrong.words) == 2:
-        use = origins.last_use(wrong.words, whole[wrong.since : wrong.at + 1], trusted)
-        yield from [Start(use, "")] if use else []
-    elif not wrong:
-        # A step of the answer that is not allowed, or else the first that a search must find.
-        words, near = search.graph.words, search.graph.neighbours
-        steps = [(a, b) for a, b in pairwise(search.path) if a in words and b not in near(a)]
-        if not search.path and not any(move.action == "take" for move in search.moves):
-            steps = [(search.start, word) for word in near(search.start)]
-        for a, b in steps[:1]:
-            use = origins.last_use((b, a), whole, trusted) or origins.last_use(
-                (a, b), whole, trusted
-            )
-            yield from [Start(use, distance=NAMED)] if use else []
+        use = origins.last_use(wrong.words, span[wrong.since : wrong.at + 1], trusted)
+    # With no wrong move: a step of the answer that is not allowed, or the first that is needed.
+    jumps = [
+        (a, b) for a, b in pairwise(search.path) if a in search.graph.words and b not in near(a)
+    ]
+    is_unseen = not search.path and not any(move.action == "take" for move in search.moves)
+    steps = [(search.start, word) for word in near(search.start)] if is_unseen else jumps
+    for a, b in [] if wrong else steps[:1]:
+        use = origins.last_use((b, a), span, trusted) or origins.last_use((a, b), span, trusted)
+    if use:
+        yield Start(use, "" if wrong else None, NAMED)
+        # A helper that said no to two neighbours, or yes to a jump, is nearer still.
+        for end in statements.returns(use.line):
+            yield from _at_a_return(recording, end, None) if end.value is bool(jumps) else ()
