@@ -6,13 +6,15 @@ from dataclasses import replace
 import pytest
 
 from ladderkit.authoring.faults import load_faults, load_variants
+from ladderkit.judge.explain import first_failure
 from ladderkit.judge.grader import Effort, Grader
 from ladderkit.judge.hooks import Trial, load_rules
-from ladderkit.judge.message import first_message, first_to_fix
+from ladderkit.judge.message import first_to_fix
 from ladderkit.judge.workbench import Workbench
 from ladderkit.stable_random import StableRandom
 from ladderkit.submission.select import Submission
 from support import KIT, cases_of, reference
+from told import told
 
 LADDER = KIT.assignment("ladder")
 FAULTS = {
@@ -20,22 +22,15 @@ FAULTS = {
 }
 
 
-def told(runner, name, work, *groups):
-    """The first message of a student's own check, on one line."""
-    cases = [c for c in cases_of(name) if not c.hidden and c.name.startswith(groups)]
-    effort = Effort(stop_at_timeout=True, stop_at_group=True)
-    result = Grader(KIT.assignment(name), cases, runner).grade(work, effort=effort)
-    return " ".join(first_message(result).text().split())
-
-
 @pytest.mark.parametrize(
     ("old", "new", "group", "says"),
     [
         (
-            "enumerate(first):",
-            "enumerate(first[:-1]):",
-            "find",
-            ["was never queued", "one_letter_apart returned False", "differences = 0"],
+            "one_letter_apart(node.word, other.word)\n        ]",
+            "near(node.word, other.word)\n        ]\n\n\n"
+            "def near(a, b):\n    return a[0] == b[0] and one_letter_apart(a, b)",
+            "shortest",
+            ["was never queued", "near gave False here, with a = ", "what near should give"],
         ),
         (
             "if not other.visited and one",
@@ -43,7 +38,7 @@ def told(runner, name, work, *groups):
             "shortest",
             [
                 "The first wrong step: after taking",
-                "got no further than",
+                "This line dealt with",
                 "other.word[0] ==",
             ],
         ),
@@ -91,14 +86,14 @@ def test_a_ladder_is_told_its_first_wrong_step(runner, old, new, group, says):
             "        count = _next_item",
             "        self = Maze()\n        count = _next_item",
             "maze",
-            ["self._start = ''", "_words=set()", "The call of read changed nothing"],
+            ["self._start = ''", "read ran, but did nothing to self._start", "once read has run"],
         ),
         (
             "array_queue.py",
             "        return self._length\n",
             "        return self._length + self._front\n",
             "queue/",
-            ["get_length returned", "_front=1", "print(a.get_length())"],
+            ["The wrong answer, 3,", "in get_length", "self._front = 1", "print(a.get_length())"],
         ),
         (
             "location.py",
@@ -113,14 +108,14 @@ def test_a_ladder_is_told_its_first_wrong_step(runner, old, new, group, says):
             "        return self._word\n",
             "        return self._word or 'none'\n",
             "location/sample-values",
-            ["__str__ returned 'none'"],
+            ["The wrong answer, 'none',", "in __str__"],
         ),
         (
             "location.py",
             "        return self._word\n",
             "        return self._word or '{[]}'\n",
             "location/sample-values",
-            ["__str__ returned '{[]}'"],
+            ["The wrong answer, '{[]}',", "in __str__"],
         ),
     ],
 )
@@ -328,7 +323,7 @@ def wrong_steps_of_a_melt(runner, work):
 @pytest.mark.parametrize(
     ("body", "says"),
     [
-        ('"""Should return the length."""', "get_length ended, with no return"),
+        ('"""Should return the length."""', "get_length ends here without a return"),
         ("def helper(): pass", "in get_length: def helper"),
     ],
 )
@@ -350,6 +345,8 @@ def test_a_fault_of_a_whole_long_run_does_not_wait_for_a_full_recording(
     runner, monkeypatch, fault, group
 ):
     monkeypatch.delattr(Workbench, "record")
+    # A student's zip has no drawings for the lecture page, which do take a recording.
+    monkeypatch.setattr(first_failure, "with_drawing", lambda case, result, bench: result)
     assert f"Case {group}" in told(runner, fault.partition("/")[0], FAULTS[fault], group)
 
 

@@ -3,7 +3,7 @@
 import ast
 from dataclasses import dataclass, fields, replace
 
-from ladderkit.diagnosis.code import OwnCode
+from ladderkit.diagnosis.code import OwnCode, dotted
 from ladderkit.recording.events import Thing, Value
 from ladderkit.recording.origins import Origin
 from ladderkit.recording.statements import Statements
@@ -49,7 +49,7 @@ def clue_of(start: Start, statements: Statements, code: OwnCode, advises: bool =
     if isinstance(origin.value, Thing) and origin.how != "kept":  # as the line left it
         origin = origin._replace(value=replace(origin.value, at=end.at if end else line.at + 1))
     place, last = code.place(line.file, line.line), None
-    if statement and line.function[:1] != "<" and not hasattr(statement, "body"):
+    if statement and not hasattr(statement, "body"):
         place, last = replace(place, line=statement.lineno), statement.end_lineno
     function = line.function if line.function.isidentifier() else place.function
     did, advice = _what_it_did(origin, visible(function, 40) or "This", statements)
@@ -72,6 +72,8 @@ def _what_it_did(origin: Origin, function: str, statements: Statements) -> tuple
     by_hand = f"Work out by hand what {name} should be after {{}}."
     in_general = "Work out by hand what {} should do, and when it should run."
     match origin.how:
+        case "set" if old := [v for n, v in statements.reads(origin.line) if dotted(n) == name]:
+            return f"{name} went from {short(old[0])} to {value} here", by_hand
         case "set" | "made":
             return f"{name} became {value} here", by_hand
         case "grew":
@@ -120,10 +122,8 @@ def short(value: Value) -> str:
 def _values(origin: Origin, statements: Statements) -> list[str]:
     """Write what a line reads as `name = value`, with the short values first."""
     found = {visible(ast.unparse(node), 60): value for node, value in statements.reads(origin.line)}
-    # All of `self` is too much, and a collection that the line changes is spoken of already.
-    found.pop("self", None)
-    if origin.how in ("put", "stored", "changed", "touched"):
-        found.pop(origin.name, None)
+    for name in ("self", origin.name):  # the first is too much, and the second is spoken of already
+        found.pop(name, None)
     # `node.word` says more than `node` does.
     names = [name for name in found if not any(other.startswith(f"{name}.") for other in found)]
     names.sort(key=lambda name: len(short(found[name])) > VALUE_WIDTH // 2)

@@ -39,7 +39,7 @@ class OwnCode:
     def text(self, file: str, line: int, last: int | None = None) -> str:
         """Return a line, or those down to `last`, as one: stripped, shortened and in ASCII."""
         lines = self._lines(file)[line - 1 : last or line]
-        return visible(" ".join(map(str.strip, lines)), 100)
+        return visible(" ".join(map(str.strip, lines)), 100 if len(lines) == 1 else 150)
 
     def quoted(self, frame: StackFrame) -> str:
         """Return a frame's place and text, on an indented new line that can follow a message."""

@@ -105,6 +105,11 @@ class Event:
     is_brief: bool = False  # only the parameters were looked at
     follows_line: bool = False  # the line before it in its call, or in its caller, was recorded
 
+    @property
+    def is_unnamed(self) -> bool:
+        """Whether it is in a comprehension or a lambda, which is a part of another call's line."""
+        return self.function.startswith("<") and self.function != "<module>"
+
 
 class Recording:
     """The events of a run, in order, and what it printed."""

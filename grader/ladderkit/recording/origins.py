@@ -60,10 +60,9 @@ class Origins:
                     yield from (origin for origin in found if origin.how in ("shared", "grew"))
                 case _:
                     yield from self.of_read(line, node, value, wanted)
-        statement = self._statements.at(line)
         for end in self._statements.returns(line):
             last = self._recording.latest_line(end.call, end.at)
-            is_unused = end.value is None and isinstance(statement, ast.Expr)
+            is_unused = self._statements.only_calls(line, end.function)
             if last and end.function not in ("__init__", "__new__"):
                 yield Origin(last, "ended" if is_unused else "returned", end.function, end.value)
         yield from self.tests_before(line, ast.Return, ast.Break, ast.Continue)
@@ -83,7 +82,9 @@ class Origins:
         if not (owner and isinstance(node, ast.Attribute) and setter):
             return
         contents = (as_array(value) or value) if isinstance(value, Thing) else None
-        since = max(setter.at, contents.changed_at if contents else 0)
+        since = max(
+            (self._statements.end(setter) or setter).at - 1, contents.changed_at if contents else 0
+        )
         is_empty = not any(contents.items or contents.contents.parts) if contents else not value
         if setter.function == "__init__" and is_empty:
             yield from self.not_set(line, owner, node, since, "never")
@@ -157,7 +158,7 @@ class Origins:
             if {word, beside} <= set(map(word_of, line.variables.values())):
                 read = {word_of(value) for _, value in self._statements.reads(line)}
                 statement, end = self._statements.at(line), self._statements.end(line)
-                is_test = isinstance(statement, ast.If) or line.function[:1] == "<"
+                is_test = isinstance(statement, ast.If) or line.is_unnamed
                 is_a_loop = isinstance(statement, ast.While | ast.For) and not is_test
                 if end and word in read and not is_a_loop and (is_test or beside in read):
                     how: How = "tested" if isinstance(statement, ast.If) else "used"

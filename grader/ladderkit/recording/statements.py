@@ -57,7 +57,7 @@ class Statements:
     def _goes_on(self, line: Event, after: Event) -> bool:
         """Say whether an event is another line of the same run of the same statement."""
         is_same = after.kind == "line" and self.at(line) is self.at(after)
-        return is_same and line.line != after.line and line.function[:1] != "<"
+        return is_same and line.line != after.line and not line.is_unnamed
 
     @cached_property
     def _next(self) -> dict[int, Event]:
@@ -82,7 +82,7 @@ class Statements:
         callers, found = {line.call}, {}
         for event in events[line.at : ending.at if ending else line.at]:
             if event.kind == "call" and event.caller in callers:
-                if not event.function.isidentifier():  # a comprehension is a part of the line
+                if event.is_unnamed:  # a comprehension is a part of the line
                     callers.add(event.call)
                 elif event.call in self.recording.returns:
                     found[event.function] = self.recording.returns[event.call]
@@ -95,13 +95,20 @@ class Statements:
             return None
         last = test.body[-1].end_lineno or 0
         is_inside = test.body[0].lineno <= after.line <= last
-        return is_inside and after.kind == "line" if line.function[:1] != "<" or is_inside else None
+        return is_inside and after.kind == "line" if not line.is_unnamed or is_inside else None
 
     def last_run(self, statement: ast.AST, before: Event) -> Event | None:
         """Return the latest recorded run of a statement before an event."""
         runs = self.runs.get(cast(ast.stmt, statement), [])
         earlier = bisect.bisect_left(runs, before.at, key=lambda run: run.at)
         return runs[earlier - 1] if earlier else None
+
+    def only_calls(self, line: Event, function: str) -> bool:
+        """Say whether a line is just a call of this function, and so makes no use of its value."""
+        match self.at(line):
+            case ast.Expr(ast.Call(ast.Name(name) | ast.Attribute(attr=name))):
+                return name == function
+        return False
 
     def lacks_a_return(self, last: Event) -> bool:
         """Say whether a call's last line is no return, in a function that should give a value.
@@ -118,12 +125,15 @@ class Statements:
             return ast.unparse(function.returns) != "None"
         call = self.recording.calls.get(last.call)
         caller = self.recording.line_before(call.at) if call else None
-        is_used = caller is not None and not isinstance(self.at(caller), ast.Expr)
+        is_used = caller is not None and not self.only_calls(caller, function.name)
         return is_used or any(isinstance(n, ast.Return) and n.value for n in ast.walk(function))
 
     def function_of(self, line: Event) -> ast.AST | None:
         """Return the innermost function that holds a line, or else its file."""
-        return [None, *self.around(self.at(line))][-1]
+        statement = self.at(line)
+        if getattr(statement, "name", None) == line.function:  # one with no body stays at its def
+            return statement
+        return [None, *self.around(statement)][-1]
 
     def around(self, node: ast.AST | None) -> Iterator[ast.AST]:
         """Yield what holds a node, from the inside out, as far as its function or its file."""

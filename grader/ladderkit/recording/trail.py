@@ -18,7 +18,7 @@ MOST_VISITS = 3  # to one statement
 # How far back one step of each kind counts. The nearest lines are shown. `make blame` tests these.
 _DISTANCES = {
     "shared": 0.2,
-    "never": 0.8,
+    "never": 0.4,
     "grew": 1.0,
     "set": 1.0,
     "put": 1.0,
@@ -40,7 +40,7 @@ _SAME_FUNCTION = 2.0  # for each line already shown of the same function
 _ONLY_COPIES = 1.5  # for a line that passes a value on, and works nothing out
 _CONSTANT = 3.0  # whose value is shown beside the line that uses it
 _TRUSTED = 5.0  # for code that has passed tests of its own
-_TELLING = {"shared": -3.0, "grew": -0.1}  # for what is seldom beside the point
+_TELLING = {"shared": -3.0, "never": -0.5, "grew": -0.1}  # for what is seldom beside the point
 _TOO_FAR = 6.0
 _WORKING_OUT = (ast.BinOp, ast.Compare, ast.Constant, ast.BoolOp, ast.UnaryOp)
 

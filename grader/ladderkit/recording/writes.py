@@ -39,7 +39,7 @@ class Writes:
         call = self.recording.calls.get(event.call)
         if sets := self._variables.get((event.call, name)):
             return _latest(sets, event.at)
-        if call and not event.function.isidentifier():  # a comprehension uses its caller's
+        if call and event.is_unnamed:  # a comprehension uses its caller's
             outer = self.recording.latest_line(call.caller, call.at)
             if outer and name in outer.variables:
                 return self.of_variable(outer, name)
@@ -119,7 +119,7 @@ class Writes:
         goes_on = end.kind == "line" and self.statements.at(end) is statement
         was_raised = self.recording.events[end.at - 1].kind == "exception"
         is_assignment = isinstance(statement, ast.Assign | ast.AugAssign | ast.AnnAssign)
-        if statement and is_assignment and line.function[:1] != "<" and not (goes_on or was_raised):
+        if statement and is_assignment and not line.is_unnamed and not (goes_on or was_raised):
             for node in ast.walk(statement):
                 if isinstance(node, ast.Name | ast.Attribute) and isinstance(node.ctx, ast.Store):
                     yield node

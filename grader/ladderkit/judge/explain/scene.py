@@ -145,6 +145,8 @@ def _with_trail(
     shown.sort(key=lambda start: (start.said is None, start is not chosen))
     clues = [clue_of(start, statements, bench.code, start is chosen) for start in shown]
     own_lines = [start.origin.line for start in followed if not is_trusted(start.origin.line)]
+    if told.verdict == "wrong" and not (followed or told.diff):  # any line may have had a part
+        own_lines = [runs[-1] for runs in statements.runs.values()]
     for line, said in Slips(own_lines, statements, bench.code).find():
         slip = replace(clue_of(Start(Origin(line, "left")), statements, bench.code), message=said)
         rest = tuple(clue for clue in clues[:2] if (clue.file, clue.line) != (slip.file, slip.line))

@@ -35,9 +35,9 @@ def at_a_crash(statements: Statements, origins: Origins) -> Iterator[Start]:
     if raised and raised[-1].file == crash.file and not recording.is_cut:
         line = recording.latest_line(raised[-1].call, raised[-1].at) or crash
     if crash.error in ("NameError", "UnboundLocalError"):  # no value had a part in it
-        yield Start(Origin(line, "left"), "It crashes here", advice=_FIND_THE_NAME)
+        yield Start(Origin(line, "used"), "It crashes here", advice=_FIND_THE_NAME)
         return
-    yield Start(Origin(line, "used"), "It crashes here")
+    yield Start(Origin(line, "used"), "It crashes here", NAMED + 0.1)
     error = str(crash.value) if crash.error in ("TypeError", "AttributeError") else ""
     for node, value in statements.reads(line):
         kind = value.kind if isinstance(value, Thing) else type(value).__name__

@@ -36,15 +36,15 @@ def with_task(case: Case, result: CaseResult, bench: Workbench) -> CaseResult | 
             return _wrong(result, task, failed)
         else:
             break
-    return _next(result, "", result.told.message, done) if is_a_stub else None
+    stub = re.search(r", in (\w+)\.$", result.told.message)
+    return _next(result, stub[1], result.told.message, done) if is_a_stub and stub else None
 
 
 def _next(result: CaseResult, title: str, message: str, done: list[str]) -> CaseResult:
     if done:
         message = f"Done so far: {'; '.join(done)}.\n{message}"
-    cause = replace(causes.NOT_WRITTEN, summary=f"write {title}") if title else causes.NOT_WRITTEN
-    if "stub" not in message:
-        cause = replace(cause, hint="")
+    hint = causes.NOT_WRITTEN.hint if result.told.has("not-begun") else ""
+    cause = replace(causes.NOT_WRITTEN, summary=f"write {title}", hint=hint)
     return result.explained_by(cause.found(message, diff="", safe=result.told.where))
 
 
