@@ -89,7 +89,11 @@ def test_an_odd_line_that_had_no_part_in_the_failure_is_not_shown(runner, aside)
         ("n = 1\nn =+ 1\nprint(n == 2)", 2, "n became 1 here"),
         ("p = [1]\np = p.reverse()\nprint(p == [1])", 2, "p went from [1] to None here"),
         ("def f():\n pass\nprint(f())", 2, "f ends here without a return"),
-        ("word = ' a'.strip\nprint(word == 'a')", 1, "word became <builtin_function_or_method>"),
+        (
+            "def f():\n word = ' a'.strip\n return word == 'a'\nprint(f())",
+            2,
+            "word became <builtin_function_or_method>",
+        ),
         ("class A:\n def f(s): return True\n def f(s):\n  return 0\nprint(A().f())", 4, "f gave 0"),
     ],
 )

@@ -46,14 +46,18 @@ def checked(tmp_path, fault, *flags, python=sys.executable, kit=None):
 def test_the_calls_shown_can_be_pasted_and_give_what_is_said(tmp_path, fault):
     home, said = checked(tmp_path, fault)
     calls = re.search(r"^from .*?# yours: +(.*?)$", said, re.S | re.M)
-    assert calls[0].count("\n") < 21 and ".." not in calls[0].partition("#")[0]
+    assert (
+        said.count("\n") <= 24
+        and calls[0].count("\n") < 13
+        and ".." not in calls[0].partition("#")[0]
+    )
     prompt = subprocess.run(
         [sys.executable, "-i"], input=calls[0] + "\n", cwd=home, capture_output=True, text=True
     )
     assert "Error" not in prompt.stderr
     printed = " / ".join(prompt.stdout.splitlines()) or "nothing"
     assert printed.startswith(calls[1].removesuffix("..."))
-    assert f"# expected: {printed}\n" not in said
+    assert re.search("# expected: (.*?)( {4}#|$)", said, re.M)[1] != printed
 
 
 @pytest.mark.parametrize(
@@ -79,20 +83,32 @@ def test_a_milestone_can_be_checked_alone(tmp_path):
     home = unzipped(tmp_path, "melt", FAULTS["melt/queue-is-a-stack"])
     first, second = (student(home, "check.py", "--milestone", number) for number in "12")
     assert (first.returncode, second.returncode) == (0, 1)
-    assert "Only milestone 1 was checked" in first.stdout and "Milestone 2" not in first.stdout
+    assert first.stdout.endswith("Milestone 1's public cases pass. The others were not checked.\n")
+    assert "Milestone 2" not in first.stdout
     assert "invalid choice" in student(home, "check.py", "--milestone", "4").stderr
 
 
-def test_the_first_message_is_printed_before_the_later_cases_run(tmp_path):
+def test_a_failure_fits_one_screen_and_the_later_cases_run_only_with_all(tmp_path):
     work = reference("melt", [("maze.py", "== self._goal", "!= self._goal")])
-    command, home = [sys.executable, "check.py"], unzipped(tmp_path, "melt", work, kit=light_kit())
-    terminal, screen = pty.openpty()
-    with subprocess.Popen(command, cwd=home, stdout=subprocess.PIPE, stderr=screen) as check:
-        assert any(line.startswith(b"Fix this first: Maze") for line in check.stdout)
-        assert b"Milestone 3" in check.stdout.read()
-    progress = os.read(terminal, 9999).decode()
-    before, _, after = progress.partition("Running the other cases")
-    assert "Case 1 of" in before and "puzzles/" not in before and "puzzles/" in after
+    home = unzipped(tmp_path, "melt", work, kit=light_kit())
+    said, progress = {}, {}
+    for flags in ((), ("--all",)):
+        terminal, screen = pty.openpty()
+        command = [sys.executable, "check.py", *flags]
+        done = subprocess.run(command, cwd=home, stdout=subprocess.PIPE, stderr=screen, text=True)
+        said[flags], progress[flags] = done.stdout, os.read(terminal, 9999).decode()
+        assert done.returncode == 1 and "Fix this first: Maze" in done.stdout
+    assert "Case 1 of" in progress[()] and "puzzles/" not in progress[()]
+    assert "Milestone 3: The search (not checked yet)" in said[()] and said[()].count("\n") <= 24
+    assert "FAIL puzzles" in said["--all",] and "Also failing" in said["--all",]
+
+
+def test_a_shell_that_stays_open_after_the_check_can_import_the_work(tmp_path):
+    home = unzipped(tmp_path, "ladder", reference("ladder"), kit=light_kit())
+    command = [sys.executable, "-i", "check.py", "--milestone", "1"]
+    typed = "from ladder import Ladder; print(Ladder.__name__ * 2)\n"
+    done = subprocess.run(command, input=typed, cwd=home, capture_output=True, text=True)
+    assert "LadderLadder" in done.stdout
 
 
 @pytest.mark.parametrize("python", [sys.executable, *other_pythons()])

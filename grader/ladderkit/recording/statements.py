@@ -91,11 +91,10 @@ class Statements:
     def outcome(self, line: Event) -> bool | None:
         """Return whether an `if` or `while` was true, or None if the recording does not show it."""
         test, after = self.at(line), self.end(line)
-        if not isinstance(test, Test) or not after or test.body[0].lineno == test.lineno:
+        if not isinstance(test, Test) or not after or line.is_unnamed:
             return None
-        last = test.body[-1].end_lineno or 0
-        is_inside = test.body[0].lineno <= after.line <= last
-        return is_inside and after.kind == "line" if not line.is_unnamed or is_inside else None
+        first, last = test.body[0].lineno, test.body[-1].end_lineno or 0
+        return None if first == test.lineno else first <= after.line <= last
 
     def last_run(self, statement: ast.AST, before: Event) -> Event | None:
         """Return the latest recorded run of a statement before an event."""

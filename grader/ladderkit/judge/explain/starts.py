@@ -116,7 +116,9 @@ def at_an_early_stop(statements: Statements) -> Iterator[Start]:
                     count, name = value.contents.length, visible(ast.unparse(node))
                     said = f"The search stopped with {count:,} still waiting in {name}"
                     advice = "List each way that this loop can end. Which may end it so soon?"
-                    yield Start(Origin(ending, "tested"), f"{said}. Its loop is here", 0, advice)
+                    yield Start(
+                        Origin(ending, "used", name), f"{said}. Its loop is here", 0, advice
+                    )
                     return
 
 
