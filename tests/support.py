@@ -1,6 +1,5 @@
 """Shared by the tests: the kit, small edits of its reference, and the command line."""
 
-import compileall
 import contextlib
 import functools
 import importlib
@@ -18,7 +17,7 @@ import pytest
 
 from ladderkit.assignment.cases import load_cases
 from ladderkit.assignment.kit import Kit
-from ladderkit.export.student_zip import release_files
+from ladderkit.export.student_zip import files_in, release_files
 from ladderkit.export.zips import write_zip
 from ladderkit.sandbox import Unavailable, open_runner
 from ladderkit.submission.select import Submission, read_submission
@@ -86,11 +85,10 @@ def light_kit():
 
 @functools.cache
 def _released(root, name, sample):
-    """A student's zip, unpacked and compiled once for all the tests that start from it."""
+    """A student's zip, unpacked once for all the tests that start from it."""
     folder = Path(tempfile.mkdtemp(dir=_SHARED.name))
     write_zip(release_files(Kit(root).assignment(name), sample), folder / "kit.zip")
     zipfile.ZipFile(folder / "kit.zip").extractall(folder / HOME)
-    compileall.compile_dir(folder / HOME / "_grader", quiet=1)
     return folder
 
 
@@ -100,9 +98,16 @@ def unzipped(tmp_path, name, work=None, sample=True, kit=KIT):
     return write_files(tmp_path / HOME, work.files if work else {})
 
 
-def student(home, *args, python=sys.executable, stdin=""):
+def opened_up(release):
+    """A student's zip, with what the grader's file holds listed beneath that file's name."""
+    (name,) = [name for name in release if name.endswith(".grader")]
+    inner = {f"{name}/{path}": content for path, content in files_in(release[name]).items()}
+    return {path: content for path, content in release.items() if path != name} | inner
+
+
+def student(home, *args, python=sys.executable, stdin="", temporary=_SHARED.name):
     """Without site-packages, on a console that has only ASCII."""
-    env = {"PATH": os.environ["PATH"], "PYTHONIOENCODING": "ascii"}
+    env = {"PATH": os.environ["PATH"], "PYTHONIOENCODING": "ascii", "TMPDIR": str(temporary)}
     command = [python, "-S", *args]
     done = subprocess.run(command, input=stdin, capture_output=True, text=True, cwd=home, env=env)
     assert "Traceback" not in done.stderr, done.stderr

@@ -49,9 +49,19 @@ def try_commands(home):
     assert "made-up,50,50" in (home / "graded/grades.csv").read_text()
     ladderkit("release", "ladder", "--out", "student.zip")
     assert "data/knuth.dat" in zipfile.ZipFile(home / "student.zip").namelist()
+    try_students_zip(home / "student.zip", home / "homework")
     ladderkit("gradescope", "melt", "--out", "autograder.zip")
     assert "run_autograder" in zipfile.ZipFile(home / "autograder.zip").namelist()
     ladderkit("init", "course")
+
+
+def try_students_zip(archive, folder):
+    """The grader's file holds all that check.py needs, with no package installed."""
+    shutil.unpack_archive(archive, folder)
+    assert [path.name for path in folder.glob("_*")] == ["_ladder.grader"]
+    shutil.copytree(ROOT / "solution/ladder", folder, dirs_exist_ok=True)
+    env = os.environ | {"TMPDIR": str(folder.parent)}
+    assert "style check pass" in run(sys.executable, "-S", "check.py", cwd=folder, env=env)
 
 
 def try_editing_the_kit(home):

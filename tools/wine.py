@@ -42,6 +42,7 @@ def try_assignment(name, home, piped, text, answer, faults):
     reference = read_submission(assignment.solution, assignment.settings)
     write_files(release_files(assignment) | dict(reference.files), home)
     expect(f"{name}: check.py", python(home, "check.py"), 0, "style check pass")
+    try_a_damaged_cache(name, home)
     expect(f"{name}: submit.py", python(home, "submit.py"), 0, reference.checksum)
     for command in piped:
         for encoding in ("utf-8-sig", "utf-16"):
@@ -52,6 +53,16 @@ def try_assignment(name, home, piped, text, answer, faults):
             write_files(fault.submission.files, home)
             outcome = python(home, "check.py", "--show")
             expect(f"{name}: {fault.name}", outcome, 1, *fault.expected.says, *faults[fault.name])
+
+
+def try_a_damaged_cache(name, home):
+    """The grader's file is unpacked in the user's profile, and again if that copy is altered."""
+    copies = f"prefix/drive_c/users/*/**/ladderkit/checks/*/grader/assignments/{name}"
+    settings = list(WINDOWS.glob(f"{copies}/assignment.json"))
+    expect(f"{name}: the grader is cached", (not settings, "no copy was found"), 0)
+    for path in settings:
+        path.write_text("")
+    expect(f"{name}: a damaged cache", python(home, "check.py"), 0, "style check pass")
 
 
 def try_instructor(home):

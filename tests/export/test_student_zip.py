@@ -2,7 +2,7 @@ import zipfile
 
 import pytest
 
-from support import copy_kit, ladderkit, write_files
+from support import copy_kit, ladderkit, opened_up, write_files
 
 MELT = "grader/assignments/melt"
 STRAYS = [
@@ -25,7 +25,7 @@ def release(kit):
 
 def shipped(kit):
     with zipfile.ZipFile(kit / "melt.zip") as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
+        return opened_up({name: archive.read(name) for name in archive.namelist()})
 
 
 def test_only_known_files_are_shipped_and_the_rest_are_named(kit):
@@ -43,7 +43,7 @@ def test_a_course_can_ship_more(kit):
     ):
         (kit / MELT / name).write_text((kit / MELT / name).read_text().replace(old, new))
     assert "Left out" not in release(kit).stdout
-    assert {"pictures/a.png", f"_grader/{MELT}/rules/mine.py"} <= shipped(kit).keys()
+    assert {"pictures/a.png", f"_melt.grader/{MELT}/rules/mine.py"} <= shipped(kit).keys()
 
 
 def test_a_kit_whose_reference_fails_a_public_case_is_not_released(kit):

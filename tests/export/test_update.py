@@ -43,5 +43,6 @@ def test_an_update_keeps_the_work_and_the_feedback_names_an_older_release(course
     )
     assert {name: (home / name).read_bytes() for name in work} == work
     assert f"release {second}" in student(home, "check.py").stdout
-    assert list(home.glob("_grader/**/withdrawn.*")) == []
+    withdrawn = student(home, "check.py", "--case", "ladders/withdrawn")
+    assert "does not name one case" in withdrawn.stderr
     assert "older release" not in notes(kit, home)

@@ -12,7 +12,7 @@ import pytest
 from ladderkit.assignment.settings import Late
 from ladderkit.errors import KitError
 from ladderkit.export.handout import current_handout
-from ladderkit.export.student_zip import release_files
+from ladderkit.export.student_zip import as_one_file, files_in, release_files
 from ladderkit.submission.select import read_submission
 from support import (
     KIT,
@@ -20,6 +20,7 @@ from support import (
     cases_of,
     copy_kit,
     light_kit,
+    opened_up,
     other_pythons,
     reference,
     student,
@@ -42,6 +43,7 @@ def students_environment(home):
     return os.environ | {
         "PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"],
         "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+        "TMPDIR": str(home.parent),
         "PYTEST_PLUGINS": "pytest_timeout",
         "PYTEST_DEBUG_TEMPROOT": str(home.parent),  # or it would tidy up after our earlier runs
     }
@@ -57,7 +59,7 @@ def students_tests(home, *files):
 @pytest.mark.parametrize("sample", [True, False])
 def test_it_holds_no_solution_hidden_case_fault_or_readable_search(name, sample):
     assignment = KIT.assignment(name)
-    files = release_files(assignment, sample)
+    files = opened_up(release_files(assignment, sample))
     everything = b"\n".join(files.values())
     assert not [
         path
@@ -80,7 +82,7 @@ def test_it_holds_no_solution_hidden_case_fault_or_readable_search(name, sample)
         assert not [line for line in telling if line in everything], path
     code = b"".join(text for path, text in files.items() if path.endswith(".py"))
     assert b"popleft" not in code and b"frontier" not in code
-    assert ("_grader/solver.pack" in files) == ("sample.py" in files) == sample
+    assert (f"_{name}.grader/solver.pack" in files) == ("sample.py" in files) == sample
     assert (b"sample.py" in files["HANDOUT.md"]) == sample
 
 
@@ -111,10 +113,13 @@ def test_the_stubs_are_told_where_to_begin_without_the_solver(tmp_path):
 def test_a_wrong_search_leaves_a_counterexample_that_runs_without_unix(tmp_path):
     edit = ("driver.py", "        return links\n", "        print('é', file=sys.stderr)\n")
     home = unzipped(tmp_path, "melt", reference("melt", [edit]), kit=light_kit())
-    for case in home.glob("_grader/**/sample-same-*"):  # the public cases that would show it
-        case.unlink()
-    for script in (home / "check.py", home / "_grader/ladderkit/running/unconfined.py"):
-        script.write_text(LIKE_WINDOWS + script.read_text())
+    files = files_in((home / "_melt.grader").read_bytes())
+    # These are the public cases that would show it.
+    files = {name: content for name, content in files.items() if "/sample-same-" not in name}
+    script = "ladderkit/running/unconfined.py"
+    files[script] = LIKE_WINDOWS.encode() + files[script]
+    (home / "_melt.grader").write_bytes(as_one_file(files))
+    (home / "check.py").write_text(LIKE_WINDOWS + (home / "check.py").read_text())
     done = student(home, "check.py")
     assert done.returncode == 1 and "freshly drawn puzzle does not" in done.stdout
     assert "(done)" not in done.stdout and "lose all 50 points" in done.stdout.splitlines()[-1]

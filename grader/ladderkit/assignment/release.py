@@ -1,42 +1,25 @@
-"""The name of a release of the student's zip, and the list of what it holds."""
+"""The name of a release of the student's zip, such as 3fa9c1-07be52."""
 
-import contextlib
 import functools
-import json
 from collections.abc import Mapping
-from dataclasses import dataclass
-from pathlib import Path
 
 from ladderkit.assignment.cases import load_cases
-from ladderkit.assignment.kit import Assignment, read_part
+from ladderkit.assignment.kit import Assignment, Kit, read_part
 from ladderkit.digests import digest, files_digest
-from ladderkit.records import read_record
 
-FILE = "release.json"
+NAME_FILE = "release.txt"  # in the grader's file
 _LETTERS = 6
 
 
-@dataclass(frozen=True)
-class Release:
-    """One version of the student's zip.
+def release_name(assignment: Assignment, files: Mapping[str, bytes]) -> str:
+    """Return the name for a zip of these files: `check_name`, a hyphen, and a digest of them."""
+    return f"{check_name(assignment)}-{files_digest(files)[:_LETTERS]}"
 
-    Its name is `check_name`, a hyphen, and a digest of the whole zip.
-    """
 
-    name: str
-    files: tuple[str, ...]  # the names of the files in the grader's folder
-
-    @staticmethod
-    def of(
-        assignment: Assignment, everything: Mapping[str, bytes], own: Mapping[str, bytes]
-    ) -> "Release":
-        """Return the release of a zip that holds `everything`. `own` is its grader's folder."""
-        name = f"{check_name(assignment)}-{files_digest(everything)[:_LETTERS]}"
-        return Release(name, (*sorted(own), FILE))
-
-    def to_json(self) -> bytes:
-        """Return the contents of release.json."""
-        return json.dumps(self, default=vars, indent=1).encode()
+def read_release_name(kit: Kit) -> str:
+    """Return the name of the release that a kit was unpacked from, or "" for any other kit."""
+    path = kit.root / NAME_FILE
+    return read_part(path).decode() if path.exists() else ""
 
 
 @functools.lru_cache(maxsize=4)
@@ -59,22 +42,6 @@ def check_name(assignment: Assignment) -> str:
         code["checks"] = read_part(assignment.folder / "rules/checks.py")
     rules = settings.student_files, settings.style, settings.limits
     return digest(cases, runs, files_digest(code), rules)[:_LETTERS]
-
-
-def read_release(folder: Path) -> Release | None:
-    """Return the release that a student's grader folder is from, or None if its record is lost."""
-    return read_record(Release, folder / FILE)
-
-
-def remove_leftovers(folder: Path) -> None:
-    """Delete from the grader's folder what an earlier release left, such as a withdrawn case."""
-    if release := read_release(folder):
-        listed = {name.casefold() for name in release.files}
-        for path in folder.glob("grader/assignments/*/**/*.*"):
-            name = path.relative_to(folder).as_posix()
-            if name.isascii() and name.casefold() not in listed and path.suffix != ".pyc":
-                with contextlib.suppress(OSError):
-                    path.unlink()
 
 
 def note_on_release(checked_with: str, assignment: Assignment) -> list[str]:

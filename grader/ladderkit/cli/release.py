@@ -1,6 +1,5 @@
 """The commands that write what students get: `release` and `handout`."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from ladderkit.cli.options import assignment_argument, kit_option, open_assignme
 from ladderkit.export.handout import lost_lines, released_handout, still_named
 from ladderkit.export.handout_page import handout_page
 from ladderkit.export.manifest import HANDOUT, left_out
-from ladderkit.export.student_zip import RELEASE_RECORD, release_files, update_files
+from ladderkit.export.student_zip import name_of_release, release_files, update_files
 from ladderkit.export.trial import try_the_zip
 from ladderkit.export.zips import write_whole, zipped
 from ladderkit.text import counted, printable, visible
@@ -38,7 +37,7 @@ def release(name: str, out: Path, update: bool, no_sample: bool, kit: Path | Non
     files = update_files(assignment, whole) if update else whole
     write_whole(zipped(files, dated_by_content=True), out)
     click.echo(f"Wrote {out}: {counted(len(files), 'file')}.")
-    click.echo(f"check.py will call it release {json.loads(files[RELEASE_RECORD])['name']}.")
+    click.echo(f"check.py will call it release {name_of_release(assignment, files)}.")
     if update:
         omitted = ", ".join(sorted(whole.keys() - files.keys()))
         click.echo(printable(f"Students can unpack it over their work. It lacks: {omitted}"))

@@ -1,6 +1,8 @@
 """Try a student's zip as a student would, with the reference as their work."""
 
 import ast
+import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -29,7 +31,7 @@ def try_the_zip(assignment: Assignment, files: Mapping[str, bytes]) -> list[str]
     """
     reference = read_submission(assignment.solution, assignment.settings)
     with tempfile.TemporaryDirectory() as scratch:
-        home = Path(scratch)
+        home = Path(scratch, "zip")
         write_files({**files, **reference.files}, home)
         try:
             warnings = list(_check_the_reference(assignment, home))
@@ -37,7 +39,9 @@ def try_the_zip(assignment: Assignment, files: Mapping[str, bytes]) -> list[str]
                 warnings += _check_the_sample(assignment, home)
             _refuse_solved_scripts(assignment, home)
         except KitError as error:
-            reason = str(error).replace(str(home.resolve()), "the zip")
+            places = "|".join(re.escape(str(p)) for p in (home.parent.resolve(), home.parent))
+            # That is the zip's folder, or the copy of its grader's file in the cache beside it.
+            reason = re.sub(rf"({places}).(zip|ladderkit.checks[-\d]*.\w+)", "the zip", str(error))
             raise KitError(f"no zip was written, because {reason}") from None
     return warnings
 
@@ -47,7 +51,9 @@ def _run(
 ) -> "subprocess.CompletedProcess[bytes]":
     # As on a student's computer, there is no installed copy of the package to fall back on.
     python = [sys.executable, "-S", "-X", "utf8"]
-    return subprocess.run([*python, *command], input=stdin, capture_output=True, cwd=home)
+    # The commands keep their cache in one of these, and it should go when the trial ends.
+    env = os.environ | dict.fromkeys(("TMPDIR", "LOCALAPPDATA"), str(home.parent))
+    return subprocess.run([*python, *command], input=stdin, capture_output=True, cwd=home, env=env)
 
 
 def _last_words(done: "subprocess.CompletedProcess[bytes]") -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ladderkit.assignment.cases import WORDS, Case, find_case, load_cases
 from ladderkit.assignment.kit import Assignment
-from ladderkit.assignment.release import read_release
+from ladderkit.assignment.release import read_release_name
 from ladderkit.judge.counterexample import NAME
 from ladderkit.judge.feedback import feedback, is_clear, one_screen, replay_text
 from ladderkit.judge.grader import Grader
@@ -39,13 +39,16 @@ def run(assignment: Assignment, home: Path, arguments: list[str]) -> int:
         result = check(assignment, submission)
         print(result.to_json())
         return 0 if is_clear(result) else 1
-    release = read_release(assignment.kit.root)
+    release = read_release_name(assignment.kit)
     result = check(assignment, submission, given.milestone, stops_early=not given.all)
-    result = replace(result, student=f"release {release.name}" if release else "")
+    result = replace(result, student=f"release {release}" if release else "")
     notes = [f"Note: {surprise}" for surprise in surprises(assignment, submission, home)]
     more = "" if given.all else "For every result, add --all."
     if result.counterexample:
-        save_example(result.counterexample, home)
+        try:
+            save_example(result.counterexample, home)
+        except OSError as error:  # the feedback shows the puzzle, so it is still worth printing
+            notes.append(f"Note: the {NAME} files cannot be saved here ({error.strerror}).")
     if given.show:
         with students_runner() as runner:
             bench = Workbench(assignment, runner, submission, result.time_scale)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ladderkit.assignment.cases import load_cases
 from ladderkit.assignment.kit import Assignment, read_part
-from ladderkit.assignment.release import read_release
+from ladderkit.assignment.release import read_release_name
 from ladderkit.errors import GraderError
 from ladderkit.judge.feedback import cost
 from ladderkit.judge.message import first_to_fix
@@ -103,7 +103,7 @@ def _own_check(
         code=own_check.code_digest(submission.files),
         parsed=tuple(source.name for source in sources if isinstance(source, Source)),
         passed=tuple(own_check.case_key(case) for case in cases if case.name in passed),
-        release=release.name if (release := read_release(assignment.kit.root)) else "",
+        release=read_release_name(assignment.kit),
     )
 
 

@@ -23,8 +23,9 @@ MAX_ZIP_ENTRIES = 100_000  # ignored ones included, such as a stray .venv's
 MAX_DEPTH = 20
 MAX_PATH = 2000
 
-GRADER_FOLDER = "_grader"  # the grader's folder in the student's zip
-_CLUTTER = {"__macosx", "__pycache__", "venv", "site-packages", "node_modules", GRADER_FOLDER}
+GRADER_ENDING = ".grader"  # of the grader's file in the student's zip
+OLD_GRADER_FOLDER = "_grader"  # what older zips have in place of that file
+_CLUTTER = {"__macosx", "__pycache__", "venv", "site-packages", "node_modules", OLD_GRADER_FOLDER}
 _CLUTTER |= {"thumbs.db", "desktop.ini"}
 _UTF8_FLAG = 0x800
 BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError, OSError)
@@ -165,8 +166,10 @@ def entry_name(entry: zipfile.ZipInfo) -> str:
 
 
 def is_clutter(part: str) -> bool:
-    """Say whether a file or folder of this name is hidden, or is one that tools leave behind."""
-    return part.startswith(".") or part.lower() in _CLUTTER
+    """Say whether a file or folder of this name is hidden, the grader's, or left by a tool."""
+    name = part.lower()
+    is_the_grader = name.startswith("_") and name.endswith(GRADER_ENDING)
+    return name.startswith(".") or name in _CLUTTER or is_the_grader
 
 
 def checked_name(name: str) -> str:
