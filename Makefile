@@ -5,7 +5,7 @@ KIT := .venv/kit.stamp
 NOTEBOOKS := .venv/notebooks.stamp
 DEV := .venv/dev.stamp
 
-.PHONY: help install demo check test lint audit blame model wasm installs wine mutate bench notebooks site
+.PHONY: help install demo check quick test lint audit blame model wasm installs wine mutate bench notebooks site
 
 help: ## list these targets
 	@grep -E '^[a-z]+:.*## ' Makefile | sed -E 's/:.*## /\t/' | expand -t 12
@@ -36,6 +36,9 @@ check: $(KIT) ## grade the work in starter/
 	@status=0; for name in ladder melt; do \
 		$(BIN)/ladderkit check $$name starter/$$name $(FLAGS) || status=$$?; echo; \
 	done; exit $$status
+
+quick: $(DEV) ## run the tests that start no program or browser (under a minute)
+	$(BIN)/pytest -n 2 --dist loadfile -m "not slow" tests
 
 test: $(DEV) ## run the kit's tests and the notebooks
 	$(BIN)/pytest -n 2 --dist loadfile --nbval --nbval-current-env --nbval-cell-timeout 120 \

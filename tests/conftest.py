@@ -13,6 +13,7 @@ from ladderkit.running import calibrate
 from ladderkit.sandbox import open_runner, trusted_runner
 from made_up_canvas import canvas  # noqa: F401 (a fixture)
 from made_up_course import course, tiny_kit  # noqa: F401 (fixtures)
+from slow import is_slow
 from support import KIT, ROOT, WHY_UNCONFINED, cases_of, copy_kit
 from tiny_course import term  # noqa: F401 (a fixture)
 
@@ -22,6 +23,13 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)  # before -m chooses by the marks
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if not isinstance(item, pytest.Function) or is_slow(item.function, globals()):
+            item.add_marker("slow")
 
 
 @pytest.fixture(scope="module")
