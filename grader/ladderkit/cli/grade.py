@@ -180,8 +180,9 @@ def _summary(settings: Settings, outcome: Outcome, out: OutFolder) -> Iterator[s
         yield "Pending grades are left out of the import files."
         pages = out.root / "marking"
         yield f"  Mark write-ups with the pages in {pages}; they save sheets for marks/"
-    if outcome.is_from_canvas:
-        yield f"To send what is final to Canvas: {as_typed(['ladderkit', 'push', str(out.root)])}"
+    if outcome.fetched_from:
+        push = as_typed(["ladderkit", "push", str(out.root)])
+        yield f"To send what is final to {outcome.fetched_from}: {push}"
     elif any(grade.is_final for grade in grades):
         yield from _to_upload(out.root)
     yield f"Report: {out.report}"

@@ -5,7 +5,6 @@ import difflib
 import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ladderkit.assignment.kit import Assignment
 from ladderkit.course.derive.people import People, Person
@@ -23,11 +22,7 @@ from ladderkit.course.store.options import Options, place_of
 from ladderkit.course.store.record import Download, Drop, EarlierFolder, KeptRoster, Record
 from ladderkit.course.systems.reading import OneSubmission, read_class, read_one
 from ladderkit.errors import KitError
-from ladderkit.text import counted
 from ladderkit.times import Clock
-
-if TYPE_CHECKING:  # canvasapi is slow to import, and most runs do not need it
-    from ladderkit.course.canvas.pull import Pulled
 
 _NOBODYS_NAME = re.compile(
     r"(hw|homework|assignment|lab|project|submissions?|downloads?|archive|class|src|code|work|files?"
@@ -84,7 +79,7 @@ class Gatherer:
         self.rosters += [
             read_roster(path, settings, clock, self._content_of(path)) for path in named.values()
         ]
-        self.rosters += [canvas.as_a_roster() for canvas in self.record.canvas]
+        self.rosters += [fetched.as_a_roster() for fetched in self.record.canvas]
         for roster in self.rosters:
             name = roster.path.name
             if roster.encoding:
@@ -146,24 +141,6 @@ class Gatherer:
                 f"{given.name} was given before, so later work still counts. To go back to its "
                 "earlier work, --drop the student and give it again"
             )
-
-    def take_canvas(self, pulled: "Pulled | None") -> None:
-        """Add a class that was taken from Canvas, with only the accounts that have changed."""
-        record = self.record
-        if pulled is None:
-            return
-        record.require_the_same_assignment(pulled.facts.address)
-        fetched = list(pulled.files.kept.glob("*.zip"))
-        for path in fetched:
-            self.out.keep(path.read_bytes())
-        pulls = (d for d in record.downloads if d.name == PULL and not d.is_withdrawn)
-        last = {account.ids["Canvas"]: account for d in pulls for account in d.accounts}
-        if changed := tuple(a for a in pulled.download.accounts if last.get(a.ids["Canvas"]) != a):
-            record.downloads.append(Download(PULL, changed))
-        record.canvas = [pulled.facts]
-        self.facts.append(
-            f"{counted(len(pulled.facts.students), 'student')}, from {pulled.facts.address}"
-        )
 
     def _kept(self, path: Path, intake: Intake | None) -> Download:
         """Copy a download into the folder, and return its record."""

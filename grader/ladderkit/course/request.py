@@ -25,7 +25,7 @@ class Request:
     withdraw: Sequence[str] = ()
     accept: Sequence[str] = ()  # students whose questions get their first choices
     answers: Sequence[str] = ()  # each is QUESTION=ANSWER
-    address: str = ""  # of an assignment in Canvas, in place of `submissions`
+    address: str = ""  # of an assignment to fetch by its API, in place of `submissions`
     jobs: int | None = None
     is_unconfined: bool = False
     kit_is_named: bool = True  # otherwise it must be the one that graded this folder before

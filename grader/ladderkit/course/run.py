@@ -19,7 +19,7 @@ from ladderkit.course.derive.whole_class import DerivedClass, derive_class
 from ladderkit.course.gathering import Gatherer, read_download
 from ladderkit.course.intake.students import Intake
 from ladderkit.course.reports.changes import write_changes
-from ladderkit.course.reports.gradebooks import write_gradebooks
+from ladderkit.course.reports.gradebooks import final_grade, write_gradebooks
 from ladderkit.course.reports.markers import deal
 from ladderkit.course.reports.open_questions import open_questions
 from ladderkit.course.reports.outcome import Outcome
@@ -37,6 +37,7 @@ from ladderkit.course.store.keys import KitVersion
 from ladderkit.course.store.last_kit import claim_for_kit
 from ladderkit.course.store.options import Options, as_stored
 from ladderkit.course.store.record import Answer, Record, Standing
+from ladderkit.course.systems import COURSE_SYSTEMS
 from ladderkit.errors import KitError
 from ladderkit.running import calibrate
 from ladderkit.sandbox import prepare
@@ -86,7 +87,7 @@ def grade_class(
 
 @contextlib.contextmanager
 def _pulled(request: Request, out: OutFolder, progress: Progress) -> "Iterator[Pulled | None]":
-    """Take the class from Canvas, if it is there, into a scratch folder."""
+    """Fetch the class into a scratch folder, if the request has an address."""
     if not request.address:
         yield None
         return
@@ -139,7 +140,11 @@ class _Run:
         """Take in what was given, grade what is not cached, and write the reports."""
         record, out, settings = self.record, self.out, self.version.settings
         gatherer = Gatherer(self.request, self.options, record, out)
-        gatherer.take_canvas(pulled)
+        if pulled:
+            pulled.add_to(record, out)
+            students = counted(len(pulled.facts.students), "student")
+            gatherer.facts.append(f"{students}, from {pulled.facts.address}")
+        fetched_from = PULL if record.canvas else ""
         zone = record.canvas[0].zone if record.canvas else ""
         rules = TimeRules.of(self.options, settings.late, zone)
         answers = self._take_in(gatherer, intake, rules)
@@ -161,10 +166,10 @@ class _Run:
             redone=redone,
             questions=questions,
             changes=changes,
-            facts=[*facts, rules.describe(bool(record.canvas))],
+            facts=[*facts, rules.describe(fetched_from)],
             warnings=[*warnings, *unread, *self._warnings(grades, rules)],
             command=self.request.command(),
-            is_from_canvas=bool(record.canvas),
+            fetched_from=fetched_from,
             markers=deal(grades, markers, record.setup.markers) if settings.writeup else {},
             rows={person.id: _rows_about(person) for person in derived.people.all},
         )
@@ -209,7 +214,7 @@ class _Run:
         record = self.record
         record.standings, record.settled = standings, []
         record.history += outcome.changes
-        takes_them = any(p.heading for p in derived.destinations if p.system.name == "Canvas")
+        takes_them = any(p.heading for p in derived.destinations if p.system.name == PULL)
         record.canvas_graded = [c if takes_them else replace(c, heading="") for c in record.canvas]
         dealt = dict(sorted(outcome.markers.items()))
         record.setup = replace(record.setup, markers=dealt, downloads_graded=len(record.downloads))
@@ -264,9 +269,9 @@ class _Run:
         has_a_deadline = rules.due or rules.sections or self.record.canvas
         if self.version.settings.late.can_cost and is_undated and not has_a_deadline:
             yield "there is a late penalty, but no --due"
-        has_snapshots = any(grade.who.upload or "Moodle" in grade.who.ids for grade in grades)
-        if self.options.attempt == "best" and has_snapshots:
-            yield "Canvas and Moodle give only the latest attempt, so only downloaded ones count"
+        for system in COURSE_SYSTEMS if self.options.attempt == "best" else ():
+            if any(system.gives_only_the_latest(final_grade(grade)) for grade in grades):
+                yield f"{system.name} gives only the latest attempt, so only downloaded ones count"
         if self.request.is_unconfined:
             yield "submissions ran without isolation"
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ladderkit.course.canvas.client import Json
 from ladderkit.course.canvas.pull import Reading, cell_in
-from ladderkit.course.derive import checks
+from ladderkit.course.derive import canvas_questions, checks
 from ladderkit.course.reports.open_questions import OpenQuestion
 from ladderkit.course.store.canvas_class import EXCUSED, CanvasClass, CanvasStudent, cell_of
 from ladderkit.course.store.folder import OutFolder
@@ -114,7 +114,10 @@ class Comparer:
             asked = about_its_cell(now, standing)
             return f"somebody has entered {now.cell}", asked
         if now.is_charged and not then.is_charged:
-            return "Canvas would now take points off by itself", checks.about_a_second_penalty()
+            return (
+                "Canvas would now take points off by itself",
+                canvas_questions.about_a_second_penalty(),
+            )
         return "their grade, deadline, status or section has changed in Canvas", None
 
     def _delivery(self, standing: Standing, user: str) -> Delivery:
@@ -149,4 +152,6 @@ def _last_digest(words: str, submission: Json) -> str:
 def about_its_cell(student: CanvasStudent, standing: Standing) -> Question:
     """Return the question that grading asks about a student's score in Canvas."""
     submitted = datetime.fromisoformat(student.submitted) if student.submitted else None
-    return checks.about_an_entered_score(standing.student, student.cell, standing.score, submitted)
+    return canvas_questions.about_an_entered_score(
+        standing.student, student.cell, standing.score, submitted
+    )

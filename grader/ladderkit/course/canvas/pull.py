@@ -42,6 +42,17 @@ class Pulled:
     download: Download
     files: OutFolder  # a scratch folder, which has the files that were fetched
 
+    def add_to(self, record: Record, out: OutFolder) -> None:
+        """Keep the fetched files, and add to the record the accounts that have changed."""
+        record.require_the_same_assignment(self.facts.address)
+        for path in self.files.kept.glob("*.zip"):
+            out.keep(path.read_bytes())
+        pulls = (d for d in record.downloads if d.name == PULL and not d.is_withdrawn)
+        last = {account.ids["Canvas"]: account for d in pulls for account in d.accounts}
+        if changed := tuple(a for a in self.download.accounts if last.get(a.ids["Canvas"]) != a):
+            record.downloads.append(Download(PULL, changed))
+        record.canvas = [self.facts]
+
 
 @contextlib.contextmanager
 def as_documented() -> Iterator[None]:

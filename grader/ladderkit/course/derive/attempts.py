@@ -42,7 +42,7 @@ class HandIn:
     last_seen: int = -1  # the last download that had it as the owner's current work
     time: datetime | None = None
     order: int = 0
-    late: bool | None = None  # Canvas's label, if all downloads agree on it
+    late: bool | None = None  # the system's label, if all downloads agree on it
     notes: tuple[str, ...] = ()
     # These two may mean only that an old download was given again.
     is_a_return: bool = False  # it is earlier work, which `source` shows as current once more
@@ -140,7 +140,7 @@ def _identity(hand_in: HandIn) -> object:
 
 
 def _is_mended_by(known: HandIn, new: HandIn) -> bool:
-    """Say whether an upload that could not be read has come again, as Canvas's number shows."""
+    """Say whether an upload that could not be read has come again, as its number shows."""
     return bool(known.work.refusal and known.order and known.order == new.order)
 
 

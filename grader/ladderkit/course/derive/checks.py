@@ -17,9 +17,9 @@ from ladderkit.course.derive.questions import WAIT, question, time_key
 from ladderkit.course.derive.teams import Team
 from ladderkit.course.intake.students import FOLDERS
 from ladderkit.course.names import choice_name, listed, looks_like_a_group
-from ladderkit.course.store.canvas_class import cell_of
 from ladderkit.course.store.grade import Choice, Exhibit, Question
 from ladderkit.course.store.record import Download
+from ladderkit.course.systems import COURSE_SYSTEMS
 from ladderkit.course.systems.base import points_in
 from ladderkit.times import Clock
 
@@ -41,7 +41,10 @@ def about_the_work(person: Person, awaited: datetime | None, clock: Clock) -> It
     """Yield checks of work that was downloaded. `awaited` is a system's time that is later."""
     if awaited:
         asked = about_newer_work(person.team or person.id, awaited, clock)
-        if "Moodle" in person.ids:  # an earlier worksheet may have been older than its download
+        # An earlier worksheet may have been older than its download.
+        if any(
+            system.sheet_has_the_times and system.name in person.ids for system in COURSE_SYSTEMS
+        ):
             later = Choice("later", "the work that is here is that later submission")
             asked = replace(asked, choices=(*asked.choices, later))
         yield Check(asked, {WAIT: "wait", "later": "later"}, awaited)
@@ -60,27 +63,6 @@ def about_newer_work(student: str, time: datetime, clock: Clock) -> Question:
         WAIT: "wait for a new download",
     }
     return question("newer work", (student, time_key(time)), asks, choices)
-
-
-def about_an_entered_score(
-    student: str, cell: str, ours: float | None, submitted: datetime | None
-) -> Question:
-    """Return the question about a score in Canvas that is not ours, for the work of this time."""
-    asks = f"Somebody has entered {cell} in Canvas. Which grade stands?"
-    choices = {"keep": "the one in Canvas does", "replace": "ours replaces it"}
-    about = student, cell, cell_of(ours), submitted and time_key(submitted)
-    return question("entered", about, asks, choices)
-
-
-def about_a_second_penalty() -> Question:
-    """Return the question about late work that Canvas would charge for too."""
-    asks = "Canvas's late policy takes points off by itself, and so does ours. Which should?"
-    choices = {
-        WAIT: "ours: turn Canvas's off, and then grade from its address again",
-        "canvas": "Canvas's: send scores with no penalty. Canvas ignores the roster's extensions",
-        "both": "both do",
-    }
-    return question("second penalty", (), asks, choices, is_shared=True)
 
 
 def about_the_gradebook(person: Person, place: Destination, has_work: bool) -> Iterator[Check]:

@@ -47,17 +47,20 @@ class TimeRules:
         return " ".join(map(time_key, filter(None, [self.due, *self.sections.values()])))
 
     def sections_in(self, cell: str) -> list[str]:
-        """Return the listed sections that a cell names. Canvas writes several as `A, B and C`."""
+        """Return the listed sections that a cell names. It may name several, as `A, B and C`."""
         between = "(?:,? and |, )"
         parts = {s: f"(?:^|{between}){re.escape(folded(s))}(?:$|{between})" for s in self.sections}
         whole = [section for section in self.sections if folded(section) == folded(cell)]
         return whole or [section for section in parts if re.search(parts[section], folded(cell))]
 
-    def describe(self, is_from_canvas: bool) -> str:
-        """Return one line that gives the deadlines, the grace and the zone."""
+    def describe(self, fetched_from: str = "") -> str:
+        """Return one line that gives the deadlines, the grace and the zone.
+
+        `fetched_from` is the course system whose API gave each student's deadline, if any did.
+        """
         dues = [f"due {self.clock.show(self.due)}"] if self.due else []
         dues += [f"{name}: due {self.clock.show(due)}" for name, due in self.sections.items()]
-        dues += ["each student's deadline is from Canvas"] if is_from_canvas else []
+        dues += [f"each student's deadline is from {fetched_from}"] if fetched_from else []
         zone = f"times are in {self.clock.zone}" if self.clock.zone else "all times on one clock"
         grace = f", with a grace of {self.grace}" if self.grace else ""
         return f"{'; '.join(dues)}{grace} ({zone})" if dues else "no deadline was given"

@@ -9,7 +9,7 @@ from ladderkit.course.derive.whose import ClassAsker
 from ladderkit.course.intake.students import FOLDERS
 from ladderkit.course.names import bare_words, choice_name, folded
 from ladderkit.course.roster.roster import Roster
-from ladderkit.course.systems import COURSE_SYSTEMS, SYSTEMS
+from ladderkit.course.systems import COURSE_SYSTEMS
 from ladderkit.course.systems.base import GradeColumn, System
 
 _NEW, _NONE = "new-column", "no-import-file"
@@ -51,8 +51,10 @@ def destinations(
 ) -> Iterator[Destination]:
     """Yield each system that gave the class's work or a roster. `title` is the assignment's."""
     used = {roster.system for roster in rosters} | {s for p in people for s in p.systems}
-    if used <= {"", FOLDERS}:  # Canvas alone can import a class by the names of its folders
-        yield Destination(SYSTEMS["Canvas"], title, is_by_logins=True)
+    if used <= {"", FOLDERS}:
+        for system in COURSE_SYSTEMS:
+            if system.imports_by_login:
+                yield Destination(system, system.heading(title), is_by_logins=True)
     for system in (system for system in COURSE_SYSTEMS if system.name in used):
         sheets = _current([roster for roster in rosters if roster.system == system.name], people)
         heading = system.heading(title) if system.gradebook_file else ""

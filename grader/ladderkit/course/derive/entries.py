@@ -13,6 +13,7 @@ from ladderkit.course.derive.attempts import HandIn, latest
 from ladderkit.course.derive.people import People, Person
 from ladderkit.course.derive.teams import Team
 from ladderkit.course.store.record import NOTHING, Record, Tie
+from ladderkit.course.systems import SYSTEMS
 from ladderkit.times import Clock
 
 MODIFIED = "modified"
@@ -114,7 +115,9 @@ class Ties:
     def _note_worksheet_time(self, person: Person, team: Team) -> None:
         """Give a new time to the latest work, if that has none or has just been given again."""
         ties, time = self._ties[person, MODIFIED], person.row.modified
-        from_the_system = [h for h in team.hand_ins(person) if h.system == "Moodle"]
+        from_the_system = [
+            h for h in team.hand_ins(person) if SYSTEMS[h.system].sheet_has_the_times
+        ]
         if not (time and from_the_system) or any(
             self._clock.read_back(t.value) >= time for t in ties
         ):

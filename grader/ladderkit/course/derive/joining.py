@@ -17,18 +17,19 @@ from ladderkit.course.derive.people import (
     id_label,
     login_label,
     name_labels,
+    names_on,
     typed_labels,
 )
 from ladderkit.course.intake.students import FOLDERS
 from ladderkit.course.names import folded, student_id, told_apart
 from ladderkit.course.roster.roster import Roster, Row
 from ladderkit.course.store.record import Account, Download
+from ladderkit.course.systems import ID_COLUMNS
 from ladderkit.course.systems.base import LOGIN, ORG, SIS, USERNAME
 from ladderkit.errors import KitError
 
-_ID_COLUMNS = {
-    "canvas_id": "Canvas",
-    "moodle_id": "Moodle",
+_KINDS_OF_ID = {
+    **{column: system.name for column, system in ID_COLUMNS.items()},
     "sis_id": SIS,
     "org_id": ORG,
     "username": USERNAME,
@@ -42,7 +43,7 @@ def roster_lines(rosters: Sequence[Roster]) -> list[RosterLine]:
     lines = []
     for roster in sorted(rosters, key=lambda roster: not roster.system):
         for number, values in roster.rows.items():
-            ids = {kind: values[name] for name, kind in _ID_COLUMNS.items() if values.get(name)}
+            ids = {kind: values[name] for name, kind in _KINDS_OF_ID.items() if values.get(name)}
             lines.append(RosterLine(roster, number, values, ids))
     return lines
 
@@ -157,8 +158,7 @@ def _clues(person: Person) -> Iterator[set[Label]]:
             yield {login_label(value)}
     for _, account in person.accounts[-1:]:
         if account.system != FOLDERS:
-            names = account.aliases if account.system == "Moodle" else ()
-            yield {label for name in (account.name, *names) for label in name_labels(name)}
+            yield {label for name in names_on(account) for label in name_labels(name)}
     for line in person.lines if not person.accounts else ():
         yield name_labels(line.typed) if line.roster.system else typed_labels(line.typed)
         yield name_labels(line.values.get("name", ""))

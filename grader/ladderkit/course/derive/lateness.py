@@ -62,7 +62,7 @@ class LatenessJudge:
         old = older[-1] if older else None
         due = self._known_deadline().due
         if old and due and time > due and old.late is False and newest.late:
-            return newest  # a late time cannot be that of work which Canvas had on time
+            return newest  # a late time cannot be that of work which the system had on time
         typed = Choice(_TYPED, f"it came at the roster's time, {self._show(time)}")
         if newest.time or newest.late is False:
             asks = f"Is the roster's time, {self._show(time)}, that of {newest.described}?"
@@ -79,7 +79,7 @@ class LatenessJudge:
         With `at_best`, work whose time is unknown is taken to be as early as it could be.
         """
         same = [other for other in every if other.work.key == work.work.key] or [work]
-        # A bulk download and Canvas's API can show one upload, and only the second has its time.
+        # A system's download and its API can show one upload, and only the second has its time.
         timed = {other.order for other in same if other.time and other.order}
         same = [other for other in same if other.time or other.order not in timed]
         same.sort(key=lambda other: sum(earlier.is_before(other) for earlier in same))

@@ -9,11 +9,19 @@ from ladderkit.course.intake.students import FOLDERS
 from ladderkit.course.names import bare_words, folded, listed, student_id
 from ladderkit.course.roster.roster import Roster, Row
 from ladderkit.course.store.record import Account
+from ladderkit.course.systems import COURSE_SYSTEMS, SYSTEMS
 from ladderkit.course.systems.base import LOGIN, ORG, SIS, USERNAME, Values
 from ladderkit.errors import KitError
 
 # The kinds of id that people know and type. The others are a system's own numbers.
-TYPED_IDS = (SIS, LOGIN, ORG, USERNAME, "Gradescope", FOLDERS)
+TYPED_IDS = (
+    SIS,
+    LOGIN,
+    ORG,
+    USERNAME,
+    FOLDERS,
+    *(system.name for system in COURSE_SYSTEMS if system.ids_are_typed),
+)
 _SAYINGS = vars(Row()).keys() - {"name", "system_due", "system_section"}
 
 Label = tuple[str, str]  # "name", "login" or "number", and the text to match
@@ -52,7 +60,7 @@ class Person:
     lines: list[RosterLine] = field(default_factory=list)
     row: Row = field(default_factory=Row)  # all of their lines, merged
     team: str = ""  # by a roster, or by an answer
-    is_a_group: bool = False  # a team's work, which Moodle files under no member
+    is_a_group: bool = False  # a team's work, which its system files under no member
 
     @property
     def name(self) -> str:
@@ -79,9 +87,12 @@ class Person:
 
     @property
     def is_filed_under_another_name(self) -> bool:
-        """Say whether Canvas has named their files otherwise, as it does a group's."""
-        names = [a.name for _, a in self.accounts if a.upload and self.row.name][-1:]
-        return any("".join(bare_words(name)) not in canvas_forms(self.row.name) for name in names)
+        """Say whether their latest upload is named for someone else, as a group's files are."""
+        uploaded = [account for _, account in self.accounts if account.upload]
+        if not (uploaded and self.row.name):
+            return False
+        filed_under = "".join(bare_words(uploaded[-1].name))
+        return filed_under not in SYSTEMS[uploaded[-1].system].spellings(self.row.name)
 
     @property
     def handles(self) -> tuple[str, ...]:
@@ -92,8 +103,7 @@ class Person:
     @property
     def names(self) -> set[str]:
         """Every name that a download or a roster has for them."""
-        names = {account.name for _, account in self.accounts}
-        names |= {a.aliases[0] for _, a in self.accounts if a.system == "Moodle" and a.aliases}
+        names = {name for _, account in self.accounts for name in names_on(account)}
         for line in self.lines:
             names |= {line.typed, line.values.get("name", "").removeprefix("'")}
         return names - {""}
@@ -113,8 +123,14 @@ class Person:
             labels.add(id_label(value.partition("@")[0]))
             # These are the ids that a download would give them, had they handed anything in.
             for name in self.names if self.is_listed else ():
-                labels |= {id_label(f"{form}_{value}") for form in (name, *canvas_forms(name))}
+                labels |= {id_label(f"{form}_{value}") for form in (name, *_spellings(name))}
         return labels | {login_label(line.typed) for line in self.lines if not line.roster.system}
+
+
+def names_on(account: Account) -> tuple[str, ...]:
+    """Return each name that came with an account."""
+    others = account.aliases if SYSTEMS[account.system].aliases_are_names else ()
+    return account.name, *others
 
 
 def login_label(text: str) -> Label:
@@ -130,7 +146,7 @@ def id_label(text: str) -> Label:
 def name_labels(name: str) -> set[Label]:
     """Return the labels of a name, which are the same whatever its case, accents and word order."""
     words = bare_words(name)
-    return {("name", form) for form in (" ".join(sorted(words)), *canvas_forms(name)) if form}
+    return {("name", form) for form in (" ".join(sorted(words)), *_spellings(name)) if form}
 
 
 def typed_labels(text: str) -> set[Label]:
@@ -138,12 +154,9 @@ def typed_labels(text: str) -> set[Label]:
     return {login_label(text), id_label(text), *name_labels(text)}
 
 
-def canvas_forms(name: str) -> list[str]:
-    """Return the ways in which Canvas may write a name: `Ana de Example` as `deexampleana`."""
-    words = bare_words(name)
-    if ", " in name:
-        return ["".join(bare_words(name.replace(", ", " ")))]
-    return ["".join(words[at:] + words[:at]) for at in range(1, min(len(words), 4))]
+def _spellings(name: str) -> list[str]:
+    """Return the ways in which any course system's download may write a name."""
+    return [form for system in COURSE_SYSTEMS for form in system.spellings(name)]
 
 
 def likeness(one: Person, other: Person) -> float:

@@ -2,6 +2,19 @@
 
 A grade is worked out by plain code that calls `ask` whenever it lacks a fact. `explore` runs that
 code again under each choice. A question is open only if its choices lead to different grades.
+
+To add a kind of question, call `ask` at the place where its answer is needed. For example, in
+`_with_work` in grading/decision.py, once `adjust` has been read:
+
+    if adjust > 5:
+        choices = {"yes": "it is meant", "no": "it is left out"}
+        asked = question("large adjust", (plan.who.id, adjust), f"Is {adjust:g} meant?", choices)
+        if appraiser.asker.ask(asked) == "no":
+            adjust = 0
+
+That holds the grade, gives the question its row in questions.csv and its card in the report, shows
+each choice's score, and stores the answer. The answer lasts until the second argument changes.
+`--accept` takes the first choice. A question that needs no result can be a `Check` in checks.py.
 """
 
 import re

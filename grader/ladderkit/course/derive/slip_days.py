@@ -42,12 +42,13 @@ def _who_spent(
     spender: Standing, by_id: Mapping[tuple[str, str], Person], people: People
 ) -> list[Person]:
     """Return the people of this class who have an id or a name of another folder's student."""
-    # Moodle numbers its participants anew for each assignment.
-    ids = {kind: value for kind, value in spender.ids.items() if kind != "Moodle"}
+    passing = {system.name for system in SYSTEMS.values() if not system.ids_last_a_term}
+    ids = {kind: value for kind, value in spender.ids.items() if kind not in passing}
     if known := [by_id[pair] for pair in ids.items() if pair in by_id]:
         return known[:1]
-    names = [ids.get(LOGIN, ""), spender.name if "Moodle" in spender.ids else spender.student]
-    for name in (*names, spender.name):
+    # Their id in that folder was made from the system's, so it lasts only if the system's does.
+    lasting_id = spender.student if passing.isdisjoint(spender.ids) else ""
+    for name in (ids.get(LOGIN, ""), lasting_id, spender.name):
         if name and (found := people.called(name)):
             # No id matched, so anyone who has an id of the same system is someone else.
             return [p for p in found if (ids.keys() & p.ids.keys()) <= {FOLDERS}]

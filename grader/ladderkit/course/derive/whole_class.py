@@ -23,6 +23,7 @@ from ladderkit.course.roster.roster import Roster
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.grade import Question
 from ladderkit.course.store.record import Record
+from ladderkit.course.systems import SYSTEMS
 from ladderkit.errors import KitError
 
 
@@ -79,7 +80,8 @@ def derive_class(
 
 def _require_a_zone(record: Record, rules: TimeRules) -> None:
     accounts = (a for d in record.downloads if not d.is_withdrawn for a in d.accounts)
-    if rules.due and not rules.clock.zone and any(a.system == "Gradescope" for a in accounts):
+    has_zones = any(SYSTEMS[account.system].times_name_a_zone for account in accounts)
+    if has_zones and rules.due and not rules.clock.zone:
         raise KitError("the download's times name a zone, and --due does not: add --timezone")
 
 
@@ -126,7 +128,7 @@ class _Planner:
         rows, self._marks = list(read_marks(out.marks, settings)), {}
         if settings.writeup:
             self._marks = Markbook(record, people, ties, settings.writeup).by_team(rows)
-        self._is_from_canvas = bool(record.canvas)
+        self._can_be_pushed = bool(record.canvas)
         self._dates = ClassDates.of(people.all, rules)
         self._budget = settings.late.slip_budget
         self._spent, self.warnings = slip_days_spent(record.earlier, people)
@@ -175,7 +177,7 @@ class _Planner:
             checks=tuple(self._checks(person, team)),
             zero_checks=tuple(zero_checks) if may_get_a_zero else None,
             flags=tuple(flags_on(person, team)),
-            wants_an_early_page=self._is_from_canvas,
+            wants_an_early_page=self._can_be_pushed,
             settled={s.topic: s.choice for s in self._settled[person] if newest < s.after},
         )
 

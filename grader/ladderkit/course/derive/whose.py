@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ladderkit.course.derive import joining
+from ladderkit.course.derive.group_folders import GroupFolders
 from ladderkit.course.derive.joining import absorb, can_be_one, own_number
-from ladderkit.course.derive.moodle_groups import MoodleGroups
 from ladderkit.course.derive.people import People, Person, RosterLine, id_label, likeness
 from ladderkit.course.derive.questions import Asker, question
 from ladderkit.course.intake.students import FOLDERS
@@ -15,6 +15,7 @@ from ladderkit.course.names import ALIKE, choice_name, folded, listed, student_i
 from ladderkit.course.roster.roster import Roster
 from ladderkit.course.store.grade import Exhibit, Question
 from ladderkit.course.store.record import Download, Settled
+from ladderkit.course.systems import COURSE_SYSTEMS
 from ladderkit.errors import KitError
 
 NOBODY = "nobody"
@@ -62,12 +63,17 @@ def match_people(
     lines = _without_withdrawn(joining.roster_lines(rosters), downloads)
     _refuse_repeated_rows(lines)
     accounts = joining.from_downloads(downloads)
-    groups = MoodleGroups(lines, accounts)
-    doubts = [(person, asked) for person in accounts if (asked := groups.sort_out(person))]
-    undecided = [(p, asked) for p, asked in doubts if not groups.take(p, asker.ask(asked, [p]))]
+    alike = [system for system in COURSE_SYSTEMS if system.names_groups_like_students]
+    group_folders = [GroupFolders(system, lines, accounts) for system in alike]
+    undecided = []
+    for groups, person in itertools.product(group_folders, accounts):
+        asked = groups.sort_out(person)
+        if asked and not groups.take(person, asker.ask(asked, [person])):
+            undecided.append((groups, asked))
     joined, unsure = joining.join_certain(joining.with_lines(accounts, lines))
-    groups.give_teams(joined)
-    for _, asked in undecided:
+    for groups in group_folders:
+        groups.give_teams(joined)
+    for groups, asked in undecided:
         asker.open.append(ClassQuestion(asked, (), tuple(groups.waiting(joined))))
     sorter = _Sorter(dict.fromkeys(joined), asker)
     sorter.ask_about_work(unsure)

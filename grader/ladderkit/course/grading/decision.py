@@ -4,12 +4,13 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 
 from ladderkit.course.derive.attempts import HandIn, latest
-from ladderkit.course.derive.checks import (
-    Check,
-    Effect,
+from ladderkit.course.derive.canvas_questions import (
+    POLICY_TURNED_OFF,
+    THEIR_PENALTY,
     about_a_second_penalty,
     about_an_entered_score,
 )
+from ladderkit.course.derive.checks import Check, Effect
 from ladderkit.course.derive.questions import WAIT, Asker
 from ladderkit.course.grading.candidates import Appraiser, Candidate
 from ladderkit.course.grading.choosing import choose, still_theirs
@@ -98,8 +99,8 @@ def _with_work(candidate: Candidate, appraiser: Appraiser) -> Decision:
     if plan.calendar.row.is_charged and appraiser.settings.late.can_cost:
         answer = appraiser.asker.ask(about_a_second_penalty())
         if answer == WAIT:
-            candidate = replace(candidate, waits_for="Canvas's late policy to be turned off")
-        elif answer == "canvas":
+            candidate = replace(candidate, waits_for=POLICY_TURNED_OFF)
+        elif answer == THEIR_PENALTY:
             candidate = replace(candidate, lateness=replace(candidate.lateness, days=0))
     adjust = appraiser.entered("adjust", hand_in) or 0
     marks = replace(candidate.marks, adjust=adjust, final=final)

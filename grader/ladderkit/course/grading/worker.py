@@ -16,6 +16,7 @@ from ladderkit.course.grading.grades import make_grade
 from ladderkit.course.reports.pages import early_page, feedback_page, result_file
 from ladderkit.course.similarity.compare import Program
 from ladderkit.course.similarity.fingerprints import fingerprints
+from ladderkit.course.store.canvas_class import PULL
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.grade import Grade, Status
 from ladderkit.course.store.grade_cache import GradeCache
@@ -105,11 +106,11 @@ class Worker:
         out.write(out.feedback(student), feedback_page(grade, result, self.version.settings))
 
     def _write_early_page(self, plan: Plan, run: Callable[[Work], Result]) -> None:
-        """Write the page on the newest work in Canvas, just as it was handed in."""
+        """Write the page on the newest work in the course system, just as it was handed in."""
         path = self.out.early_feedback(plan.who.id)
         path.unlink(missing_ok=True)
         # Not a teammate's, since only the roster may have made them a team.
-        own = [h for h in plan.hand_ins if h.owner == plan.who.id and h.system == "Canvas"]
+        own = [h for h in plan.hand_ins if h.owner == plan.who.id and h.system == PULL]
         if not own or (work := latest(own)[-1].work).is_damaged:
             return
         with contextlib.suppress(PlatformGap):

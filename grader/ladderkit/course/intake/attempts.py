@@ -24,7 +24,7 @@ class Attempt:
     late: bool | None = None
     stamp: datetime | None = None
     notes: tuple[str, ...] = ()
-    order: int = 0  # Canvas's number for its last file
+    order: int = 0  # the system's number for its last file
     holder: str = ""  # the system's id for it, where several people can share one
 
     def read(self, settings: Settings) -> Submission:

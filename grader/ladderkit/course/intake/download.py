@@ -134,10 +134,10 @@ class Upload:
     label: str  # what the student's id is made from
     name: str
     file: str | None  # its name as the student gave it; None if it is no file of theirs
-    order: int = 0  # Canvas numbers files as they arrive
-    late: bool | None = None  # Canvas's late label
+    order: int = 0  # the system's number for it, if it numbers files as they arrive
+    late: bool | None = None  # the system's late label
     when: str = ""  # the time as it is written, which tells one attempt from another
-    stamp: datetime | None = None  # that time, if it could be read. Only Gradescope's has a zone.
+    stamp: datetime | None = None  # that time, if it could be read
     holder: str = ""  # the system's id for a submission that several people can share
     team: str = ""
     other_ids: dict[str, str] = field(default_factory=dict)

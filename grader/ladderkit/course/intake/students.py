@@ -19,7 +19,7 @@ class Student:
     others: tuple[str, ...] = ()  # text entries, links and receipts that came with no file
     team: str = ""
     aliases: tuple[str, ...] = ()  # what else a roster may call them
-    upload: str = ""  # Canvas returns feedback by one of their own files: its id, `_`, its name
+    upload: str = ""  # the file of theirs that feedback is filed under: its id, `_`, its name
     misread_as: tuple[str, ...] = ()  # earlier entries with these ids were this student's
 
 

@@ -80,13 +80,14 @@ def _grades(grades: Sequence[Grade], settings: Settings) -> Iterator[Sequence[Ce
 
 
 def _uneven_teams(grades: Sequence[Grade]) -> Iterator[str]:
-    """Yield a warning if the members of a team in Canvas do not all have the same grade."""
-    scores = defaultdict(set)
-    for grade in grades:
-        if grade.who.team and "Canvas" in grade.who.ids:
-            scores[grade.who.team].add(grade.score if grade.is_final else "not final")
-    if uneven := [team for team in scores if len(scores[team]) > 1]:
-        yield (
-            "Canvas gives one member's grade to a whole group, unless it is set to grade students "
-            f"individually. Set that before you import, for: {listed(uneven)}"
-        )
+    """Yield a warning if a system would give one grade to a team whose members' grades differ."""
+    for system in (system for system in COURSE_SYSTEMS if system.treats_a_group_as_one):
+        scores = defaultdict(set)
+        for grade in grades:
+            if grade.who.team and system.name in grade.who.ids:
+                scores[grade.who.team].add(grade.score if grade.is_final else "not final")
+        if uneven := [team for team in scores if len(scores[team]) > 1]:
+            yield (
+                f"{system.name} gives one member's grade to a whole group, unless it is set to "
+                f"grade students individually. Set that before you import, for: {listed(uneven)}"
+            )

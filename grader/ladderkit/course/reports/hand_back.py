@@ -15,7 +15,7 @@ from ladderkit.export.zips import write_zip
 def write_hand_back(grades: Sequence[Grade], settings: Settings, out: OutFolder) -> None:
     """Write return/SYSTEM.zip for each course system that has pages to give, or else delete it.
 
-    Only final grades go in, since each upload to Canvas adds another comment.
+    Only final grades go in, since a system may keep every page that it is given.
     """
     waiting = {
         g.student
@@ -44,7 +44,7 @@ def _page(
     There is no shared page without work, or while any member is `waiting` for a final grade.
     """
     is_shared = grade.who.team or grade.who.is_a_groups_upload
-    if not (system.returns_to_whole_groups and is_shared):
+    if not (system.treats_a_group_as_one and is_shared):
         return out.feedback(grade.student).read_bytes()
     if not grade.work or waiting.intersection(grade.who.members):
         return None

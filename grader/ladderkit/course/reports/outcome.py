@@ -18,6 +18,6 @@ class Outcome:
     facts: list[str]
     warnings: list[str]
     command: str  # it grades this folder again
-    is_from_canvas: bool  # by its API, so that the grades can be pushed
+    fetched_from: str  # the system whose API gave the class, so that its grades can be pushed
     markers: dict[str, str]  # each write-up's marker, by the student who stands for its team
     rows: dict[str, list[str]]  # for each student, the rows of rosters that are about them

@@ -6,14 +6,17 @@ import unicodedata
 from collections.abc import Sequence
 
 from ladderkit.course.names import ALIKE
-from ladderkit.course.systems import COURSE_SYSTEMS
+from ladderkit.course.systems import COURSE_SYSTEMS, ID_COLUMNS
 from ladderkit.course.systems.base import System, plain_title
 from ladderkit.errors import KitError
 
 COLUMNS = ("student", "name", "submitted", "due", "writeup", "adjust", "excused", "comment")
 MORE_COLUMNS = ("team", "slip_days", "section", "score")
-_NAMING_IN_A_SYSTEM = {"student", "name", "last_name", "org_id", "moodle_id", "username"}
-_OWN = (*COLUMNS, *MORE_COLUMNS, "marker", "canvas_id", "moodle_id", "format")
+# The systems' ids that stand beside a full name under `Student`, and those that name a row alone.
+IDS_BESIDE_A_NAME = {column for column, system in ID_COLUMNS.items() if system.has_a_student_column}
+NAMING_IDS = ("username", "org_id", *(c for c in ID_COLUMNS if c not in IDS_BESIDE_A_NAME))
+_NAMING_IN_A_SYSTEM = {"student", "name", "last_name", *NAMING_IDS}
+_OWN = (*COLUMNS, *MORE_COLUMNS, "marker", *ID_COLUMNS, "format")
 _SPELLINGS = {name.replace("_", ""): name for name in _OWN} | {
     "studentid": "student",
     "extension": "due",

@@ -18,6 +18,7 @@ from ladderkit.course.roster.spreadsheet import (
     read_table,
     read_yes_or_no,
 )
+from ladderkit.course.systems import ID_COLUMNS
 from ladderkit.course.systems.base import GradeColumn, System, Values
 from ladderkit.errors import KitError
 from ladderkit.times import Clock
@@ -26,7 +27,7 @@ FORMAT = "1"
 _BLANKS = {"", "-", "–", "—", "n/a", "na", "none", "null"}
 _ROUNDED_ID = re.compile(r"#?\d([.,]\d+)?E\+\d+", re.I)
 _ROWS_OF_HEADINGS = 4
-_ID_COLUMNS = ("student", "canvas_id", "moodle_id", "sis_id", "org_id", "username")
+_HOLDING_IDS = ("student", "sis_id", "org_id", "username", *ID_COLUMNS)
 
 
 @dataclass(frozen=True)
@@ -99,8 +100,9 @@ def read_roster(
     top, *below = ([titles.normal(cell) for cell in row] for row in table[:_ROWS_OF_HEADINGS])
     system = titles.system_of(top, below)
     columns, rows = titles.meanings(header, system), {}
-    # With a `student` column, an OrgDefinedId beside it does not make the sheet Brightspace's.
-    is_exported = system is not None and ("student" not in columns or "canvas_id" in columns)
+    # With a `student` column, the sheet is the staff's own, unless a system's export has one too.
+    is_the_staffs = "student" in columns and titles.IDS_BESIDE_A_NAME.isdisjoint(columns)
+    is_exported = system is not None and not is_the_staffs
     readers = _readers(settings, clock)
     for number, cells in enumerate(table, first):
         try:
@@ -151,7 +153,7 @@ def _values(
     In a column that has a reader, a cell such as `n/a` counts as blank.
     """
     for column, cell in said.items():
-        if column in _ID_COLUMNS and _ROUNDED_ID.fullmatch(cell):
+        if column in _HOLDING_IDS and _ROUNDED_ID.fullmatch(cell):
             raise KitError(
                 f"a spreadsheet has rounded an id to {cell}. Format that column as text, and "
                 "enter the ids again"
@@ -172,9 +174,10 @@ def _named(values: Values) -> Values:
     the row names nobody.
     """
     full = " ".join(filter(None, (values.pop("first_name", ""), values.pop("last_name", ""))))
-    if full or ("canvas_id" in values and re.fullmatch("[^_]+ [^_]+", values.get("student", ""))):
+    may_be_a_name = not titles.IDS_BESIDE_A_NAME.isdisjoint(values)
+    if full or (may_be_a_name and re.fullmatch("[^_]+ [^_]+", values.get("student", ""))):
         values.setdefault("name", full or values["student"])
-    other_ids = ("username", "org_id", "moodle_id", "sis_id")
+    other_ids = (*titles.NAMING_IDS, "sis_id")
     sources = ["student"]
     if full or any(column in values for column in other_ids):
         sources += ["name", *other_ids]
@@ -214,8 +217,7 @@ def _readers(settings: Settings, clock: Clock) -> dict[str, Callable[[str], Any]
         "slip_days": _days,
         "org_id": lambda text: text.removeprefix("#"),
         "username": lambda text: text.removeprefix("#"),
-        "canvas_id": _system_id,
-        "moodle_id": _system_id,
+        **{column: system.read_id for column, system in ID_COLUMNS.items()},
         "format": _format,
     }
 
@@ -230,12 +232,6 @@ def _days(text: str) -> int:
     if not (match := re.fullmatch(r"([0-9]{1,3})([.,]0{1,2})?", text)):
         raise KitError(f"{text!r} is not a whole number of days")
     return int(match[1])
-
-
-def _system_id(text: str) -> str:
-    if not (match := re.fullmatch(r"(?:Participant )?([0-9]+)(?:\.0)?", text)):
-        raise KitError(f"{text!r} is not a number")
-    return match[1]
 
 
 def _format(text: str) -> str:

@@ -8,7 +8,7 @@ from ladderkit.course.roster.roster import Roster
 from ladderkit.course.roster.spreadsheet import number
 from ladderkit.course.systems.base import GradeColumn, Values
 
-PULL = "Canvas"  # the name of every download that came by the API
+PULL = "Canvas"  # the system that has an API, and the name of every download that came by it
 EXCUSED = "EX"
 
 

@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from filelock import FileLock, Timeout
 
+from ladderkit.course.systems import COURSE_SYSTEMS
 from ladderkit.digests import digest, sha256_prefix
 from ladderkit.errors import KitError, SubmissionError
 from ladderkit.judge.results import Result
@@ -21,8 +22,9 @@ FORMAT: Literal[3] = 3
 
 _LETTERS = 24  # of a kept file's digest, in its name
 _WRITTEN = (
-    "grades.csv canvas.csv moodle.csv changes.csv history.csv similar.csv report.html "
-    "results feedback kits brightspace.csv marking return lecture.html questions.csv"
+    *("grades.csv", *(system.gradebook_file for system in COURSE_SYSTEMS if system.gradebook_file)),
+    *("changes.csv", "history.csv", "similar.csv", "questions.csv", "report.html", "lecture.html"),
+    *("results", "feedback", "kits", "marking", "return"),
 )
 
 
@@ -78,7 +80,7 @@ class OutFolder:
         or has files that grading did not write and would overwrite.
         """
         # Look for these before the state folder, since a run that has just begun makes that first.
-        foreign = [name for name in _WRITTEN.split() if (self.root / name).exists()]
+        foreign = [name for name in _WRITTEN if (self.root / name).exists()]
         if foreign and not self.state.exists():
             raise KitError(f"{self.root / foreign[0]} would be overwritten: choose another --out")
         if self.root.exists() and not self.root.is_dir():

@@ -21,7 +21,7 @@ class Who:
     members: tuple[str, ...] = ()  # the ids of the whole team
     comment: str = ""  # the instructor's, for this student alone
     marker: str = ""  # as the roster says
-    upload: str = ""  # the file by which Canvas returns feedback
+    upload: str = ""  # the file of theirs that the system files feedback under
     is_a_groups_upload: bool = False  # if so, what is returned reaches other people too
 
 

@@ -32,7 +32,7 @@ class Options:
     earlier: tuple[str, ...] = _option(
         (), "OUT", "Another assignment's output folder, for slip days."
     )
-    canvas_column: str = _option("", "TITLE", "Its title in Canvas or Brightspace.")
+    canvas_column: str = _option("", "TITLE", "Its title in the course system's gradebook.")
     markers: str = _option("", "A,B,C", "Deal out the write-ups that have no marker.")
     zero_missing: bool = _option(False, None, "Export 0 for those who handed in nothing.")
     # Other commands share this option. Going without isolation is never remembered.

@@ -23,17 +23,21 @@ class KeptAttempt:
 
     label: str
     kept: str
-    late: bool | None = None  # Canvas's late label
+    late: bool | None = None  # the system's late label
     stamp: str = ""  # its time, with no offset if it is on the course's clock
     notes: tuple[str, ...] = ()
-    order: int = 0  # Canvas's number for it
+    order: int = 0  # the system's number for it
     holder: str = ""  # the system's id for it, where several people can share one
-    file_ids: tuple[int, ...] = ()  # Canvas's, if the files came by its API
+    file_ids: tuple[int, ...] = ()  # the system's, if the files came by its API
 
 
 @dataclass(frozen=True)
 class Account:
-    """What one download has under one id of a course system, or under one folder's name."""
+    """What one download has under one id of a course system, or under one folder's name.
+
+    Questions' ids hold a digest of its repr, so renaming it, KeptAttempt or a field of either would
+    lose the staff's answers.
+    """
 
     id: str  # safe as a file's name and in a spreadsheet's cell
     name: str
@@ -43,7 +47,7 @@ class Account:
     others: tuple[str, ...] = ()  # text entries, links and receipts that came with no file
     team: str = ""
     aliases: tuple[str, ...] = ()  # what else a roster may call the student
-    upload: str = ""  # Canvas returns feedback by one of their own files: its id, `_`, its name
+    upload: str = ""  # the file of theirs that feedback is filed under: its id, `_`, its name
     misread_as: tuple[str, ...] = ()  # earlier accounts with these ids were this one
 
     def key_of(self, attempt: KeptAttempt) -> str:

@@ -11,3 +11,7 @@ from ladderkit.course.systems.moodle import Moodle
 # In the order in which they are tried on a name. Canvas's names are the least distinctive.
 COURSE_SYSTEMS: tuple[System, ...] = (Gradescope(), Moodle(), Blackboard(), Brightspace(), Canvas())
 SYSTEMS = {system.name: system for system in (*COURSE_SYSTEMS, Folders())}
+
+
+# The roster's columns for the systems' own ids, each with its system.
+ID_COLUMNS = {system.id_column: system for _, system in sorted(SYSTEMS.items()) if system.id_column}

@@ -12,6 +12,7 @@ from html.parser import HTMLParser
 from ladderkit.course.intake.attempts import Attempt
 from ladderkit.course.intake.download import Part, Upload
 from ladderkit.course.intake.students import Student
+from ladderkit.course.names import bare_words
 from ladderkit.course.systems.base import (
     LOGIN,
     SIS,
@@ -20,6 +21,7 @@ from ladderkit.course.systems.base import (
     System,
     Table,
     attempt_of,
+    numeric_id,
     plain_title,
     points_in,
 )
@@ -43,7 +45,10 @@ _NOBODY = {_POINTS_POSSIBLE, "student, test", "test student", "total"}
 class Canvas(System):
     name = "Canvas"
     gradebook_file = "canvas.csv"
-    returns_to_whole_groups = True
+    id_column = "canvas_id"
+    has_a_student_column = True
+    imports_by_login = True
+    treats_a_group_as_one = True
 
     def uploads(self, parts: Sequence[Part]) -> list[Upload]:
         readings = [found for part in parts if (found := list(self._readings(part)))]
@@ -110,6 +115,16 @@ class Canvas(System):
         if standing:
             yield attempt_with_its_names(list(standing.values()))
 
+    def spellings(self, name: str) -> list[str]:
+        """Return the name with each likely surname first: `Ana de Example` as `deexampleana`."""
+        words = bare_words(name)
+        if ", " in name:
+            return ["".join(bare_words(name.replace(", ", " ")))]
+        return ["".join(words[at:] + words[:at]) for at in range(1, min(len(words), 4))]
+
+    def gives_only_the_latest(self, grade: FinalGrade) -> bool:
+        return bool(grade.upload)  # work that came by the API has none, and has every attempt
+
     def wrote(self, header: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
         titles = set(map(plain_title, header))
         has_its_ids = "id" in titles and not titles.isdisjoint({"sisuserid", "sisloginid"})
@@ -119,6 +134,9 @@ class Canvas(System):
         if _ASSIGNMENT.fullmatch(title) or _TOTAL.fullmatch(title):
             return ""
         return _COLUMNS.get(plain_title(title))
+
+    def read_id(self, text: str) -> str:
+        return numeric_id(text)
 
     def is_nobody(self, cells: Mapping[str, str]) -> bool:
         """Say whether a row is one that Canvas puts above the students, or is its Test Student."""

@@ -24,7 +24,10 @@ _UNUSED_KEYS = (":results", ":history")  # they are nearly all of a real file
 
 class Gradescope(System):
     name = "Gradescope"
+    index_file = METADATA
     shows_only_current = True
+    times_name_a_zone = True
+    ids_are_typed = True
 
     def uploads(self, parts: Sequence[Part]) -> list[Upload]:
         by_name = {part.name: part for part in parts}

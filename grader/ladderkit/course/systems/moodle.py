@@ -10,6 +10,7 @@ from ladderkit.course.systems.base import (
     GradeColumn,
     System,
     Table,
+    numeric_id,
     plain_title,
     points_in,
 )
@@ -32,12 +33,17 @@ _ITS_OWN = re.compile(r"(.* )?Grade( .*)?|Feedback comments|Last modified \(grad
 _EXTENSION = re.compile(r"Extension granted until:?\s*(.*?\d:\d\d(?:\s?[AP]M)?|.+)", re.I | re.S)
 _TIMELINESS = re.compile(r"\d+ [a-z]+ (late|early)\b", re.I)
 _IN_NO_GROUP = re.compile(r"(Not a member of any|Member of more than one) group", re.I)
-DEFAULT_GROUP = "Default group"  # it holds whoever is in no other
 
 
 class Moodle(System):
     name = "Moodle"
     shows_only_current = True
+    ids_last_a_term = False  # it numbers its participants anew for each assignment
+    aliases_are_names = True
+    names_groups_like_students = True
+    default_group = "Default group"
+    id_column = "moodle_id"
+    sheet_has_the_times = True
     gradebook_file = "moodle.csv"
 
     def uploads(self, parts: Sequence[Part]) -> list[Upload]:
@@ -54,9 +60,15 @@ class Moodle(System):
             label=f"{name}_{number}" if number else name,
             name=name,
             file=match["file"] if match["plugin"] == "file" else None,
-            team="" if group == DEFAULT_GROUP else group,
+            team="" if group == self.default_group else group,
             aliases=(own_name,) if group else (),
         )
+
+    def group_as_written(self, group: str) -> str:
+        return re.sub(r"""[&<>"`|':\\/]""", "", group.replace("&", "&amp;"))
+
+    def gives_only_the_latest(self, grade: FinalGrade) -> bool:
+        return self.name in grade.ids
 
     def wrote(self, header: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
         titles = set(map(plain_title, header))
@@ -80,6 +92,9 @@ class Moodle(System):
         if timeliness := _TIMELINESS.search(text):
             said["is_late"] = "yes" if timeliness[1].lower() == "late" else "no"
         return said
+
+    def read_id(self, text: str) -> str:
+        return numeric_id(text.removeprefix("Participant "))
 
     def grade_columns(
         self, header: Sequence[str], below: Sequence[Sequence[str]]
@@ -123,11 +138,6 @@ class Moodle(System):
         """Return a student's participant number in Moodle, or "" if it is not known."""
         number = grade.ids.get(self.name, "")
         return number if number.isdecimal() else ""
-
-
-def as_in_a_folder(name: str) -> str:
-    """Return a group's name as Moodle writes it in the name of a folder."""
-    return re.sub(r"""[&<>"`|':\\/]""", "", name.replace("&", "&amp;"))
 
 
 def group_and_name(name: str) -> tuple[str, str]:

@@ -12,12 +12,12 @@ from ladderkit.course.intake.students import Intake, Student
 from ladderkit.course.names import folded, listed, told_apart
 from ladderkit.course.systems import COURSE_SYSTEMS, SYSTEMS
 from ladderkit.course.systems.folders import plain_upload
-from ladderkit.course.systems.gradescope import METADATA
 from ladderkit.errors import KitError
 from ladderkit.submission.unpack import MAX_DEPTH, is_clutter
 
 MAX_PARTS = 100_000  # the files and folders at the top of a download
-_SYSTEMS_OWN = (METADATA, "index.html")  # files of a download that are nobody's work
+_INDEXES = {system.index_file for system in COURSE_SYSTEMS if system.index_file}
+_SYSTEMS_OWN = {*_INDEXES, "index.html"}  # files of a download that are nobody's work
 
 
 class OneSubmission(KitError):
@@ -77,7 +77,7 @@ def system_uploads(parts: Sequence[Part]) -> list[Upload]:
 
 
 def _is_from_a_system(parts: Sequence[Part]) -> bool:
-    return any(part.name == METADATA for part in parts) or bool(system_uploads(parts))
+    return any(part.name in _INDEXES for part in parts) or bool(system_uploads(parts))
 
 
 def _students(uploads: Sequence[Upload]) -> tuple[Student, ...]:
