@@ -53,7 +53,6 @@ def small(tmp_path_factory):
 
 
 _package_files = functools.cache(keys.package_files)
-_split_wording = functools.cache(keys.split_wording)
 
 
 @pytest.fixture
@@ -62,7 +61,6 @@ def measured_once(monkeypatch):
     scale = calibrate.time_scale()
     monkeypatch.setattr(calibrate, "time_scale_now", lambda *_: scale)
     monkeypatch.setattr(keys, "package_files", _package_files)
-    monkeypatch.setattr(keys, "split_wording", lambda sources: _split_wording(tuple(sources)))
 
 
 @pytest.fixture

@@ -61,7 +61,7 @@ def test_students_get_no_sandbox():
     assert not [name for name in modules_in(manifest.STUDENT) if "sandbox" in name]
 
 
-def test_rewording_a_hint_changes_the_feedback_and_runs_nothing_again(course):
+def test_rewording_a_hint_changes_the_feedback_and_no_score(course):
     course.edit_settings("title", "title")  # for a kit of this test's own
     checks = course.kit.assignment("melt").folder / "rules/checks.py"
     own = """
@@ -71,12 +71,9 @@ CHECKS = dict.fromkeys(CHECKS, lambda output: MINE.found("No."))
     checks.write_text(checks.read_text() + own)
     course.hand_in(ann=course.wrong())
     course.command()
-    runs = course.runs()
+    scores = course.column()
     assert "An old hint." in course.page("ann")
     checks.write_text(checks.read_text().replace("n old", " new"))
     course.command()
     assert "A new hint." in course.page("ann") and "a new summary" in course.page("ann")
-    assert course.runs() == runs
-    checks.write_text(checks.read_text().replace('Cause("mine"', 'Cause("yours"'))
-    course.command()
-    assert course.runs() != runs
+    assert course.column() == scores

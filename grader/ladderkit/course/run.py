@@ -28,11 +28,11 @@ from ladderkit.course.request import Request
 from ladderkit.course.similarity.compare import Program, other_programs
 from ladderkit.course.similarity.fingerprints import cache_path
 from ladderkit.course.store import migration
+from ladderkit.course.store.caches import GradeCache
 from ladderkit.course.store.canvas_class import PULL
 from ladderkit.course.store.database import load_record, save_record
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.grade import Grade
-from ladderkit.course.store.grade_cache import GradeCache
 from ladderkit.course.store.keys import KitVersion
 from ladderkit.course.store.last_kit import claim_for_kit
 from ladderkit.course.store.options import Options, as_stored

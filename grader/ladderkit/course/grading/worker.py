@@ -16,13 +16,12 @@ from ladderkit.course.grading.grades import make_grade
 from ladderkit.course.reports.pages import early_page, feedback_page, result_file
 from ladderkit.course.similarity.compare import Program
 from ladderkit.course.similarity.fingerprints import fingerprints
+from ladderkit.course.store.caches import GradeCache, load_run, save_run
 from ladderkit.course.store.canvas_class import PULL
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.grade import Grade, Status
-from ladderkit.course.store.grade_cache import GradeCache
 from ladderkit.course.store.kept_work import RESULT, KeptWork
 from ladderkit.course.store.keys import KitVersion
-from ladderkit.course.store.runs import load_run, save_run
 from ladderkit.errors import KitError, PlatformGap
 from ladderkit.judge.grader import Grader, inspect
 from ladderkit.judge.results import Result

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from ladderkit.assignment.cases import load_cases
 from ladderkit.assignment.kit import Assignment, read_part
-from ladderkit.course.store.wording import split_wording
 from ladderkit.digests import digest, files_digest
 from ladderkit.export.manifest import (
     DECIDES_RUNS,
@@ -34,7 +33,7 @@ _WRITEUP_HERE = "<!-- the solution's write-up -->"
 class KitVersion:
     """An assignment's cases and rules as they stand, with digests of them for the caches.
 
-    `run_key` covers all that decides a run, and `key` adds the wording and the scoring.
+    `run_key` covers all that decides a run, and `key` adds the scoring.
     `course_key` covers the package's code that only scores and reports. Making one raises
     GraderError if the kit is broken.
     """
@@ -47,12 +46,11 @@ class KitVersion:
         self.cases = load_cases(assignment)
         check_groups(assignment, self.cases)
         sources = [*package_files(DECIDES_RUNS).values(), *map(read_part, grading_code(assignment))]
-        code, self.wording = split_wording(sources)
         running = {
             "cases": self._cases_digest(),
             "limits": digest(settings.limits, [case.seconds(settings) for case in self.cases]),
             VOIDS: ", ".join(sorted(void.case for void in settings.void)),
-            "grader": digest(*code, sys.version_info[:2], identity(self.isolation)),
+            "grader": digest(*sources, sys.version_info[:2], identity(self.isolation)),
         }
         template = (
             read_part(assignment.starter / settings.writeup.file) if settings.writeup else b""
@@ -65,7 +63,7 @@ class KitVersion:
             "late rule": digest(replace(settings.late, sections={})),
         }
         self.run_key = digest(running, settings.void)
-        self.key = digest(self.run_key, self.wording, settings, template)
+        self.key = digest(self.run_key, settings, template)
         self.zip_name = f"kits/{self.key}.zip"
         self.course_key = files_digest(package_files(DECIDES_SCORES))
 
