@@ -7,7 +7,7 @@ import subprocess
 import sys
 import zipfile
 
-from support import ISOLATION_FLAGS, ROOT, ladderkit
+from support import ISOLATION_FLAGS, ROOT, ladderkit, student
 
 
 def unpack(sample, folder):
@@ -72,3 +72,26 @@ def kept_kit_with_todays_rules(stored, name):
     rules = f"grader/assignments/{name}/rules"
     shutil.copytree(stored / "kit" / rules, stored / "kept" / rules, dirs_exist_ok=True)
     return stored / "kept"
+
+
+NEEDING_AN_UPGRADE = ["cases melt", "audit", "check melt starter/melt", "init ../copy"]
+
+
+def check_that_it_says_to_upgrade(sample, command, folder):
+    done = ladderkit(*command.split(), "--kit", ".", cwd=unpack(sample, folder) / "kit")
+    assert done.returncode == 2 and done.stderr.count("\n") == 1, done.stderr
+    assert "run `ladderkit upgrade`" in done.stderr, done.stderr
+
+
+def check_goldens_and_zips(stored, name, submission, checksum):
+    """The kit writes the same goldens, and a student's zip in which this submission passes."""
+    said = in_kit(stored, "cases", name)
+    assert "changed" not in said, said
+    in_kit(stored, "release", name, "--out", "../student.zip")
+    in_kit(stored, "gradescope", name, "--out", "../autograder.zip")
+    for archive in ("student.zip", submission):
+        zipfile.ZipFile(stored / archive).extractall(stored / "home")
+    for script in ("check.py", "sample.py --help", "submit.py"):
+        done = student(stored / "home", *script.split())
+        assert done.returncode == 0, done.stdout + done.stderr
+    assert checksum in done.stdout, done.stdout

@@ -7,13 +7,12 @@ for each assignment whose first zip came from `submit.py`, and the folders grade
 
 import json
 import shutil
-import zipfile
 
 import pytest
 
 import released
-from released import grades, in_kit, kept_kit_with_todays_rules, unpack, upgraded, verdicts
-from support import ISOLATION_FLAGS, ladderkit, student
+from released import grades, in_kit, kept_kit_with_todays_rules, upgraded, verdicts
+from support import ISOLATION_FLAGS, ladderkit
 
 BOTH = pytest.mark.parametrize("name", ["ladder", "melt"])
 
@@ -28,13 +27,9 @@ def stored(once, tmp_path):
     return shutil.copytree(once, tmp_path / "stored")
 
 
-@pytest.mark.parametrize(
-    "command", ["cases melt", "audit", "check melt starter/melt", "init ../copy"]
-)
+@pytest.mark.parametrize("command", released.NEEDING_AN_UPGRADE)
 def test_the_kit_as_it_was_gets_one_line_that_says_to_upgrade(tmp_path, command):
-    done = ladderkit(*command.split(), "--kit", ".", cwd=unpack("format-1.zip", tmp_path) / "kit")
-    assert done.returncode == 2 and done.stderr.count("\n") == 1
-    assert "run `ladderkit upgrade`" in done.stderr
+    released.check_that_it_says_to_upgrade("format-1.zip", command, tmp_path)
 
 
 def regrade(stored, name, *flags):
@@ -89,16 +84,8 @@ def test_an_appeal_is_replayed_once_the_download_has_been_given_again(stored):
 
 @BOTH
 def test_a_kit_still_writes_its_goldens_and_a_students_zip_that_works(stored, name):
-    assert "changed" not in in_kit(stored, "cases", name)
-    in_kit(stored, "release", name, "--out", "../student.zip")
-    in_kit(stored, "gradescope", name, "--out", "../autograder.zip")
-    for archive in ("student.zip", f"{name}-class/made-up-1.zip"):
-        zipfile.ZipFile(stored / archive).extractall(stored / "home")
-    for script in ("check.py", "sample.py --help", "submit.py"):
-        done = student(stored / "home", *script.split())
-        assert done.returncode == 0, done.stdout + done.stderr
     result = json.loads((stored / f"{name}-graded/results/made-up-1.json").read_text())
-    assert result["checksum"] in done.stdout
+    released.check_goldens_and_zips(stored, name, f"{name}-class/made-up-1.zip", result["checksum"])
 
 
 @BOTH

@@ -13,10 +13,10 @@ The place of the kit that each folder remembers was replaced by a made-up one.
 
 import json
 import shutil
-import zipfile
 
 import pytest
 
+import released
 from released import (
     grades,
     in_kit,
@@ -24,11 +24,10 @@ from released import (
     regrade,
     run_notebook,
     scores,
-    unpack,
     upgraded,
     verdicts,
 )
-from support import ISOLATION_FLAGS, ladderkit, student
+from support import ISOLATION_FLAGS, ladderkit
 
 BOTH = pytest.mark.parametrize("name", ["ladder", "melt"])
 IMPORTS = {"ladder": ["canvas.csv"], "melt": []}  # no roster gives the ids that Brightspace needs
@@ -45,13 +44,9 @@ def stored(once, tmp_path):
     return shutil.copytree(once, tmp_path / "stored")
 
 
-@pytest.mark.parametrize(
-    "command", ["cases melt", "audit", "check melt starter/melt", "init ../copy"]
-)
+@pytest.mark.parametrize("command", released.NEEDING_AN_UPGRADE)
 def test_the_kit_as_it_was_gets_one_line_that_says_to_upgrade(tmp_path, command):
-    done = ladderkit(*command.split(), "--kit", ".", cwd=unpack("format-1.1.zip", tmp_path) / "kit")
-    assert done.returncode == 2 and done.stderr.count("\n") == 1
-    assert "run `ladderkit upgrade`" in done.stderr
+    released.check_that_it_says_to_upgrade("format-1.1.zip", command, tmp_path)
 
 
 @BOTH
@@ -115,13 +110,7 @@ def test_a_submission_zip_keeps_its_checksum_and_its_score(stored, name):
 
 @BOTH
 def test_a_kit_still_writes_its_goldens_and_a_students_zip_that_works(stored, name):
-    assert "changed" not in in_kit(stored, "cases", name)
-    in_kit(stored, "release", name, "--out", "../student.zip")
-    in_kit(stored, "gradescope", name, "--out", "../autograder.zip")
-    for archive in ("student.zip", f"{name}-submission.zip"):
-        zipfile.ZipFile(stored / archive).extractall(stored / "home")
-    assert student(stored / "home", "check.py").returncode == 0
-    assert CHECKSUMS[name] in student(stored / "home", "submit.py").stdout
+    released.check_goldens_and_zips(stored, name, f"{name}-submission.zip", CHECKSUMS[name])
 
 
 def test_a_kit_is_upgraded_and_keeps_its_own_settings(stored):

@@ -18,9 +18,10 @@ import zipfile
 
 import pytest
 
+import released
 from ladderkit.assignment.kit import Kit
 from released import grades, in_kit, regrade, run_notebook, scores, unpack, verdicts
-from support import ISOLATION_FLAGS, ROOT, ladderkit, student
+from support import ISOLATION_FLAGS, ROOT, ladderkit
 from tiny_course import Term
 
 BOTH = pytest.mark.parametrize("name", ["ladder", "melt"])
@@ -78,13 +79,7 @@ def test_a_submission_zip_keeps_its_checksum_and_its_score(stored, name):
 
 @BOTH
 def test_the_kit_still_writes_its_goldens_and_a_students_zip_that_works(stored, name):
-    assert "changed" not in in_kit(stored, "cases", name)
-    in_kit(stored, "release", name, "--out", "../student.zip")
-    in_kit(stored, "gradescope", name, "--out", "../autograder.zip")
-    for archive in ("student.zip", f"{name}-submission.zip"):
-        zipfile.ZipFile(stored / archive).extractall(stored / "home")
-    assert student(stored / "home", "check.py").returncode == 0
-    assert CHECKSUMS[name] in student(stored / "home", "submit.py").stdout
+    released.check_goldens_and_zips(stored, name, f"{name}-submission.zip", CHECKSUMS[name])
 
 
 @pytest.mark.parametrize("number", range(1, 7))
