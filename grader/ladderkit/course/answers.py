@@ -10,6 +10,7 @@ from ladderkit.course.derive.questions import TIME, days_in, days_name, own_id
 from ladderkit.course.names import choice_name, folded, listed
 from ladderkit.course.reports.open_questions import OpenQuestion
 from ladderkit.course.roster.spreadsheet import (
+    Rows,
     check_width,
     csv_text,
     plain_cell,
@@ -44,9 +45,9 @@ class Answers:
 
     def take_sheet(self) -> None:
         """Take what has been typed in questions.csv. An old copy of it undoes no later answer."""
-        before, standing = set(self.record.answers), self.record.latest_answers()
+        before, standing = set(self.record.answers), dict(self._standing)
         typed: dict[str, str] = {}
-        for where, question, text in self._typed_rows():
+        for where, question, text in self._typed_rows(*self._read_sheet()):
             answer = self._read(where, question, text)
             if typed.setdefault(answer.question, answer.choice) != answer.choice:
                 raise KitError(f"{where}: a row above has another answer to {answer.question}")
@@ -75,8 +76,7 @@ class Answers:
             self.warnings.append(f"--accept {name}: the last report does not hold that grade")
         answered = {answer.question for answer in self.record.answers[self._stored :]}
         for asked in (self._asked[each] for each in questions if each not in answered):
-            under = own_id(asked.question, student) if asked.is_shared else asked.question
-            self._add(Answer(under, asked.choices[0]))
+            self._add(Answer(own_id(asked.question, student, asked.is_shared), asked.choices[0]))
 
     def write_sheet(self, questions: Sequence[OpenQuestion]) -> None:
         """Record the open questions, and write questions.csv if nothing would be lost."""
@@ -98,12 +98,14 @@ class Answers:
         """Record more open questions, and add them to questions.csv unless it has answers."""
         self._note(questions)
         with contextlib.suppress(KitError, PermissionError):
-            if self.out.questions.exists() and not any(self._typed_rows()):
-                rows = read_table(read_sheet(self.out.questions)[0], self.out.questions, _rating)[1]
-                old = [list(map(unguarded, row)) for row in rows if row]
-                ids = {row[0] for row in old}
-                if old[:1] == [list(_COLUMNS)]:
-                    self._write([*old, *(_row(e) for e in questions if e.question.id not in ids)])
+            first, table, delimiter = self._read_sheet()
+            if any(self._typed_rows(first, table, delimiter)):
+                return
+            old = [list(map(unguarded, row)) for row in table if row]
+            ids = {row[0] for row in old}
+            new = [_row(each) for each in questions if each.question.id not in ids]
+            if old[:1] == [list(_COLUMNS)]:
+                self._write([*old, *new])
 
     def _write(self, rows: Sequence[Sequence[str]]) -> None:
         text = csv_text(rows)  # with a byte order mark, Excel reads names in any script
@@ -120,11 +122,11 @@ class Answers:
             )
         self.record.asked = list(self._asked.values())
 
-    def _typed_rows(self) -> Iterator[tuple[str, str, str]]:
-        """Yield the place, question and answer of each row that has an answer."""
+    def _read_sheet(self) -> tuple[int, Rows, str]:
+        """Return what `read_table` finds in questions.csv. An absent file has no rows."""
         path = self.out.questions
         if not path.exists():
-            return
+            return 0, [], ","
         self._sheet = sheet_bytes(path)
         text = read_sheet(path, self._sheet)[0]
         first, table, delimiter = read_table(text, path, _rating)
@@ -132,10 +134,15 @@ class Answers:
             raise KitError(
                 f"{path} has no header with `question` and `answer`: mend it, or delete it"
             )
+        return first, table, delimiter
+
+    def _typed_rows(
+        self, first: int, table: Rows, delimiter: str
+    ) -> Iterator[tuple[str, str, str]]:
+        """Yield the place, question and answer of each row that has an answer."""
+        path = self.out.questions
         header = [folded(plain_cell(cell)) for cell in table[0]] if table else []
-        if len({"question", "answer"}.intersection(header)) < sum(
-            map(header.count, ("question", "answer"))
-        ):
+        if header.count("question") > 1 or header.count("answer") > 1:
             raise KitError(f"{path} has two columns called `question` or `answer`")
         for number, cells in enumerate(table[1:], first + 1):
             row = {
@@ -185,7 +192,8 @@ def _rating(cells: list[str]) -> int:
 
 def _plain(choice: str) -> str:
     """Return a choice without what typing it, or saving it from a spreadsheet, may change."""
-    return re.sub(r"^0+(?=\d+$)", "", re.sub(r"^(\d+)[.,]0+$", r"\1", choice_name(choice)))
+    without_decimals = re.sub(r"^(\d+)[.,]0+$", r"\1", choice_name(choice))
+    return re.sub(r"^0+(?=\d+$)", "", without_decimals)
 
 
 def _row(each: OpenQuestion) -> list[str]:

@@ -61,9 +61,9 @@ class Gatherer:
         except KitError:  # a row may be waiting for this run's download
             return match_people(self.record.downloads, [], asker)
 
-    def named(self, flag: str, name: str) -> Person:
+    def named(self, flag: str, name: str, among: People | None = None) -> Person:
         """Return the student whom an option names. Raises KitError if there is none."""
-        if person := self.people().find(name):
+        if person := (among or self.people()).find(name):
             return person
         raise KitError(f"{flag} {name}: {self.out.root} has no such student")
 
@@ -232,8 +232,10 @@ class Gatherer:
         drops, count = self.record.drops, len(self.record.downloads)
         if "drop" in self.request.forget and drops and drops[-1].who:
             drops.append(Drop((), count))
+        people = self.people() if self.request.drop else None
         for name in self.request.drop:
-            if (drop := Drop(self.named("--drop", name).handles, count)) not in drops[-1:]:
+            drop = Drop(self.named("--drop", name, people).handles, count)
+            if drop not in drops[-1:]:
                 drops.append(drop)
 
     def take_earlier_folders(self) -> None:

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from ladderkit.course.intake.attempts import pack
 from ladderkit.course.store.folder import OutFolder
+from ladderkit.course.store.kept_work import pack
 from ladderkit.digests import digest
 from ladderkit.errors import KitError
 from ladderkit.submission.unpack import Unpacker

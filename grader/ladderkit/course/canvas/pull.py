@@ -12,7 +12,7 @@ from ladderkit.course.intake.download import Part, Upload
 from ladderkit.course.names import bare_words, student_id
 from ladderkit.course.store.canvas_class import PULL, CanvasClass, CanvasStudent, cell_of
 from ladderkit.course.store.folder import DamagedCopy, OutFolder
-from ladderkit.course.store.kept_work import keep_files, keep_refusal
+from ladderkit.course.store.kept_work import keep_attempt, keep_files, keep_refusal
 from ladderkit.course.store.record import Account, Download, KeptAttempt, Record
 from ladderkit.course.systems.canvas import attempt_with_its_names
 from ladderkit.errors import KitError
@@ -224,4 +224,4 @@ class _Fetcher:
             self._client.download(each, path := self.scratch.root / f"file-{number}")
             uploads.append(Upload(Part(path, False), "Canvas", "", "", "", each["display_name"]))
         attempt = attempt_with_its_names(uploads)
-        return KeptAttempt("", self.scratch.keep(attempt.packed()), notes=attempt.notes)
+        return KeptAttempt("", keep_attempt(attempt, self.scratch), notes=attempt.notes)

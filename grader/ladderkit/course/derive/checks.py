@@ -11,13 +11,11 @@ from typing import Literal
 
 from ladderkit.course.derive.deadlines import Calendar
 from ladderkit.course.derive.destination import Destination
-from ladderkit.course.derive.lookalikes import lookalikes
 from ladderkit.course.derive.people import Person
 from ladderkit.course.derive.questions import WAIT, question, time_key
 from ladderkit.course.derive.teams import Team
-from ladderkit.course.intake.students import FOLDERS
-from ladderkit.course.names import choice_name, listed, looks_like_a_group
-from ladderkit.course.store.grade import Choice, Exhibit, Question
+from ladderkit.course.names import listed, looks_like_a_group
+from ladderkit.course.store.grade import Choice, Question
 from ladderkit.course.store.record import Download
 from ladderkit.course.systems import COURSE_SYSTEMS
 from ladderkit.course.systems.base import points_in
@@ -122,32 +120,3 @@ def unclaimed_work(teams: Sequence[Team], downloads: Sequence[Download]) -> tupl
         or any(looks_like_a_group(account.name) for _, account in person.accounts)
     ]
     return tuple(dict.fromkeys([*(name for name in strays if not _NO_WORK.search(name)), *groups]))
-
-
-def lookalike_groups(teams: Sequence[Team]) -> list[list[Person]]:
-    """Return the groups of students whose folders may be one person's attempts."""
-    firsts = [team.students[0] for team in teams if team.students and team.hand_ins()]
-    by_name = {p.accounts[0][1].name: p for p in firsts if p.systems == {FOLDERS}}
-    groups = [[by_name[name] for name in names] for names in lookalikes(by_name)]
-    return [group for group in groups if not _are_told_apart(group)]
-
-
-def _are_told_apart(group: Sequence[Person]) -> bool:
-    """Say whether a list of the staff's has all of these, or one download has `Lee` and `lee`."""
-    lists = [{n.roster.path for n in p.lines if not n.roster.is_the_folders} for p in group]
-    downloads = [{number for number, _ in person.accounts} for person in group]
-    differ_in_case = len({person.accounts[0][1].name.casefold() for person in group}) == 1
-    return bool(set.intersection(*lists) or (differ_in_case and set.intersection(*downloads)))
-
-
-def about_lookalikes(person: Person, group: Sequence[Person]) -> Check:
-    """Return the check of one of several folders that may be one person's attempts."""
-    by_name = {f"only-{choice_name(other.id)}": other for other in group}
-    choices = {"different": "they are different people"}
-    choices |= {name: f"they are one, and {other.id} counts" for name, other in by_name.items()}
-    ids = [other.id for other in group]
-    works = [a.attempts[-1].kept if a.attempts else "" for a in (p.accounts[-1][1] for p in group)]
-    exhibits = [Exhibit(name, kept=kept) for name, kept in zip(ids, works, strict=True)]
-    asks = f"Are these one person's attempts: {listed(ids)}?"
-    asked = question("lookalikes", ids, asks, choices, exhibits)
-    return Check(asked, {name: "left" for name, other in by_name.items() if other is not person})

@@ -188,7 +188,7 @@ class LatenessJudge:
 
     def _known_deadline(self) -> Deadline:
         """Return the deadline without asking. Its `due` is None if that needs an answer."""
-        quiet = replace(self.asker, supposed={}, unanswered={})
+        quiet = self.asker.aside()
         deadline = self.calendar.deadline(quiet)
         return replace(deadline, due=None) if quiet.unanswered else deadline
 

@@ -2,9 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from ladderkit.course.names import GROUP_WORDS, folded
+from ladderkit.course.derive.checks import Check
+from ladderkit.course.derive.people import Person
+from ladderkit.course.derive.questions import question
+from ladderkit.course.derive.teams import Team
+from ladderkit.course.intake.students import FOLDERS
+from ladderkit.course.names import GROUP_WORDS, choice_name, folded, listed
+from ladderkit.course.store.grade import Exhibit
 
 MOST_NUMBERED = 3  # more names that differ only in a number are a numbered class
 
@@ -46,3 +52,34 @@ def lookalikes(names: Iterable[str]) -> list[list[str]]:
         else:
             found += stems
     return [names for names in found if len(names) > 1]
+
+
+def lookalike_groups(teams: Sequence[Team]) -> list[list[Person]]:
+    """Return the groups of students whose folders may be one person's attempts."""
+    firsts = [team.students[0] for team in teams if team.students and team.hand_ins()]
+    by_name = {p.accounts[0][1].name: p for p in firsts if p.systems == {FOLDERS}}
+    groups = [[by_name[name] for name in names] for names in lookalikes(by_name)]
+    return [group for group in groups if not _are_told_apart(group)]
+
+
+def _are_told_apart(group: Sequence[Person]) -> bool:
+    """Say whether a list of the staff's has all of these, or one download has `Lee` and `lee`."""
+    lists = [{n.roster.path for n in p.lines if not n.roster.is_the_folders} for p in group]
+    downloads = [{number for number, _ in person.accounts} for person in group]
+    differ_in_case = len({person.accounts[0][1].name.casefold() for person in group}) == 1
+    return bool(set.intersection(*lists) or (differ_in_case and set.intersection(*downloads)))
+
+
+def about_lookalikes(person: Person, group: Sequence[Person]) -> Check:
+    """Return the check of one of several folders that may be one person's attempts."""
+    by_name = {f"only-{choice_name(other.id)}": other for other in group}
+    choices = {"different": "they are different people"}
+    choices |= {name: f"they are one, and {other.id} counts" for name, other in by_name.items()}
+    ids = [other.id for other in group]
+    exhibits = []
+    for other in group:
+        attempts = other.accounts[-1][1].attempts
+        exhibits.append(Exhibit(other.id, kept=attempts[-1].kept if attempts else ""))
+    asks = f"Are these one person's attempts: {listed(ids)}?"
+    asked = question("lookalikes", ids, asks, choices, exhibits)
+    return Check(asked, {name: "left" for name, other in by_name.items() if other is not person})

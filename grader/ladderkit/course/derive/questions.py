@@ -51,9 +51,9 @@ def question_id(topic: str, about: object) -> str:
     return f"q{digest(topic, about)[:8]}"
 
 
-def own_id(shared: str, student: str) -> str:
-    """Return the id under which one student's answer to a shared question is stored."""
-    return f"{shared} {student}"
+def own_id(question: str, student: str, is_shared: bool = True) -> str:
+    """Return the id under which an answer for one student alone is stored."""
+    return f"{question} {student}" if is_shared else question
 
 
 def days_name(days: int) -> str:
@@ -94,12 +94,16 @@ class Asker:
         if given := self.answer(asked):
             return given
         if asked.topic in self.settled:
-            under = own_id(asked.id, self.student) if asked.is_shared else asked.id
+            under = own_id(asked.id, self.student, asked.is_shared)
             wanted = self.settled[asked.topic] or asked.choices[0].name
             if replace(self, answers={under: wanted}).answer(asked):
                 return self.to_store.setdefault(under, wanted)
         self.unanswered.setdefault(asked.id, asked)
         return self.supposed.get(asked.id, asked.choices[0].name)
+
+    def aside(self) -> "Asker":
+        """Return an asker with the same answers, whose unanswered questions hold no grade."""
+        return replace(self, supposed={}, unanswered={})
 
     def _stored(self, under: str) -> str:
         self.consulted.add(under)

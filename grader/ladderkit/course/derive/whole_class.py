@@ -11,6 +11,7 @@ from ladderkit.course.derive.deadlines import Calendar, ClassDates, TimeRules
 from ladderkit.course.derive.destination import Destination, destinations
 from ladderkit.course.derive.entries import Entry, Ties
 from ladderkit.course.derive.fixes import read_fixes
+from ladderkit.course.derive.lookalikes import about_lookalikes, lookalike_groups
 from ladderkit.course.derive.markbook import Markbook
 from ladderkit.course.derive.people import People, Person
 from ladderkit.course.derive.plans import Plan, flags_on, who_is
@@ -134,7 +135,7 @@ class _Planner:
         self._spent, self.warnings = slip_days_spent(record.earlier, people)
         self._untimed = Counter(key for team in teams for key in self._untimed_in(team))
         self._unclaimed = checks.unclaimed_work(teams, record.downloads)
-        self.lookalikes = checks.lookalike_groups(teams)
+        self.lookalikes = lookalike_groups(teams)
         self._lookalikes_of = {person: group for group in self.lookalikes for person in group}
         self._settled = defaultdict(list)
         for settled in record.settled:
@@ -193,7 +194,7 @@ class _Planner:
         for place in self._places:
             yield from checks.about_the_gradebook(person, place, has_work or team in self._fixes)
         if group := self._lookalikes_of.get(person):
-            yield checks.about_lookalikes(person, group)
+            yield about_lookalikes(person, group)
 
 
 def _alone(hand_in: HandIn) -> HandIn:

@@ -59,18 +59,29 @@ class Appraiser:
         return LatenessJudge(plan.calendar, self.settings.late, plan.untimed_downloads, self.asker)
 
     def candidate(
-        self, hand_in: HandIn, every: Sequence[HandIn], at_best: bool = False
+        self,
+        hand_in: HandIn,
+        every: Sequence[HandIn],
+        under: Sequence[Work] = (),
+        at_best: bool = False,
     ) -> Candidate:
-        """Return an attempt's candidate.
+        """Return an attempt's candidate. `under` is earlier work that fills its gaps.
 
         With `at_best` it only has to be compared, so its time and its mark are not asked about.
         """
-        return self.completed(self.with_files(hand_in, every), every, at_best)
+        candidate = self._with_files(hand_in, every, under)
+        if candidate.result is None:
+            return candidate
+        lateness = self.judge.lateness(candidate.hand_in, every, at_best)
+        candidate = replace(candidate, lateness=lateness)
+        asker = self.asker.aside() if at_best else self.asker
+        marked = replace(self, asker=asker)._marked(candidate, every)
+        return candidate if at_best and asker.unanswered else marked
 
-    def with_files(
-        self, hand_in: HandIn, every: Sequence[HandIn], under: Sequence[Work] = ()
+    def _with_files(
+        self, hand_in: HandIn, every: Sequence[HandIn], under: Sequence[Work]
     ) -> Candidate:
-        """Return a candidate with its files and result. `under` is work that fills its gaps."""
+        """Return a candidate that has only its files and their result."""
         try:
             own = self.works.filled_in(hand_in.work, under) if under else hand_in.work
             work, mended = self._with_fixes(hand_in, own, hand_in in latest(every))
@@ -83,18 +94,6 @@ class Appraiser:
             return Candidate(
                 hand_in, hand_in.work, None, str(error), isinstance(error, PlatformGap)
             )
-
-    def completed(
-        self, candidate: Candidate, every: Sequence[HandIn], at_best: bool = False
-    ) -> Candidate:
-        """Return a candidate that has its files, with its lateness and its mark."""
-        if candidate.result is None:
-            return candidate
-        lateness = self.judge.lateness(candidate.hand_in, every, at_best)
-        candidate = replace(candidate, lateness=lateness)
-        asker = replace(self.asker, supposed={}, unanswered={}) if at_best else self.asker
-        marked = replace(self, asker=asker)._marked(candidate, every)
-        return candidate if at_best and asker.unanswered else marked
 
     def worth(self, candidate: Candidate, with_its_mark: bool = True) -> float:
         """Return the most that a candidate may come to. An unmarked write-up counts in full."""

@@ -126,8 +126,7 @@ class _Chooser:
     def _candidate(self, name: str) -> Candidate:
         if name != _BOTH:
             return self._appraiser.candidate(self._named[name], self._every)
-        together = self._appraiser.with_files(self._last, self._every, self._earlier)
-        return self._appraiser.completed(together, self._every)
+        return self._appraiser.candidate(self._last, self._every, self._earlier)
 
     def _question(self, names: Sequence[str], why: str) -> Question:
         about = [(h.owner, h.work.key) for h in self._named.values()], sorted(self._standing)

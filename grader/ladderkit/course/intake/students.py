@@ -1,10 +1,39 @@
-"""What one download says of each student."""
+"""What one download says of each student, and of each of their attempts."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 
-from ladderkit.course.intake.attempts import Attempt
+from ladderkit.assignment.settings import Settings
+from ladderkit.course.intake.download import Part
+from ladderkit.submission.select import Submission, gather
+from ladderkit.submission.unpack import Unpacker
 
 FOLDERS = "folders"  # the "system" of work that is only named for its student
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """The files that a student handed in at one time, and what the download says of them."""
+
+    label: str
+    parts: tuple[tuple[str, Part], ...] = ()  # each with the name to read it under
+    late: bool | None = None
+    stamp: datetime | None = None
+    notes: tuple[str, ...] = ()
+    order: int = 0  # the system's number for its last file
+    holder: str = ""  # the system's id for it, where several people can share one
+
+    def read(self, settings: Settings) -> Submission:
+        """Return the files to grade. Raises SubmissionError if they are unreadable or ambiguous."""
+        submission = gather(self.unpacked(), settings)
+        return replace(submission, notes=self.notes + submission.notes)
+
+    def unpacked(self) -> Unpacker:
+        """Return every file that was handed in. Raises SubmissionError if they cannot be read."""
+        unpacker = Unpacker()
+        for name, part in self.parts:
+            part.add_to(unpacker, name)
+        return unpacker
 
 
 @dataclass(frozen=True)

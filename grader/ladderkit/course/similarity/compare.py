@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from ladderkit.assignment.settings import Settings
-from ladderkit.course.intake.attempts import Attempt
+from ladderkit.course.intake.students import Attempt
 from ladderkit.course.similarity.closeness import Groups, close_pairs, share
 from ladderkit.course.similarity.fingerprints import (
     Fingerprint,

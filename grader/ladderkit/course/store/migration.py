@@ -14,7 +14,6 @@ from collections.abc import Iterator
 from dataclasses import fields, replace
 from typing import Any
 
-from ladderkit.course.intake.attempts import unpack
 from ladderkit.course.intake.students import FOLDERS
 from ladderkit.course.names import choice_name
 from ladderkit.course.roster.marks import Marking
@@ -22,7 +21,7 @@ from ladderkit.course.store import record as parts
 from ladderkit.course.store.database import damaged, load_options, load_record
 from ladderkit.course.store.folder import FORMAT, OutFolder
 from ladderkit.course.store.grade import Basis
-from ladderkit.course.store.kept_work import RESULT, keep_files, keep_refusal
+from ladderkit.course.store.kept_work import RESULT, KeptWork, keep_files, keep_refusal
 from ladderkit.course.store.last_kit import described
 from ladderkit.course.store.options import Options
 from ladderkit.course.store.record import FIX, Account, Download, KeptAttempt, Record, Standing
@@ -299,7 +298,7 @@ def _downloads_until(attempts: tuple[str, ...], downloads: list[Download]) -> in
     """Return how many downloads had been given when the last of these attempts first came."""
     missing = set(attempts)
     for count, download in enumerate(downloads, 1):
-        missing -= {a.key_of(attempt) for a in download.accounts for attempt in a.attempts}
+        missing -= download.attempt_keys()
         if not missing:
             return count
     return 0
@@ -366,7 +365,7 @@ def _outdated_fixes(account: Account, out: OutFolder) -> Iterator[parts.Tie]:
     present = {digest(b""), digest(None)}
     for attempt in account.attempts[-1:]:
         with contextlib.suppress(SubmissionError):
-            present |= set(map(digest, unpack(out.read_kept(attempt.kept)).files.values()))
+            present |= set(map(digest, KeptWork(out, attempt.kept).unpacked().files.values()))
     for name, digests in _ledger(out)["standings"].get(account.id, {}).get("fixed", {}).items():
         content, original = digests.split()[:2]
         if original not in present:

@@ -66,6 +66,10 @@ class Download:
     is_withdrawn: bool = False
     deadlines: str = ""  # ours when it was given, since its late labels may be older than a change
 
+    def attempt_keys(self) -> set[str]:
+        """Return the keys of all the attempts that it has."""
+        return {account.key_of(each) for account in self.accounts for each in account.attempts}
+
 
 @dataclass(frozen=True)
 class Drop:
@@ -239,7 +243,8 @@ class Record:
 
     def require_the_same_assignment(self, address: str) -> None:
         """Raise KitError if the folder's class came from another assignment in Canvas."""
-        for other in (each.address for each in self.canvas if each.address != address):
+        other = self.canvas[0].address if self.canvas else address
+        if other != address:
             raise KitError(
                 f"this folder has the class of {other}: use a new --out, or --withdraw {PULL}"
             )
@@ -250,14 +255,13 @@ class Record:
 
     def withdraw(self, wrong: Download) -> None:
         """Take back a download, and untie the staff's entries from the work that only it had."""
-
-        def keys(downloads: list[Download]) -> set[str]:
-            return {a.key_of(each) for d in downloads for a in d.accounts for each in a.attempts}
-
         for number, download in enumerate(self.downloads):
             if (download.name, download.accounts) == (wrong.name, wrong.accounts):
                 self.downloads[number] = replace(download, is_withdrawn=True)
-        gone = keys([wrong]) - keys([d for d in self.downloads if not d.is_withdrawn])
+        gone = wrong.attempt_keys()
+        for download in self.downloads:
+            if not download.is_withdrawn:
+                gone -= download.attempt_keys()
         self.ties = [
             tie for tie in self.ties if not (tie.attempts and gone.issuperset(tie.attempts))
         ]

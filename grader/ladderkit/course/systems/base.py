@@ -30,9 +30,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ladderkit.course.intake.attempts import Attempt
 from ladderkit.course.intake.download import Part, Upload
-from ladderkit.course.intake.students import Student
+from ladderkit.course.intake.students import Attempt, Student
 from ladderkit.course.names import student_id
 from ladderkit.errors import KitError
 

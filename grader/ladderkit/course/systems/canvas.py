@@ -9,9 +9,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from html.parser import HTMLParser
 
-from ladderkit.course.intake.attempts import Attempt
 from ladderkit.course.intake.download import Part, Upload
-from ladderkit.course.intake.students import Student
+from ladderkit.course.intake.students import Attempt, Student
 from ladderkit.course.names import bare_words
 from ladderkit.course.systems.base import (
     LOGIN,

@@ -4,9 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from ladderkit.course.intake.attempts import Attempt
 from ladderkit.course.intake.download import Part, Upload
-from ladderkit.course.intake.students import FOLDERS
+from ladderkit.course.intake.students import FOLDERS, Attempt
 from ladderkit.course.systems.base import System, attempt_of
 
 _ARCHIVE = re.compile(r"(.+?)\.(zip|rar|7z|tgz|tar(\.\w+)?)", re.I | re.S)
