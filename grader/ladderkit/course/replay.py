@@ -94,6 +94,5 @@ def _kit_to_use(kept: Kit, name: str, named: Kit | None, folder: Path) -> tuple[
     rules = today.assignment(name).folder.glob("rules/*.py")
     files |= {path.relative_to(today.root).as_posix(): read_part(path) for path in rules}
     write_files(files, mixed)
-    return Kit(mixed).assignment(
-        name
-    ), f"Kit: the one that {folder} kept, with the rules of {today.root}"
+    which = f"Kit: the one that {folder} kept, with the rules of {today.root}"
+    return Kit(mixed).assignment(name), which

@@ -126,15 +126,10 @@ class Comparer:
         if self.out.page_digests(student) != standing.pages:
             raise KitError(f"the feedback of {student} is not as the last run left it: grade again")
         was, cell = cell_in(submission), cell_of(standing.score)
+        page, words, digest = self.out.feedback(student), _FINAL, standing.pages[0]
         if self.is_early:
-            page, words, digest, cell = (
-                self.out.early_feedback(student),
-                _EARLY,
-                standing.pages[1],
-                was,
-            )
-        else:
-            page, words, digest = self.out.feedback(student), _FINAL, standing.pages[0]
+            page, words, digest = self.out.early_feedback(student), _EARLY, standing.pages[1]
+            cell = was
         delivery = Delivery(student, user, was, "" if cell == was else cell)
         if _last_digest(words, submission) == digest[:_LETTERS]:
             return delivery

@@ -83,9 +83,9 @@ def read_class(client: Client, record: Record, include: str) -> Reading:
             users[user := str(int(each["user_id"]))] = each["user"]
             their_sections[user].add(names.get(each["course_section_id"], ""))
         # A list can lose an item between two pages.
-        for user in (
-            () if assignment.get("only_visible_to_overrides") else users.keys() - submissions.keys()
-        ):
+        is_for_everyone = not assignment.get("only_visible_to_overrides")
+        lost = users.keys() - submissions.keys() if is_for_everyone else ()
+        for user in lost:
             with contextlib.suppress(Absent):
                 submissions[user] = client.get(
                     f"{client.assignment}/submissions/{user}", include=[include]
@@ -138,7 +138,9 @@ def cell_in(submission: Json) -> str:
     """Return the grade that was entered for a submission, before any deduction of Canvas's."""
     entered = submission.get("entered_score")
     score = submission.get("score") if entered is None else entered
-    return cell_of(None) if submission.get("excused") else "" if score is None else cell_of(score)
+    if submission.get("excused"):
+        return cell_of(None)
+    return "" if score is None else cell_of(score)
 
 
 def _time(text: str | None) -> str:

@@ -122,7 +122,8 @@ class Timeline:
             self._seen.add(_identity(hand_in))
         if found:
             self._note_current(found[-1])
-        if not (self.account and found and any(found[-1].is_before(h) for h in self.hand_ins)):
+        is_outdated = found and any(found[-1].is_before(known) for known in self.hand_ins)
+        if self.account is None or not is_outdated:
             self.account = account
 
     def _goes_back(self, current: HandIn, shown: HandIn) -> bool:
@@ -243,7 +244,9 @@ def _note_who_left(
     for person, account in listed:
         for attempt in (attempt for attempt in account.attempts if attempt.holder):
             sharers[account.key_of(attempt)].add(person)
-    for person, line in lines.items() if sharers else ():
+    if not sharers:
+        return
+    for person, line in lines.items():
         for at, hand_in in enumerate(line.hand_ins):
             was_theirs = not hand_in.sharing or hand_in.sharing[-1][1]
             if hand_in.key in sharers and was_theirs != (person in sharers[hand_in.key]):

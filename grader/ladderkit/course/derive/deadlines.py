@@ -123,7 +123,8 @@ class Calendar:
         row, rules = self.row, self.rules
         sections = rules.sections_in(row.section or row.system_section)
         usual = [row.system_due] if row.system_due else [rules.sections[s] for s in sections]
-        dues = list(filter(None, [*(usual or self._possible()), row.due, row.granted]))
+        extensions = [due for due in (row.due, row.granted) if due]
+        dues = (usual or self._possible()) + extensions
         return self._slipped(max(dues), row.slip_days) + rules.grace if dues else None
 
     def deadline(self, asker: Asker) -> Deadline:

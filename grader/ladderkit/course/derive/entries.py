@@ -118,9 +118,9 @@ class Ties:
         from_the_system = [
             h for h in team.hand_ins(person) if SYSTEMS[h.system].sheet_has_the_times
         ]
-        if not (time and from_the_system) or any(
-            self._clock.read_back(t.value) >= time for t in ties
-        ):
+        if not (time and from_the_system):
+            return
+        if any(self._clock.read_back(tie.value) >= time for tie in ties):
             return
         last = max(from_the_system, key=lambda hand_in: hand_in.last_seen)
         its_own = [tie for tie in ties if last.key in tie.attempts]

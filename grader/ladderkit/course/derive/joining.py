@@ -87,7 +87,9 @@ def with_lines(people: Sequence[Person], lines: Sequence[RosterLine]) -> list[Pe
         is_repeated = uses[line.roster.path, line.typed] > 1 and line.ids
         named = None if line.roster.system or is_repeated else downloaded.exactly(line.typed)
         with_its_ids = {by_id[pair]: pair[1] for pair in line.ids.items() if pair in by_id}
-        person, *others = dict.fromkeys([*filter(None, [named]), *with_its_ids]) or [Person()]
+        meant = [named] if named else []
+        meant += [person for person in with_its_ids if person is not named]
+        person, *others = meant or [Person()]
         for other in others:
             if person.accounts and other.accounts:
                 problem = (
@@ -176,7 +178,8 @@ def pointed_to(person: Person, among: People) -> tuple[Person | None, set[Person
     addresses = (value for value in person.ids.values() if "@" in value)
     hints = [answering({login_label(address.partition("@")[0])}) for address in addresses]
     common = set.intersection(*hits, *filter(None, hints)) if hits else set()
-    return common.pop() if len(common) == 1 else None, set().union(*hits, *hints)
+    sure = common.pop() if len(common) == 1 else None
+    return sure, set().union(*hits, *hints)
 
 
 def join_certain(people: Sequence[Person]) -> tuple[list[Person], dict[Person, set[Person]]]:

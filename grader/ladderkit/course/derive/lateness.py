@@ -172,9 +172,13 @@ class LatenessJudge:
     def _possible_days(self, work: HandIn) -> list[int]:
         """Return some numbers of days that the work may be late by, the least first."""
         has_moved = work.source.deadlines not in ("", self.calendar.rules.summary)
-        least = int(bool(self._label(work)) and not (self.calendar.has_extra_time or has_moved))
-        beyond = [] if self.late.max_days is None else [self.late.max_days + 1]
-        return sorted({*range(least, (DAYS_OFFERED if self.late.per_day else 1) + 1), *beyond})
+        is_surely_late = self._label(work) and not (self.calendar.has_extra_time or has_moved)
+        least = 1 if is_surely_late else 0
+        most = DAYS_OFFERED if self.late.per_day else 1
+        days = set(range(least, most + 1))
+        if self.late.max_days is not None:
+            days.add(self.late.max_days + 1)
+        return sorted(days)
 
     def _when(self, work: HandIn, possible: Sequence[int]) -> Question:
         rules, due = self.calendar.rules, self._known_deadline().due

@@ -46,7 +46,8 @@ class MarkFinder:
         for at, present in enumerate(given):
             if present.is_present:
                 own = [each for each in given[: at + 1] if each.student == present.student]
-                found.append([present, *filter(self._fits, own)][-1])
+                fitting = list(filter(self._fits, own))
+                found.append(fitting[-1] if fitting else present)
         return list(filter(self._fits, found)) or found
 
     def _standing(self, given: Sequence[GivenMark]) -> list[GivenMark]:
@@ -79,7 +80,9 @@ class MarkFinder:
         return self._on_todays_rubric(marking, given.kept.is_rubric_sure)
 
     def _one_of(self, rows: Sequence[GivenMark]) -> GivenMark:
-        distinct = list({_says(row): row for row in reversed(rows)}.values())[::-1]
+        # Of rows that agree, the first stands for them all, in the place of the last.
+        by_what_it_says = {_says(row): row for row in reversed(rows)}
+        distinct = list(reversed(by_what_it_says.values()))
         if len(distinct) == 1:
             return distinct[0]
         by_name: dict[str, GivenMark] = {}
@@ -132,9 +135,8 @@ class MarkFinder:
         if not rows:
             return None
         answers = rows[0].kept.marking.discussed
-        if len(set(map(_says, rows))) > 1 and all(
-            r.kept.marking.discussed == answers for r in rows
-        ):
+        agree_on_discussion = all(row.kept.marking.discussed == answers for row in rows)
+        if agree_on_discussion and len(set(map(_says, rows))) > 1:
             return Marking(discussed=answers, version=self.work.writeup)
         row = self._one_of(rows).kept
         return replace(row.marking, out_of=row.out_of, version=self.work.writeup)

@@ -28,9 +28,8 @@ def slip_days_spent(
             if not (found := _who_spent(spender, by_id, people)):
                 unknown.append(spender.student)
                 # Only those whom the same system names are known not to be this one.
-                found = [
-                    p for p in people.all if not spender.ids.keys() & p.ids.keys() & SYSTEMS.keys()
-                ]
+                its_systems = spender.ids.keys() & SYSTEMS.keys()
+                found = [person for person in people.all if its_systems.isdisjoint(person.ids)]
             here |= Counter(dict.fromkeys(found, spender.slip_days))
         spent += here
         if unknown:

@@ -97,8 +97,9 @@ def _held_by(
             held[person][0].append(each.question)
         # The subjects' grades bring the whole question to the reports, however long it is.
         brief = replace(each.question, choices=(), exhibits=()) if subjects else each.question
-        is_about_the_dropped = each.subjects and not subjects
-        for person in () if is_about_the_dropped else students.intersection(each.others):
+        if each.subjects and not subjects:  # they have all been dropped
+            continue
+        for person in students.intersection(each.others):
             held[person][1].append(brief)
     return held
 

@@ -86,11 +86,12 @@ def _without_withdrawn(
 ) -> list[RosterLine]:
     """Leave out the blank rows that grading wrote for a download that has been withdrawn."""
     gone = {a.id for download in downloads if download.is_withdrawn for a in download.accounts}
-    return [
-        n
-        for n in lines
-        if not (n.roster.is_the_folders and n.typed in gone and not (n.says or n.ids))
-    ]
+    left = []
+    for line in lines:
+        is_as_written = line.roster.is_the_folders and not (line.says or line.ids)
+        if not (is_as_written and line.typed in gone):
+            left.append(line)
+    return left
 
 
 def _refuse_repeated_rows(lines: Sequence[RosterLine]) -> None:
@@ -115,7 +116,10 @@ class _Sorter:
         unknown: list[Person] = []
         for person, pointed_to in unsure.items():
             if person.accounts and not (person.is_listed or person.is_a_group):
-                (namesakes[frozenset(pointed_to)] if pointed_to else unknown).append(person)
+                if pointed_to:
+                    namesakes[frozenset(pointed_to)].append(person)
+                else:
+                    unknown.append(person)
         for fitting, subjects in namesakes.items():
             owners = sorted(fitting, key=_name_to_type)
             if 1 < len(subjects) <= MOST_AT_ONCE and len(owners) <= MOST_AT_ONCE:
@@ -151,12 +155,10 @@ class _Sorter:
         if len(owners) == 1:  # as when a student has two addresses
             ways.append((owners[0],) * len(subjects))
         by_name = {"+".join(map(_name_to_type, way)): way for way in ways}
-        choices = {
-            name: ", and ".join(
-                f"{s.id} is {_described(p)}" for s, p in zip(subjects, way, strict=True)
-            )
-            for name, way in by_name.items()
-        }
+        choices = {}
+        for name, owned_by in by_name.items():
+            pairs = zip(subjects, owned_by, strict=True)
+            choices[name] = ", and ".join(f"{s.id} is {_described(p)}" for s, p in pairs)
         asks = f"Which of these is whose: {listed(subject.id for subject in subjects)}?"
         about = [subject.handles for subject in subjects]
         asked = question("whose", about, asks, choices, map(_what_came, subjects))

@@ -163,15 +163,8 @@ class Appraiser:
             return work, ""
         asks = f"The work may be in {listed(elsewhere.paths)}. Which files count?"
         exhibits = [Exhibit(path, kept=work.kept, path=path) for path in elsewhere.paths]
-        answer = self.asker.ask(
-            question(
-                "files",
-                (self.plan.who.members or self.plan.who.id, work.key),
-                asks,
-                choices,
-                exhibits,
-            )
-        )
+        about = self.plan.who.members or self.plan.who.id, work.key
+        answer = self.asker.ask(question("files", about, asks, choices, exhibits))
         return swapped.get(answer, work), "the right code in fixes/" if answer == WAIT else ""
 
     def _bare_score(self, work: Work) -> float:

@@ -94,19 +94,20 @@ def _graded_work(
 ) -> GradedWork:
     hand_in, work = chosen.hand_in, chosen.work
     alike = (other.key for other in plan.hand_ins if other.work.key == hand_in.work.key)
+    handed_in = hand_in.work.kept if chosen.fixed else work.kept
+    is_mark_in_doubt = any(each.topic == "write-up" for each in asked)
     return GradedWork(
-        result.checksum,
-        work.kept,
-        tuple(dict.fromkeys([hand_in.key, *alike])),
-        "" if work.is_a_result else hand_in.work.kept if chosen.fixed else work.kept,
-        _holder(plan, chosen),
-        work.writeup,
-        work.has_writeup,
-        chosen.lateness,
-        chosen.mark,
-        bool(result.pending or chosen.awaits_an_answer)
-        or any(q.topic == "write-up" for q in asked),
-        chosen.fixed,
+        checksum=result.checksum,
+        kept=work.kept,
+        attempts=tuple(dict.fromkeys([hand_in.key, *alike])),
+        handed_in="" if work.is_a_result else handed_in,
+        holder=_holder(plan, chosen),
+        writeup=work.writeup,
+        has_writeup=work.has_writeup,
+        lateness=chosen.lateness,
+        mark=chosen.mark,
+        is_to_mark=bool(result.pending or chosen.awaits_an_answer or is_mark_in_doubt),
+        fixed=chosen.fixed,
     )
 
 

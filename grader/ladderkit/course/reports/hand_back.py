@@ -23,12 +23,11 @@ def write_hand_back(grades: Sequence[Grade], settings: Settings, out: OutFolder)
         if not g.is_final and g.status not in ("missing", "not in the class")
     }
     for system in COURSE_SYSTEMS:
-        pages = [
-            (final_grade(grade), page)
-            for grade in grades
-            if grade.is_final and system.can_reach(final_grade(grade))
-            if (page := _page(grade, system, waiting, settings, out))
-        ]
+        reached = [g for g in grades if g.is_final and system.can_reach(final_grade(g))]
+        pages = []
+        for grade in reached:
+            if page := _page(grade, system, waiting, settings, out):
+                pages.append((final_grade(grade), page))
         path = out.root / "return" / f"{system.name.lower()}.zip"
         if files := system.hand_back(pages):
             write_zip(files, path)

@@ -313,16 +313,12 @@ def _from_format_1(out: OutFolder) -> Record:
         accounts = {key: _merged_student(data, out) for key, data in stored["students"].items()}
         # Replaced work was recorded only as a digest of its file's name.
         names = {digest([path.name]): path.name for path in out.kept.glob("*.zip")}
-        earlier = [
-            replace(
-                account,
-                attempts=tuple(
-                    KeptAttempt("replaced work", names[d]) for d in digests if d in names
-                ),
-            )
-            for key, digests in stored["replaced"].items()
-            if (account := accounts.get(key)) and account.system in ("Moodle", FOLDERS)
-        ]
+        earlier = []
+        for key, digests in stored["replaced"].items():
+            account = accounts.get(key)
+            if account and account.system in ("Moodle", FOLDERS):
+                replaced = (KeptAttempt("replaced work", names[d]) for d in digests if d in names)
+                earlier.append(replace(account, attempts=tuple(replaced)))
         record.downloads = [
             Download(_NAME, tuple(each)) for each in (earlier, accounts.values()) if each
         ]
@@ -335,10 +331,9 @@ def _from_format_1(out: OutFolder) -> Record:
         ]
     elif any(out.result_table(each.student).get("kept") for each in record.standings):
         raise damaged(out, "it is missing")  # only release 1.0.0 had results and no other record
-    elif found := tuple(
-        filter(None, (_from_result(each.student, out) for each in record.standings))
-    ):
-        record.downloads = [Download(_NAME, found)]
+    else:
+        found = tuple(filter(None, (_from_result(each.student, out) for each in record.standings)))
+        record.downloads = [Download(_NAME, found)] if found else []
     return record
 
 
