@@ -16,7 +16,7 @@ from ladderkit.course.derive.markbook import rubric_of
 from ladderkit.course.derive.people import Person
 from ladderkit.course.derive.plans import Plan
 from ladderkit.course.derive.whole_class import DerivedClass, derive_class
-from ladderkit.course.gathering import Gatherer, read_download
+from ladderkit.course.inputs import Inputs, read_download
 from ladderkit.course.intake.students import Intake
 from ladderkit.course.reports.changes import write_changes
 from ladderkit.course.reports.gradebooks import final_grade, write_gradebooks
@@ -139,18 +139,18 @@ class _Run:
     def grade(self, intake: Intake | None, pulled: "Pulled | None") -> Outcome:
         """Take in what was given, grade what is not cached, and write the reports."""
         record, out, settings = self.record, self.out, self.version.settings
-        gatherer = Gatherer(self.request, self.options, record, out)
+        inputs = Inputs(self.request, self.options, record, out)
         if pulled:
             pulled.add_to(record, out)
             students = counted(len(pulled.facts.students), "student")
-            gatherer.facts.append(f"{students}, from {pulled.facts.address}")
+            inputs.facts.append(f"{students}, from {pulled.facts.address}")
         fetched_from = PULL if record.canvas else ""
         zone = record.canvas[0].zone if record.canvas else ""
         rules = TimeRules.of(self.options, settings.late, zone)
-        answers = self._take_in(gatherer, intake, rules)
-        derived = derive_class(record, gatherer.rosters, rules, self.request.assignment, out)
+        answers = self._take_in(inputs, intake, rules)
+        derived = derive_class(record, inputs.rosters, rules, self.request.assignment, out)
         others, unread = other_programs(self.version, list(map(Path, self.options.prior)))
-        self._store_inputs(gatherer, derived)
+        self._store_inputs(inputs, derived)
 
         grades, redone = self._grades(derived, others)
         standings = self._standings(grades)
@@ -158,8 +158,8 @@ class _Run:
         changes = write_changes(record, standings, rules.clock.zone, out)
         questions = open_questions(grades)
         answers.write_sheet(questions)
-        facts = [*gatherer.facts, *_facts(derived), *exported.facts]
-        warnings = [*gatherer.warnings, *answers.warnings, *derived.warnings, *exported.warnings]
+        facts = [*inputs.facts, *_facts(derived), *exported.facts]
+        warnings = [*inputs.warnings, *answers.warnings, *derived.warnings, *exported.warnings]
         markers = [marker.strip() for marker in self.options.markers.split(",") if marker.strip()]
         outcome = Outcome(
             grades=grades,
@@ -177,25 +177,25 @@ class _Run:
         self._store_outcome(outcome, standings, derived)
         return outcome
 
-    def _take_in(self, gatherer: Gatherer, intake: Intake | None, rules: TimeRules) -> Answers:
+    def _take_in(self, inputs: Inputs, intake: Intake | None, rules: TimeRules) -> Answers:
         """Add all that this run was given to the record, in memory."""
-        gatherer.take_rosters(rules.clock)
-        gatherer.take_earlier_folders()
+        inputs.take_rosters(rules.clock)
+        inputs.take_earlier_folders()
         answers = Answers(self.record, self.out, rules.clock)
         answers.take_sheet()
         answers.take_typed(self.request.answers)
         for name in self.request.accept:
-            answers.accept(name, gatherer.named)
+            answers.accept(name, inputs.named)
         if self.record.downloads and self.request.submissions and not self.out.record.exists():
             # No run has yet tied the staff's entries to the work that the folder already has.
             with contextlib.suppress(KitError):  # raised again later, unless the download cures it
                 assignment = self.request.assignment
-                derive_class(self.record, gatherer.rosters, rules, assignment, self.out)
-        gatherer.take_downloads(intake, rules.summary)
-        gatherer.take_drops()
+                derive_class(self.record, inputs.rosters, rules, assignment, self.out)
+        inputs.take_downloads(intake, rules.summary)
+        inputs.take_drops()
         return answers
 
-    def _store_inputs(self, gatherer: Gatherer, derived: DerivedClass) -> None:
+    def _store_inputs(self, inputs: Inputs, derived: DerivedClass) -> None:
         """Write down all that this run was given, now that it has been found sound."""
         record, out, settings = self.record, self.out, self.version.settings
         self._remember(derived.to_store)
@@ -203,7 +203,7 @@ class _Run:
         save_record(record, out)
         out.mark_as_current(self.request.assignment.name)
         migration.retire_earlier_files(out)
-        gatherer.write_first_roster(derived.people)
+        inputs.write_first_roster(derived.people)
         if settings.writeup:
             out.marks.mkdir(exist_ok=True)
 

@@ -16,7 +16,7 @@ from ladderkit.course.derive import canvas_questions, checks
 from ladderkit.course.reports.open_questions import OpenQuestion
 from ladderkit.course.store.canvas_class import EXCUSED, CanvasClass, CanvasStudent, cell_of
 from ladderkit.course.store.folder import OutFolder
-from ladderkit.course.store.grade import Question
+from ladderkit.course.store.grade import StaffQuestion
 from ladderkit.course.store.record import Standing
 from ladderkit.errors import KitError
 from ladderkit.times import make_clock
@@ -93,7 +93,7 @@ class Comparer:
 
     def _change(
         self, standing: Standing, then: CanvasStudent, now: CanvasStudent
-    ) -> tuple[str, Question | None] | None:
+    ) -> tuple[str, StaffQuestion | None] | None:
         """Return what has changed since a student was graded, if anything, and what to ask."""
         student, asked = standing.student, None
         if now.submitted != then.submitted:
@@ -144,7 +144,7 @@ def _last_digest(words: str, submission: Json) -> str:
     return digests[-1] if digests else ""
 
 
-def about_its_cell(student: CanvasStudent, standing: Standing) -> Question:
+def about_its_cell(student: CanvasStudent, standing: Standing) -> StaffQuestion:
     """Return the question that grading asks about a student's score in Canvas."""
     submitted = datetime.fromisoformat(student.submitted) if student.submitted else None
     return canvas_questions.about_an_entered_score(

@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 
 from ladderkit.course.canvas.client import Absent, Client, Json
-from ladderkit.course.intake.download import Part, Upload
+from ladderkit.course.intake.download import DownloadPart, Upload
 from ladderkit.course.names import bare_words, student_id
 from ladderkit.course.store.canvas_class import PULL, CanvasClass, CanvasStudent, cell_of
 from ladderkit.course.store.folder import DamagedCopy, OutFolder
@@ -224,6 +224,8 @@ class _Fetcher:
         uploads = []
         for number, each in enumerate(sorted(attachments, key=lambda each: int(each["id"]))):
             self._client.download(each, path := self.scratch.root / f"file-{number}")
-            uploads.append(Upload(Part(path, False), "Canvas", "", "", "", each["display_name"]))
+            uploads.append(
+                Upload(DownloadPart(path, False), "Canvas", "", "", "", each["display_name"])
+            )
         attempt = attempt_with_its_names(uploads)
         return KeptAttempt("", keep_attempt(attempt, self.scratch), notes=attempt.notes)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from ladderkit.course.derive.people import People, Person
-from ladderkit.course.derive.work import NO_WORK, Work, Works
+from ladderkit.course.derive.work import NO_WORK, WorkReader, WorkSummary
 from ladderkit.course.intake.students import FOLDERS
 from ladderkit.course.store.canvas_class import PULL
 from ladderkit.course.store.record import NOTHING, Account, Download, Record
@@ -18,7 +18,7 @@ _ANY = "any system, or an email"
 
 
 @dataclass(frozen=True)
-class Source:
+class FromDownload:
     """The download in which something came."""
 
     number: int = -1
@@ -35,10 +35,10 @@ class HandIn:
 
     key: str = NOTHING
     label: str = "the staff's files"
-    work: Work = NO_WORK
+    work: WorkSummary = NO_WORK
     owner: str = ""
     system: str = FOLDERS
-    source: Source = Source()
+    source: FromDownload = FromDownload()
     last_seen: int = -1  # the last download that had it as the owner's current work
     time: datetime | None = None
     order: int = 0
@@ -46,7 +46,9 @@ class HandIn:
     notes: tuple[str, ...] = ()
     # These two may mean only that an old download was given again.
     is_a_return: bool = False  # it is earlier work, which `source` shows as current once more
-    sharing: tuple[tuple[Source, bool], ...] = ()  # each that took it from them or gave it back
+    sharing: tuple[
+        tuple[FromDownload, bool], ...
+    ] = ()  # each that took it from them or gave it back
 
     @property
     def described(self) -> str:
@@ -159,7 +161,9 @@ def latest(hand_ins: Sequence[HandIn]) -> list[HandIn]:
     return sorted(standing or hand_ins, key=lambda hand_in: hand_in.source.number)
 
 
-def timelines(people: People, record: Record, works: Works, clock: Clock) -> dict[Person, Timeline]:
+def timelines(
+    people: People, record: Record, works: WorkReader, clock: Clock
+) -> dict[Person, Timeline]:
     """Return each person's timeline, taking the downloads and drops in the order that they came."""
     lines = {person: Timeline() for person in people.all}
     accounts: dict[int, list[tuple[Person, Account]]] = defaultdict(list)
@@ -180,7 +184,7 @@ def timelines(people: People, record: Record, works: Works, clock: Clock) -> dic
         is_emailed = [account.system for account in download.accounts] == [FOLDERS]
         key, is_newest = digest(download.accounts), _is_newest(download, newest)
         name = _name_of(number, record.downloads)
-        source = Source(number, name, key, is_newest, is_emailed, download.deadlines)
+        source = FromDownload(number, name, key, is_newest, is_emailed, download.deadlines)
         for person, account in accounts[number]:
             found = _hand_ins(person, account, source, works, clock)
             if found:
@@ -202,7 +206,7 @@ def _name_of(number: int, downloads: Sequence[Download]) -> str:
 
 
 def _hand_ins(
-    person: Person, account: Account, source: Source, works: Works, clock: Clock
+    person: Person, account: Account, source: FromDownload, works: WorkReader, clock: Clock
 ) -> list[HandIn]:
     return [
         HandIn(
@@ -237,7 +241,7 @@ def _is_newest(download: Download, newest: dict[str, float]) -> bool:
 
 
 def _note_who_left(
-    listed: Sequence[tuple[Person, Account]], source: Source, lines: dict[Person, Timeline]
+    listed: Sequence[tuple[Person, Account]], source: FromDownload, lines: dict[Person, Timeline]
 ) -> None:
     """Mark a shared submission for anyone whom its system no longer names on it, or names again."""
     sharers = defaultdict(set)

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from ladderkit.course.derive.questions import WAIT, question, time_key
 from ladderkit.course.store.canvas_class import cell_of
-from ladderkit.course.store.grade import Question
+from ladderkit.course.store.grade import StaffQuestion
 
 THEIR_PENALTY = "canvas"
 POLICY_TURNED_OFF = "Canvas's late policy to be turned off"
@@ -12,7 +12,7 @@ POLICY_TURNED_OFF = "Canvas's late policy to be turned off"
 
 def about_an_entered_score(
     student: str, cell: str, ours: float | None, submitted: datetime | None
-) -> Question:
+) -> StaffQuestion:
     """Return the question about a score in Canvas that is not ours, for the work of this time."""
     asks = f"Somebody has entered {cell} in Canvas. Which grade stands?"
     choices = {"keep": "the one in Canvas does", "replace": "ours replaces it"}
@@ -20,7 +20,7 @@ def about_an_entered_score(
     return question("entered", about, asks, choices)
 
 
-def about_a_second_penalty() -> Question:
+def about_a_second_penalty() -> StaffQuestion:
     """Return the question about late work that Canvas would charge for too."""
     asks = "Canvas's late policy takes points off by itself, and so does ours. Which should?"
     choices = {

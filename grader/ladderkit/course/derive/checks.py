@@ -15,7 +15,7 @@ from ladderkit.course.derive.people import Person
 from ladderkit.course.derive.questions import WAIT, question, time_key
 from ladderkit.course.derive.teams import Team
 from ladderkit.course.names import listed, looks_like_a_group
-from ladderkit.course.store.grade import Choice, Question
+from ladderkit.course.store.grade import Choice, StaffQuestion
 from ladderkit.course.store.record import Download
 from ladderkit.course.systems import COURSE_SYSTEMS
 from ladderkit.course.systems.base import points_in
@@ -30,7 +30,7 @@ _NO_WORK = re.compile(r"\.(csv|xlsx?|ods|html?|ya?ml|json|toml|ini|log)$", re.I)
 class Check:
     """A question, and the effect of each of its choices that has one."""
 
-    question: Question
+    question: StaffQuestion
     effects: Mapping[str, Effect]
     time: datetime | None = None  # which the effect "later" gives the work
 
@@ -53,7 +53,7 @@ def about_the_work(person: Person, awaited: datetime | None, clock: Clock) -> It
         yield Check(question("draft", about, asks, choices), {"missing": "no work"})
 
 
-def about_newer_work(student: str, time: datetime, clock: Clock) -> Question:
+def about_newer_work(student: str, time: datetime, clock: Clock) -> StaffQuestion:
     """Return the question about a submission that is later than any that the folder has."""
     asks = f"The course system has a later submission, of {clock.show(time)}. Is it new work?"
     choices = {

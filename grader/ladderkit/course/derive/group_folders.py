@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ladderkit.course.derive.people import Person, RosterLine
 from ladderkit.course.derive.questions import question
 from ladderkit.course.names import bare_words, choice_name, listed, looks_like_a_group
-from ladderkit.course.store.grade import Question
+from ladderkit.course.store.grade import StaffQuestion
 from ladderkit.course.systems.base import System
 
 _STUDENT, _UNKNOWN_GROUP = "student", "another-group"
@@ -33,7 +33,7 @@ class GroupFolders:
         self._vacant = {choice_name(t): t for t in sorted(self._members.keys() - with_work)}
         self._shares_the_default = False
 
-    def sort_out(self, person: Person) -> Question | None:
+    def sort_out(self, person: Person) -> StaffQuestion | None:
         """Mark a folder as a group's if it surely is, or return a question if that is in doubt."""
         account = person.accounts[0][1]
         if account.system != self._system or account.aliases:

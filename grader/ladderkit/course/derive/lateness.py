@@ -19,7 +19,7 @@ from ladderkit.course.derive.questions import (
     time_key,
 )
 from ladderkit.course.intake.students import FOLDERS
-from ladderkit.course.store.grade import Choice, Lateness, Question
+from ladderkit.course.store.grade import Choice, Lateness, StaffQuestion
 from ladderkit.judge.scoring import days_late
 from ladderkit.text import counted
 
@@ -29,7 +29,7 @@ _TYPED, _ON_TIME = "typed", days_name(0)
 
 
 @dataclass(frozen=True)
-class LatenessJudge:
+class LatenessFinder:
     """Applies the rules on time to one student's attempts."""
 
     calendar: Calendar
@@ -180,7 +180,7 @@ class LatenessJudge:
             days.add(self.late.max_days + 1)
         return sorted(days)
 
-    def _when(self, work: HandIn, possible: Sequence[int]) -> Question:
+    def _when(self, work: HandIn, possible: Sequence[int]) -> StaffQuestion:
         rules, due = self.calendar.rules, self._known_deadline().due
         asks = f"How late is {work.described}?"
         asks += f" {work.system} calls it late, but gives no time." if self._label(work) else ""

@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from ladderkit.course.derive.attempts import HandIn
 from ladderkit.course.derive.markbook import WHOLE, GivenMark, Rubric, whole
 from ladderkit.course.derive.questions import Asker, question
-from ladderkit.course.derive.work import Work
+from ladderkit.course.derive.work import WorkSummary
 from ladderkit.course.names import choice_name, folded
 from ladderkit.course.roster.marks import NO_MARKER, Marking
-from ladderkit.course.store.grade import Exhibit, Mark, Question
+from ladderkit.course.store.grade import Exhibit, Mark, StaffQuestion
 
 _AGAIN = {"remark": "it is to be marked again"}
 _ANOTHER_VERSION = "0" * 16
@@ -20,7 +20,7 @@ _ANOTHER_VERSION = "0" * 16
 class MarkFinder:
     """Finds the mark of one write-up, among all that its team has been given."""
 
-    work: Work  # with any fix
+    work: WorkSummary  # with any fix
     hand_in: HandIn
     every: Sequence[HandIn]
     rubric: Rubric
@@ -95,7 +95,7 @@ class MarkFinder:
         asks = "The write-up has been marked in more than one way. Which mark stands?"
         return by_name[self.asker.ask(question("marks", about, asks, choices, exhibits))]
 
-    def _whether_it_stands(self, given: GivenMark) -> Question:
+    def _whether_it_stands(self, given: GivenMark) -> StaffQuestion:
         """Return the question about a mark that is not known to be for this write-up."""
         others = [v for v in given.versions if v != self.work.writeup]
         marked = next((h.work.kept for h in self.every if h.work.writeup in others), "")

@@ -12,7 +12,7 @@ from ladderkit.course.derive.markbook import GivenMark
 from ladderkit.course.derive.people import Person
 from ladderkit.course.derive.teams import Team
 from ladderkit.course.intake.students import FOLDERS
-from ladderkit.course.store.grade import Flag, Question, Who
+from ladderkit.course.store.grade import Flag, StaffQuestion, Who
 from ladderkit.course.systems.base import LOGIN
 
 
@@ -36,8 +36,8 @@ class Plan:
     flags: tuple[Flag, ...]
     wants_an_early_page: bool
     # The open questions about the class. The second kind hold only a grade that has a score.
-    held_by: tuple[Question, ...] = ()
-    held_if_scored: tuple[Question, ...] = ()
+    held_by: tuple[StaffQuestion, ...] = ()
+    held_if_scored: tuple[StaffQuestion, ...] = ()
     settled: dict[str, str] = field(default_factory=dict)
 
 

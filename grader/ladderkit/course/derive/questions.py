@@ -9,7 +9,7 @@ To add a kind of question, call `ask` at the place where its answer is needed. F
     if adjust > 5:
         choices = {"yes": "it is meant", "no": "it is left out"}
         asked = question("large adjust", (plan.who.id, adjust), f"Is {adjust:g} meant?", choices)
-        if appraiser.asker.ask(asked) == "no":
+        if scorer.asker.ask(asked) == "no":
             adjust = 0
 
 That holds the grade, gives the question its row in questions.csv and its card in the report, shows
@@ -23,7 +23,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Generic, Protocol, TypeVar
 
-from ladderkit.course.store.grade import Choice, Exhibit, Question
+from ladderkit.course.store.grade import Choice, Exhibit, StaffQuestion
 from ladderkit.digests import digest
 from ladderkit.text import counted
 
@@ -40,10 +40,12 @@ def question(
     choices: Mapping[str, str],
     exhibits: Iterable[Exhibit] = (),
     is_shared: bool = False,
-) -> Question:
+) -> StaffQuestion:
     """Return a question. Its id comes from `about`, which holds only ids and checksums."""
     options = tuple(Choice(name, means) for name, means in choices.items())
-    return Question(question_id(topic, about), topic, asks, options, tuple(exhibits), is_shared)
+    return StaffQuestion(
+        question_id(topic, about), topic, asks, options, tuple(exhibits), is_shared
+    )
 
 
 def question_id(topic: str, about: object) -> str:
@@ -75,11 +77,11 @@ class Asker:
     student: str = ""
     settled: Mapping[str, str] = field(default_factory=dict)  # by topic; "" takes the first choice
     supposed: Mapping[str, str] = field(default_factory=dict)  # while exploring
-    unanswered: dict[str, Question] = field(default_factory=dict)  # in the order of asking
+    unanswered: dict[str, StaffQuestion] = field(default_factory=dict)  # in the order of asking
     to_store: dict[str, str] = field(default_factory=dict)  # the answers that `settled` gave
     consulted: set[str] = field(default_factory=set)  # the ids that were looked up
 
-    def answer(self, asked: Question) -> str | None:
+    def answer(self, asked: StaffQuestion) -> str | None:
         """Return the staff's answer, or None if they have given none that still fits."""
         given = self._stored(asked.id) or self._stored(own_id(asked.id, self.student))
         if not given and self._stored(asked.time_id).startswith(TIME):
@@ -89,7 +91,7 @@ class Asker:
         is_a_choice = any(choice.name == given for choice in asked.choices)
         return given if is_a_choice or is_days or is_a_time else None
 
-    def ask(self, asked: Question) -> str:
+    def ask(self, asked: StaffQuestion) -> str:
         """Return the answer. If there is none, note the question and return a choice."""
         if given := self.answer(asked):
             return given
@@ -110,11 +112,11 @@ class Asker:
         return self.answers.get(under, "")
 
 
-class Outcome(Protocol):
+class PossibleGrade(Protocol):
     """What the exploring needs to know of a grade."""
 
     @property
-    def essence(self) -> Hashable:
+    def as_exported(self) -> Hashable:
         """All that a gradebook would get. Choices that agree on this are as good as each other."""
 
     @property
@@ -122,46 +124,46 @@ class Outcome(Protocol):
         """The score to show beside a choice that leads here."""
 
 
-Decided = TypeVar("Decided", bound=Outcome)
+Decided = TypeVar("Decided", bound=PossibleGrade)
 
 
 @dataclass(frozen=True)
 class _Branch(Generic[Decided]):
     """What follows from some supposed choices."""
 
-    first: Decided  # the outcome if every later question gets its first choice
+    first: Decided  # the grade if every later question gets its first choice
     shape: Hashable  # equal for branches that give the same grade under any later answers
-    questions: tuple[Question, ...] = ()  # those that matter on the way to `first`
+    questions: tuple[StaffQuestion, ...] = ()  # those that matter on the way to `first`
 
 
 def explore(
     decide: Callable[[Asker], Decided], asker: Asker
-) -> tuple[Decided, tuple[Question, ...]]:
-    """Return the outcome under the first choices, and the questions that could change it."""
+) -> tuple[Decided, tuple[StaffQuestion, ...]]:
+    """Return the grade under the first choices, and the questions that could change it."""
     tried = 0
 
     def branch(supposed: Mapping[str, str]) -> _Branch[Decided]:
         nonlocal tried
         tried += 1
         trial = replace(asker, supposed=supposed, unanswered={})
-        outcome = decide(trial)
+        grade = decide(trial)
         waiting = [asked for asked in trial.unanswered.values() if asked.id not in supposed]
         if not waiting:
-            return _Branch(outcome, outcome.essence)
+            return _Branch(grade, grade.as_exported)
         if tried > MOST_TRIED:
-            return _Branch(outcome, object(), tuple(waiting))
+            return _Branch(grade, object(), tuple(waiting))
         asked = waiting[0]
         ways = [branch({**supposed, asked.id: choice.name}) for choice in asked.choices]
         if all(way.shape == ways[0].shape for way in ways):
             return ways[0]
         shape = (asked.id, *(way.shape for way in ways))
-        return _Branch(outcome, shape, (_with_scores(asked, ways), *ways[0].questions))
+        return _Branch(grade, shape, (_with_scores(asked, ways), *ways[0].questions))
 
     whole = branch({})
     return whole.first, whole.questions
 
 
-def _with_scores(asked: Question, ways: Sequence[_Branch[Decided]]) -> Question:
+def _with_scores(asked: StaffQuestion, ways: Sequence[_Branch[Decided]]) -> StaffQuestion:
     choices = (
         choice if choice.name in (EACH, WAIT) else replace(choice, score=way.first.shown_score)
         for choice, way in zip(asked.choices, ways, strict=True)

@@ -18,11 +18,11 @@ from ladderkit.course.derive.plans import Plan, flags_on, who_is
 from ladderkit.course.derive.slip_days import slip_days_spent
 from ladderkit.course.derive.teams import Team, form_teams
 from ladderkit.course.derive.whose import ClassAsker, ClassQuestion, match_people
-from ladderkit.course.derive.work import Works
+from ladderkit.course.derive.work import WorkReader
 from ladderkit.course.roster.marks import read_marks
 from ladderkit.course.roster.roster import Roster
 from ladderkit.course.store.folder import OutFolder
-from ladderkit.course.store.grade import Question
+from ladderkit.course.store.grade import StaffQuestion
 from ladderkit.course.store.record import Record
 from ladderkit.course.systems import SYSTEMS
 from ladderkit.errors import KitError
@@ -55,7 +55,7 @@ def derive_class(
     _require_a_zone(record, rules)
     asker = ClassAsker(record.latest_answers(), record.settled)
     people = match_people(record.downloads, rosters, asker)
-    lines = timelines(people, record, Works(assignment, out), rules.clock)
+    lines = timelines(people, record, WorkReader(assignment, out), rules.clock)
     teams = form_teams(lines)
     students = [person for team in teams for person in team.students]
     settings = assignment.settings
@@ -88,9 +88,11 @@ def _require_a_zone(record: Record, rules: TimeRules) -> None:
 
 def _held_by(
     questions: Sequence[ClassQuestion], students: set[Person]
-) -> dict[Person, tuple[list[Question], list[Question]]]:
+) -> dict[Person, tuple[list[StaffQuestion], list[StaffQuestion]]]:
     """Return the questions that hold each student, and those that would hold a score of theirs."""
-    held: dict[Person, tuple[list[Question], list[Question]]] = defaultdict(lambda: ([], []))
+    held: dict[Person, tuple[list[StaffQuestion], list[StaffQuestion]]] = defaultdict(
+        lambda: ([], [])
+    )
     for each in questions:
         subjects = students.intersection(each.subjects)
         for person in subjects:

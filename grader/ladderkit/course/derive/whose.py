@@ -13,7 +13,7 @@ from ladderkit.course.derive.questions import Asker, question
 from ladderkit.course.intake.students import FOLDERS
 from ladderkit.course.names import ALIKE, choice_name, folded, listed, student_id
 from ladderkit.course.roster.roster import Roster
-from ladderkit.course.store.grade import Exhibit, Question
+from ladderkit.course.store.grade import Exhibit, StaffQuestion
 from ladderkit.course.store.record import Download, Settled
 from ladderkit.course.systems import COURSE_SYSTEMS
 from ladderkit.errors import KitError
@@ -27,7 +27,7 @@ MOST_COMPARED = 20_000  # pairs of names, in a whole class
 class ClassQuestion:
     """An open question that concerns several people, with those whose grades wait for it."""
 
-    question: Question
+    question: StaffQuestion
     subjects: tuple[Person, ...]
     others: tuple[Person, ...] = ()  # these wait only if they would otherwise be given a score
 
@@ -42,7 +42,7 @@ class ClassAsker:
     to_store: dict[str, str] = field(default_factory=dict)
 
     def ask(
-        self, asked: Question, subjects: Sequence[Person], others: Iterable[Person] = ()
+        self, asked: StaffQuestion, subjects: Sequence[Person], others: Iterable[Person] = ()
     ) -> str:
         """Return the answer, or else "" after noting that the question is open."""
         names = [person.id or student_id(person.lines[0].typed) for person in subjects]
@@ -75,10 +75,10 @@ def match_people(
         groups.give_teams(joined)
     for groups, asked in undecided:
         asker.open.append(ClassQuestion(asked, (), tuple(groups.waiting(joined))))
-    sorter = _Sorter(dict.fromkeys(joined), asker)
-    sorter.ask_about_work(unsure)
-    sorter.ask_about_rows()
-    return joining.finish(list(sorter.people))
+    matcher = _Matcher(dict.fromkeys(joined), asker)
+    matcher.ask_about_work(unsure)
+    matcher.ask_about_rows()
+    return joining.finish(list(matcher.people))
 
 
 def _without_withdrawn(
@@ -103,7 +103,7 @@ def _refuse_repeated_rows(lines: Sequence[RosterLine]) -> None:
 
 
 @dataclass
-class _Sorter:
+class _Matcher:
     """Asks about the work and the rows that could not be joined for certain, and joins them."""
 
     people: dict[Person, None]

@@ -22,7 +22,7 @@ WRITEUP = "the write-up"
 
 
 @dataclass(frozen=True)
-class Work:
+class WorkSummary:
     """What can be told of one attempt's files without running them."""
 
     kept: str  # the name of its files in the output folder
@@ -40,10 +40,10 @@ class Work:
     elsewhere: Elsewhere = field(default_factory=Elsewhere)
 
 
-NO_WORK = Work("", NOTHING, is_empty=True)
+NO_WORK = WorkSummary("", NOTHING, is_empty=True)
 
 
-class Works:
+class WorkReader:
     """Reads each piece of kept work once, and puts together new work from it."""
 
     def __init__(self, assignment: Assignment, out: OutFolder) -> None:
@@ -51,29 +51,31 @@ class Works:
         self._out = out
         asked_for = (assignment.starter / name for name in settings.student_files)
         self._starter = {path.name: read_part(path) for path in asked_for if path.exists()}
-        self._read: dict[str, Work] = {}
+        self._read: dict[str, WorkSummary] = {}
 
-    def of(self, kept: str) -> Work:
+    def of(self, kept: str) -> WorkSummary:
         """Return the work that is kept under a name. If it cannot be read, `refusal` says why."""
         if kept not in self._read:
             try:
                 self._read[kept] = self._summary(kept, KeptWork(self._out, kept).unpacked())
             except SubmissionError as error:
-                self._read[kept] = Work(kept, kept, str(error), isinstance(error, DamagedCopy))
+                self._read[kept] = WorkSummary(
+                    kept, kept, str(error), isinstance(error, DamagedCopy)
+                )
         return self._read[kept]
 
-    def files(self, work: Work) -> dict[str, bytes]:
+    def files(self, work: WorkSummary) -> dict[str, bytes]:
         """Return the files and documents that are graded, by name; none if it cannot be read."""
         if work.refusal or not work.kept:
             return {}
         return contents(KeptWork(self._out, work.kept).read(self._settings))
 
-    def with_files(self, work: Work, laid_over: Mapping[str, bytes]) -> Work:
+    def with_files(self, work: WorkSummary, laid_over: Mapping[str, bytes]) -> WorkSummary:
         """Return the work with these files laid over it."""
         under = self._sorted_out(work, laid_over) if work.refusal else self.files(work)
         return self.of(keep_files({**under, **laid_over}, self._out))
 
-    def filled_in(self, work: Work, earlier: Sequence[Work]) -> Work:
+    def filled_in(self, work: WorkSummary, earlier: Sequence[WorkSummary]) -> WorkSummary:
         """Return the work, with each part that it lacks from the last earlier work that has it."""
         files, parts = self.files(work), set(work.parts)
         for other in reversed(earlier):
@@ -85,7 +87,7 @@ class Works:
                 files.setdefault(name, content)  # those parts may import it
         return self.of(keep_files(files, self._out))
 
-    def can_be_unpacked(self, work: Work) -> bool:
+    def can_be_unpacked(self, work: WorkSummary) -> bool:
         """Say whether the files can be listed, even if it is unclear which to grade."""
         try:
             self.handed_in(work)
@@ -93,11 +95,11 @@ class Works:
             return False
         return True
 
-    def handed_in(self, work: Work) -> Mapping[str, bytes]:
+    def handed_in(self, work: WorkSummary) -> Mapping[str, bytes]:
         """Return all that was handed in, by path."""
         return KeptWork(self._out, work.kept).unpacked().files
 
-    def _sorted_out(self, work: Work, fix: Mapping[str, bytes]) -> dict[str, bytes]:
+    def _sorted_out(self, work: WorkSummary, fix: Mapping[str, bytes]) -> dict[str, bytes]:
         """Return what can be saved of work that has two versions of a file, given a fix for it."""
         found = self.handed_in(work) if self.can_be_unpacked(work) else {}
         replaced = {path for name in fix for path in candidates_for(name, found)}
@@ -115,7 +117,7 @@ class Works:
                 )
         return flat | {path: found[path] for path in rivals.values()}
 
-    def _summary(self, kept: str, unpacker: Unpacker) -> Work:
+    def _summary(self, kept: str, unpacker: Unpacker) -> WorkSummary:
         settings, rule = self._settings, self._settings.writeup
         if RESULT in unpacker.files:
             return _of_result(kept, unpacker.files[RESULT])
@@ -135,7 +137,7 @@ class Works:
         remarks = submission.notes + submission.flags
         has_files = submission.files or submission.documents
         expected_remarks = 1 if unpacker.ignored else 0  # the note that lists ignored files
-        return Work(
+        return WorkSummary(
             kept=kept,
             key=digest(submission.checksum, version, others),
             checksum=submission.checksum,
@@ -154,12 +156,12 @@ def contents(submission: Submission) -> dict[str, bytes]:
     return {**submission.documents, **submission.files}
 
 
-def _of_result(kept: str, content: bytes) -> Work:
+def _of_result(kept: str, content: bytes) -> WorkSummary:
     result = json.loads(content)
     writeup, checksum = result["writeup"] or {}, result["checksum"]
     version = writeup.get("checksum", "")
     key = digest(checksum, version, [])
     is_written = bool(writeup.get("present"))
-    return Work(
+    return WorkSummary(
         kept, key, checksum=checksum, writeup=version, has_writeup=is_written, is_a_result=True
     )

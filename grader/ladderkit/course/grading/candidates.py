@@ -7,12 +7,12 @@ from typing import Literal
 from ladderkit.assignment.settings import Settings
 from ladderkit.course.derive.attempts import HandIn, latest
 from ladderkit.course.derive.fixes import differences
-from ladderkit.course.derive.lateness import LatenessJudge
+from ladderkit.course.derive.lateness import LatenessFinder
 from ladderkit.course.derive.markbook import rubric_of
 from ladderkit.course.derive.marks import MarkFinder
 from ladderkit.course.derive.plans import Plan
 from ladderkit.course.derive.questions import WAIT, Asker, question
-from ladderkit.course.derive.work import Work, Works
+from ladderkit.course.derive.work import WorkReader, WorkSummary
 from ladderkit.course.names import choice_name, listed
 from ladderkit.course.store.grade import Exhibit, Fixed, Lateness, Mark
 from ladderkit.errors import PlatformGap, SubmissionError
@@ -27,7 +27,7 @@ class Candidate:
     """One attempt, with all that gives it a score."""
 
     hand_in: HandIn
-    work: Work  # the files that are graded, with any fix
+    work: WorkSummary  # the files that are graded, with any fix
     result: Result | None = None  # before any marks; None if it cannot be graded
     reason: str = ""  # why not
     is_our_fault: bool = False
@@ -44,25 +44,25 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Appraiser:
-    """Makes one student's candidates. `run` gives the result of some work."""
+class Scorer:
+    """Scores each of one student's attempts as a Candidate. `run` gives the result of some work."""
 
     plan: Plan
     settings: Settings
-    works: Works
-    run: Callable[[Work], Result]
+    works: WorkReader
+    run: Callable[[WorkSummary], Result]
     asker: Asker
 
     @property
-    def judge(self) -> LatenessJudge:
+    def lateness_finder(self) -> LatenessFinder:
         plan = self.plan
-        return LatenessJudge(plan.calendar, self.settings.late, plan.untimed_downloads, self.asker)
+        return LatenessFinder(plan.calendar, self.settings.late, plan.untimed_downloads, self.asker)
 
     def candidate(
         self,
         hand_in: HandIn,
         every: Sequence[HandIn],
-        under: Sequence[Work] = (),
+        under: Sequence[WorkSummary] = (),
         at_best: bool = False,
     ) -> Candidate:
         """Return an attempt's candidate. `under` is earlier work that fills its gaps.
@@ -72,14 +72,14 @@ class Appraiser:
         candidate = self._with_files(hand_in, every, under)
         if candidate.result is None:
             return candidate
-        lateness = self.judge.lateness(candidate.hand_in, every, at_best)
+        lateness = self.lateness_finder.lateness(candidate.hand_in, every, at_best)
         candidate = replace(candidate, lateness=lateness)
         asker = self.asker.aside() if at_best else self.asker
         marked = replace(self, asker=asker)._marked(candidate, every)
         return candidate if at_best and asker.unanswered else marked
 
     def _with_files(
-        self, hand_in: HandIn, every: Sequence[HandIn], under: Sequence[Work]
+        self, hand_in: HandIn, every: Sequence[HandIn], under: Sequence[WorkSummary]
     ) -> Candidate:
         """Return a candidate that has only its files and their result."""
         try:
@@ -125,7 +125,9 @@ class Appraiser:
         answer = self.asker.ask(question(column, about, asks, choices, exhibits))
         return float(entry.value) if answer == "applies" else None
 
-    def _with_fixes(self, hand_in: HandIn, own: Work, is_latest: bool) -> tuple[Work, set[str]]:
+    def _with_fixes(
+        self, hand_in: HandIn, own: WorkSummary, is_latest: bool
+    ) -> tuple[WorkSummary, set[str]]:
         """Return the work under the fixes that are for it, and the names of their files."""
         work, names = own, set[str]()
         for fix in (fix for fix in self.plan.fixes if is_latest or fix.entry.may_be_about(hand_in)):
@@ -141,11 +143,11 @@ class Appraiser:
                 work, names = mended, names | files.keys()
         return work, names
 
-    def _what_changed(self, own: Work, work: Work) -> Fixed:
+    def _what_changed(self, own: WorkSummary, work: WorkSummary) -> Fixed:
         diff = differences(self.works.files(own), self.works.files(work), "yours", "as graded")
         return Fixed(own.checksum or "none", diff)
 
-    def _right_files(self, work: Work, mended: set[str]) -> tuple[Work, str]:
+    def _right_files(self, work: WorkSummary, mended: set[str]) -> tuple[WorkSummary, str]:
         """Ask if other files are the ones to grade. Return the work, and what is awaited."""
         elsewhere, swapped = work.elsewhere, {}
         choices = {_AS_NAMED: "only the files with the right names count"}
@@ -167,7 +169,7 @@ class Appraiser:
         answer = self.asker.ask(question("files", about, asks, choices, exhibits))
         return swapped.get(answer, work), "the right code in fixes/" if answer == WAIT else ""
 
-    def _bare_score(self, work: Work) -> float:
+    def _bare_score(self, work: WorkSummary) -> float:
         try:
             return score(self.run(work), self.settings).score
         except (PlatformGap, SubmissionError):

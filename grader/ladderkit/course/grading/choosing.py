@@ -3,11 +3,11 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from ladderkit.course.derive.attempts import HandIn, Source, latest
+from ladderkit.course.derive.attempts import FromDownload, HandIn, latest
 from ladderkit.course.derive.questions import WAIT, Asker, question
-from ladderkit.course.grading.candidates import Appraiser, Candidate
+from ladderkit.course.grading.candidates import Candidate, Scorer
 from ladderkit.course.names import listed
-from ladderkit.course.store.grade import Exhibit, Question
+from ladderkit.course.store.grade import Exhibit, StaffQuestion
 
 _BOTH = "both"
 
@@ -30,27 +30,27 @@ def still_theirs(hand_ins: Sequence[HandIn], asker: Asker) -> list[HandIn]:
     return found
 
 
-def _is_current(source: Source, asker: Asker) -> bool:
+def _is_current(source: FromDownload, asker: Asker) -> bool:
     asks = f"{source.name} undoes what an earlier download showed. Is it the newer of the two?"
     choices = {"current": "it is newer, so it stands", "old": "it is out of date"}
     asked = question("download", source.key, asks, choices, is_shared=True)
     return source.is_newest or asker.ask(asked) == "current"
 
 
-def choose(every: Sequence[HandIn], appraiser: Appraiser) -> Candidate:
+def choose(every: Sequence[HandIn], scorer: Scorer) -> Candidate:
     """Return the candidate that counts, among one or more attempts."""
     last = latest(every)
     # Of attempts with the same work, the one that a later download shows stands for them all.
     distinct = list({hand_in.work.key: hand_in for hand_in in (*every, *last)}.values())
     if len(distinct) == 1:
-        return appraiser.candidate(distinct[0], every)
-    chooser = _Chooser(every, distinct, appraiser)
-    candidate = chooser.best() if appraiser.plan.policy == "best" else chooser.latest()
+        return scorer.candidate(distinct[0], every)
+    chooser = _Chooser(every, distinct, scorer)
+    candidate = chooser.best() if scorer.plan.policy == "best" else chooser.latest()
     for other in (h for h in distinct if h.work.key != candidate.hand_in.work.key):
-        if other.work.is_damaged or (other.work.refusal and appraiser.plan.policy == "best"):
+        if other.work.is_damaged or (other.work.refusal and scorer.plan.policy == "best"):
             asks = f"{other.described} cannot be read: {other.work.refusal}. Could it count?"
             choices = {"no": "grade without it", WAIT: "wait for it in a download or in fixes/"}
-            if appraiser.asker.ask(question("unread", other.key, asks, choices)) == WAIT:
+            if scorer.asker.ask(question("unread", other.key, asks, choices)) == WAIT:
                 return replace(candidate, waits_for=f"the files of {other.described}")
     return candidate
 
@@ -58,10 +58,8 @@ def choose(every: Sequence[HandIn], appraiser: Appraiser) -> Candidate:
 class _Chooser:
     """Chooses among attempts that differ."""
 
-    def __init__(
-        self, every: Sequence[HandIn], distinct: Sequence[HandIn], appraiser: Appraiser
-    ) -> None:
-        self._every, self._appraiser, self._asker = every, appraiser, appraiser.asker
+    def __init__(self, every: Sequence[HandIn], distinct: Sequence[HandIn], scorer: Scorer) -> None:
+        self._every, self._scorer, self._asker = every, scorer, scorer.asker
         self._named = {f"attempt-{number}": hand_in for number, hand_in in enumerate(distinct, 1)}
         names = {hand_in.work.key: name for name, hand_in in self._named.items()}
         # The names of those that may be the latest, the likeliest first.
@@ -81,7 +79,7 @@ class _Chooser:
             names, why = list(self._standing), []
             if len(names) > 1:
                 why.append("Nothing says which attempt is the latest.")
-            if better := self._better() if not self._appraiser.plan.policy else []:
+            if better := self._better() if not self._scorer.plan.policy else []:
                 names += better
                 why.append("An earlier attempt may score more than the latest.")
             if self._lacking:
@@ -92,14 +90,14 @@ class _Chooser:
 
     def best(self) -> Candidate:
         """Return the one that scores most. Until a write-up is marked, it counts in full."""
-        worth = self._appraiser.worth
+        worth = self._scorer.worth
 
         def rank(candidate: Candidate) -> tuple[float, bool]:
             return worth(candidate), candidate.mark.points is not None
 
         best = self._candidate(self._standing[0])
         for name, hand_in in reversed(self._named.items()):
-            if rank(self._appraiser.candidate(hand_in, self._every, at_best=True)) > rank(best):
+            if rank(self._scorer.candidate(hand_in, self._every, at_best=True)) > rank(best):
                 best = max(best, self._candidate(name), key=rank)
         if self._lacking:
             asks = (
@@ -114,21 +112,21 @@ class _Chooser:
 
     def _better(self) -> list[str]:
         """Return the names of the earlier attempts that may score more than the latest."""
-        appraiser, found = self._appraiser, []
+        scorer, found = self._scorer, []
         for name in (name for name in reversed(self._named) if name not in self._standing):
             last = self._candidate(self._standing[0])
-            other = appraiser.candidate(self._named[name], self._every, at_best=True)
+            other = scorer.candidate(self._named[name], self._every, at_best=True)
             are_marked = None not in (other.mark.points, last.mark.points)
-            if appraiser.worth(other, are_marked) > appraiser.worth(last, are_marked):
+            if scorer.worth(other, are_marked) > scorer.worth(last, are_marked):
                 found.append(name)
         return found
 
     def _candidate(self, name: str) -> Candidate:
         if name != _BOTH:
-            return self._appraiser.candidate(self._named[name], self._every)
-        return self._appraiser.candidate(self._last, self._every, self._earlier)
+            return self._scorer.candidate(self._named[name], self._every)
+        return self._scorer.candidate(self._last, self._every, self._earlier)
 
-    def _question(self, names: Sequence[str], why: str) -> Question:
+    def _question(self, names: Sequence[str], why: str) -> StaffQuestion:
         about = [(h.owner, h.work.key) for h in self._named.values()], sorted(self._standing)
         choices = {name: self._means(name) for name in names}
         return question("which", about, f"{why} Which counts?", choices, self._exhibits(names))
@@ -136,7 +134,7 @@ class _Chooser:
     def _means(self, name: str) -> str:
         if name == _BOTH:
             return "the latest counts, with what it lacks taken from the earlier"
-        hand_in, clock = self._named[name], self._appraiser.plan.calendar.rules.clock
+        hand_in, clock = self._named[name], self._scorer.plan.calendar.rules.clock
         when = f" ({clock.show(hand_in.time)})" if hand_in.time else ""
         return hand_in.described + when + (", the latest" if self._standing == [name] else "")
 

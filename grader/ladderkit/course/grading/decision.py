@@ -12,7 +12,7 @@ from ladderkit.course.derive.canvas_questions import (
 )
 from ladderkit.course.derive.checks import Check, Effect
 from ladderkit.course.derive.questions import WAIT, Asker
-from ladderkit.course.grading.candidates import Appraiser, Candidate
+from ladderkit.course.grading.candidates import Candidate, Scorer
 from ladderkit.course.grading.choosing import choose, still_theirs
 from ladderkit.course.roster.spreadsheet import number
 from ladderkit.course.store.grade import Status
@@ -32,7 +32,7 @@ class Decision:
     reason: str = ""  # why there is no result
 
     @property
-    def essence(self) -> Hashable:
+    def as_exported(self) -> Hashable:
         """All that a gradebook and a student would get, now or when the marking is done."""
         if self.status in ("missing", "not in the class") and self.shown_score is None:
             return None
@@ -45,9 +45,9 @@ class Decision:
         return self.status, self.shown_score, sheet.comment if sheet else ""
 
 
-def decide(appraiser: Appraiser) -> Decision:
-    """Return the grade that follows from the appraiser's plan and its asker's answers."""
-    plan, asker = appraiser.plan, appraiser.asker
+def decide(scorer: Scorer) -> Decision:
+    """Return the grade that follows from the scorer's plan and its asker's answers."""
+    plan, asker = scorer.plan, scorer.asker
     effects = _effects(plan.checks, asker)
     if "left" in effects:
         return Decision("not in the class")
@@ -58,30 +58,32 @@ def decide(appraiser: Appraiser) -> Decision:
         last, time = latest(hand_ins)[-1], max(check.time for check in plan.checks if check.time)
         hand_ins = [replace(h, time=time) if h.work.key == last.work.key else h for h in hand_ins]
     if hand_ins:
-        candidate = choose(appraiser.judge.with_typed_times(hand_ins, plan.typed_times), appraiser)
+        candidate = choose(
+            scorer.lateness_finder.with_typed_times(hand_ins, plan.typed_times), scorer
+        )
         if "wait" in effects:
             candidate = replace(candidate, waits_for="a new download")
-        decision = _with_work(candidate, appraiser)
+        decision = _with_work(candidate, scorer)
     else:
-        decision = _without_work(appraiser)
+        decision = _without_work(scorer)
     if plan.calendar.row.excused or "excused" in effects:
         decision = replace(decision, status="excused", shown_score=None)
-    return _unless_entered(decision, appraiser)
+    return _unless_entered(decision, scorer)
 
 
-def _unless_entered(decision: Decision, appraiser: Appraiser) -> Decision:
+def _unless_entered(decision: Decision, scorer: Scorer) -> Decision:
     """Ask which stands, if somebody has put another score in the course system."""
-    plan, entered = appraiser.plan, appraiser.plan.calendar.row.entered
+    plan, entered = scorer.plan, scorer.plan.calendar.row.entered
     is_the_same = decision.shown_score is not None and number(decision.shown_score) == entered
     if not entered or is_the_same or decision.status not in ("graded", "excused"):
         return decision
     asked = about_an_entered_score(
         plan.who.id, entered, decision.shown_score, plan.calendar.row.modified
     )
-    if appraiser.asker.ask(asked) == "replace":
+    if scorer.asker.ask(asked) == "replace":
         return decision
     marks = replace(decision.marks, final=float(entered))
-    result = score(decision.result, appraiser.settings, marks) if decision.result else None
+    result = score(decision.result, scorer.settings, marks) if decision.result else None
     return replace(decision, status="graded", shown_score=marks.final, result=result, marks=marks)
 
 
@@ -89,33 +91,33 @@ def _effects(checks: Iterable[Check], asker: Asker) -> set[Effect | None]:
     return {check.effects.get(asker.ask(check.question)) for check in checks}
 
 
-def _with_work(candidate: Candidate, appraiser: Appraiser) -> Decision:
-    plan, hand_in = appraiser.plan, candidate.hand_in
-    final = appraiser.entered("score", hand_in)
+def _with_work(candidate: Candidate, scorer: Scorer) -> Decision:
+    plan, hand_in = scorer.plan, candidate.hand_in
+    final = scorer.entered("score", hand_in)
     if (result := candidate.result) is None:
         if final is not None:
             return Decision("graded", final)
         return Decision("error" if candidate.is_our_fault else "refused", reason=candidate.reason)
-    if plan.calendar.row.is_charged and appraiser.settings.late.can_cost:
-        answer = appraiser.asker.ask(about_a_second_penalty())
+    if plan.calendar.row.is_charged and scorer.settings.late.can_cost:
+        answer = scorer.asker.ask(about_a_second_penalty())
         if answer == WAIT:
             candidate = replace(candidate, waits_for=POLICY_TURNED_OFF)
         elif answer == THEIR_PENALTY:
             candidate = replace(candidate, lateness=replace(candidate.lateness, days=0))
-    adjust = appraiser.entered("adjust", hand_in) or 0
+    adjust = scorer.entered("adjust", hand_in) or 0
     marks = replace(candidate.marks, adjust=adjust, final=final)
-    result = score(result, appraiser.settings, marks)
+    result = score(result, scorer.settings, marks)
     is_waiting = result.pending or candidate.waits_for or candidate.awaits_an_answer
     is_pending = is_waiting and final is None
     return Decision("pending" if is_pending else "graded", result.score, candidate, result, marks)
 
 
-def _without_work(appraiser: Appraiser) -> Decision:
-    plan = appraiser.plan
-    if (final := appraiser.entered("score", HandIn())) is not None:
+def _without_work(scorer: Scorer) -> Decision:
+    plan = scorer.plan
+    if (final := scorer.entered("score", HandIn())) is not None:
         return Decision("graded", final)
     if plan.others:
         return Decision("refused", reason="it has a text entry, link or comment, but no file")
-    if plan.zero_checks is None or "no zero" in _effects(plan.zero_checks, appraiser.asker):
+    if plan.zero_checks is None or "no zero" in _effects(plan.zero_checks, scorer.asker):
         return Decision("missing")
-    return Decision("missing", max(appraiser.entered("adjust", HandIn()) or 0, 0))
+    return Decision("missing", max(scorer.entered("adjust", HandIn()) or 0, 0))

@@ -8,7 +8,15 @@ from ladderkit.assignment.settings import Scoring, Settings
 from ladderkit.course.derive.plans import Plan
 from ladderkit.course.grading.candidates import Candidate
 from ladderkit.course.grading.decision import Decision
-from ladderkit.course.store.grade import Basis, Failures, Flag, Grade, GradedWork, Points, Question
+from ladderkit.course.store.grade import (
+    Basis,
+    Failures,
+    Flag,
+    Grade,
+    GradedWork,
+    Points,
+    StaffQuestion,
+)
 from ladderkit.course.store.keys import KitVersion
 from ladderkit.digests import digest
 from ladderkit.judge.feedback import by_cause
@@ -22,7 +30,7 @@ _ADJUST = "to grant or take points, use `adjust` in roster.csv"
 
 
 def make_grade(
-    plan: Plan, decision: Decision, questions: Sequence[Question], version: KitVersion
+    plan: Plan, decision: Decision, questions: Sequence[StaffQuestion], version: KitVersion
 ) -> Grade:
     """Return a student's grade. It is held if any question is open that could change it."""
     points = decision.shown_score
@@ -54,7 +62,7 @@ def make_grade(
     )
 
 
-def _scored(asked: Question, points: float | None) -> Question:
+def _scored(asked: StaffQuestion, points: float | None) -> StaffQuestion:
     """Return a question about whose some work is, with that work's score beside each choice."""
     return replace(asked, choices=tuple(replace(choice, score=points) for choice in asked.choices))
 
@@ -90,7 +98,7 @@ def _holder(plan: Plan, chosen: Candidate) -> str:
 
 
 def _graded_work(
-    plan: Plan, chosen: Candidate, result: Result, asked: Sequence[Question]
+    plan: Plan, chosen: Candidate, result: Result, asked: Sequence[StaffQuestion]
 ) -> GradedWork:
     hand_in, work = chosen.hand_in, chosen.work
     alike = (other.key for other in plan.hand_ins if other.work.key == hand_in.work.key)

@@ -9,8 +9,8 @@ from pathlib import Path
 from ladderkit.course.derive.attempts import latest
 from ladderkit.course.derive.plans import Plan
 from ladderkit.course.derive.questions import Asker, explore
-from ladderkit.course.derive.work import Work, Works
-from ladderkit.course.grading.candidates import Appraiser
+from ladderkit.course.derive.work import WorkReader, WorkSummary
+from ladderkit.course.grading.candidates import Scorer
 from ladderkit.course.grading.decision import Decision, decide
 from ladderkit.course.grading.grades import make_grade
 from ladderkit.course.reports.pages import early_page, feedback_page, result_file
@@ -60,11 +60,11 @@ class Worker:
         After a fault of the grader's it starts again, up to `tries` times in all. The student then
         gets `error` until a later run, and nobody else is affected.
         """
-        works, run = Works(self.version.assignment, self.out), functools.cache(self._result)
+        works, run = WorkReader(self.version.assignment, self.out), functools.cache(self._result)
         asker = Asker(self.answers, plan.who.id, plan.settled)
         try:
             decision, questions = explore(
-                lambda trial: decide(Appraiser(plan, self.version.settings, works, run, trial)),
+                lambda trial: decide(Scorer(plan, self.version.settings, works, run, trial)),
                 asker,
             )
             if plan.wants_an_early_page:
@@ -104,7 +104,7 @@ class Worker:
             out.result(student).unlink(missing_ok=True)
         out.write(out.feedback(student), feedback_page(grade, result, self.version.settings))
 
-    def _write_early_page(self, plan: Plan, run: Callable[[Work], Result]) -> None:
+    def _write_early_page(self, plan: Plan, run: Callable[[WorkSummary], Result]) -> None:
         """Write the page on the newest work in the course system, just as it was handed in."""
         path = self.out.early_feedback(plan.who.id)
         path.unlink(missing_ok=True)
@@ -116,7 +116,7 @@ class Worker:
             result = None if work.refusal else run(work)
             self.out.write(path, early_page(plan.who, result, work.refusal, self.version.settings))
 
-    def _result(self, work: Work) -> Result:
+    def _result(self, work: WorkSummary) -> Result:
         """Return the result of some work, running it only if no run of it is cached."""
         version, kept = self.version, KeptWork(self.out, work.kept)
         if work.is_a_result:

@@ -17,7 +17,7 @@ MAX_ENTRIES = 1_000_000  # of a class's zip, in which many students may have lef
 
 
 @dataclass(frozen=True)
-class Part:
+class DownloadPart:
     """A file or folder of the download. It is a small handle, so a worker can be sent one."""
 
     path: Path
@@ -28,17 +28,19 @@ class Part:
     def name(self) -> str:
         return self.inside.rpartition("/")[2] if self.inside else self.path.name
 
-    def children(self) -> list["Part"]:
+    def children(self) -> list["DownloadPart"]:
         """Return the files and folders directly inside this one, sorted by name."""
         if not self.is_folder:
             return []
         if self.inside is None:
             # A link is listed as a folder, so that `add_to` refuses it under its student's name.
             paths = sorted(self.path.iterdir())
-            return [Part(path, path.is_symlink() or path.is_dir()) for path in paths]
+            return [DownloadPart(path, path.is_symlink() or path.is_dir()) for path in paths]
         tops = {name.partition("/")[:2] for name in _open_zip(self.path).under(self).values()}
         return [
-            Part(self.path, bool(slash), self._prefix + top) for top, slash in sorted(tops) if top
+            DownloadPart(self.path, bool(slash), self._prefix + top)
+            for top, slash in sorted(tops)
+            if top
         ]
 
     def read(self, most: int) -> bytes:
@@ -80,14 +82,14 @@ class Part:
         return f"{self.inside}/" if self.is_folder else self.inside
 
 
-def open_download(path: Path) -> Part:
+def open_download(path: Path) -> DownloadPart:
     """Return the root of a download. Raises KitError unless it is a folder or a readable zip."""
     if path.is_dir():
-        return Part(path, True)
+        return DownloadPart(path, True)
     if not path.is_file():
         raise KitError(f"{path}: there is no such folder or zip")
     _open_zip(path)
-    return Part(path, True, "")
+    return DownloadPart(path, True, "")
 
 
 class _BulkZip:
@@ -104,7 +106,7 @@ class _BulkZip:
         self._entries = sorted(named, key=lambda pair: pair[0])
         self._names = [name for name, _ in self._entries]
 
-    def under(self, part: Part) -> dict[zipfile.ZipInfo, str]:
+    def under(self, part: DownloadPart) -> dict[zipfile.ZipInfo, str]:
         """Return the part's entries, each with its path relative to the part."""
         prefix = part._prefix
         start = bisect.bisect_left(self._names, prefix)
@@ -128,7 +130,7 @@ def _cached_zip(path: Path, *_: int) -> _BulkZip:
 class Upload:
     """One file or folder of a download, with what its course system says of it and its owner."""
 
-    part: Part
+    part: DownloadPart
     system: str
     key: str  # the system's id for the owner: the same for all of theirs, and for nobody else's
     label: str  # what the student's id is made from

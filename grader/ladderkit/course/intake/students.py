@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from ladderkit.assignment.settings import Settings
-from ladderkit.course.intake.download import Part
+from ladderkit.course.intake.download import DownloadPart
 from ladderkit.submission.select import Submission, gather
 from ladderkit.submission.unpack import Unpacker
 
@@ -16,7 +16,7 @@ class Attempt:
     """The files that a student handed in at one time, and what the download says of them."""
 
     label: str
-    parts: tuple[tuple[str, Part], ...] = ()  # each with the name to read it under
+    parts: tuple[tuple[str, DownloadPart], ...] = ()  # each with the name to read it under
     late: bool | None = None
     stamp: datetime | None = None
     notes: tuple[str, ...] = ()

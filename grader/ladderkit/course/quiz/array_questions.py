@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from string import ascii_lowercase
 
-from ladderkit.course.quiz.questions import Question
+from ladderkit.course.quiz.questions import QuizQuestion
 from ladderkit.draw.experiments.ring import Ring, doubled
 from ladderkit.stable_random import StableRandom
 
@@ -12,7 +12,7 @@ CALLS = (3, 5)  # the fewest and the most in one question
 _WRITE = "Write the array and the front."
 
 
-def ask_about_an_array(rng: StableRandom) -> list[Question]:
+def ask_about_an_array(rng: StableRandom) -> list[QuizQuestion]:
     """Return two questions: in the first the queue wraps, and in the second it doubles."""
     capacity = rng.pick(CAPACITIES)
     while True:
@@ -27,13 +27,15 @@ def ask_about_an_array(rng: StableRandom) -> list[Question]:
         if wraps and not first.wrapped and growths == [True] and "remove" in doubling:
             break
     return [
-        Question(
+        QuizQuestion(
             f"The array is `{_array(first)}` and the front is slot {first.front}. "
             f"Then: `{', '.join(wrapping)}`. {_WRITE}",
             "wrapped",
             _state(second),
         ),
-        Question(f"Go on from there: `{', '.join(doubling)}`. {_WRITE}", "doubled", _state(third)),
+        QuizQuestion(
+            f"Go on from there: `{', '.join(doubling)}`. {_WRITE}", "doubled", _state(third)
+        ),
     ]
 
 

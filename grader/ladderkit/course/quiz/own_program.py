@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from ladderkit.course.quiz.heart import heart_of
+from ladderkit.course.quiz.excerpt import excerpt_of
 from ladderkit.course.quiz.puzzles import QuizPuzzle, Table, path_by
 from ladderkit.course.quiz.questions import QUESTIONS, Observed, Sheet, ask
 from ladderkit.diagnosis.code import nodes_of
@@ -31,14 +31,14 @@ class CannotAsk(Exception):
 
 def own_sheet(student: str, name: str, puzzle: QuizPuzzle, bench: Workbench) -> Sheet:
     """Return a sheet about the program on the bench. Raise CannotAsk if there can be none."""
-    run = _Run(puzzle, bench, is_backward=False)
+    run = _Trial(puzzle, bench, is_backward=False)
     if run.first_word == puzzle.target:
-        run = _Run(puzzle, bench, is_backward=True)
+        run = _Trial(puzzle, bench, is_backward=True)
     seen = run.observe()
     needed = [*seen.add_lines.values(), *run.take_lines()]
     if seen.guard:
         needed.append(seen.guard[0])
-    listing = heart_of(bench.code, run.recording, needed)
+    listing = excerpt_of(bench.code, run.recording, needed)
     if listing is None:
         raise CannotAsk("their search is too long for one page")
     questions = ask(seen, names_files=len(listing) > 1)
@@ -47,7 +47,7 @@ def own_sheet(student: str, name: str, puzzle: QuizPuzzle, bench: Workbench) -> 
     return Sheet(student, name, listing, seen.puzzle, run.is_backward, questions)
 
 
-class _Run:
+class _Trial:
     """A recorded run that gave a right answer, with one queue that could be followed."""
 
     def __init__(self, puzzle: QuizPuzzle, bench: Workbench, is_backward: bool) -> None:

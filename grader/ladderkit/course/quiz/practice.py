@@ -11,7 +11,7 @@ from pathlib import Path
 from ladderkit.assignment.kit import Assignment
 from ladderkit.course.quiz.array_questions import ask_about_an_array
 from ladderkit.course.quiz.puzzles import QuizPuzzle, path_by, require_a_search, telling_puzzles
-from ladderkit.course.quiz.questions import Question
+from ladderkit.course.quiz.questions import QuizQuestion
 from ladderkit.course.reports.pages import template
 from ladderkit.errors import KitError
 from ladderkit.export.zips import write_whole
@@ -33,8 +33,8 @@ class PracticeSheet:
     """One page of exercises."""
 
     puzzle: QuizPuzzle
-    on_the_search: list[Question]
-    on_the_array: list[Question]
+    on_the_search: list[QuizQuestion]
+    on_the_array: list[QuizQuestion]
 
 
 def write_practice(assignment: Assignment, count: int, seed: int, out: Path) -> None:
@@ -86,7 +86,7 @@ def _is_longer_by_a_stack(puzzle: QuizPuzzle) -> bool:
     return len(path_by(table, origin, target, "stack")) > len(by_queue)
 
 
-def _ask_about_the_search(puzzle: QuizPuzzle) -> list[Question]:
+def _ask_about_the_search(puzzle: QuizPuzzle) -> list[QuizQuestion]:
     """Return the questions on a search with a queue, and on the same search with a stack."""
     neighbours = puzzle.table.__getitem__
     queue = trace_search(puzzle.origin, puzzle.target, neighbours, "queue")
@@ -94,35 +94,35 @@ def _ask_about_the_search(puzzle: QuizPuzzle) -> list[Question]:
     moment = _until_the_longest_queue(queue.steps, puzzle.origin)
     joined = len(_words("add", moment))
     return [
-        Question(
+        QuizQuestion(
             "Which words leave the queue? Give them in order.",
             "leave",
             _as_code(_words("take", queue.steps)),
         ),
-        Question(
+        QuizQuestion(
             f"Which words are in the queue, oldest first, just after {joined} words in all have "
             "joined it, counting the start?",
             f"after {joined} joined",
             _as_code(_waiting_after(moment)),
         ),
-        Question(
+        QuizQuestion(
             f"Which word does `{puzzle.tie}` link back to?",
             f"{puzzle.tie} links to",
             _as_code([queue.links()[puzzle.tie]]),
         ),
-        Question("What is the path?", "path", _as_code(queue.path() or [])),
-        Question(
+        QuizQuestion("What is the path?", "path", _as_code(queue.path() or [])),
+        QuizQuestion(
             "Search again from the beginning, with a stack in place of the queue: in (b) the "
             "newest word leaves, and every other rule is the same. What is the path now?",
             "stack's path",
             _as_code(stack.path() or []),
         ),
-        Question(
+        QuizQuestion(
             "Which words are in the stack, oldest first, when that search stops?",
             "left in the stack",
             _as_code(_waiting_after(stack.steps)),
         ),
-        Question(
+        QuizQuestion(
             "Which of the two searches finds a shortest path in every puzzle, and why?",
             "shortest",
             "The queue, since words leave it in order of their distance from the start.",

@@ -12,10 +12,10 @@ from ladderkit.text import counted
 QUESTIONS = 4
 TAKES_ASKED = 3
 
-Listing = Mapping[str, Sequence[tuple[int, str]]]  # the numbered lines shown of each file
+ShownLines = Mapping[str, Sequence[tuple[int, str]]]  # the numbered lines shown of each file
 
 
-class Question(NamedTuple):
+class QuizQuestion(NamedTuple):
     """One question on a sheet, with its answer for the key."""
 
     text: str
@@ -29,10 +29,10 @@ class Sheet:
 
     student: str
     name: str
-    listing: Listing
+    listing: ShownLines
     puzzle: QuizPuzzle
     is_backward: bool  # the program searches from the goal to the start
-    questions: Sequence[Question]
+    questions: Sequence[QuizQuestion]
     why_plain: str = ""  # for the key: why the program is not the student's own
 
 
@@ -50,7 +50,7 @@ class Observed:
     stack_path: Sequence[str]
 
 
-def ask(seen: Observed, names_files: bool) -> list[Question]:
+def ask(seen: Observed, names_files: bool) -> list[QuizQuestion]:
     """Return the best questions that the run can answer, at most QUESTIONS of them.
 
     With `names_files`, a line is named with its file, as in "line 7 of driver.py".
@@ -60,7 +60,9 @@ def ask(seen: Observed, names_files: bool) -> list[Question]:
         *_about_the_link(seen),
         *_about_the_guard(seen, names_files),
         *_about_a_stack(seen),
-        Question("With the program unchanged, which path is printed?", "path", " ".join(seen.path)),
+        QuizQuestion(
+            "With the program unchanged, which path is printed?", "path", " ".join(seen.path)
+        ),
         *_about_the_takes(seen),
     ]
     return questions[:QUESTIONS]
@@ -70,7 +72,7 @@ def _line(place: StackFrame, names_files: bool) -> str:
     return f"line {place.line}" + (f" of {place.file}" if names_files else "")
 
 
-def _about_the_queue(seen: Observed, names_files: bool) -> Iterator[Question]:
+def _about_the_queue(seen: Observed, names_files: bool) -> Iterator[QuizQuestion]:
     """Ask which words are in the queue at one moment, if the run has a suitable moment.
 
     It is just after the last suitable add before the target's, when a queue and a stack would hold
@@ -100,10 +102,10 @@ def _about_the_queue(seen: Observed, names_files: bool) -> Iterator[Question]:
         times = counted(sum(seen.add_lines[add.at] == place for add in adds_so_far), "time")
         done = f"has run {times}" if place in seen.counted_lines else f"has queued `{last.word}`"
         when = f"just after {_line(place, names_files)} {done}"
-        yield Question(f"Which words are in the queue, oldest first, {when}?", "queue", answer)
+        yield QuizQuestion(f"Which words are in the queue, oldest first, {when}?", "queue", answer)
 
 
-def _about_the_link(seen: Observed) -> Iterator[Question]:
+def _about_the_link(seen: Observed) -> Iterator[QuizQuestion]:
     """Ask from which word the tie was first reached."""
     tie, current = seen.puzzle.tie, seen.puzzle.origin
     links = [move.target for move in seen.moves if move.action == "link" and move.word == tie]
@@ -115,29 +117,29 @@ def _about_the_link(seen: Observed) -> Iterator[Question]:
                 text = f"When the search ends, which word does `{tie}` link back to?"
             else:
                 text = f"Which word's neighbors are being tried when `{tie}` is first queued?"
-            yield Question(text, f"{tie} from", current)
+            yield QuizQuestion(text, f"{tie} from", current)
             return
 
 
-def _about_the_guard(seen: Observed, names_files: bool) -> Iterator[Question]:
+def _about_the_guard(seen: Observed, names_files: bool) -> Iterator[QuizQuestion]:
     """Ask which line keeps the tie from being queued twice, if that line was found."""
     if seen.guard:
         place, span = seen.guard
         text = f"Which line has the test that keeps `{seen.puzzle.tie}` from being queued twice?"
         also = f" (accept {span[0]} to {span[-1]})" if len(span) > 1 else ""
-        yield Question(text, "test", _line(place, names_files) + also)
+        yield QuizQuestion(text, "test", _line(place, names_files) + also)
 
 
-def _about_a_stack(seen: Observed) -> Iterator[Question]:
+def _about_a_stack(seen: Observed) -> Iterator[QuizQuestion]:
     """Ask which path a stack would give, if that is known."""
     if seen.stack_path:
         text = f"Suppose that {seen.stack_change}. Which path would be printed then?"
-        yield Question(text, "stack", " ".join(seen.stack_path))
+        yield QuizQuestion(text, "stack", " ".join(seen.stack_path))
 
 
-def _about_the_takes(seen: Observed) -> Iterator[Question]:
+def _about_the_takes(seen: Observed) -> Iterator[QuizQuestion]:
     """Ask which words leave the queue first, if enough of them do."""
     taken = [move.word for move in seen.moves if move.action in ("take", "drop")]
     if len(taken) >= TAKES_ASKED:
         text = f"Which {TAKES_ASKED} words leave the queue first? Give them in order."
-        yield Question(text, "first out", " ".join(taken[:TAKES_ASKED]))
+        yield QuizQuestion(text, "first out", " ".join(taken[:TAKES_ASKED]))

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ladderkit.course.derive.work import Works
+from ladderkit.course.derive.work import WorkReader
 from ladderkit.course.names import as_typed, listed, student_id
 from ladderkit.course.reports.open_questions import exhibit_text
 from ladderkit.course.reports.outcome import Outcome
@@ -83,7 +83,7 @@ def write_report(
         answering=lambda asked, name: (
             f"{outcome.command} {as_typed(['--answer', f'{asked.id}={name}'])}"
         ),
-        exhibit_text=functools.partial(exhibit_text, works=Works(version.assignment, out)),
+        exhibit_text=functools.partial(exhibit_text, works=WorkReader(version.assignment, out)),
         teams={grade.who.members: grade.who.team for grade in grades if grade.who.team},
         rows=outcome.rows,
         averages=averages,

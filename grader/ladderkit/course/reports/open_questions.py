@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from ladderkit.course.derive.fixes import differences
-from ladderkit.course.derive.work import Works
+from ladderkit.course.derive.work import WorkReader
 from ladderkit.course.roster.spreadsheet import number
-from ladderkit.course.store.grade import Choice, Exhibit, Grade, Question
+from ladderkit.course.store.grade import Choice, Exhibit, Grade, StaffQuestion
 from ladderkit.text import unicode_text
 
 MOST_SHOWN = 8000  # characters, of one exhibit
@@ -16,7 +16,7 @@ MOST_SHOWN = 8000  # characters, of one exhibit
 class OpenQuestion:
     """A question, the students whose grades wait for it, and their scores under each choice."""
 
-    question: Question
+    question: StaffQuestion
     students: list[str] = field(default_factory=list)
     scores: dict[str, set[float]] = field(default_factory=dict)
 
@@ -54,7 +54,7 @@ def open_questions(grades: Iterable[Grade]) -> list[OpenQuestion]:
     return sorted(found.values(), key=lambda each: -len(each.students))
 
 
-def exhibit_text(exhibit: Exhibit, works: Works) -> str:
+def exhibit_text(exhibit: Exhibit, works: WorkReader) -> str:
     """Return the start of what an exhibit shows: its text, and then a file, some work or a diff."""
     text, work = exhibit.text, works.of(exhibit.kept) if exhibit.kept else None
     if work and exhibit.against:

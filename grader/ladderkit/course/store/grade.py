@@ -55,7 +55,7 @@ class Exhibit:
 
 
 @dataclass(frozen=True)
-class Question:
+class StaffQuestion:
     """A fact that a grade needs, and that only the staff can give."""
 
     id: str
@@ -154,7 +154,7 @@ class Grade:
     work: GradedWork | None = None
     failures: Failures = Failures()
     reason: str = ""  # why there is no result
-    questions: tuple[Question, ...] = ()  # those that hold it
+    questions: tuple[StaffQuestion, ...] = ()  # those that hold it
     settled: dict[str, str] = field(default_factory=dict)  # answers that are still to be stored
     flags: tuple[Flag, ...] = ()
     notes: tuple[str, ...] = ()

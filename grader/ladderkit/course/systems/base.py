@@ -30,7 +30,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ladderkit.course.intake.download import Part, Upload
+from ladderkit.course.intake.download import DownloadPart, Upload
 from ladderkit.course.intake.students import Attempt, Student
 from ladderkit.course.names import student_id
 from ladderkit.errors import KitError
@@ -78,7 +78,7 @@ class System:
     names_groups_like_students = False  # so a folder's name does not show which of them it is for
     default_group = ""  # the group that holds whoever is in no other
 
-    def uploads(self, parts: Sequence[Part]) -> list[Upload]:
+    def uploads(self, parts: Sequence[DownloadPart]) -> list[Upload]:
         """Return an Upload for each part that is named in this system's way.
 
         A team's part may come once for each member.

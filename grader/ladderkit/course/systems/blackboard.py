@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from datetime import datetime
 
-from ladderkit.course.intake.download import Part, Upload
+from ladderkit.course.intake.download import DownloadPart, Upload
 from ladderkit.course.systems.base import LOGIN, System
 from ladderkit.errors import KitError
 from ladderkit.submission.unpack import Unpacker
@@ -21,7 +21,7 @@ _RECEIPT_NAME = re.compile(r"[^:\n]{1,20}: *(?P<name>.*?) *\((?P<login>[^()\n]+)
 class Blackboard(System):
     name = "Blackboard"
 
-    def uploads(self, parts: Sequence[Part]) -> list[Upload]:
+    def uploads(self, parts: Sequence[DownloadPart]) -> list[Upload]:
         matches = {part: match for part in parts if (match := _NAME.fullmatch(part.name))}
         people = _logins_and_names(matches)
         uploads = []
@@ -42,7 +42,7 @@ class Blackboard(System):
         return uploads
 
 
-def _logins_and_names(matches: dict[Part, re.Match[str]]) -> dict[str, tuple[str, str]]:
+def _logins_and_names(matches: dict[DownloadPart, re.Match[str]]) -> dict[str, tuple[str, str]]:
     """Return the login and name behind each `TITLE_USER`. Both halves may hold underscores.
 
     The name comes from a receipt, and is "" without one.
@@ -68,7 +68,7 @@ def _stamp(text: str) -> datetime | None:
     return None
 
 
-def _text(receipt: Part) -> str:
+def _text(receipt: DownloadPart) -> str:
     """Return the beginning of a receipt, or "" if it cannot be read."""
     unpacker = Unpacker()
     with contextlib.suppress(KitError):

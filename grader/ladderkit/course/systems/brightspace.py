@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 
-from ladderkit.course.intake.download import Part, Upload
+from ladderkit.course.intake.download import DownloadPart, Upload
 from ladderkit.course.names import listed
 from ladderkit.course.systems.base import (
     ORG,
@@ -43,10 +43,10 @@ class Brightspace(System):
     name = "Brightspace"
     gradebook_file = "brightspace.csv"
 
-    def uploads(self, parts: Sequence[Part]) -> list[Upload]:
+    def uploads(self, parts: Sequence[DownloadPart]) -> list[Upload]:
         return list(filter(None, map(self._upload, parts)))
 
-    def _upload(self, part: Part) -> Upload | None:
+    def _upload(self, part: DownloadPart) -> Upload | None:
         """Return the part as an Upload, if its name has either of Brightspace's forms."""
         match = next(filter(None, (form.fullmatch(part.name) for form in _NAMES)), None)
         if match is None:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from html.parser import HTMLParser
 
-from ladderkit.course.intake.download import Part, Upload
+from ladderkit.course.intake.download import DownloadPart, Upload
 from ladderkit.course.intake.students import Attempt, Student
 from ladderkit.course.names import bare_words
 from ladderkit.course.systems.base import (
@@ -49,7 +49,7 @@ class Canvas(System):
     imports_by_login = True
     treats_a_group_as_one = True
 
-    def uploads(self, parts: Sequence[Part]) -> list[Upload]:
+    def uploads(self, parts: Sequence[DownloadPart]) -> list[Upload]:
         readings = [found for part in parts if (found := list(self._readings(part)))]
         sure = [found[0].order for found in readings if found[0].late or len(found) == 1]
         usual = statistics.median(filter(None, sure)) if any(sure) else 0
@@ -70,7 +70,7 @@ class Canvas(System):
             uploads.append(replace(best, misread_as=(*others, *plain_names(best.part))))
         return uploads if _are_really_from_canvas(uploads) else []
 
-    def _readings(self, part: Part) -> Iterator[Upload]:
+    def _readings(self, part: DownloadPart) -> Iterator[Upload]:
         """Yield each way to read a part's name as Canvas's `NAME_ID_NUMBER_FILE`.
 
         There may be several, since a group's name may end in digits and a file's may begin with

@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from ladderkit.course.intake.download import Part, Upload
+from ladderkit.course.intake.download import DownloadPart, Upload
 from ladderkit.course.systems.base import SIS, System, plain_title
 from ladderkit.errors import KitError
 from ladderkit.limits import MAX_NESTING, MB, TOO_DEEP
@@ -29,7 +29,7 @@ class Gradescope(System):
     times_name_a_zone = True
     ids_are_typed = True
 
-    def uploads(self, parts: Sequence[Part]) -> list[Upload]:
+    def uploads(self, parts: Sequence[DownloadPart]) -> list[Upload]:
         by_name = {part.name: part for part in parts}
         if METADATA not in by_name:
             return []
@@ -55,7 +55,7 @@ class Gradescope(System):
     def column(self, title: str) -> str | None:
         return _COLUMNS.get(plain_title(title), "")
 
-    def _uploads_of(self, folder: Part, facts: Any) -> Iterator[Upload]:
+    def _uploads_of(self, folder: DownloadPart, facts: Any) -> Iterator[Upload]:
         """Yield an Upload of one submission's folder for each person who submitted it."""
         created = re.sub(r" (?=[-+Z])", "", _text(facts, ":created_at"))
         people = facts.get(":submitters") or [{}]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from ladderkit.course.intake.download import Part, Upload
+from ladderkit.course.intake.download import DownloadPart, Upload
 from ladderkit.course.names import listed, looks_like_a_group
 from ladderkit.course.systems.base import (
     FinalGrade,
@@ -46,11 +46,11 @@ class Moodle(System):
     sheet_has_the_times = True
     gradebook_file = "moodle.csv"
 
-    def uploads(self, parts: Sequence[Part]) -> list[Upload]:
+    def uploads(self, parts: Sequence[DownloadPart]) -> list[Upload]:
         matches = ((part, _NAME.fullmatch(part.name)) for part in parts)
         return [self._upload(part, match) for part, match in matches if match]
 
-    def _upload(self, part: Part, match: re.Match[str]) -> Upload:
+    def _upload(self, part: DownloadPart, match: re.Match[str]) -> Upload:
         name, number = match["name"], match["id"]
         group, own_name = group_and_name(name)
         return Upload(

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ladderkit.assignment.settings import Settings
-from ladderkit.course.intake.download import Part, Upload, open_download
+from ladderkit.course.intake.download import DownloadPart, Upload, open_download
 from ladderkit.course.intake.students import Intake, Student
 from ladderkit.course.names import folded, listed, told_apart
 from ladderkit.course.systems import COURSE_SYSTEMS, SYSTEMS
@@ -60,14 +60,14 @@ def read_class(path: Path, settings: Settings) -> Intake:
 
 def read_one(path: Path) -> Student:
     """Return the entry for one student's zip or folder, whose own name says whose it is."""
-    part = Part(path.resolve(), path.is_dir())
+    part = DownloadPart(path.resolve(), path.is_dir())
     uploads = system_uploads([part]) or list(filter(None, [plain_upload(part)]))
     if not uploads:
         raise KitError(f"{path} is one submission: name it STUDENT.zip, for its student")
     return _students(uploads)[0]
 
 
-def system_uploads(parts: Sequence[Part]) -> list[Upload]:
+def system_uploads(parts: Sequence[DownloadPart]) -> list[Upload]:
     """Return an Upload for each part that is named in the way of any course system."""
     found: list[Upload] = []
     for system in COURSE_SYSTEMS:
@@ -76,7 +76,7 @@ def system_uploads(parts: Sequence[Part]) -> list[Upload]:
     return found
 
 
-def _is_from_a_system(parts: Sequence[Part]) -> bool:
+def _is_from_a_system(parts: Sequence[DownloadPart]) -> bool:
     return any(part.name in _INDEXES for part in parts) or bool(system_uploads(parts))
 
 
@@ -98,7 +98,7 @@ def _students(uploads: Sequence[Upload]) -> tuple[Student, ...]:
     return tuple(sorted(distinct, key=lambda student: folded(student.id)))
 
 
-def _listing(folder: Part) -> tuple[list[Part], list[str]]:
+def _listing(folder: DownloadPart) -> tuple[list[DownloadPart], list[str]]:
     """Return what a folder holds, less its clutter, and the names of that clutter."""
     parts = folder.children()
     # A path that climbs out is no clutter: it is listed with the files that belong to nobody.
@@ -108,8 +108,8 @@ def _listing(folder: Part) -> tuple[list[Part], list[str]]:
 
 
 def _class_folder(
-    folder: Part, settings: Settings, depth: int = 0
-) -> tuple[Part, list[Part]] | None:
+    folder: DownloadPart, settings: Settings, depth: int = 0
+) -> tuple[DownloadPart, list[DownloadPart]] | None:
     """Return the folder that plainly holds a class, and the loose files passed on the way to it.
 
     It may lie inside other folders or zips. Return None if there is no such folder.
@@ -137,7 +137,7 @@ def _class_folder(
     return class_folder, loose + passed
 
 
-def _holds_work(part: Part, settings: Settings, depth: int = 0) -> bool:
+def _holds_work(part: DownloadPart, settings: Settings, depth: int = 0) -> bool:
     """Say whether a part is a zip, is named like a required file, or is a folder with either."""
     if not part.is_folder:
         stems = tuple(name.lower().removesuffix(".py") for name in settings.files.required)

@@ -8,7 +8,7 @@ import tokenize
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from ladderkit.course.quiz.questions import Listing
+from ladderkit.course.quiz.questions import ShownLines
 from ladderkit.diagnosis.code import Function, OwnCode, last_name, nodes_of
 from ladderkit.diagnosis.stderr import StackFrame
 from ladderkit.recording.events import Recording
@@ -42,7 +42,9 @@ class _Part:
         return any((self.file, number) in ran for number, _ in body)
 
 
-def heart_of(code: OwnCode, recording: Recording, needed: Collection[StackFrame]) -> Listing | None:
+def excerpt_of(
+    code: OwnCode, recording: Recording, needed: Collection[StackFrame]
+) -> ShownLines | None:
     """Return the code to print: the parts with the needed lines, and as many others as fit.
 
     Only parts that ran are shown. Return None if the needed ones alone are too long for a page.

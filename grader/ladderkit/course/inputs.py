@@ -39,7 +39,7 @@ def read_download(path: Path, assignment: Assignment) -> Intake | None:
 
 
 @dataclass
-class Gatherer:
+class Inputs:
     """Adds one run's inputs to the record, and collects facts and warnings for the report.
 
     It changes the record only in memory. The caller stores that once all is found sound.
