@@ -21,6 +21,7 @@ from ladderkit.cli.options import (
     open_assignment,
     say,
     say_waiting,
+    show,
     with_bar,
 )
 from ladderkit.course.names import as_typed, listed
@@ -35,7 +36,7 @@ from ladderkit.course.store.migration import remembered_options
 from ladderkit.course.store.options import NAMES, Options, with_full_paths
 from ladderkit.course.systems import COURSE_SYSTEMS
 from ladderkit.sandbox import Isolation
-from ladderkit.text import counted, printable
+from ladderkit.text import counted
 
 LINES_SHOWN = 12
 NAMES_SHOWN = 5
@@ -124,7 +125,7 @@ def grade(
     options = with_full_paths(remembered_options(folder), folder).updated(given, forget)
     prior = list(map(Path, options.prior))
     assignment = open_assignment(find_kit(kit, [*filter(None, [path]), *prior]), name)
-    click.echo(printable(describe(assignment.kit)))
+    show(describe(assignment.kit))
     request = Request(
         assignment,
         path,
@@ -143,7 +144,7 @@ def grade(
 
     def announce(options: Options) -> None:
         if flags := options.flags():
-            click.echo(printable(f"Options, which {out} remembers: {shlex.join(flags)}"))
+            show(f"Options, which {out} remembers: {shlex.join(flags)}")
 
     try:
         outcome = grade_class(request, with_bar, say_waiting, say, announce)
@@ -151,7 +152,7 @@ def grade(
         click.echo("Stopped. The same command will carry on from here.", err=True)
         raise
     for line in _summary(assignment.settings, outcome, folder):
-        click.echo(printable(line.replace("\n", " ")))
+        show(line.replace("\n", " "))
     sys.exit(1 if any(grade.needs_a_person for grade in outcome.grades) else 0)
 
 
@@ -184,14 +185,14 @@ def _summary(settings: Settings, outcome: Outcome, out: OutFolder) -> Iterator[s
         push = as_typed(["ladderkit", "push", str(out.root)])
         yield f"To send what is final to {outcome.fetched_from}: {push}"
     elif any(grade.is_final for grade in grades):
-        yield from _to_upload(out.root)
+        yield from _to_upload(out)
     yield f"Report: {out.report}"
 
 
-def _to_upload(out: Path) -> Iterator[str]:
+def _to_upload(out: OutFolder) -> Iterator[str]:
     """Yield a line for each course system that has grades or feedback to be uploaded."""
     for system in COURSE_SYSTEMS:
-        paths = out / system.gradebook_file, out / "return" / f"{system.name.lower()}.zip"
+        paths = out.root / system.gradebook_file, out.hand_back(system.name)
         if files := [str(path) for path in paths if path.is_file()]:
             yield f"To upload to {system.name}, with final grades only: {' and '.join(files)}"
 

@@ -16,7 +16,13 @@ from ladderkit.authoring.audit.remembered_runs import RunMemory
 from ladderkit.authoring.goldens import write_cases
 from ladderkit.authoring.init import init_kit
 from ladderkit.authoring.upgrade import upgrade_kit
-from ladderkit.cli.options import assignment_argument, isolation_option, kit_option, open_assignment
+from ladderkit.cli.options import (
+    assignment_argument,
+    isolation_option,
+    kit_option,
+    open_assignment,
+    show,
+)
 from ladderkit.errors import KitError
 from ladderkit.running.user_cache import user_cache
 from ladderkit.sandbox import Isolation, Unavailable, choose, prepare
@@ -105,7 +111,7 @@ def _settle(kit: Kit, undo: bool = False) -> None:
     edited = journal.undo(kit) if undo else journal.finish(kit)
     click.echo(f"{'Undid' if undo else 'Finished'} the change that was cut short.")
     if edited:
-        click.echo(printable("\n  ".join(["These were edited since, and are left so:", *edited])))
+        show("\n  ".join(["These were edited since, and are left so:", *edited]))
 
 
 @click.command()
@@ -129,7 +135,7 @@ def upgrade(undo: bool, kit: Path | None) -> None:
     click.echo(f"What was replaced is in {done.backup}.")
     if done.clashes:
         heading = f"These keep your text where ours changed too. Ours is in {done.theirs}:"
-        click.echo(printable("\n  ".join([heading, *done.clashes])))
+        show("\n  ".join([heading, *done.clashes]))
     for note in done.notes:
-        click.echo(printable(note))
+        show(note)
     click.echo("Now run `ladderkit audit`, and release the students' zips again.")

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from ladderkit.assignment.locate import find_kit
-from ladderkit.cli.options import kit_option
+from ladderkit.cli.options import kit_option, show
 from ladderkit.errors import KitError
 from ladderkit.export.zips import write_files
 from ladderkit.text import counted, printable
@@ -41,7 +41,7 @@ def notebooks(
     if not (numbers or every):
         wanted, remarks = holding_back.without_spoilers(stock, found, datetime.now(UTC))
         for remark in remarks:
-            click.echo(printable(remark))
+            show(remark)
     support = export.support_files(found, wanted)
     export.check_target(out, found, list(wanted), list(support))
     if not (wanted or adopt):
@@ -61,5 +61,5 @@ def notebooks(
         index = out / export.SITE / "index.html"
         click.echo(f"Wrote {counted(len(done), 'notebook')} to {out}. The pages begin at {index}")
     if edited := stock_cells.edited(folder, stock):
-        click.echo(printable("\n  ".join(["Left out, as not stock: the changes to", *edited])))
+        show("\n  ".join(["Left out, as not stock: the changes to", *edited]))
         click.echo("If they are meant for the class, and hold no student's work, add --adopt.")

@@ -12,6 +12,7 @@ from ladderkit.assignment.kit import Assignment, Kit
 from ladderkit.authoring.idle_settings import idle_settings
 from ladderkit.errors import KitError
 from ladderkit.sandbox import Isolation
+from ladderkit.text import printable
 
 T = TypeVar("T")
 
@@ -56,6 +57,11 @@ def isolation_option(command: Callable[..., None]) -> Callable[..., None]:
         command(isolation=isolation or "auto", **others)
 
     return with_isolation
+
+
+def show(text: str) -> None:
+    """Print text that may hold characters which a terminal would act on."""
+    click.echo(printable(text))
 
 
 def say(text: str) -> None:

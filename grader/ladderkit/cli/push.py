@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ladderkit.cli.options import say_waiting, with_bar
+from ladderkit.cli.options import say_waiting, show, with_bar
 from ladderkit.course.names import as_typed
 from ladderkit.course.store.folder import OutFolder
-from ladderkit.text import counted, printable
+from ladderkit.text import counted
 
 if TYPE_CHECKING:
     from ladderkit.course.push import Pusher
@@ -51,7 +51,7 @@ def _is_confirmed() -> bool:
 
 def _say(lines: Iterator[str]) -> None:
     for line in lines:
-        click.echo(printable(line.replace("\n", " ")))
+        show(line.replace("\n", " "))
 
 
 def _listed(pusher: "Pusher", feedback_only: bool) -> Iterator[str]:

@@ -15,13 +15,14 @@ from ladderkit.cli.options import (
     kit_option,
     say,
     say_waiting,
+    show,
     with_bar,
 )
 from ladderkit.course.quiz.practice import MOST_SHEETS, write_practice
 from ladderkit.course.quiz.run import write_quiz
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.sandbox import Isolation, choose, prepare
-from ladderkit.text import counted, printable
+from ladderkit.text import counted
 
 SEEDS = 10**12  # a longer number would not fit in a sheet's heading
 
@@ -38,7 +39,7 @@ def quiz(name: str, out: Path, jobs: int | None, isolation: Isolation, kit: Path
     OUT is a folder that `ladderkit grade` wrote. No score is changed.
     """
     assignment = find_kit(kit, [out]).assignment(name)
-    click.echo(printable(describe(assignment.kit)))
+    show(describe(assignment.kit))
     chosen = choose(isolation)
     prepare(chosen, say)
     progress = functools.partial(with_bar, "Running")
@@ -47,9 +48,9 @@ def quiz(name: str, out: Path, jobs: int | None, isolation: Isolation, kit: Path
     own = len(sheets) - plain.total()
     click.echo(f"{counted(len(sheets), 'sheet')}: {own} about the student's own program.")
     for why, count in plain.most_common():
-        click.echo(printable(f"  {count} with a plain tracing exercise, because {why}"))
-    click.echo(printable(f"Print {out / 'quiz/sheets.html'}, one-sided."))
-    click.echo(printable(f"The markers' key is {out / 'quiz/key.html'}."))
+        show(f"  {count} with a plain tracing exercise, because {why}")
+    show(f"Print {out / 'quiz/sheets.html'}, one-sided.")
+    show(f"The markers' key is {out / 'quiz/key.html'}.")
 
 
 @click.command()
@@ -73,5 +74,5 @@ def practice(name: str, count: int, seed: int | None, out: Path, kit: Path | Non
         seed = secrets.randbelow(10**6)
     write_practice(assignment, count, seed, out)
     click.echo(f"Wrote {counted(count, 'sheet')} of set {seed}. --seed {seed} writes them again.")
-    click.echo(printable(f"Print {out / 'sheets.html'}, one-sided."))
-    click.echo(printable(f"The key is {out / 'key.html'}."))
+    show(f"Print {out / 'sheets.html'}, one-sided.")
+    show(f"The key is {out / 'key.html'}.")

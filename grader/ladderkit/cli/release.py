@@ -9,14 +9,14 @@ from ladderkit.assignment.kit import Assignment
 from ladderkit.assignment.locate import find_kit
 from ladderkit.authoring.idle_settings import idle_patterns
 from ladderkit.authoring.origin import stock_text
-from ladderkit.cli.options import assignment_argument, kit_option, open_assignment
+from ladderkit.cli.options import assignment_argument, kit_option, open_assignment, show
 from ladderkit.export.handout import lost_lines, released_handout, still_named
 from ladderkit.export.handout_page import handout_page
 from ladderkit.export.manifest import HANDOUT, left_out
 from ladderkit.export.student_zip import name_of_release, release_files, update_files
 from ladderkit.export.trial import try_the_zip
 from ladderkit.export.zips import write_whole, zipped
-from ladderkit.text import counted, printable, visible
+from ladderkit.text import counted, visible
 
 no_sample_option = click.option(
     "--no-sample", is_flag=True, help="Leave out the solver, and what needs it."
@@ -40,13 +40,13 @@ def release(name: str, out: Path, update: bool, no_sample: bool, kit: Path | Non
     click.echo(f"check.py will call it release {name_of_release(assignment, files)}.")
     if update:
         omitted = ", ".join(sorted(whole.keys() - files.keys()))
-        click.echo(printable(f"Students can unpack it over their work. It lacks: {omitted}"))
+        show(f"Students can unpack it over their work. It lacks: {omitted}")
     for warning in (*warnings, *_handout_warnings(assignment)):
-        click.echo(printable(warning))
+        show(warning)
     for problem in idle_patterns(assignment):
-        click.echo(printable(f"Warning: {problem}."))
+        show(f"Warning: {problem}.")
     if strays := left_out(assignment):
-        click.echo(printable("\n  ".join(["Left out:", *strays])))
+        show("\n  ".join(["Left out:", *strays]))
         click.echo("To hand out a file of the starter, list it under files.extra.")
 
 
@@ -63,7 +63,7 @@ def handout(name: str, out: Path, no_sample: bool, kit: Path | None) -> None:
     write_whole(handout_page(assignment, sample=not no_sample), out)
     click.echo(f"Wrote {out}.")
     for warning in _handout_warnings(assignment):
-        click.echo(printable(warning))
+        show(warning)
 
 
 def _handout_warnings(assignment: Assignment) -> Iterator[str]:

@@ -13,10 +13,12 @@ from ladderkit.course.roster.spreadsheet import (
     Rows,
     check_width,
     csv_text,
+    errors_at,
     plain_cell,
     read_sheet,
     read_table,
     sheet_bytes,
+    typed_cell,
     unguarded,
 )
 from ladderkit.course.store.folder import OutFolder
@@ -145,14 +147,9 @@ class Answers:
         if header.count("question") > 1 or header.count("answer") > 1:
             raise KitError(f"{path} has two columns called `question` or `answer`")
         for number, cells in enumerate(table[1:], first + 1):
-            row = {
-                title: plain_cell(unguarded(cell))
-                for title, cell in zip(header, cells, strict=False)
-            }
-            try:
+            row = {title: typed_cell(cell) for title, cell in zip(header, cells, strict=False)}
+            with errors_at(f"{path} row {number}"):
                 check_width(cells, header, delimiter)
-            except KitError as error:
-                raise KitError(f"{path} row {number}: {error}") from None
             if row.get("answer") and cells != table[0]:
                 yield f"{path} row {number}", row.get("question", ""), row["answer"]
 

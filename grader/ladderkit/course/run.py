@@ -154,12 +154,12 @@ class _Run:
 
         grades, redone = self._grades(derived, others)
         standings = self._standings(grades)
-        exported = write_gradebooks(grades, derived.destinations, settings, out)
+        columns, cautions = write_gradebooks(grades, derived.destinations, settings, out)
         changes = write_changes(record, standings, rules.clock.zone, out)
         questions = open_questions(grades)
         answers.write_sheet(questions)
-        facts = [*inputs.facts, *_facts(derived), *exported.facts]
-        warnings = [*inputs.warnings, *answers.warnings, *derived.warnings, *exported.warnings]
+        facts = [*inputs.facts, *_facts(derived), *columns]
+        warnings = [*inputs.warnings, *answers.warnings, *derived.warnings, *cautions]
         markers = [marker.strip() for marker in self.options.markers.split(",") if marker.strip()]
         outcome = Outcome(
             grades=grades,

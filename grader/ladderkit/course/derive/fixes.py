@@ -11,6 +11,7 @@ from ladderkit.course.derive.entries import Entry, Ties
 from ladderkit.course.derive.people import People
 from ladderkit.course.derive.teams import Team
 from ladderkit.course.derive.work import contents
+from ladderkit.course.roster.spreadsheet import errors_at
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.kept_work import keep_files
 from ladderkit.course.store.record import FIX
@@ -41,7 +42,7 @@ def read_fixes(
     for folder in sorted(out.fixes.iterdir()) if out.fixes.is_dir() else ():
         if is_clutter(folder.name):
             continue
-        try:
+        with errors_at(folder):
             if not folder.is_dir() or not (person := people.find(folder.name)):
                 raise KitError("it must be a folder that is named for one of the students")
             if not (files := _files_of(folder, settings)):
@@ -51,8 +52,6 @@ def read_fixes(
                 if any(given.setdefault((team, n), text) != text for n, text in files.items()):
                     raise KitError("another folder has another fix for the same work")
                 fixes.setdefault(team, []).append(Fix(entry, keep_files(files, out)))
-        except KitError as error:
-            raise KitError(f"{folder}: {error}") from None
     return fixes
 
 

@@ -249,7 +249,7 @@ def _merged_row(person: Person) -> Row:
     for line in lines:
         twin = next(other for other in lines if other.roster is line.roster)
         if twin is not line:
-            raise KitError(f"{line}: {line.typed!r} is also in row {twin.number}")
+            raise line.repeats(twin)
         for column in sorted(_MERGED_COLUMNS & line.values.keys()):
             other, value = said.setdefault(column, line), line.values[column]
             if other.values[column] != value and column != "system_section":

@@ -9,6 +9,7 @@ from ladderkit.course.derive.entries import Ties
 from ladderkit.course.derive.people import People, Person
 from ladderkit.course.derive.teams import Team
 from ladderkit.course.roster.marks import Marking, SheetRow
+from ladderkit.course.roster.spreadsheet import errors_at
 from ladderkit.course.store.record import KeptMark, Record
 from ladderkit.digests import digest
 from ladderkit.errors import KitError
@@ -84,12 +85,10 @@ class Markbook:
         return marks
 
     def _whose(self, row: SheetRow) -> Person:
-        try:
+        with errors_at(row.where):
             if person := self._people.find(row.student):
                 return person
             raise KitError(f"unknown student {row.student!r}")
-        except KitError as error:
-            raise KitError(f"{row.where}: {error}") from None
 
     def _take_in(self, person: Person, row: SheetRow) -> tuple[Person | None, str]:
         """Record a mark if it is new, with its work and its rubric. Return what it is known by."""

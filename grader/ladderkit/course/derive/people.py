@@ -39,6 +39,10 @@ class RosterLine:
     def __str__(self) -> str:
         return f"{self.roster.path} row {self.number}"
 
+    def repeats(self, first: "RosterLine") -> KitError:
+        """Return the error for a second row about one student."""
+        return KitError(f"{self}: {self.typed!r} is also in row {first.number}")
+
     @property
     def typed(self) -> str:
         """The row's `student` cell."""

@@ -99,7 +99,7 @@ def _refuse_repeated_rows(lines: Sequence[RosterLine]) -> None:
     for line in (line for line in lines if not (line.ids or line.roster.system)):
         twin = first.setdefault((line.roster.path, line.typed), line)
         if twin is not line:
-            raise KitError(f"{line}: {line.typed!r} is also in row {twin.number}")
+            raise line.repeats(twin)
 
 
 @dataclass
@@ -226,7 +226,7 @@ def _refuse_a_second_row(line: RosterLine, known: People) -> None:
         for own in person.lines:
             if own.roster is line.roster and not joining.is_a_placeholder(own, person):
                 first, second = sorted((own, line), key=lambda each: each.number)
-                raise KitError(f"{second}: {second.typed!r} is also in row {first.number}")
+                raise second.repeats(first)
 
 
 def _lacks_a_row_beside(row: Person, folder: Person) -> bool:

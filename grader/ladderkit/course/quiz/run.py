@@ -76,9 +76,9 @@ def write_quiz(
     assignment: Assignment,
     out: OutFolder,
     isolation: Isolation,
-    jobs: int | None = None,
-    progress: Callable[[Iterable[Sheet], int], Iterable[Sheet]] = lambda done, _: done,
-    waiting: Callable[[], None] = lambda: None,
+    jobs: int | None,
+    progress: Callable[[Iterable[Sheet], int], Iterable[Sheet]],
+    waiting: Callable[[], None],
 ) -> list[Sheet]:
     """Write OUT/quiz/sheets.html and key.html, and return the sheets. No grade changes."""
     require_a_search(assignment)

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 
 from ladderkit.assignment.settings import Settings
 from ladderkit.course.derive.destination import Destination
@@ -16,14 +15,6 @@ from ladderkit.course.systems.base import FinalGrade
 _COLUMNS = "student score max_score pending status days_late name flags comment"
 
 
-@dataclass
-class Exported:
-    """What the instructor should be told about the gradebooks that were written."""
-
-    facts: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-
-
 def final_grade(grade: Grade) -> FinalGrade:
     """Return the part of a grade that a course system is told."""
     return FinalGrade(grade.who.name, grade.who.ids, grade.score, grade.who.upload)
@@ -31,28 +22,29 @@ def final_grade(grade: Grade) -> FinalGrade:
 
 def write_gradebooks(
     grades: Sequence[Grade], destinations: Sequence[Destination], settings: Settings, out: OutFolder
-) -> Exported:
-    """Write grades.csv, and an import file of the final grades for each of the class's systems."""
+) -> tuple[list[str], list[str]]:
+    """Write grades.csv, and an import file of the final grades for each of the class's systems.
+
+    Return the facts and the warnings that the instructor should be told of them.
+    """
     out.update(out.root / "grades.csv", csv_text(_grades(grades, settings)))
     final = [final_grade(grade) for grade in grades if grade.is_final]
-    exported, written = Exported(warnings=list(_uneven_teams(grades))), set()
+    facts, warnings, written = [], list(_uneven_teams(grades)), set()
     for place in (place for place in destinations if place.heading):
         system, file = place.system, place.system.gradebook_file
-        exported.warnings += system.cautions(final, settings.max_score)
+        warnings += system.cautions(final, settings.max_score)
         if any(place.takes(grade.who.ids) for grade in grades):
             known = [grade for grade in final if place.takes(grade.ids)]
             out.update(out.root / file, csv_text(system.gradebook(known, place.heading)))
             written.add(file)
             if place.sheets and place.heading != "Grade":
-                exported.facts.append(f"{file} is for the column {place.heading}")
+                facts.append(f"{file} is for the column {place.heading}")
     left_out = [g.name for g in final if not any(p.takes(g.ids) for p in destinations if p.heading)]
     if written and left_out:
-        exported.warnings.append(
-            f"no import file can name these, for want of an id: {listed(left_out)}"
-        )
+        warnings.append(f"no import file can name these, for want of an id: {listed(left_out)}")
     for file in {system.gradebook_file for system in COURSE_SYSTEMS} - written - {""}:
         (out.root / file).unlink(missing_ok=True)
-    return exported
+    return facts, warnings
 
 
 def _grades(grades: Sequence[Grade], settings: Settings) -> Iterator[Sequence[Cell]]:

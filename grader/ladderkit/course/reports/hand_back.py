@@ -28,7 +28,7 @@ def write_hand_back(grades: Sequence[Grade], settings: Settings, out: OutFolder)
         for grade in reached:
             if page := _page(grade, system, waiting, settings, out):
                 pages.append((final_grade(grade), page))
-        path = out.root / "return" / f"{system.name.lower()}.zip"
+        path = out.hand_back(system.name)
         if files := system.hand_back(pages):
             write_zip(files, path)
         else:

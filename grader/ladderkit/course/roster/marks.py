@@ -9,12 +9,14 @@ from ladderkit.assignment.settings import Settings, WriteupRule
 from ladderkit.course.names import folded
 from ladderkit.course.roster.spreadsheet import (
     check_width,
+    errors_at,
     number,
     plain_cell,
     read_points,
     read_sheet,
     read_table,
     read_yes_or_no,
+    typed_cell,
     unguarded,
 )
 from ladderkit.errors import KitError
@@ -112,14 +114,12 @@ def _sheet(path: Path, settings: Settings, writeup: WriteupRule) -> Iterator[She
     for line, cells in enumerate(table[1:], first + 1):
         if not any(cells) or cells == table[0]:
             continue
-        try:
+        with errors_at(f"{path} row {line}"):
             check_width(cells, header, delimiter)
             values = dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
             marking = _marking(values, out_of, settings, writeup)
-            student = plain_cell(unguarded(values["student"]))
+            student = typed_cell(values["student"])
             yield SheetRow(f"{path} row {line}", path.stem, student, marking)
-        except KitError as error:
-            raise KitError(f"{path} row {line}: {error}") from None
 
 
 def _check_header(header: list[str], known: set[str], writeup: WriteupRule, path: Path) -> None:
@@ -138,7 +138,7 @@ def _marking(
     values: dict[str, str], out_of: dict[str, float], settings: Settings, writeup: WriteupRule
 ) -> Marking:
     """Return the Marking in one row, whose cells are given by their columns' titles."""
-    cells = {title: plain_cell(unguarded(cell)) for title, cell in values.items()}
+    cells = {title: typed_cell(cell) for title, cell in values.items()}
     marks = {row.title: cells[folded(row.title)] for row in writeup.rows}
     answers = {
         group.name: cells.get(folded(f"discusses {group.name}")) for group in settings.groups

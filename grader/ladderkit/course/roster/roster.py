@@ -12,6 +12,7 @@ from ladderkit.course.roster import columns as titles
 from ladderkit.course.roster.spreadsheet import (
     check_width,
     csv_text,
+    errors_at,
     plain_cell,
     read_points,
     read_sheet,
@@ -105,7 +106,7 @@ def read_roster(
     is_exported = system is not None and not is_the_staffs
     readers = _readers(settings, clock)
     for number, cells in enumerate(table, first):
-        try:
+        with errors_at(f"{path} row {number}"):
             if number == first:
                 titles.refuse_repeats(columns)
                 if not is_exported:
@@ -115,8 +116,6 @@ def read_roster(
                 if not (system and system.is_nobody(said)):
                     check_width(cells, header, delimiter)
                     rows[number] = _named(dict(_values(said, readers)))
-        except KitError as error:
-            raise KitError(f"{path} row {number}: {error}") from None
     unused = [title for title, c in zip(header, columns, strict=True) if title and c is None]
     if not (system and is_exported):
         return Roster(path, rows, tuple(unused), encoding)
@@ -161,10 +160,8 @@ def _values(
         if column not in readers:
             yield column, cell
         elif cell.casefold() not in _BLANKS:
-            try:
+            with errors_at(f"`{column}`"):
                 yield column, readers[column](cell)
-            except KitError as error:
-                raise KitError(f"`{column}`: {error}") from None
 
 
 def _named(values: Values) -> Values:

@@ -1,10 +1,11 @@
 """Read CSV as spreadsheets save it, and write CSV that is safe for them to open."""
 
+import contextlib
 import csv
 import io
 import itertools
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ladderkit.errors import KitError
@@ -81,6 +82,20 @@ def read_table(text: str, path: Path, rate: Callable[[list[str]], int]) -> tuple
     except csv.Error as error:
         raise KitError(f"{path} row {at + len(rows) + 1}: check its quotes ({error})") from None
     return at + 1, rows, delimiter
+
+
+@contextlib.contextmanager
+def errors_at(place: object) -> Iterator[None]:
+    """Put a place, such as a file and a row, before the message of any KitError."""
+    try:
+        yield
+    except KitError as error:
+        raise KitError(f"{place}: {error}") from None
+
+
+def typed_cell(cell: str) -> str:
+    """Return a cell of a sheet that we wrote, without its guard or any odd spaces."""
+    return plain_cell(unguarded(cell))
 
 
 def sheet_bytes(path: Path) -> bytes:

@@ -93,7 +93,9 @@ def other_programs(version: KitVersion, prior: Sequence[Path]) -> tuple[list[Pro
     return programs, unread
 
 
-Listing = dict[str, list[tuple[str, bool]]]  # for each file, its lines and whether each matches
+MatchedLines = dict[
+    str, list[tuple[str, bool]]
+]  # for each file, its lines and whether each matches
 
 
 class Comparison:
@@ -137,7 +139,7 @@ class Comparison:
             ]
         return sorted(found, key=lambda pair: pair.group)
 
-    def side_by_side(self, pair: SimilarPair) -> list[Listing]:
+    def side_by_side(self, pair: SimilarPair) -> list[MatchedLines]:
         """Return a listing of each program of a pair, with the lines that they share marked."""
         shared = self._own(pair.student) & self._own(pair.other)
         return [self._listing(program, shared) for program in (pair.student, pair.other)]
@@ -147,7 +149,7 @@ class Comparison:
         values = (found[0] for found in program.fingerprints(self._settings, self._out))
         return frozenset(self._values.setdefault(v, v) for v in values if v not in self._starter)
 
-    def _listing(self, program: Program, shared: frozenset[int]) -> Listing:
+    def _listing(self, program: Program, shared: frozenset[int]) -> MatchedLines:
         """Return the files that hold shared code, with each line and whether it is marked.
 
         A statement is marked if most of its fingerprints are shared, not counting the starter's. A

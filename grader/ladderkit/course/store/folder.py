@@ -68,6 +68,10 @@ class OutFolder:
         """Return the path of the page on a student's newest work that gives no grade."""
         return self.state / "early" / f"{student}.html"
 
+    def hand_back(self, system: str) -> Path:
+        """Return the path of the zip of feedback for a course system."""
+        return self.root / "return" / f"{system.lower()}.zip"
+
     def cached_grade(self, student: str) -> Path:
         """Return the path of a student's cached grade."""
         return self.cache / "grades" / f"{student}.json"
