@@ -236,7 +236,8 @@ def test_early_feedback_is_on_the_newest_work_and_gives_no_grade_or_hidden_cause
     assert "posted by hand" in said and two.grades() == {}
     (page,) = two.pages(1)
     body = page.partition("<body>")[2]
-    assert "CODE_newest" in body and body.count("not passed") == 2 and "1 case," in body
+    assert "CODE_newest" in body and body.count("not passed") == 2
+    assert "Case c/1 " in body and "a/2" not in body and "failed in other ways" not in body
     assert not any(word in body for word in ("SECRET", "(hidden)", " / 17", "Points"))
     term.grade(two.address)
     assert term.push(is_early=True).deliveries == []
