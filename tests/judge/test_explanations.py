@@ -1,5 +1,6 @@
 """What a student is told about a failure never changes what it costs."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -92,3 +93,12 @@ def test_an_explanation_of_a_hidden_case_is_withheld_too():
 def test_a_result_or_a_cause_from_before_traits_is_known_by_its_name():
     old = CaseResult("g/1", "g", False, False, "wrong", path_faults.FALSE_NO_PATH.name)
     assert old.has("says-no-path") and not replace(old, cause="a-courses-own").has("says-no-path")
+
+
+def test_the_search_of_a_result_of_1_2_0_is_still_read():
+    search = {"start": "at", "goal": "it", "moves": [["add", "at", ""]], "printed": ["it"]}
+    example = {"words": 2, "files": {}, "command": "", "cause": "", "message": ""}
+    stored = {"assignment": "a", "student": "s", "isolated": True}
+    stored["counterexample"] = example | {"search": search | {"has_ended": True}}
+    read = Result.from_json(json.dumps(stored)).counterexample
+    assert (read.ends, read.moves, read.printed) == (("at", "it"), (("add", "at", ""),), ("it",))

@@ -1,6 +1,7 @@
 """Whole gradings of known submissions. `ladderkit audit` covers every fault and variant."""
 
 import itertools
+import re
 
 import pytest
 
@@ -54,11 +55,11 @@ def test_a_longer_ladder_gets_both_lengths(grade):
 
 
 def test_a_wrong_neighbour_is_named(grade):
-    lead = first_to_fix(grade("melt", FAULTS["melt", "location-insertions-first"], "location/and"))
-    assert lead.message.splitlines()[:2] == [
-        "Neighbor 1 of and is aand, but bnd was expected: a change at index 0.",
-        "next_neighbor returned Location('aand'), here:",
-    ]
+    result = grade("melt", FAULTS["melt", "location-insertions-first"], "location/and")
+    lead = first_to_fix(result)
+    assert lead.message == "Neighbor 1 of and should be bnd: a change at index 0."
+    assert lead.calls.endswith("# expected: bnd    # yours: aand")
+    assert result.trail[0].message.startswith("The wrong answer, Location('aand'), comes out here")
 
 
 def test_a_crash_shows_only_the_students_frames(grade):
@@ -83,7 +84,9 @@ def test_a_wrong_search_gets_a_counterexample_and_its_first_wrong_step(grade):
     faulty = FAULTS["melt", "search-sorts-neighbours"]
     example = grade("melt", faulty, "puzzles/input", counterexample=True).counterexample
     assert example.words == int(example.files["counterexample.in"].split()[0]) == 4
-    due, yours = example.steps.splitlines()[-1].split()[1:4:2]
+    due, yours = re.search(r"(\w+) is queued, but (\w+) should be next", example.steps).groups()[
+        ::-1
+    ]
     assert "first wrong step" in example.steps and yours < due
 
 
@@ -96,7 +99,7 @@ def test_a_right_queue_order_points_to_the_printing(grade):
 def test_a_driver_that_misses_the_goal_is_not_sent_to_its_printing(grade):
     faulty = reference("melt", [("driver.py", "    location.start()\n", "")])
     example = grade("melt", faulty, "puzzles/input", counterexample=True).counterexample
-    assert "(stop)   <-- here" in example.steps and "printing" not in example.steps
+    assert "its neighbor bat is not queued" in example.steps and "right order" not in example.steps
 
 
 def test_students_see_nothing_of_a_hidden_case_even_if_their_program_prints_it(grade):

@@ -107,7 +107,7 @@ def test_finished_work_checks_and_submits(tmp_path, name, python):
 
 def test_the_stubs_are_told_where_to_begin_without_the_solver(tmp_path):
     done = student(unzipped(tmp_path, "ladder", sample=False), "check.py")
-    assert done.returncode == 1 and "Fix this first: not written yet" in done.stdout
+    assert done.returncode == 1 and "Next step: write one_letter_apart" in done.stdout
 
 
 def test_a_wrong_search_leaves_a_counterexample_that_runs_without_unix(tmp_path):

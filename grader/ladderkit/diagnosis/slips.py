@@ -6,6 +6,7 @@ about a value on it, is a slip.
 
 import ast
 import difflib
+from collections import deque
 from collections.abc import Iterator, Sequence
 
 from ladderkit.diagnosis.code import OwnCode, dotted, last_name
@@ -14,7 +15,7 @@ from ladderkit.recording.statements import Statements
 from ladderkit.recording.values import describe, value_of, word_of
 
 _GIVE_A_NEW_VALUE = {"strip", "rstrip", "lower", "upper", "replace", "split", "sorted", "reversed"}
-_METHODS = {"popleft", "pop", "reverse", "sort", "clear", "copy", "readline"} | _GIVE_A_NEW_VALUE
+_METHODS = {*dir(deque), *dir(list), "readline", *_GIVE_A_NEW_VALUE} - {"maxlen"}
 _NEEDS_AN_ANSWER = (ast.Expr, ast.If, ast.While, ast.UnaryOp, ast.Compare, ast.BoolOp, ast.Return)
 _COLLECTIONS = (ast.List, ast.Dict, ast.Set, ast.Call)
 MOST_NAMES = 100  # that are compared, in looking for a misspelling
@@ -74,7 +75,7 @@ class Slips:
                 yield f"{name} is a local variable here, and is lost when the call ends."
 
     def _uncalled(self, nodes: Sequence[ast.AST]) -> Iterator[str]:
-        methods = (self._methods | _METHODS) - self._stored
+        methods = {name for name in self._methods | _METHODS if name[-2:] != "__"} - self._stored
         for node in (node for node in nodes if isinstance(node, ast.Attribute)):
             if node.attr in methods and isinstance(
                 self._statements.parents[node], _NEEDS_AN_ANSWER

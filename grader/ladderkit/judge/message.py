@@ -72,19 +72,23 @@ def first_to_fix(result: Result) -> CaseResult | None:
 def first_message(result: Result, replay: str = "") -> Message | None:
     """Return the first thing to fix, if any. `replay` is the command that shows a named case."""
     lead, example = first_to_fix(result), result.counterexample
+    quotes = not (result.trail or result.slips)  # which have better lines than a stack has
     if lead and not (example and lead.extra_credit):
         opening = "For extra credit" if lead.extra_credit else "Fix this first"
         if lead.cause == causes.NOT_WRITTEN.name and result.public_only:
             opening = "Next step"
         headline = f"{opening}: {lead.summary}"
-        parts = [*(_example(example) if example else _case(lead)), *_clues(result, lead.hint)]
+        parts = [
+            *(_example(example, quotes) if example else _case(lead, quotes)),
+            *_clues(result, lead.hint),
+        ]
         if replay and not (example or lead.has("never-searched")):
             parts.append(Part(f"To see the case in full: {replay} {lead.name}", spare=_SPARE_CASE))
     elif example:
         headline = (
             "The required cases pass, but a freshly drawn puzzle does not. Hidden ones may not."
         )
-        parts = [*_example(example), *_clues(result, "")]
+        parts = [*_example(example, quotes), *_clues(result, "")]
     elif result.style:
         is_fatal = any(change.reason == "all-or-nothing" for change in result.adjustments)
         price = f"makes the score 0 of {result.max_score:g}" if is_fatal else "costs points"
@@ -99,18 +103,18 @@ def first_message(result: Result, replay: str = "") -> Message | None:
     return Message(printable(headline), tuple(safe))
 
 
-def _case(case: CaseResult) -> Iterator[Part]:
+def _case(case: CaseResult, quotes: bool) -> Iterator[Part]:
     if case.calls:
         yield Part("To repeat it, paste this into Python, in your folder:")
         yield Part(case.calls, "paste")
     elif not case.has("never-searched"):
         yield Part(f"Case {case.name} ({case.verdict})")
-    yield from _said(case.message)
+    yield from _said(case.message, quotes)
     if not (case.calls or case.has("says-no-path")):
         yield Part(_first_difference(case.diff), "code")
 
 
-def _example(example: Counterexample) -> Iterator[Part]:
+def _example(example: Counterexample, quotes: bool) -> Iterator[Part]:
     title = f"A puzzle of only {counted(example.words, 'word')}"
     if example.pairs:
         asked = ", and then ".join(f"{start} to {goal}" for start, goal in example.pairs)
@@ -118,16 +122,19 @@ def _example(example: Counterexample) -> Iterator[Part]:
     else:  # a result of an early release has only the files
         given = (text for name, text in example.files.items() if not name.endswith(".out"))
         yield Part(f"{title} shows it: {' / '.join(' '.join(given).split())}")
-    yield from _said(example.message)
+    yield from _said(example.message, quotes)
     if "says-no-path" not in usual_traits(example.cause):
         yield Part(_first_difference(example.diff), "code", _SPARE_OUTPUT)
-    yield from _said(example.steps)
+    yield from _said(example.steps, quotes)
 
 
-def _said(message: str) -> Iterator[Part]:
-    """Yield each line of a message. One that is indented quotes code."""
+def _said(message: str, quotes: bool) -> Iterator[Part]:
+    """Yield each line of a message. One that is indented quotes code, and needs `quotes`."""
     for line in message.split("\n"):
-        yield Part(line.strip(), "code" if line.startswith("  ") else "prose")
+        if not line.startswith("  "):
+            yield Part(line)
+        elif quotes:
+            yield Part(line.strip(), "code")
 
 
 def _first_difference(diff: str) -> str:

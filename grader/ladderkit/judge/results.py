@@ -263,8 +263,16 @@ class Result:
             data = json.loads(text)
             if isinstance(data, dict):
                 data = {key.name: data[key.name] for key in fields(Result) if key.name in data}
-                if isinstance(example := data.get("counterexample"), dict):
-                    example.pop("search", None)  # where an earlier release kept the moves
+                _spread_search(data.get("counterexample"))
             return build(Result, data)
         except (KitError, ValueError) as error:
             raise KitError(f"not a result in format 1: {error}") from None
+
+
+def _spread_search(example: object) -> None:
+    """Give a counterexample of 1.2.0, which kept its moves under `search`, today's keys."""
+    if isinstance(example, dict) and isinstance(search := example.pop("search", None), dict):
+        example["ends"] = [search.get("start"), search.get("goal")]
+        example["moves"] = search.get("moves")
+        example["has_more_moves"] = True  # it did not say
+        example["printed"] = search.get("printed") if search.get("has_ended") else None

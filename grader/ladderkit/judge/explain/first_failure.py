@@ -134,9 +134,9 @@ def _with_recording(
     if not (scene := watch_failure(case, result.told, example, bench)):
         return FirstFailure(result, example)
     if example:
-        message = _shortened(example.message, scene)
+        message = _with_its_key(example.message, scene)
         example = with_search(replace(example, message=message, steps=scene.step), scene)
-    elif (message := _shortened(result.told.message, scene)) != result.told.message:
+    elif (message := _with_its_key(result.told.message, scene)) != result.told.message:
         result = result.telling(message)
     if scene.trail and result.verdict == "timeout" and result.explanation:
         result = replace(result, explanation=replace(result.explanation, hint=""))
@@ -144,15 +144,10 @@ def _with_recording(
     return FirstFailure(result, example, slips, trail)
 
 
-def _shortened(message: str, scene: Scene) -> str:
-    """Return a message without the lines that it quotes, if the scene has better ones to show.
-
-    If a KeyError shows its key only as an address, a description of the key replaces that.
-    """
-    if not scene.trail:
-        return message
-    unquoted = "\n".join(line for line in message.split("\n") if not line.startswith("  "))
-    return _AN_OBJECT.sub(lambda _: short(scene.recording.events[-1].value), unquoted)
+def _with_its_key(message: str, scene: Scene) -> str:
+    """Return a message with a KeyError's key described, if Python gave only its address."""
+    events = scene.recording.events
+    return _AN_OBJECT.sub(lambda _: short(events[-1].value), message) if events else message
 
 
 def _with_timing(case: Case, result: CaseResult, bench: Workbench) -> CaseResult:
@@ -176,5 +171,5 @@ def _with_breach(case: Case, first: FirstFailure, bench: Workbench) -> FirstFail
     opening = f"{breach.message}\nIn this case, {told.summary}."
     finding = replace(breach, message=opening, diff=None, safe=breach.message)
     if example:
-        example = replace(example, message=opening, steps="")
+        example = replace(example, message=opening)
     return FirstFailure(result.explained_by(finding), example)
