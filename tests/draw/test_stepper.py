@@ -109,6 +109,11 @@ def test_an_array_that_two_queues_share_is_drawn_once(stepping, edits):
         assert texts(page, ".lost") == (lost if edits else [])
 
 
+def test_an_item_that_the_queue_wraps_is_not_said_to_be_lost(stepping):
+    with stepping(QUEUE + "a.add(1)", [("array_queue.py", "] = item", "] = (item, 0)")]) as page:
+        assert texts(page, ".slot")[0].startswith("0 (1, 0)") and not texts(page, ".lost, .live")
+
+
 def test_a_list_that_is_queued_twice_is_seen_to_be_shared(stepping):
     own = "def go():\n    path = ['a']\n    todo = [path, ['a'], path]\n    return 1\n"
     with stepping("import maze\nmaze.go()", own=own) as page:

@@ -71,8 +71,20 @@ def test_a_fault_that_no_step_shows_has_its_line_shown(tmp_path, small, fault, l
         assert page.locator("#message").is_visible()
 
 
+def test_a_graph_is_taken_away_once_the_queue_has_changed_without_it(tmp_path, small):
+    blind = ("driver.py", "here = frontier.get_front()", "here = frontier.remove()")
+    home = unzipped(tmp_path, "melt", reference("melt", [blind]), kit=small)
+    student(home, "check.py", "--show")
+    with open_page(home / "search.html") as page:
+        page.locator("#slider").fill("0")
+        page.click("#queue-next")
+        assert "Waiting, oldest first" in page.inner_text("#graph")
+        page.click("#queue-next")
+        assert page.locator(".dead").count() and not page.locator("#graph img").count()
+
+
 def test_the_page_keeps_to_the_lines_of_the_message_and_is_not_part_of_the_work(tmp_path, small):
-    home, said = checked(tmp_path, "melt/search-never-removes", "--show", kit=small)
+    home, said = checked(tmp_path, "melt/search-never-starts", "--show", kit=small)
     with open_page(home / "search.html") as page:
         assert page.inner_text("#source .current").strip() in said
         for clue in page.locator("#clues button").all():

@@ -15,7 +15,12 @@ from ladderkit.draw.colouring import coloured_lines
 from ladderkit.draw.primitives.markup import asset, element
 from ladderkit.draw.stepper.frames import frames_of, names_in_script
 from ladderkit.draw.stepper.objects import objects_of
-from ladderkit.draw.stepper.queues import index_attributes, queue_calls, queue_changes
+from ladderkit.draw.stepper.queues import (
+    first_unfollowed,
+    index_attributes,
+    queue_calls,
+    queue_changes,
+)
 from ladderkit.draw.stepper.steps import chosen_events, steps_of
 from ladderkit.judge.explain.repeat import CALLS_FILE
 from ladderkit.judge.explain.scene import Scene
@@ -99,6 +104,7 @@ class Stepper:
             "queueChanges": queue_changes(scene, calls) if scene else [],
             "indexes": index_attributes(self.code),
             "graphs": list(_graphs(scene, events)) if scene else [],
+            "graphEnds": first_unfollowed(scene, calls) if scene else None,
             "script": CALLS_FILE,
             "names": names_in_script(script, recording),
             "sources": self._sources(events, script),

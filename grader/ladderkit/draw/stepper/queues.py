@@ -104,13 +104,25 @@ def _slot_written(queue: Thing, item: int | str, ended: int) -> dict[str, int]:
 def queue_changes(scene: Scene, calls: dict[int, list[Call]]) -> list[int]:
     """Return the events at which a queue is first seen to have changed."""
     changes = {call["ended"] for made in calls.values() for call in made if call["does"] != "lose"}
-    if not changes and scene.search:
-        changes = {move.at for move in scene.search.moves if move.action != "link"}
     if not changes:
         for history in scene.recording.histories.values():
             if _is_a_work_list([contents for _, contents in history]):
                 changes |= {at for at, _ in history}
+    if not changes and scene.search:
+        changes = {move.at for move in scene.search.moves if move.action != "link"}
     return sorted(changes)
+
+
+def first_unfollowed(scene: Scene, calls: dict[int, list[Call]]) -> int | None:
+    """Return the first change of the queue that comes after all of a search's followed moves."""
+    moves = [move for move in scene.search.moves if move.action != "link"] if scene.search else []
+    if not moves:
+        return None
+    later = [at for at in queue_changes(scene, calls) if at > moves[-1].at]
+    # A move that is a call is seen before that call has made its change.
+    if calls and moves[-1].action != "look":
+        later = later[1:]
+    return later[0] if later else None
 
 
 def _is_a_work_list(versions: list[Contents]) -> bool:

@@ -48,12 +48,13 @@ function effectsOf(step, reached) {
 
 function changesOf(name, now, then, begun, ended) {
   const changes = [];
-  if (then.length < now.length && now.shape !== "fields") changes.push(`${name} shrinks to length ${then.length}`);
   for (const [place, part] of then.parts.entries()) {
     // A part that was set earlier has only moved, or is only now being seen.
     if (part.setAt < begun || now.parts[place]?.value === part.value) continue;
     const what = brief(part.value, ended);
     changes.push(isSet(then) ? `${name} gains ${what}` : `${partName(name, then, part, place, ended)} becomes ${what}`);
   }
-  return changes;
+  if (now.shape === "fields" || then.length === now.length) return changes;
+  if (then.length < now.length) return [`${name} shrinks to length ${then.length}`, ...changes];
+  return changes.length ? changes : [`${name} grows to length ${then.length}`];
 }

@@ -4,6 +4,7 @@ const bodyOf = (id) => byId(id).querySelector(".body");
 
 const reader = { opened: new Set(), unfolded: new Set(), part: null, jump, look };
 let current; // the step that is shown, if there are any
+let graphShown;
 
 // Shows a step. With `after`, the step that follows its line, the pictures show what the line did.
 function go(step, after) {
@@ -28,12 +29,14 @@ function go(step, after) {
   markClues(clues);
 }
 
+const isPastGraph = (at) => run.graphEnds !== null && at >= run.graphEnds;
+
 function showGraph(step) {
-  const shown = run.graphs[countUpTo(run.graphs, step.at, ([at]) => at) - 1];
-  const body = bodyOf("graph");
-  if (!shown || body.dataset.at === String(shown[0])) return;
-  body.dataset.at = shown[0];
-  body.innerHTML = shown[1]; // which the kit drew, with every word escaped
+  const [, picture] = run.graphs[countUpTo(run.graphs, step.at, ([at]) => at) - 1] ?? [];
+  const html = isPastGraph(step.at) ? "<p>The search could not be followed this far, so its graph is not drawn.</p>" : picture;
+  if (!html || html === graphShown) return;
+  graphShown = html;
+  bodyOf("graph").innerHTML = html; // which the kit drew, with every word escaped
 }
 
 function markClues(clues) {
@@ -101,7 +104,7 @@ function linkPlaces() {
 // The graph comes first only if a search is under way in it.
 function firstPane(place) {
   if (!current || place?.at === null) return "message";
-  return run.graphs[1]?.[0] <= current.at ? "graph" : "objects";
+  return run.graphs[1]?.[0] <= current.at && !isPastGraph(current.at + 1) ? "graph" : "objects";
 }
 
 function showPane(name) {

@@ -1,12 +1,12 @@
 // Draws the call stack and the objects at one step.
 
 const PAGE = 8; // items of a long collection that are shown or hidden together
-const ROWS_SHOWN = 10;
+const ROWS_SHOWN = 16;
 const FRAMES_SHOWN = 12;
 const MOST_CARDS = 24;
 const MOST_NAMES = 6;
 const HUES = [212, 28, 285, 150, 340, 185, 55];
-const SLOTS_KEY = "By the calls of add and remove so far, the green items should be waiting, and those struck out should be gone. \u2191 marks an index of yours.";
+const SLOTS_KEY = "By the calls of add and remove so far, the green items should be waiting, and those struck out should be gone.";
 
 const pageOf = (place) => Math.floor(place / PAGE);
 

@@ -29,6 +29,15 @@ function slotsOf(waiting, list) {
   });
 }
 
+// The first add whose item should be in the array and is certainly not.
+function firstLost(due, list) {
+  const held = new Set(list.parts.map((part) => part.value));
+  const added = new Set([...due.gone, ...due.waiting.map((add) => add.item)]);
+  const mayBeWrapped = [...held].some((value) => isObject(value) && !added.has(value));
+  if (due.isBusy || mayBeWrapped || list.parts.length < list.length) return undefined;
+  return due.waiting.find((add) => !held.has(add.item));
+}
+
 // The marks of an array that one or more queues hold: the labels of slots, the live and the dead
 // slots, and for each queue the first item that it should have and that is in no slot.
 function slotMarks(list, owners, at) {
@@ -48,8 +57,8 @@ function slotMarks(list, owners, at) {
       else marks.live.add(slot);
     }
     needed.add(due.arriving);
-    const lost = due.waiting.find((add) => !list.parts.some((part) => part.value === add.item));
-    if (lost && !due.isBusy && list.parts.length === list.length) marks.lost.push({ owner, item: lost.item });
+    const lost = firstLost(due, list);
+    if (lost) marks.lost.push({ owner, item: lost.item });
     for (const item of due.gone) gone.add(item);
   }
   for (const [slot, { value }] of list.parts.entries()) {
