@@ -162,12 +162,13 @@ def test_one_bug_is_told_once_and_a_zero_has_its_reason_beside_it(course):
         told = page.locator("#message > *").all_text_contents()
         assert told == [message.headline, *(part.text for part in message.parts)]
         assert page.locator("pre:visible").count() == page.locator("#message pre").count()
-        assert "failed in other ways" in page.inner_text("#others")
+        assert "more failing case" in page.inner_text("#others")
         assert page.locator("#others li").count() and not page.locator("#others li:visible").count()
     with open_page(course.out / "feedback/bob.html") as page:
         assert page.inner_text(".score") == "0 / 22"
         assert page.inner_text(".score + #reason").startswith("The style check has 1 finding")
         assert "driver.py line" in page.inner_text("#message")
+        assert page.inner_text("main").count("driver.py line") == 1
 
 
 @pytest.mark.parametrize(
