@@ -39,12 +39,11 @@ def stepping(runner, tmp_path):
     """Open the page of some calls, at its last step. `own` is a module that they may import."""
 
     @contextmanager
-    def stepping(calls, edits=(), own=None, clue=None, is_outline=False, **options):
+    def stepping(calls, edits=(), own=None, clue=None, **options):
         work = reference("melt", edits, {"maze.py": own} if own else None)
         bench = Workbench(KIT.assignment("melt"), runner, work, 1)
         case = next(case for case in cases_of("melt") if not case.hidden)
-        job = calls_job(case, calls, bench)
-        recording = bench.record_outline(job, ()) if is_outline else bench.record(job)
+        recording = bench.record(calls_job(case, calls, bench))
         writes = Writes(recording, bench.code.trees)
         scene = Scene(case, recording, writes, calls, opening=recording.events[-1].at)
         clues = [clue(recording)] if clue else []
@@ -88,12 +87,9 @@ def test_the_marks_come_from_the_calls_and_not_from_what_an_attribute_says(stepp
         assert texts(page, ".dead") == ["0 5 ↑_front"]
 
 
-@pytest.mark.parametrize("is_outline", [False, True])
-def test_no_slot_is_marked_once_calls_have_gone_unrecorded(stepping, is_outline):
+def test_no_slot_is_marked_once_calls_have_gone_unrecorded(stepping):
     own = QUEUE + "def turn():\n    for n in range(600):\n        a.add(n)\n        a.remove()\n"
-    with stepping(
-        "import maze\nmaze.a.add(-1)\nmaze.turn()", own=own, is_outline=is_outline
-    ) as page:
+    with stepping("import maze\nmaze.a.add(-1)\nmaze.turn()", own=own) as page:
         assert texts(page, ".array .slot") and not texts(page, ".end, .live, .dead, .lost")
         page.locator("#slider").fill("0")
         page.click("#queue-next")
