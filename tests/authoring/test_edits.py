@@ -8,9 +8,9 @@ import pytest
 from ladderkit import __version__
 from ladderkit.assignment.kit import Kit
 from ladderkit.authoring.audit import audit
-from ladderkit.authoring.audit.remembered_runs import RememberingRunner, RunMemory
+from ladderkit.authoring.audit.run_cache import CachingRunner, RunCache
 from ladderkit.authoring.faults import load_faults
-from ladderkit.authoring.goldens import read_record, write_cases
+from ladderkit.authoring.goldens import read_seed_record, write_cases
 from ladderkit.export.manifest import left_out
 from ladderkit.export.student_zip import release_files
 from ladderkit.submission.select import Submission
@@ -42,8 +42,8 @@ def only_faults(folder, *names):
             path.unlink()
 
 
-def audited(kit, name, memory=None):
-    claims = list(audit(Kit(kit).assignment(name), memory=memory))
+def audited(kit, name, cache=None):
+    claims = list(audit(Kit(kit).assignment(name), cache=cache))
     return [c.text for c in claims if not c.holds], [c.text for c in claims if c.is_skipped]
 
 
@@ -86,11 +86,11 @@ def test_a_new_seed_remembers_what_was_drawn_for_a_group_that_is_off(kit, monkey
     switch_off(kit / MELT, "queue-cost")
     melt = Kit(kit).assignment("melt")
     monkeypatch.setattr(melt.rules("recipes"), "RECIPES", {})
-    before = {k: v for k, v in read_record(melt).cases.items() if k.startswith("queue-cost/")}
+    before = {k: v for k, v in read_seed_record(melt).cases.items() if k.startswith("queue-cost/")}
     for path in melt.folder.glob("cases/hidden/*/*"):
         path.unlink()
     write_cases(melt, 5)
-    assert read_record(melt).cases == before != {}
+    assert read_seed_record(melt).cases == before != {}
     assert left_out(melt) == []
 
 
@@ -128,7 +128,7 @@ def test_a_new_seed_remembers_what_was_drawn_for_a_group_that_is_off(kit, monkey
         ),
     ],
 )
-def test_a_fault_that_the_courses_choice_makes_moot_is_skipped(kit, fault, file, old, new, why):
+def test_a_fault_that_the_courses_choice_rules_out_is_skipped(kit, fault, file, old, new, why):
     only_faults(kit / MELT, fault)
     edit(kit / file, old, new)
     failed, skipped = audited(kit, "melt")
@@ -144,8 +144,8 @@ def test_a_gap_in_the_cases_is_not_excused_by_another_edit(kit):
 
 
 @pytest.mark.parametrize("name", KIT.names())
-def test_no_fault_of_the_stock_kit_is_moot(name):
-    assert [fault.name for fault in load_faults(KIT.assignment(name)) if fault.moot] == []
+def test_no_fault_of_the_stock_kit_is_skipped(name):
+    assert [fault.name for fault in load_faults(KIT.assignment(name)) if fault.why_skipped] == []
 
 
 @pytest.mark.parametrize(
@@ -180,20 +180,20 @@ def test_a_slip_in_the_kits_own_files_is_named(kit, file, text, command, said):
 
 def test_an_audit_repeats_only_the_runs_whose_inputs_changed(kit, tmp_path, monkeypatch):
     only_faults(kit / MELT, "search-prints-backward", "style-magic-value")
-    real, runs = RememberingRunner._run, []
-    monkeypatch.setattr(RememberingRunner, "_run", lambda *a: runs.append(a[1]) or real(*a))
+    real, runs = CachingRunner._run, []
+    monkeypatch.setattr(CachingRunner, "_run", lambda *a: runs.append(a[1]) or real(*a))
 
     def audit_again(fresh=False):
         runs.clear()
-        failed, _ = audited(kit, "melt", memory := RunMemory(tmp_path / "memory", fresh))
-        memory.save()
+        failed, _ = audited(kit, "melt", cache := RunCache(tmp_path / "cache", fresh))
+        cache.save()
         return failed, len(runs)
 
     _, first = audit_again()
     edit(kit / MELT / "assignment.toml", "points = 16", "points = 66")
     assert first > 30 and audit_again() == ([], 0)
     assert audit_again(fresh=True) == ([], first)
-    (tmp_path / "memory").write_bytes(b"damaged")
+    (tmp_path / "cache").write_bytes(b"damaged")
     assert audit_again() == ([], first)
     wrong = reference("melt", [("maze.py", "str(location) == self._goal", "False")])
     (kit / "solution/melt/maze.py").write_bytes(wrong.files["maze.py"])

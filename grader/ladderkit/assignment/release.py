@@ -12,8 +12,8 @@ _LETTERS = 6
 
 
 def release_name(assignment: Assignment, files: Mapping[str, bytes]) -> str:
-    """Return the name for a zip of these files: `check_name`, a hyphen, and a digest of them."""
-    return f"{check_name(assignment)}-{files_digest(files)[:_LETTERS]}"
+    """Return the name for a zip: `digest_of_check`, a hyphen, and a digest of its files."""
+    return f"{digest_of_check(assignment)}-{files_digest(files)[:_LETTERS]}"
 
 
 def read_release_name(kit: Kit) -> str:
@@ -23,7 +23,7 @@ def read_release_name(kit: Kit) -> str:
 
 
 @functools.lru_cache(maxsize=4)
-def check_name(assignment: Assignment) -> str:
+def digest_of_check(assignment: Assignment) -> str:
     """Return a short digest of what check.py checks: the public cases, their code and rules.
 
     It is the same in a kit and in each export of it.
@@ -51,7 +51,7 @@ def note_on_release(checked_with: str, assignment: Assignment) -> list[str]:
     """
     if not checked_with:
         return []
-    current = check_name(assignment)
+    current = digest_of_check(assignment)
     if checked_with.partition("-")[0] == current:
         return []
     return [

@@ -41,7 +41,7 @@ class Fault:
     name: str
     submission: Submission
     expected: Expectation
-    moot: str = ""  # why its edits cannot be made, or are never graded
+    why_skipped: str = ""  # why its edits cannot be made, or are never graded
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def load_variants(assignment: Assignment) -> list[Variant]:
 
 
 def _read_fault(path: Path, reference: Submission, assignment: Assignment) -> Fault:
-    """Return the fault that a file describes, marked as moot if its edits do not apply."""
+    """Return the fault that a file describes, marked as skipped if its edits do not apply."""
     content = read_file(path, MAX_TOML_BYTES)
     try:
         expected = build(Expectation, parse_toml(staff_text(content, path.name)))
@@ -83,7 +83,7 @@ def _read_fault(path: Path, reference: Submission, assignment: Assignment) -> Fa
         if edit.file in assignment.dropped_files:
             return Fault(path.stem, reference, expected, f"{edit.file} is not asked for")
         if text.count(edit.old) != 1:
-            moot = f"the reference's {edit.file} does not hold its `old` text just once"
-            return Fault(path.stem, reference, expected, moot)
+            why = f"the reference's {edit.file} does not hold its `old` text just once"
+            return Fault(path.stem, reference, expected, why)
         files[edit.file] = text.replace(edit.old, edit.new).encode()
     return Fault(path.stem, Submission(files), expected)

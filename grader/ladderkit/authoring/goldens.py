@@ -74,7 +74,7 @@ def write_cases(
     replaced: list[Case] = []
     drawn: list[Case] = []
     if seed is not None:
-        record = read_record(assignment).cases
+        record = read_seed_record(assignment).cases
         replaced = [
             case
             for case in cases
@@ -125,7 +125,7 @@ def input_files(assignment: Assignment, case: Case) -> dict[Path, bytes]:
     return {case_path(assignment, case, end): own[end] for end in _INPUTS if end in own}
 
 
-def read_record(assignment: Assignment) -> SeedRecord:
+def read_seed_record(assignment: Assignment) -> SeedRecord:
     """Return the assignment's seed record, or an empty one. Raises KitError if it is damaged."""
     path = assignment.folder / SEED_RECORD
     record = records.read_record(SeedRecord, path) if path.exists() else SeedRecord()

@@ -32,7 +32,7 @@ _TEXTS = (".py", ".md", ".toml", ".ini", ".gitignore", ".gitattributes")
 
 
 @dataclass(frozen=True)
-class Origin:
+class KitOrigin:
     """The stock files that a kit began from, or was last upgraded to."""
 
     version: str
@@ -77,14 +77,15 @@ def content_digest(name: str, content: bytes) -> str:
     return digest(content.replace(b"\r\n", b"\n"))
 
 
-def origin_from(files: Mapping[str, bytes], version: str = __version__) -> Origin:
+def origin_from(files: Mapping[str, bytes], version: str = __version__) -> KitOrigin:
     """Return the origin that these stock files make, leaving out the hidden cases."""
     stock = {name: content for name, content in files.items() if not is_drawn(name)}
     digests = {name: content_digest(name, content) for name, content in sorted(stock.items())}
-    return Origin(version, digests, {name: stock[name] for name in stock if name.endswith(_TEXTS)})
+    texts = {name: content for name, content in stock.items() if name.endswith(_TEXTS)}
+    return KitOrigin(version, digests, texts)
 
 
-def origin_of(kit: Kit) -> Origin:
+def origin_of(kit: Kit) -> KitOrigin:
     """Return the origin that a kit records. Raises KitError if that is missing or damaged.
 
     The stock kit is its own origin. A kit with neither file of the record is from version 1.0.0.
@@ -96,7 +97,7 @@ def origin_of(kit: Kit) -> Origin:
     try:
         texts = read_zip(path)
         version = texts.pop(VERSION).decode().split()[-1]
-        return Origin(version, json.loads(texts.pop(_DIGESTS)), texts)
+        return KitOrigin(version, json.loads(texts.pop(_DIGESTS)), texts)
     except (*BROKEN_ZIP, KeyError):
         raise KitError(
             f"{path} is missing or damaged, so your edits cannot be told from the stock. Copy it "

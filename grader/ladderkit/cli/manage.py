@@ -12,7 +12,7 @@ from ladderkit.assignment.locate import find_kit
 from ladderkit.authoring import audit as auditing
 from ladderkit.authoring import journal
 from ladderkit.authoring.audit.claims import Claim
-from ladderkit.authoring.audit.remembered_runs import RunMemory
+from ladderkit.authoring.audit.run_cache import RunCache
 from ladderkit.authoring.goldens import write_cases
 from ladderkit.authoring.init import init_kit
 from ladderkit.authoring.upgrade import upgrade_kit
@@ -78,7 +78,7 @@ def audit(names: tuple[str, ...], fresh: bool, isolation: Isolation, kit: Path |
 def _audit_in_view(assignment: Assignment, chosen: Isolation, fresh: bool) -> list[Claim]:
     """Audit one assignment, printing each claim as it is settled, and return the claims."""
     click.secho(assignment.settings.title, bold=True)
-    memory = RunMemory(user_cache() / f"audit-{assignment.name}-{chosen}.gz", fresh)
+    memory = RunCache(user_cache() / f"audit-{assignment.name}-{chosen}.gz", fresh)
     claims, total = [], auditing.count_claims(assignment)
     try:
         for number, claim in enumerate(auditing.audit(assignment, chosen, memory), 1):

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, get_args
 import click
 
 from ladderkit.assignment.kit import Assignment, Kit
-from ladderkit.authoring.idle_settings import idle_settings
+from ladderkit.authoring.unused_settings import unused_settings
 from ladderkit.errors import KitError
 from ladderkit.sandbox import Isolation
 from ladderkit.text import printable
@@ -84,6 +84,6 @@ def with_bar(label: str, done: Iterable[T], total: int) -> Iterator[T]:
 def open_assignment(kit: Kit, name: str) -> Assignment:
     """Return the named assignment. Raise KitError if one of its settings would do nothing."""
     assignment = kit.assignment(name)
-    if idle := next(idle_settings(assignment), None):
-        raise KitError(f"{assignment.folder / 'assignment.toml'}: {idle.why}")
+    if unused := next(unused_settings(assignment), None):
+        raise KitError(f"{assignment.folder / 'assignment.toml'}: {unused.why}")
     return assignment

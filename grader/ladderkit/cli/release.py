@@ -7,14 +7,14 @@ import click
 
 from ladderkit.assignment.kit import Assignment
 from ladderkit.assignment.locate import find_kit
-from ladderkit.authoring.idle_settings import idle_patterns
 from ladderkit.authoring.origin import stock_text
+from ladderkit.authoring.unused_settings import unused_patterns
 from ladderkit.cli.options import assignment_argument, kit_option, open_assignment, show
 from ladderkit.export.handout import lost_lines, released_handout, still_named
 from ladderkit.export.handout_page import handout_page
 from ladderkit.export.manifest import HANDOUT, left_out
 from ladderkit.export.student_zip import name_of_release, release_files, update_files
-from ladderkit.export.trial import try_the_zip
+from ladderkit.export.try_zip import try_the_zip
 from ladderkit.export.zips import write_whole, zipped
 from ladderkit.text import counted, visible
 
@@ -43,7 +43,7 @@ def release(name: str, out: Path, update: bool, no_sample: bool, kit: Path | Non
         show(f"Students can unpack it over their work. It lacks: {omitted}")
     for warning in (*warnings, *_handout_warnings(assignment)):
         show(warning)
-    for problem in idle_patterns(assignment):
+    for problem in unused_patterns(assignment):
         show(f"Warning: {problem}.")
     if strays := left_out(assignment):
         show("\n  ".join(["Left out:", *strays]))

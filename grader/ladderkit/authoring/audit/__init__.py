@@ -7,8 +7,8 @@ from ladderkit.assignment.cases import Case, load_cases
 from ladderkit.assignment.kit import Assignment
 from ladderkit.authoring.audit.auditor import Auditor, open_auditor
 from ladderkit.authoring.audit.claims import Claim, lead_cause
-from ladderkit.authoring.audit.moot import why_moot
-from ladderkit.authoring.audit.remembered_runs import RunMemory
+from ladderkit.authoring.audit.course_choices import choice_to_blame
+from ladderkit.authoring.audit.run_cache import RunCache
 from ladderkit.authoring.contracts import disagreements
 from ladderkit.authoring.faults import Fault, Variant, load_faults, load_variants
 from ladderkit.authoring.goldens import solver_objection
@@ -30,7 +30,7 @@ def count_claims(assignment: Assignment) -> int:
 def audit(
     assignment: Assignment,
     isolation: Isolation | None = None,
-    memory: RunMemory | None = None,
+    cache: RunCache | None = None,
     every_group: bool = False,
 ) -> Iterator[Claim]:
     """Audit an assignment, and yield each claim as it is settled.
@@ -44,7 +44,7 @@ def audit(
     faults, variants = load_faults(assignment), load_variants(assignment)
     yield from _all_clear(list(disagreements(assignment)), "starter and solution agree")
     yield from _second_opinion(assignment, cases)
-    with open_auditor(assignment.kit, isolation, memory or RunMemory(), every_group) as auditor:
+    with open_auditor(assignment.kit, isolation, cache or RunCache(), every_group) as auditor:
         reference = read_submission(assignment.solution, assignment.settings)
         starter = read_submission(assignment.starter, assignment.settings)
         own = Variant("the reference", reference)
@@ -73,8 +73,8 @@ def _settle(
     auditor: Auditor, assignment: Assignment, cases: Sequence[Case], program: Fault | Variant
 ) -> Claim:
     """Grade a fault or a variant, and return its claim, marked as skipped if it does not apply."""
-    if isinstance(program, Fault) and program.moot:
-        return _skipped(f"{program.name}: {program.moot}")
+    if isinstance(program, Fault) and program.why_skipped:
+        return _skipped(f"{program.name}: {program.why_skipped}")
     try:
         if isinstance(program, Fault):
             claim = auditor.try_fault(assignment, cases, program)
@@ -82,8 +82,8 @@ def _settle(
             claim = auditor.try_correct(assignment, cases, program)
     except PlatformGap as gap:
         return _skipped(f"{program.name}: {gap}")
-    moot = "" if claim.holds else why_moot(assignment, program, auditor)
-    return _skipped(f"{program.name}: {moot}") if moot else claim
+    why = "" if claim.holds else choice_to_blame(assignment, program, auditor)
+    return _skipped(f"{program.name}: {why}") if why else claim
 
 
 def _second_opinion(assignment: Assignment, cases: Sequence[Case]) -> list[Claim]:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from ladderkit.assignment.cases import Case
 from ladderkit.assignment.kit import Assignment, Kit
 from ladderkit.authoring.audit.claims import Claim, judge_correct, judge_fault
-from ladderkit.authoring.audit.remembered_runs import RememberingRunner, RunMemory
+from ladderkit.authoring.audit.run_cache import CachingRunner, RunCache
 from ladderkit.authoring.faults import Fault, Variant
 from ladderkit.judge.grader import Grader
 from ladderkit.judge.results import Result
@@ -30,23 +30,23 @@ class Auditor:
     Call its methods from the threads of `pool`, which mostly wait for programs.
     """
 
-    def __init__(self, runners: Sequence[Runner], memory: RunMemory, every_group: bool) -> None:
+    def __init__(self, runners: Sequence[Runner], cache: RunCache, every_group: bool) -> None:
         self._effort = Effort(stop_at_failure=True, stop_at_group=not every_group)
         self.pool = ThreadPoolExecutor(len(runners))
-        self._memory = memory
-        self._idle: queue.SimpleQueue[Runner] = queue.SimpleQueue()
+        self._cache = cache
+        self._free: queue.SimpleQueue[Runner] = queue.SimpleQueue()
         for runner in runners:
-            self._idle.put(runner)
+            self._free.put(runner)
 
     def grade(
         self, assignment: Assignment, cases: Sequence[Case], work: Submission, effort: Effort
     ) -> Result:
         """Grade a submission on the next runner that is free."""
-        runner = self._idle.get()
+        runner = self._free.get()
         try:
             return Grader(assignment, cases, runner).grade(work, effort=effort)
         finally:
-            self._idle.put(runner)
+            self._free.put(runner)
 
     def try_correct(self, assignment: Assignment, cases: Sequence[Case], variant: Variant) -> Claim:
         """Grade a correct program, and return the claim that it gets full marks."""
@@ -72,24 +72,24 @@ class Auditor:
         unpassed = [case for case in cases if verdicts.get(case.name, "pass") != "pass"]
         # A case that has failed already is the likeliest to fail again, so skipped ones go last.
         unpassed.sort(key=lambda case: verdicts[case.name] == "skipped")
-        with RememberingRunner(students_runner(), "check.py", self._memory) as runner:
+        with CachingRunner(students_runner(), "check.py", self._cache) as runner:
             bench = Workbench(assignment, runner, fault.submission, time_scale() * FASTER_LAPTOP)
             return any(bench.try_case(case).failed for case in unpassed)
 
 
 @contextlib.contextmanager
 def open_auditor(
-    kit: Kit, isolation: Isolation | None, memory: RunMemory, every_group: bool
+    kit: Kit, isolation: Isolation | None, cache: RunCache, every_group: bool
 ) -> Iterator[Auditor]:
     """Open an auditor with a runner for each core, and close them all afterward."""
 
     def new_runner() -> Runner:
         real = open_runner([kit.root], isolation) if isolation else trusted_runner([kit.root])
         kind = identity(choose(isolation)) if isolation else real.confinement
-        return RememberingRunner(real, kind, memory)
+        return CachingRunner(real, kind, cache)
 
     with contextlib.ExitStack() as stack:
         runners = [stack.enter_context(new_runner()) for _ in range(cores())]
-        auditor = Auditor(runners, memory, every_group)
+        auditor = Auditor(runners, cache, every_group)
         stack.callback(auditor.pool.shutdown, cancel_futures=True)
         yield auditor

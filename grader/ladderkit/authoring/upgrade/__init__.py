@@ -11,10 +11,10 @@ from ladderkit import __version__
 from ladderkit.assignment.cases import ATTACHMENTS, Case, case_path
 from ladderkit.assignment.kit import ASSIGNMENTS, Assignment, Kit, read_part, version_numbers
 from ladderkit.assignment.locate import STOCK_KIT
-from ladderkit.authoring.goldens import read_record, with_other_goldens, write_cases
-from ladderkit.authoring.idle_settings import idle_settings
+from ladderkit.authoring.goldens import read_seed_record, with_other_goldens, write_cases
 from ladderkit.authoring.journal import change_files
 from ladderkit.authoring.origin import kit_files, origin_from, origin_of
+from ladderkit.authoring.unused_settings import unused_settings
 from ladderkit.authoring.upgrade.files import Files, merged_files
 from ladderkit.authoring.upgrade.gone_names import gone_names
 from ladderkit.authoring.upgrade.settings import switched_off
@@ -101,7 +101,7 @@ def _completed(merged: Files, before: Files, scratch: Path, say: Say) -> tuple[F
     write_files(merged, draft.root)
     notes: list[str] = []
     for name in draft.names():
-        notes += _switch_off_idle_settings(draft, name)
+        notes += _switch_off_unused_settings(draft, name)
         if gone := list(gone_names(Assignment(draft, name))):
             more = f" ({len(gone) - 3} more)" if len(gone) > 3 else ""
             raise KitError(f"{'; '.join(gone[:3])}{more}. CHANGELOG.md has the new names")
@@ -112,13 +112,13 @@ def _completed(merged: Files, before: Files, scratch: Path, say: Say) -> tuple[F
     return kit_files(draft), notes
 
 
-def _switch_off_idle_settings(draft: Kit, name: str) -> Iterator[str]:
+def _switch_off_unused_settings(draft: Kit, name: str) -> Iterator[str]:
     """Turn each setting that would stop the assignment from opening into a comment, and say so."""
     file = f"{ASSIGNMENTS}/{name}/assignment.toml"
-    while idle := next(idle_settings(Assignment(draft, name)), None):
-        text = switched_off(staff_text(read_part(draft.root / file), file), idle)
+    while unused := next(unused_settings(Assignment(draft, name)), None):
+        text = switched_off(staff_text(read_part(draft.root / file), file), unused)
         write_files({file: text.encode()}, draft.root)
-        yield f"{file}: {idle.why}, so it is now a comment."
+        yield f"{file}: {unused.why}, so it is now a comment."
 
 
 def _renew_cases(upgraded: Assignment, before: Assignment, say: Say) -> Iterator[str]:
@@ -133,7 +133,7 @@ def _renew_cases(upgraded: Assignment, before: Assignment, say: Say) -> Iterator
         if is_new and path.parent.name not in groups:  # the course has deleted that group
             path.unlink()
     by_hand = with_other_goldens(before)
-    record, hidden = read_record(before), before.folder / "cases/hidden"
+    record, hidden = read_seed_record(before), before.folder / "cases/hidden"
     spared = {name for name in record.cases if not (hidden / f"{name}.in").exists()}
     spared |= {void.case for void in before.settings.void} | {case.name for case in by_hand}
     write_cases(upgraded, record.seed, say, spared)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 
 from ladderkit.assignment.cases import ATTACHMENTS
 from ladderkit.assignment.kit import ASSIGNMENTS
-from ladderkit.authoring.origin import Origin, content_digest
+from ladderkit.authoring.origin import KitOrigin, content_digest
 from ladderkit.authoring.upgrade.lines import merge_lines
 from ladderkit.authoring.upgrade.settings import merge_settings
 from ladderkit.staff_files import staff_text
@@ -14,7 +14,7 @@ Files = Mapping[str, bytes]
 
 
 def merged_files(
-    names: Collection[str], course: Files, stock: Files, old: Origin
+    names: Collection[str], course: Files, stock: Files, old: KitOrigin
 ) -> tuple[dict[str, bytes], list[str]]:
     """Return the course's files with the stock's changes to `names`, and those that lack some."""
     files, clashes = dict(course), []
@@ -53,7 +53,7 @@ def _is_a_cases(name: str) -> bool:
     return name.startswith(ASSIGNMENTS) and "/cases/" in name
 
 
-def _is_of_the_courses_case(name: str, course: Files, old: Origin) -> bool:
+def _is_of_the_courses_case(name: str, course: Files, old: KitOrigin) -> bool:
     """Say whether a file is part of a case whose input the course has added, edited or deleted."""
     inputs = [posixpath.splitext(name)[0] + ending for ending in (".in", *ATTACHMENTS)]
     return any(_digest(part, course) != old.digests.get(part) for part in inputs)

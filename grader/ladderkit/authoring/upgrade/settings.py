@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 import tomlkit
 
 from ladderkit.assignment.settings import checked_settings
-from ladderkit.authoring.idle_settings import IdleSetting, Key
+from ladderkit.authoring.unused_settings import Key, UnusedSetting
 from ladderkit.errors import KitError
 from ladderkit.staff_files import parse_toml
 
 _ABSENT = object()
 
 
-class _Change(NamedTuple):
+class _SettingChange(NamedTuple):
     """One key whose value the stock has changed, with `_ABSENT` where there is none."""
 
     key: Key
@@ -51,17 +51,17 @@ def merge_settings(origin: str, course: str, stock: str) -> tuple[str, bool]:
     return with_keys(taken), is_whole and len(taken) == len(wanted)
 
 
-def switched_off(text: str, idle: IdleSetting) -> str:
+def switched_off(text: str, unused: UnusedSetting) -> str:
     """Return the settings with one that does nothing moved into a comment at the top."""
     document = tomlkit.parse(text)
-    value = tomlkit.item(_find(document, idle.key))
-    written = f"{idle.name} = {value.as_string()} {value.trivia.comment}".strip()
-    _put(document, idle.key, _ABSENT)
-    note = f"Switched off by `ladderkit upgrade`, since {idle.why}:\n{written}"
+    value = tomlkit.item(_find(document, unused.key))
+    written = f"{unused.name} = {value.as_string()} {value.trivia.comment}".strip()
+    _put(document, unused.key, _ABSENT)
+    note = f"Switched off by `ladderkit upgrade`, since {unused.why}:\n{written}"
     return "".join(f"# {line}\n" for line in note.split("\n")) + tomlkit.dumps(document)
 
 
-def _changes(old: Any, new: Any, key: Key) -> Iterator[_Change]:
+def _changes(old: Any, new: Any, key: Key) -> Iterator[_SettingChange]:
     """Yield each difference between two values, looking inside tables and the list of groups."""
     if key == ("groups",):
         old, new = ({group["name"]: group for group in groups} for groups in (old, new))
@@ -69,7 +69,7 @@ def _changes(old: Any, new: Any, key: Key) -> Iterator[_Change]:
         for name in old | new:
             yield from _changes(old.get(name, _ABSENT), new.get(name, _ABSENT), (*key, name))
     elif old != new:
-        yield _Change(key, old, new)
+        yield _SettingChange(key, old, new)
 
 
 def _place(holder: Any, name: str) -> Any:

@@ -16,7 +16,7 @@ from ladderkit.errors import KitError
 from ladderkit.submission.select import read_submission
 
 
-def why_moot(assignment: Assignment, program: Fault | Variant, auditor: Auditor) -> str:
+def choice_to_blame(assignment: Assignment, program: Fault | Variant, auditor: Auditor) -> str:
     """Return which of the course's choices made a program's claim fail, or "" if none did.
 
     The choices are undone until the claim holds. The cases stay the course's own, so a gap in them
@@ -38,7 +38,7 @@ def _holds(assignment: Assignment, program: Fault | Variant, auditor: Auditor) -
     cases = load_cases(assignment)
     if isinstance(program, Fault):
         same = next(fault for fault in load_faults(assignment) if fault.name == program.name)
-        return not same.moot and auditor.try_fault(assignment, cases, same).holds
+        return not same.why_skipped and auditor.try_fault(assignment, cases, same).holds
     variant = next(v for v in load_variants(assignment) if v.name == program.name)
     return auditor.try_correct(assignment, cases, variant).holds
 

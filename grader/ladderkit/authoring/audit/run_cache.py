@@ -17,7 +17,7 @@ from ladderkit.running.runner import Job, Run, Runner
 AUDITS_KEPT = 5  # a run that so many audits have not needed is forgotten
 
 
-class RunMemory:
+class RunCache:
     """A cache of runs, which a file carries from one audit to the next.
 
     With no path, it lasts for one audit. With `fresh`, it starts empty. A file that cannot be used
@@ -36,7 +36,7 @@ class RunMemory:
                     for key, (run, unused) in runs.items():
                         self.keep(key, run, unused + 1)
 
-    def recall(self, key: str) -> Run | None:
+    def get(self, key: str) -> Run | None:
         """Return the run kept under a key, or None. A run that is found is marked as needed."""
         return self.keep(key, self._runs[key][0]) if key in self._runs else None
 
@@ -59,14 +59,14 @@ class RunMemory:
             os.replace(partial, self._path)
 
 
-class RememberingRunner(Runner):
-    """A runner that answers from memory where it can, and otherwise asks a real runner.
+class CachingRunner(Runner):
+    """A runner that answers from the cache where it can, and otherwise asks a real runner.
 
     `kind` must name everything about the real runner that may change a run.
     """
 
-    def __init__(self, real: Runner, kind: str, memory: RunMemory) -> None:
-        self._real, self._kind, self._memory = real, kind, memory
+    def __init__(self, real: Runner, kind: str, cache: RunCache) -> None:
+        self._real, self._kind, self._cache = real, kind, cache
         self.isolated, self.confinement = real.isolated, real.confinement
         self.counts_work, self.cache_tag = real.counts_work, real.cache_tag
         self.python, self.has_short_hashes = real.python, real.has_short_hashes
@@ -86,7 +86,7 @@ class RememberingRunner(Runner):
         seconds = round(job.seconds / (1 if self.counts_work else time_scale()), 4)
         rest = replace(job, stdin=b"", files={}, seconds=seconds)
         key = digest(self._kind, self._staged, rest, job.stdin, files_digest(job.files))
-        return self._memory.recall(key) or self._memory.keep(key, self._run(job))
+        return self._cache.get(key) or self._cache.keep(key, self._run(job))
 
     def _run(self, job: Job) -> Run:
         """Run a job on the real runner, which is given the staged files only now."""

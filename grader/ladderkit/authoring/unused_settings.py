@@ -10,7 +10,7 @@ from ladderkit.export.manifest import files_under
 Key = tuple[str, ...]  # the way to a setting. In a list, an item goes by its name or its text.
 
 
-class IdleSetting(NamedTuple):
+class UnusedSetting(NamedTuple):
     """A setting that cannot take effect, and a sentence that says why."""
 
     key: Key
@@ -21,38 +21,38 @@ class IdleSetting(NamedTuple):
         return ".".join(self.key)
 
 
-def idle_settings(assignment: Assignment) -> Iterator[IdleSetting]:
+def unused_settings(assignment: Assignment) -> Iterator[UnusedSetting]:
     """Yield each setting that cannot take effect."""
     settings = assignment.settings
     late, style = settings.late, settings.style
     for group in settings.groups:
         if group.search and not assignment.has_rules("trials"):
             why = f"group {group.name!r}: search = true does nothing without rules/trials.py"
-            yield IdleSetting(("groups", group.name, "search"), why)
+            yield UnusedSetting(("groups", group.name, "search"), why)
         if group.discuss and not settings.writeup:
             why = f"group {group.name!r}: discuss does nothing without a [writeup]"
-            yield IdleSetting(("groups", group.name, "discuss"), why)
+            yield UnusedSetting(("groups", group.name, "discuss"), why)
     if late.per_day and not late.percent:
-        yield IdleSetting(("late", "per_day"), "late.per_day does nothing without late.percent")
+        yield UnusedSetting(("late", "per_day"), "late.per_day does nothing without late.percent")
     if late.max_percent < 100 and not late.percent:
         why = "late.max_percent does nothing without late.percent"
-        yield IdleSetting(("late", "max_percent"), why)
+        yield UnusedSetting(("late", "max_percent"), why)
     if style.max_penalty is not None and not style.rules:
         why = "style.max_penalty does nothing without a style rule"
-        yield IdleSetting(("style", "max_penalty"), why)
+        yield UnusedSetting(("style", "max_penalty"), why)
     if style.max_penalty is not None and settings.scoring.rule == "all-or-nothing":
         why = "style.max_penalty does nothing under all-or-nothing, where any finding scores 0"
-        yield IdleSetting(("style", "max_penalty"), why)
+        yield UnusedSetting(("style", "max_penalty"), why)
     for pattern in settings.files.extra:
         if not any(fnmatchcase(name, pattern) for name, _ in files_under(assignment.starter)):
             why = f"files.extra has {pattern!r}, which matches no file of the starter"
-            yield IdleSetting(("files", "extra", pattern), why)
+            yield UnusedSetting(("files", "extra", pattern), why)
 
 
-def idle_patterns(assignment: Assignment) -> Iterator[str]:
+def unused_patterns(assignment: Assignment) -> Iterator[str]:
     """Yield a sentence on each pattern in `slow_cases` or `special_cases` that matches no case.
 
-    This is apart from `idle_settings` because a course may have deleted those cases on purpose.
+    This is apart from `unused_settings` because a course may have deleted those cases on purpose.
     """
     for group in assignment.settings.groups:
         names = [path.stem for path in assignment.folder.glob(f"cases/*/{group.name}/*.in")]
