@@ -59,3 +59,15 @@ def test_each_value_is_traced_to_the_line_that_set_it(runner, count):
     assert text(writes.of_part(links, 1)).startswith("links = {")
     # What was set in a gap has no line, rather than a wrong one.
     assert (writes.of_part(items, 50) is None) == (count == 2000)
+
+
+def test_an_item_that_equals_the_one_before_it_was_set_by_its_own_line(runner):
+    source = "items = []\nitems.append(1)\nitems.append(1)\nend = items"
+    job = Job("ladder.py", (), b"", {}, 2, 512, 100_000)
+    bench = Workbench(
+        KIT.assignment("ladder"), runner, Submission({"ladder.py": source.encode()}), 1
+    )
+    recording = bench.record(job)
+    writes = Writes(recording, {"ladder.py": ast.parse(source)})
+    items = recording.events[-1].variables["items"]
+    assert [writes.of_part(items, place).line for place in (0, 1)] == [2, 3]

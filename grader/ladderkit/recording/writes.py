@@ -65,7 +65,10 @@ class Writes:
         changed_at = history[version][0]
         assignments = self._attributes.get((thing.number, str(key)), [])
         since = [pair for pair in assignments if pair[0] >= changed_at]
-        return _latest(since, thing.at) or self.recording.line_before(changed_at)
+        # An object that has attributes when it is first seen was given them somewhere unrecorded.
+        is_seen_to_change = version > 0 or isinstance(key, int)
+        changer = self.recording.line_before(changed_at) if is_seen_to_change else None
+        return _latest(since, thing.at) or changer
 
     def last_change(self, thing: Thing) -> Event | None:
         """Return the latest recorded line that had changed an object since it was made."""
@@ -143,4 +146,6 @@ def _place_before(before: Contents, now: Contents, place: int) -> int | None:
         return place if before.parts[place] == part else None
     if before.parts[: place + 1] == now.parts[: place + 1]:
         return place
+    if before.parts == now.parts[: len(before.parts)]:  # it was appended, perhaps after its twin
+        return None
     return moved if moved >= 0 and before.parts[moved:] == now.parts[place:] else None
