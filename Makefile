@@ -5,7 +5,7 @@ KIT := .venv/kit.stamp
 NOTEBOOKS := .venv/notebooks.stamp
 DEV := .venv/dev.stamp
 
-.PHONY: help install demo check quick test lint audit blame model wasm installs wine mutate bench notebooks site
+.PHONY: help install demo check quick test lint audit blame searches model wasm installs wine mutate bench notebooks site
 
 help: ## list these targets
 	@grep -E '^[a-z]+:.*## ' Makefile | sed -E 's/:.*## /\t/' | expand -t 12
@@ -61,6 +61,9 @@ audit: $(KIT) ## prove the kit sound: reference, starter, goldens, known faults
 
 blame: $(KIT) ## measure how often check.py shows the faulty function (about 5 minutes; HALF=tuning)
 	$(BIN)/python tools/blame/blame.py $(HALF)
+
+searches: $(DEV) ## compare the pictures of 500 made-up searches with what they did
+	LADDERKIT_SEARCHES=500 $(BIN)/pytest tests/draw/test_any_search.py
 
 model: $(DEV) ## grade 2,000 made-up terms beside the truth (about 15 minutes)
 	LADDERKIT_TERMS=223 $(BIN)/pytest -n 2 tests/course/test_model.py

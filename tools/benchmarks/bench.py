@@ -16,7 +16,6 @@ from pathlib import Path
 
 from peers import query_pairs
 from similarity import similarity
-from waiting import correct_check, faulty_work, first_message_seconds, last_release, unzipped
 from workloads import (
     KIT,
     ROOT,
@@ -28,7 +27,9 @@ from workloads import (
     write_submission,
 )
 
-from ladderkit.authoring.faults import load_variants
+from ladderkit.authoring.faults import load_faults, load_variants
+from ladderkit.export.student_zip import release_files
+from ladderkit.export.zips import write_files
 from ladderkit.words.graph import LadderGraph
 from ladderkit.words.lists import read_words
 from ladderkit.words.solve import ladder_path
@@ -211,23 +212,21 @@ class Bench:
             row(f"a {name} that always hangs, unscaled, against a minute", seconds, 60, 1)
 
     def first(self):
-        roots = {"now": ROOT, "then": last_release(self.scratch / "released")}
-        waits = {side: [] for side in roots}
         for name in KIT.names():
-            homes = {s: unzipped(r, name, self.scratch / f"{name}-{s}") for s, r in roots.items()}
-            for files in faulty_work(name):
-                for side, home in homes.items():
-                    waits[side].append(first_message_seconds(home, files))
-            work = (
-                correct_check(r, name, self.scratch / f"{name}-{s}-0") for s, r in roots.items()
-            )
-            checks = medians(9, *work)
-            row(f"check.py on a correct {name}, against 193612c", *checks, 1)
-        work = f"the first messages of {len(waits['now'])} faulty programs, against 193612c"
-        row(work, *map(sum, waits.values()), 0.25)
-        for side, seconds in waits.items():
-            middle, slow = statistics.median(seconds), sum(wait > 5 for wait in seconds)
-            print(f"{side}: median {middle:.2f} s, least {min(seconds):.2f} s, {slow} over 5 s")
+            assignment = KIT.assignment(name)
+            home = self.scratch / f"{name}-student"
+            write_files(release_files(assignment), home)
+            waits = {"": [], "--all": []}
+            for fault in load_faults(assignment):
+                write_files(fault.submission.files, home)
+                for flag, seconds in waits.items():
+                    command = [sys.executable, "check.py", *flag.split()]
+                    began = time.perf_counter()
+                    subprocess.run(command, cwd=home, capture_output=True)
+                    seconds.append(time.perf_counter() - began)
+            work = f"check.py on {len(waits[''])} faulty {name}s, against check.py --all"
+            row(work, *map(sum, waits.values()), 0.5)
+            print(f"median {statistics.median(waits['']):.2f} s, longest {max(waits['']):.1f} s")
 
     def audits(self):
         kit = copy_of(ROOT, self.scratch / "audited")
