@@ -86,8 +86,8 @@ class PlainRunner(Runner):
             _ = self._server
 
     def _run(self, job: Job) -> Run:
-        manner = "refuse" if self._refuse else "allow"
-        request = [str(job.seconds), str(job.memory_mb), manner, job.program, *job.args]
+        policy = "refuse" if self._refuse else "allow"
+        request = [str(job.seconds), str(job.memory_mb), policy, job.program, *job.args]
         with self._input_file(job.stdin) as stdin:
             process: subprocess.Popen[bytes] | _Forked
             if hasattr(os, "fork"):

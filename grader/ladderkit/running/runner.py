@@ -20,7 +20,7 @@ from ladderkit.running.file_names import can_be_written
 
 STDERR_KEPT = 32 * 1024  # from the end, where the traceback is
 CHUNK = 65536
-LAUNCHER = ("launch", "notes", "refusals")  # the modules that run in a student's process
+LAUNCHER = ("launch", "notes", "refusals")  # the modules that a confined run starts with
 _NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "PYTHONHOME")
 # What a system says of a name that is too long or is not allowed. A full disk is not among them.
 _BAD_NAME_ERRORS = (

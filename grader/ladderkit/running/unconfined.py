@@ -7,8 +7,9 @@ unconfined.py SOCKET                                             fork for each s
 # ruff: noqa: E402 (launch must see what Python loads by itself)
 TYPE_CHECKING = False  # typing is slow to load
 if TYPE_CHECKING or __package__:
-    from ladderkit.running import launch, notes, refusals
+    from ladderkit.running import idle, launch, notes, refusals
 else:  # run as a script, away from the package
+    import idle
     import launch
     import notes
     import refusals
@@ -24,7 +25,6 @@ WATCH_SECONDS = 0.02
 SHORT_SECONDS = 1  # under this, the usual imports would take a real share of the limit
 LOOK_WAIT_SECONDS = 0.5
 MOST_LOOK_WAITS = 4
-IDLE_SHARE = 0.02  # of a core; a program that is merely kept waiting by others gets more
 
 
 def _serve(descriptor: int) -> list[str]:
@@ -77,18 +77,17 @@ def _watch(seconds: float, memory_mb: int) -> None:
         slept += span
 
     def watch(inherited_mb: float) -> None:
-        idle, mark = 0.0, clock()
+        timer, waited = idle.IdleTimer(clock()), 0.0
         while (used := clock()) - began <= seconds:
             if peak_mb() > inherited_mb + memory_mb:
                 faulthandler.dump_traceback()
                 notes.stop(b"memory")
-            # Judged over the whole wait, since Windows counts CPU time only every 16 ms.
-            if used - mark > idle * IDLE_SHARE:
-                idle, mark = 0, used
-            if max(idle, slept) > seconds:
+            timer.tick(waited, used)
+            # Short sleeps between bits of work would not count as idle, so they are added up.
+            if max(timer.seconds, slept) > seconds:
                 notes.stop(b"blocked")
             sleep(WATCH_SECONDS)
-            idle += WATCH_SECONDS
+            waited = WATCH_SECONDS
         faulthandler.dump_traceback()
         os.write(2, b"\nladderkit stopped: timeout\n")  # in case it ends while it is looked at
         _thread.interrupt_main(_signal.SIGABRT)
@@ -110,12 +109,12 @@ def main() -> None:
     launch.forget_own_modules()
     is_forked = len(sys.argv) == 2
     request = _serve(int(sys.argv[1])) if is_forked else sys.argv[1:]
-    seconds, memory_mb, manner, program, *args = request
+    seconds, memory_mb, policy, program, *args = request
     if not is_forked and float(seconds) < SHORT_SECONDS:
         launch.preload()
         launch.forget_shadowed_modules()
     _watch(float(seconds), int(memory_mb))
-    if manner == "refuse":
+    if policy == "refuse":
         refusals.watch(notes.note_here, enforce=True)
     launch.run_program(program, args)
     if is_forked:

@@ -17,11 +17,11 @@ from pathlib import Path
 from typing import NoReturn
 
 from ladderkit.errors import GraderError
+from ladderkit.running.idle import IdleTimer
 from ladderkit.running.runner import Run
 from ladderkit.sandbox.wasm.machine import STACK_BYTES, GuestJob, Machine
 
 TICK_SECONDS = 0.1
-IDLE_SHARE = 0.02  # of a core; a run that is merely kept waiting by others gets more
 LEAST_IDLE_SECONDS = 2  # so that a slow disk is not taken for a program that waits
 SLOWEST = 50  # times its limit, in real CPU time
 
@@ -32,14 +32,12 @@ def _outcome(running: "Future[Run]", job: GuestJob) -> Run | GraderError:
     def clock() -> float:
         return time.process_time() - time.thread_time()
 
-    began = mark = clock()
-    idle = 0.0
+    began = clock()
+    idle = IdleTimer(began, LEAST_IDLE_SECONDS)
     while not wait([running], TICK_SECONDS).done:
-        idle += TICK_SECONDS
-        # Judged over the whole wait, since Windows counts CPU time only every 16 ms.
-        if (used := clock()) - mark > max(idle, LEAST_IDLE_SECONDS) * IDLE_SHARE:
-            idle, mark = 0, used
-        if idle > max(job.seconds, LEAST_IDLE_SECONDS):
+        used = clock()
+        idle.tick(TICK_SECONDS, used)
+        if idle.seconds > max(job.seconds, LEAST_IDLE_SECONDS):
             return Run(b"", b"", 1, "blocked")
         if used - began > SLOWEST * max(job.seconds, 1):
             return GraderError("a run kept the computer busy far beyond what its fuel should last")
