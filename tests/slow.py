@@ -10,7 +10,13 @@ from types import CodeType
 from support import ROOT
 
 OUR_FOLDERS = (str(ROOT / "tests"), str(ROOT / "grader/ladderkit"))
-STARTS_A_PROCESS = {"subprocess", "ProcessPoolExecutor", "sync_playwright", "webdriver"}
+STARTS_A_PROCESS = {
+    "subprocess",
+    "ProcessPoolExecutor",
+    "CliRunner",
+    "sync_playwright",
+    "webdriver",
+}
 
 
 def is_slow(test, shared_fixtures):
@@ -18,8 +24,8 @@ def is_slow(test, shared_fixtures):
     waiting = _functions_in(test)
     for function in waiting:  # each fixture may ask for more
         for name in inspect.signature(function).parameters:
-            fixture = function.__globals__.get(name) or shared_fixtures.get(name)
-            waiting += [found for found in _functions_in(fixture) if found not in waiting]
+            for fixture in (function.__globals__.get(name), shared_fixtures.get(name)):
+                waiting += [found for found in _functions_in(fixture) if found not in waiting]
     seen = set()
     while waiting:
         function = waiting.pop()
