@@ -31,11 +31,11 @@ def digest_of_check(assignment: Assignment) -> str:
     settings = assignment.settings
     public = [case for case in load_cases(assignment) if not case.hidden]
     voided = {void.case for void in settings.void}
-    cases = [
-        (c.name, c.input, c.expected, files_digest(c.files), c.seconds(settings), c.name in voided)
-        for c in public
-    ]
-    runs = [(c.group.program, c.group.args, c.group.check, c.group.needs) for c in public]
+    cases, runs = [], []
+    for case in public:
+        content = (case.name, case.input, case.expected, files_digest(case.files))
+        cases.append((*content, case.seconds(settings), case.name in voided))
+        runs.append((case.group.program, case.group.args, case.group.check, case.group.needs))
     used = {*settings.files.provided, *(case.group.program for case in public)}
     code = {name: text for name, text in assignment.support_files.items() if name in used}
     if assignment.has_rules("checks"):

@@ -313,9 +313,13 @@ def _problems(settings: Settings) -> Iterator[str]:
     yield from _late_problems(settings.late)
     if settings.writeup:
         yield from _writeup_problems(settings.writeup)
-    yield from (f"limits.{k} must be above 0" for k, v in vars(settings.limits).items() if v <= 0)
+    for name, limit in vars(settings.limits).items():
+        if limit <= 0:
+            yield f"limits.{name} must be above 0"
     yield from _style_problems(settings.style)
-    yield from (f"void {v.case!r} needs a reason" for v in settings.void if not v.reason.strip())
+    for void in settings.void:
+        if not void.reason.strip():
+            yield f"void {void.case!r} needs a reason"
 
 
 def _style_problems(style: Style) -> Iterator[str]:

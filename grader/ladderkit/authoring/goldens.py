@@ -74,47 +74,54 @@ def write_cases(
     replaced: list[Case] = []
     drawn: list[Case] = []
     if seed is not None:
-        record = read_seed_record(assignment).cases
-        replaced = [
-            case
-            for case in cases
-            if case.hidden
-            and case.name not in spared
-            # If the hash differs, the instructor has edited it.
-            and record.get(case.name) == _stored_hash(assignment, case)
-        ]
+        replaced = [case for case in _as_drawn(assignment, cases) if case.name not in spared]
         if replaced and not assignment.has_rules("recipes"):
             recipes = assignment.folder / "rules/recipes.py"
             raise KitError(f"{recipes} is missing, so the drawn cases cannot be drawn anew")
         cases = [case for case in cases if case not in replaced]
         taken = {*spared, *(case.name for case in cases)}
-        if voided := [v.case for v in assignment.settings.void if v.case not in taken]:
-            raise KitError(f"{voided[0]} would be drawn anew: remove its [[void]] entry first")
+        for void in assignment.settings.void:
+            if void.case not in taken:
+                raise KitError(f"{void.case} would be drawn anew: remove its [[void]] entry first")
         say(f"{assignment.settings.title}: drawing hidden cases ...")
         drawn = [case for case in generate_cases(assignment, str(seed)) if case.name not in taken]
         check_groups(assignment, drawn)
     count = counted(len(cases + drawn), "case")
     say(f"{assignment.settings.title}: running the reference on {count} ...")
     goldens = _reference_outputs(assignment, cases + drawn)
-    files: dict[Path, bytes | None] = {
-        case_path(assignment, case, suffix): None
-        for case in replaced
-        for suffix in (*_INPUTS, ".out")
-    }
-    files |= {path: text for case in drawn for path, text in input_files(assignment, case).items()}
-    files |= {case_path(assignment, case, ".out"): goldens[case.name] for case in cases + drawn}
+    files: dict[Path, bytes | None] = {}
+    for case in replaced:
+        for suffix in (*_INPUTS, ".out"):
+            files[case_path(assignment, case, suffix)] = None
+    for case in drawn:
+        files.update(input_files(assignment, case))
+    for case in cases + drawn:
+        files[case_path(assignment, case, ".out")] = goldens[case.name]
     if seed is not None:
-        hashes = {case.name: _hash(input_files(assignment, case).values()) for case in drawn}
-        for name, old_hash in record.items():
-            if name in spared or name.partition("/")[0] in assignment.disabled:
-                hashes[name] = old_hash
-        text = json.dumps(vars(SeedRecord(1, seed, hashes)), indent=1) + "\n"
-        files[assignment.folder / SEED_RECORD] = text.encode()
+        files[assignment.folder / SEED_RECORD] = _new_seed_record(assignment, seed, drawn, spared)
     root = assignment.kit.root
     wanted = {path.relative_to(root).as_posix(): content for path, content in files.items()}
     written = {root / name for name in change_files(assignment.kit, wanted)}
     changed = [case.name for case in cases if case_path(assignment, case, ".out") in written]
     return Written(len(goldens), changed, len(drawn))
+
+
+def _as_drawn(assignment: Assignment, cases: list[Case]) -> list[Case]:
+    """Return the hidden cases that a seed made, and that the instructor has not edited since."""
+    hashes = read_seed_record(assignment).cases
+    hidden = [case for case in cases if case.hidden]
+    return [case for case in hidden if hashes.get(case.name) == _stored_hash(assignment, case)]
+
+
+def _new_seed_record(
+    assignment: Assignment, seed: int, drawn: list[Case], spared: Collection[str]
+) -> bytes:
+    """Return drawn.json for these cases. A case that is spared or switched off keeps its entry."""
+    hashes = {case.name: _hash(input_files(assignment, case).values()) for case in drawn}
+    for name, old_hash in read_seed_record(assignment).cases.items():
+        if name in spared or name.partition("/")[0] in assignment.disabled:
+            hashes[name] = old_hash
+    return (json.dumps(vars(SeedRecord(1, seed, hashes)), indent=1) + "\n").encode()
 
 
 def input_files(assignment: Assignment, case: Case) -> dict[Path, bytes]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from ladderkit.assignment.cases import ATTACHMENTS, Case, case_path, load_cases
 from ladderkit.assignment.kit import ASSIGNMENTS, Assignment, Kit, read_part
 from ladderkit.assignment.locate import PACKAGE
+from ladderkit.assignment.settings import Settings
 from ladderkit.errors import KitError
 from ladderkit.judge.grader import check_groups
 from ladderkit.submission.sources import used_sources
@@ -87,19 +88,11 @@ def assignment_files(assignment: Assignment, hidden: bool) -> dict[str, bytes]:
     """
     cases = [case for case in load_cases(assignment) if hidden or not case.hidden]
     check_groups(assignment, cases)
-    settings = assignment.settings
-    groups, names = {case.group.name for case in cases}, {case.name for case in cases}
-    settings = replace(
-        settings,
-        groups=tuple(group for group in settings.groups if group.name in groups),
-        late=settings.late.without_zone(),
-        void=tuple(void for void in settings.void if void.case in names),
-    )
-    stubs = (
-        assignment.starter / name for name in settings.files.required + settings.files.optional
-    )
+    settings = _settings_for(cases, assignment.settings)
     paths = [assignment.starter / name for name in settings.files.provided]
-    paths += filter(Path.exists, stubs)
+    for name in settings.files.required + settings.files.optional:
+        if (assignment.starter / name).exists():
+            paths.append(assignment.starter / name)
     if settings.writeup:
         paths.append(assignment.starter / settings.writeup.file)
     paths += [assignment.kit.data / group.words for group in settings.groups if group.words]
@@ -110,6 +103,18 @@ def assignment_files(assignment: Assignment, hidden: bool) -> dict[str, bytes]:
     files = {path.relative_to(assignment.kit.root).as_posix(): read_part(path) for path in paths}
     compiled = json.dumps(settings, default=vars, indent=1).encode()
     return files | {f"{ASSIGNMENTS}/{assignment.name}/assignment.json": compiled}
+
+
+def _settings_for(cases: Sequence[Case], settings: Settings) -> Settings:
+    """Return the settings for a zip, which name no group or case that is not among these."""
+    group_names = {case.group.name for case in cases}
+    case_names = {case.name for case in cases}
+    return replace(
+        settings,
+        groups=tuple(group for group in settings.groups if group.name in group_names),
+        late=settings.late.without_zone(),
+        void=tuple(void for void in settings.void if void.case in case_names),
+    )
 
 
 def is_packed_for_notebooks(name: str) -> bool:
@@ -155,8 +160,10 @@ def students_code(assignment: Assignment, cases: Sequence[Case]) -> list[Path]:
     code = {f"{path.parent.name}/{path.name}": read_part(path) for path in grading_code(assignment)}
     programs = [case.group.program for case in cases if not case.hidden]
     rules = [source.name for source in used_sources(code, _STUDENTS_RULES)]
-    # A rule that runs a probe does not import it, but has its name in quotes.
-    programs += [name for name in code if any(f'"{name}"'.encode() in code[r] for r in rules)]
+    for name in code:
+        quoted = f'"{name}"'.encode()  # a rule that runs a probe names it, and does not import it
+        if any(quoted in code[rule] for rule in rules):
+            programs.append(name)
     used = used_sources(code, dict.fromkeys([*rules, "probes/__init__.py", *programs]))
     paths = [assignment.folder / source.name for source in used]
     if private := next(filter(_is_private, paths), None):
@@ -181,18 +188,18 @@ def starter_files(assignment: Assignment) -> dict[str, Path]:
 
 def left_out(assignment: Assignment) -> list[str]:
     """Return the files that lie among those that students get, but are not known to be for them."""
-    shipped = {*starter_files(assignment).values()}
-    shipped |= {*students_code(assignment, load_cases(assignment))}
-    shipped |= {assignment.starter / name for name in assignment.dropped_files}
-    off = (group for group in assignment.as_written.groups if not group.enabled)
-    shipped |= {assignment.folder / group.program for group in off}
-    folders = (assignment.starter, assignment.folder / "probes", assignment.folder / "rules")
-    return [
-        path.relative_to(assignment.kit.root).as_posix()
-        for folder in folders
-        for _, path in files_under(folder)
-        if path not in shipped and not _is_private(path)
-    ]
+    accounted_for = set(starter_files(assignment).values())
+    accounted_for.update(students_code(assignment, load_cases(assignment)))
+    accounted_for.update(assignment.starter / name for name in assignment.dropped_files)
+    for group in assignment.as_written.groups:
+        if not group.enabled:
+            accounted_for.add(assignment.folder / group.program)
+    strays = []
+    for folder in (assignment.starter, assignment.folder / "probes", assignment.folder / "rules"):
+        for _, path in files_under(folder):
+            if path not in accounted_for and not _is_private(path):
+                strays.append(path.relative_to(assignment.kit.root).as_posix())
+    return strays
 
 
 def _is_private(path: Path) -> bool:

@@ -19,11 +19,13 @@ class BannedNames:
     def __init__(self, names: Sequence[str], sources: Sequence[Source]) -> None:
         self._names = names
         self._own_modules = {source.name.removesuffix(".py").split("/")[0] for source in sources}
-        nodes = [node for source in sources for node in nodes_of(source.tree)]
-        self._own_members = {n.name for n in nodes if isinstance(n, Function | ast.ClassDef)}
-        self._own_members |= {
-            n.attr for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)
-        }
+        self._own_members: set[str] = set()
+        for source in sources:
+            for node in nodes_of(source.tree):
+                if isinstance(node, Function | ast.ClassDef):
+                    self._own_members.add(node.name)
+                elif isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+                    self._own_members.add(node.attr)
 
     def uses_in(self, source: Source) -> list[tuple[int, str]]:
         """Return the line and banned name of each use. A module counts where it is imported."""
@@ -87,8 +89,11 @@ def _may_be_a_method(name: str) -> bool:
 def _outside_annotations(tree: ast.Module) -> list[ast.AST]:
     """Return the file's nodes, without those that are part of a type annotation."""
     nodes = nodes_of(tree)
-    hints = (getattr(node, field, None) for node in nodes for field in ("annotation", "returns"))
-    inside = {inner for hint in hints if hint for inner in ast.walk(hint)}
+    inside: set[ast.AST] = set()
+    for node in nodes:
+        for field in ("annotation", "returns"):
+            if hint := getattr(node, field, None):
+                inside.update(ast.walk(hint))
     return [node for node in nodes if node not in inside]
 
 

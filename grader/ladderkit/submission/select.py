@@ -5,7 +5,7 @@ import hashlib
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -83,17 +83,9 @@ def gather(unpacker: Unpacker, settings: Settings) -> Submission:
     flags += _unopened_flags(files, unpacker, settings)
     documents = _documents(found, root) if settings.writeup else {}
     provided = [name for name in settings.files.provided if posixpath.join(root, name) in found]
-    # These paths are accounted for. A candidate that lost but could be imported, such as
-    # `maze_2.py`, is not among them, since it may be a module of the student's own.
-    settled = {
-        path
-        for name, paths in candidates.items()
-        for path in paths
-        if found[path] == files.get(name) or not _IMPORTABLE.search(path)
-    }
-    settled |= {posixpath.join(root, name) for name in provided}
     record = posixpath.join(root, own_check.FILE)
-    settled.add(record)
+    settled = {record, *_settled_candidates(candidates, found, files)}
+    settled.update(posixpath.join(root, name) for name in provided)
     others = {path: content for path, content in found.items() if path not in settled}
     extras, left_out = _extra_files(others, root, settings)
     left_out = [name for name in left_out if name not in documents]
@@ -104,6 +96,19 @@ def gather(unpacker: Unpacker, settings: Settings) -> Submission:
     files |= extras
     checked = read_own_check(found[record], files) if record in found else None
     return Submission(files, tuple(notes), tuple(flags), documents, checked)
+
+
+def _settled_candidates(
+    candidates: Mapping[str, list[str]], found: Mapping[str, bytes], chosen: Mapping[str, bytes]
+) -> Iterator[str]:
+    """Yield the paths of the candidates that need no more thought.
+
+    One that lost but could be imported, such as `maze_2.py`, may be a module of the student's own.
+    """
+    for name, paths in candidates.items():
+        for path in paths:
+            if found[path] == chosen.get(name) or not _IMPORTABLE.search(path):
+                yield path
 
 
 def is_the_kits(path: str) -> bool:

@@ -84,18 +84,25 @@ def _text_of(name: str, content: bytes, decode: Decode) -> str | None:
         return None
 
 
+def _has_value(field: str, pairs: list[tuple[str, str]], rule: WriteupRule) -> bool:
+    """Say whether a value follows the first label of a field, on its line or on the next."""
+    for line, below in pairs:
+        value = _after_label(line, field)
+        if value is not None:
+            is_label = any(_after_label(below, other) is not None for other in rule.fields)
+            is_value_below = bool(below) and not below.startswith("#") and not is_label
+            return bool(value) or is_value_below
+    return False
+
+
 def _unfilled(text: str, rule: WriteupRule) -> Iterator[str]:
     """Yield the name of each field and section that the write-up lacks or leaves empty."""
     first, *pieces = text.split("<!--")
-    prose = first + "".join(piece.split("-->", 1)[-1] for piece in pieces)
-    lines = [line.strip().lower() for line in prose.split("\n") if line.strip()]
+    without_comments = first + "".join(piece.split("-->", 1)[-1] for piece in pieces)
+    lines = [line.strip().lower() for line in without_comments.split("\n") if line.strip()]
     pairs = list(zip(lines, [*lines[1:], ""], strict=False))  # each line, and the one below it
     for name in rule.fields:
-        # The value follows `Name:`, on its line or the next.
-        found = ((_after_label(line, name), below) for line, below in pairs)
-        value, below = next((pair for pair in found if pair[0] is not None), ("", ""))
-        is_label = any(_after_label(below, other) is not None for other in rule.fields)
-        if not value and (not below or below.startswith("#") or is_label):
+        if not _has_value(name, pairs, rule):
             yield name
     for name in rule.sections:
         below = next((below for line, below in pairs if name.lower() in line), "")

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ladderkit.assignment.cases import load_cases
 from ladderkit.assignment.kit import Assignment, Kit
 from ladderkit.assignment.locate import STOCK_KIT
-from ladderkit.assignment.settings import Group
+from ladderkit.assignment.settings import Settings
 from ladderkit.authoring.audit.auditor import Auditor
 from ladderkit.authoring.contracts import lacking_names
 from ladderkit.authoring.faults import Fault, Variant, load_faults, load_variants
@@ -51,34 +51,40 @@ def _with_choices_undone(course: Assignment, is_fault: bool) -> Iterator[tuple[s
     """
     undone = course
     if course.disabled and is_fault:
-        undone = copy.copy(undone)
-        undone.settings = course.as_written
+        undone = _with_settings(undone, course.as_written)
         yield f"{' and '.join(sorted(course.disabled))} switched off", undone
     if course.name not in Kit(STOCK_KIT).names():
         return
     stock = Kit(STOCK_KIT).assignment(course.name)
-    if course.settings.style != stock.settings.style:
-        undone = copy.copy(undone)
-        undone.settings = replace(undone.settings, style=stock.settings.style)
+    usual = stock.settings
+    if course.settings.style != usual.style:
+        undone = _with_settings(undone, replace(undone.settings, style=usual.style))
         yield "these style rules", undone
-    if course.settings.scoring != stock.settings.scoring and is_fault:
-        undone = copy.copy(undone)
-        undone.settings = replace(undone.settings, scoring=stock.settings.scoring)
+    if course.settings.scoring != usual.scoring and is_fault:
+        undone = _with_settings(undone, replace(undone.settings, scoring=usual.scoring))
         yield "this scoring rule", undone
-    usual = {group.name: group for group in stock.settings.groups}
-    groups = tuple(_timed_as(usual.get(g.name, g), g) for g in undone.settings.groups)
-    settings = replace(undone.settings, limits=stock.settings.limits, groups=groups)
-    if settings != undone.settings and is_fault:
-        undone = copy.copy(undone)
-        undone.settings = settings
+    with_usual_limits = _with_limits_of(usual, undone.settings)
+    if with_usual_limits != undone.settings and is_fault:
+        undone = _with_settings(undone, with_usual_limits)
         yield "these limits", undone
-    ours, theirs = (read_submission(a.solution, a.settings).files for a in (course, stock))
-    if ours != theirs:
+    reference = read_submission(course.solution, course.settings)
+    if reference.files != read_submission(stock.solution, usual).files:
         undone = copy.copy(undone)
         undone.solution = stock.solution
         yield "this reference", undone
 
 
-def _timed_as(model: Group, group: Group) -> Group:
-    """Return the group with the time limits of the model."""
-    return replace(group, seconds=model.seconds, slow_cases=model.slow_cases)
+def _with_settings(assignment: Assignment, settings: Settings) -> Assignment:
+    changed = copy.copy(assignment)
+    changed.settings = settings
+    return changed
+
+
+def _with_limits_of(model: Settings, settings: Settings) -> Settings:
+    """Return the settings with the model's limits, and its time limits for each group it has."""
+    models = {group.name: group for group in model.groups}
+    groups = []
+    for group in settings.groups:
+        timed = models.get(group.name, group)
+        groups.append(replace(group, seconds=timed.seconds, slow_cases=timed.slow_cases))
+    return replace(settings, limits=model.limits, groups=tuple(groups))
