@@ -39,6 +39,7 @@ NODE = "class A:\n def __init__(self, word): self.word = word\n"
         ("class A:\n def done(self): return False\nif A().done:\n print(0)", 3, "not called"),
         ("seen = False\nseen == True\nprint(seen)", 2, "compares"),
         ("n = 1\nn + 1\nprint(n == 2)", 2, "throws it away"),
+        ("p = [1]\np = p.reverse()\nprint(p == [1])", 2, "gives None"),
         ("w = ' a'\nw.strip()\nprint(w == 'a')", 2, "new value"),
         ("try:\n IndexError('empty')\n print(0)\nexcept IndexError:\n print(True)", 2, "not raise"),
         ("a, b = 'ab', ''.join('a b'.split())\nprint(a is b)", 2, "one object"),
@@ -87,7 +88,6 @@ def test_an_odd_line_that_had_no_part_in_the_failure_is_not_shown(runner, aside)
     ("text", "line", "words"),
     [
         ("n = 1\nn =+ 1\nprint(n == 2)", 2, "n became 1 here"),
-        ("p = [1]\np = p.reverse()\nprint(p == [1])", 2, "p went from [1] to None here"),
         ("def f():\n pass\nprint(f())", 2, "f ends here without a return"),
         (
             "def f():\n word = ' a'.strip\n return word == 'a'\nprint(f())",

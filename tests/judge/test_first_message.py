@@ -30,7 +30,7 @@ FAULTS = {
             "near(node.word, other.word)\n        ]\n\n\n"
             "def near(a, b):\n    return a[0] == b[0] and one_letter_apart(a, b)",
             "shortest",
-            ["was never queued", "near gave False here, with a = ", "what near should give"],
+            ["was never queued", "near gave False here, with a = ", "in near: return a[0]"],
         ),
         (
             "if not other.visited and one",
@@ -86,7 +86,7 @@ def test_a_ladder_is_told_its_first_wrong_step(runner, old, new, group, says):
             "        count = _next_item",
             "        self = Maze()\n        count = _next_item",
             "maze",
-            ["self._start = ''", "read ran, but did nothing to self._start", "once read has run"],
+            ["self._start = ''", "read ran, but did not set self._start", "once read has run"],
         ),
         (
             "array_queue.py",

@@ -84,9 +84,7 @@ def test_a_wrong_search_gets_a_counterexample_and_its_first_wrong_step(grade):
     faulty = FAULTS["melt", "search-sorts-neighbours"]
     example = grade("melt", faulty, "puzzles/input", counterexample=True).counterexample
     assert example.words == int(example.files["counterexample.in"].split()[0]) == 4
-    due, yours = re.search(r"(\w+) is queued, but (\w+) should be next", example.steps).groups()[
-        ::-1
-    ]
+    due, yours = re.search(r"'(\w+)' is queued, but '(\w+)' should", example.steps).groups()[::-1]
     assert "first wrong step" in example.steps and yours < due
 
 
@@ -99,7 +97,9 @@ def test_a_right_queue_order_points_to_the_printing(grade):
 def test_a_driver_that_misses_the_goal_is_not_sent_to_its_printing(grade):
     faulty = reference("melt", [("driver.py", "    location.start()\n", "")])
     example = grade("melt", faulty, "puzzles/input", counterexample=True).counterexample
-    assert "its neighbor bat is not queued" in example.steps and "right order" not in example.steps
+    assert (
+        "its neighbor 'bat' is not queued" in example.steps and "right order" not in example.steps
+    )
 
 
 def test_students_see_nothing_of_a_hidden_case_even_if_their_program_prints_it(grade):

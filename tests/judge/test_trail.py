@@ -23,7 +23,7 @@ FINDS_BY_PATHS = """paths, seen = deque([[start]]), {start}
 
 
 @pytest.mark.parametrize(
-    ("name", "edits", "group", "advised", "says"),
+    ("name", "edits", "group", "maker", "says"),
     [
         pytest.param(
             "melt",
@@ -43,10 +43,40 @@ FINDS_BY_PATHS = """paths, seen = deque([[start]]), {start}
         ),
         pytest.param(
             "melt",
+            [(QUEUE, "        return twin", "        return self")],
+            "queue-copy/",
+            "copy",
+            ["the very same ArrayQueue", "in copy: return self"],
+            id="a copy that is the original",
+        ),
+        pytest.param(
+            "ladder",
+            [("ladder.py", "enumerate(first):", "list(enumerate(first))[1:]:")],
+            "find/",
+            "one_letter_apart",
+            ["This test was false", "if letter != second[position]"],
+            id="a variable that a test kept from being set",
+        ),
+        pytest.param(
+            "ladder",
+            [
+                (
+                    "ladder.py",
+                    "frontier.append(other)",
+                    "frontier.append(other)\n                break",
+                )
+            ],
+            "find/",
+            "_search",
+            ["This left the loop", "in _search: break"],
+            id="a scan that stops early",
+        ),
+        pytest.param(
+            "melt",
             [(QUEUE, "        self._length += 1\n", "")],
             "queue/",
             "add",
-            ["add ran, but did nothing to self._length"],
+            ["add ran, but did not set self._length"],
             id="a value that is never set",
         ),
         pytest.param(
@@ -97,11 +127,11 @@ FINDS_BY_PATHS = """paths, seen = deque([[start]]), {start}
         ),
     ],
 )
-def test_the_line_that_made_the_value_is_the_one_to_try(runner, name, edits, group, advised, says):
+def test_the_line_that_made_the_value_is_shown_next(runner, name, edits, group, maker, says):
     result = checked(runner, name, reference(name, edits), group)
     message = " ".join(first_message(result).text(most_lines=18).split())
     assert [words for words in says if words not in message] == [], message
-    assert [clue.function for clue in result.trail if clue.advice] == [advised], message
+    assert maker in [clue.function for clue in result.trail[:2]], message
     assert len(result.trail) <= 4 and "goes wrong here" not in message
 
 
@@ -127,7 +157,7 @@ def test_a_constructor_that_set_a_value_is_not_said_to_have_left_it(runner):
         "melt", [("location.py", "self._word == other._word", "self._word >= other._word")]
     )
     message = told(runner, "melt", work, "location/sample-values")
-    assert "in __eq__" in message and "did nothing" not in message
+    assert "in __eq__" in message and "did not set" not in message
 
 
 def test_a_find_that_says_yes_and_prints_nothing_is_not_said_to_say_no(runner):
@@ -135,3 +165,9 @@ def test_a_find_that_says_yes_and_prints_nothing_is_not_said_to_say_no(runner):
     work = reference("ladder", [edit, ("ladder.py", "first if start == goal else ", "")])
     message = told(runner, "ladder", work, "ladders/first")
     assert "nothing was printed" in message and "there is no path" not in message
+
+
+def test_the_calls_for_a_second_print_hold_the_find_that_it_needs(runner):
+    edit = ("ladder.py", "node = node.ancestor", "node = self._last_rung = node.ancestor")
+    message = told(runner, "ladder", reference("ladder", [edit]), "methods/")
+    assert "ladder.find(" in message and "ladder.print(); ladder.print()" in message

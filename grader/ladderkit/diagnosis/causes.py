@@ -139,12 +139,7 @@ NOT_CODE = Cause(
 LEFT_IN = Cause(
     "left-in", "a line for trying things out is still there", traits=("never-searched",)
 )
-ENDED_EARLY = Cause(
-    "ended-early",
-    "your code ended the whole program",
-    "exit() and quit() end the program, not just the function that they are in.",
-    traits=("plain",),
-)
+ENDED_EARLY = Cause("ended-early", "your code ended the whole program", traits=("plain",))
 BLOCKED = Cause(
     "blocked",
     "the program sat waiting",

@@ -14,6 +14,19 @@ from ladderkit.text import visible
 SENTENCE_WIDTH = 86
 VALUE_WIDTH = 52
 _NO_RETURN = "ends here without a return, so it gives None"
+_SENTENCES = {
+    **dict.fromkeys(["set", "made", "grew", "shared"], "{name} became {value} here"),
+    **dict.fromkeys(["changed", "touched"], "{name} was changed to {value} here"),
+    "put": "{value} was put in {name} here",
+    "stored": "{value} was put in slot {slot} here",
+    "kept": "The earlier query left {name} as {value}, after this line",
+    "returned": "{name} gave {value} here",
+    "ended": "{name} ended here",
+    "called": "{name} was called here",
+    "printed": "This printed {value}",
+    "used": "This line dealt with {value}",
+    "broke": "This left the loop, and the rest of its items were not looked at",
+}
 _WITHOUT_VALUES = ("left", "never", "kept", "grew")
 
 
@@ -60,56 +73,40 @@ def clue_of(start: Start, statements: Statements, code: OwnCode, advises: bool =
     for value in values:
         if len(message + joint + value) < room:
             message, joint = message + joint + value, ", "
-    advice = (start.advice or advice.replace("{}", f"line {place.line}")) if advises else ""
+    advice = (start.advice or advice) if advises else ""
     clue = SeenClue(line.file, place.line, code.text(line.file, place.line, last), f"{message}:")
     return replace(clue, function=function, advice=advice, at=line.at, part=origin.part)
 
 
 def _what_it_did(origin: Origin, function: str, statements: Statements) -> tuple[str, str]:
-    """Return the start of a sentence on an origin, and one thing to try, with {} for its line."""
+    """Return the start of a sentence on an origin, and anything that it gives reason to try."""
     name, value = visible(origin.name, 60), short(origin.value)
-    kind = visible(origin.value.kind, 40) if isinstance(origin.value, Thing) else ""
-    by_hand = f"Work out by hand what {name} should be after {{}}."
-    in_general = "Work out by hand what {} should do, and when it should run."
+    thing = origin.value if isinstance(origin.value, Thing) else None
     match origin.how:
         case "set" if old := [v for n, v in statements.reads(origin.line) if dotted(n) == name]:
-            return f"{name} went from {short(old[0])} to {value} here", by_hand
-        case "set" | "made":
-            return f"{name} became {value} here", by_hand
-        case "grew":
-            array = as_array(origin.value) if isinstance(origin.value, Thing) else None
-            said = f"{name} grew to {array.contents.length if array else 0:,} slots here"
-            return said, "Draw the array before and after {}, with every index that you keep."
-        case "put":
-            return f"{value} was put in {name} here", in_general
-        case "stored":
-            said = f"{value} was put in slot {origin.part and origin.part[1]} here"
-            return said, "Work out by hand which item {} should put in which slot."
-        case "changed" | "touched":
-            return f"{name} was changed to {value} here", by_hand
-        case "shared":
-            said = f"From here on, two places hold the very same {kind}"
-            return said, "A change through one place shows in the other. Should {} share it?"
+            return f"{name} went from {short(old[0])} to {value} here", ""
+        case "grew" if thing and (array := as_array(thing)):
+            said = f"{name} grew to {array.contents.length:,} slots here"
+            return said, "Draw the array before and after it grows, with every index that you keep."
+        case "shared" if thing:
+            said = f"From here on, two places hold the very same {visible(thing.kind, 40)}"
+            return said, "A change through one place shows in the other. Should they share it?"
         case "left" | "never":
-            said = f"{function} ran, but did nothing to {name}"
-            return said, f"Work out what {name} should be once {function} has run."
-        case "kept":
-            return f"The earlier query left {name} as {value}, after this line", ""
+            did = f"{name} kept the same items" if thing else f"did not set {name}"
+            advice = f"Work out what {name} should be once {function} has run."
+            return f"{function} ran, but {did}", advice if origin.how == "never" else ""
         case "returned" if origin.value is None and statements.lacks_a_return(origin.line):
             return f"{name} {_NO_RETURN}", f"Work out what {name} should give, and to whom."
-        case "ended":
-            return f"{name} ended here", in_general
-        case "returned":
-            return f"{name} gave {value} here", f"Work out by hand what {name} should give at {{}}."
-        case "called":
-            return f"{'A constructor' if name == '__init__' else name} was called here", in_general
-        case "printed":
-            return f"This printed {value}", in_general
-        case "used":
-            return f"This line dealt with {value}", in_general
-    outcome = statements.outcome(origin.line)
-    said = "This test ran" if outcome is None else f"This test was {str(outcome).lower()}"
-    return said, "Work out by hand which way {} should go, and what should follow."
+        case "called" if name == "__init__":
+            return "The object was made here", ""
+        case "tested" | "looped":
+            outcome = statements.outcome(origin.line)
+            return (
+                "This test ran" if outcome is None else f"This test was {outcome}".capitalize(),
+                "",
+            )
+    slot = origin.part and origin.part[1]
+    return _SENTENCES[origin.how].format(name=name, value=value, slot=slot), ""
 
 
 def short(value: Value) -> str:
@@ -124,8 +121,10 @@ def _values(origin: Origin, statements: Statements) -> list[str]:
     found = {visible(ast.unparse(node), 60): value for node, value in statements.reads(origin.line)}
     for name in ("self", origin.name):  # the first is too much, and the second is spoken of already
         found.pop(name, None)
+    if origin.line.is_unnamed and origin.how != "used":  # its variable is a turn behind
+        return []
     # `node.word` says more than `node` does.
     names = [name for name in found if not any(other.startswith(f"{name}.") for other in found)]
     names.sort(key=lambda name: len(short(found[name])) > VALUE_WIDTH // 2)
     texts = (f"{name} = {short(found[name])}" for name in names)
-    return [text for text in texts if not text.endswith(("(...)", "{...}"))]
+    return [text for text in texts if not text.endswith(("(...)", "{...}", "IO>", "Wrapper>"))]

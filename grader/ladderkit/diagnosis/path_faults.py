@@ -27,12 +27,7 @@ BIG_STEP = Cause(
     "more-than-one-edit", "two words in a row are more than one edit apart", traits=("bad-step",)
 )
 LONGER = Cause("longer", "the path is valid, but not shortest")
-WRONG_FORMAT = Cause(
-    "wrong-format",
-    "the answer is not in the required form",
-    "Compare with the handout, character by character: one word a line, and nothing else.",
-    traits=("plain",),
-)
+WRONG_FORMAT = Cause("wrong-format", "the answer is not in the required form", traits=("plain",))
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,12 @@ from ladderkit.recording.statements import Statements
 from ladderkit.recording.values import describe, value_of, word_of
 
 _GIVE_A_NEW_VALUE = {"strip", "rstrip", "lower", "upper", "replace", "split", "sorted", "reversed"}
-_METHODS = {*dir(deque), *dir(list), "readline", *_GIVE_A_NEW_VALUE} - {"maxlen"}
+_GIVE_NONE = {"append", "extend", "insert", "reverse", "sort"}
+_METHODS = {*filter(str.isalpha, dir(deque)), "readline", *_GIVE_NONE, *_GIVE_A_NEW_VALUE} - {
+    "maxlen"
+}
 _NEEDS_AN_ANSWER = (ast.Expr, ast.If, ast.While, ast.UnaryOp, ast.Compare, ast.BoolOp, ast.Return)
+_USES_A_VALUE = (ast.Assign, ast.For, ast.Call)
 _COLLECTIONS = (ast.List, ast.Dict, ast.Set, ast.Call)
 MOST_NAMES = 100  # that are compared, in looking for a misspelling
 
@@ -46,7 +50,7 @@ class Slips:
             function = self._statements.function_of(line)
             found = [said for node in nodes for said in self._wrong_name(node, function)]
             if function in self._functions or self._names.intersection(map(last_name, nodes)):
-                found += [*_futile(statement, self._methods), *self._uncalled(nodes)]
+                found += [*_futile(statement, self._methods), *self._misused(nodes)]
             yield from ((line, said) for said in found)
 
     def _on_the_trail(self, line: Event) -> Iterator[str]:
@@ -74,13 +78,17 @@ class Slips:
             if node in uses and all(isinstance(vars(use)["ctx"], ast.Store) for use in uses):
                 yield f"{name} is a local variable here, and is lost when the call ends."
 
-    def _uncalled(self, nodes: Sequence[ast.AST]) -> Iterator[str]:
-        methods = {name for name in self._methods | _METHODS if name[-2:] != "__"} - self._stored
+    def _misused(self, nodes: Sequence[ast.AST]) -> Iterator[str]:
+        """Yield a sentence on a method that is not called, or whose None is used."""
+        parents = self._statements.parents
         for node in (node for node in nodes if isinstance(node, ast.Attribute)):
-            if node.attr in methods and isinstance(
-                self._statements.parents[node], _NEEDS_AN_ANSWER
-            ):
+            is_a_method = node.attr in (self._methods | _METHODS) - self._stored
+            if is_a_method and isinstance(parents[node], _NEEDS_AN_ANSWER):
                 yield f"{node.attr} is named but not called: that takes ()."
+            call, user = parents[node], parents.get(parents[node])
+            is_used = getattr(call, "func", None) is node and isinstance(user, _USES_A_VALUE)
+            if is_used and node.attr in _GIVE_NONE - self._methods:
+                yield f"{node.attr} changes its collection and gives None, which is used here."
 
 
 def _futile(statement: ast.stmt, methods: set[str]) -> Iterator[str]:

@@ -13,6 +13,8 @@ from ladderkit.text import counted, printable, visible
 
 WIDTH = 88
 SHORT_LINE = 12  # a line of output so short, such as a word, is shown before the first wrong one
+_FOR_ONE_LINE = "Work out by hand what that line should do, and what should run before it."
+_FOR_SEVERAL = "Work those lines out by hand. Which value is first not as you meant it?"
 # What is left out first where there is too little room: the greatest first. 0 is always shown.
 _SPARE_CLUES = (0, 0, 2, 4)
 _SPARE_COMMAND, _SPARE_OUTPUT, _SPARE_CASE = 3, 5, 6
@@ -169,6 +171,8 @@ def _clues(result: Result, hint: str) -> Iterator[Part]:
         yield Part(clue.message, spare=0 if clue.advice else spare)
         yield Part(_quoted(clue), "code", 0 if clue.advice else spare)
     advice = hint or next((clue.advice for clue in result.trail if clue.advice), "")
+    if result.trail and not advice:  # nothing points to one of the lines more than to another
+        advice = _FOR_ONE_LINE if len(result.trail) == 1 else _FOR_SEVERAL
     if advice and not slips:
         yield Part(f"Try this: {advice}")
 

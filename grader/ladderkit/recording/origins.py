@@ -26,6 +26,7 @@ How = Literal[
     "ended",  # it was the last line of a call whose value is not used
     "used",  # it read the value that is in question
     "printed",
+    "broke",  # it is a break
     "called",
     "tested",
     "looped",  # it is the test of a loop that has ended
@@ -58,6 +59,8 @@ class Origins:
                     # The line adds to a collection, so what that held had no part in it.
                     found = self.of_read(line, node, value)
                     yield from (origin for origin in found if origin.how in ("shared", "grew"))
+                case ast.Subscript() as item if isinstance(read := value_of(item, line), Thing):
+                    yield from self.of_read(line, node, value, read)
                 case _:
                     yield from self.of_read(line, node, value, wanted)
         for end in self._statements.returns(line):
@@ -79,6 +82,8 @@ class Origins:
         yield from found
         owner = self._owner(line, node)
         setter = next((one.line for one in found if one.how in ("set", "made", "grew")), None)
+        if setter and isinstance(node, ast.Name):
+            yield from self._guards(node.id, setter.at, line, is_local=True)
         if not (owner and isinstance(node, ast.Attribute) and setter):
             return
         contents = (as_array(value) or value) if isinstance(value, Thing) else None
@@ -86,10 +91,11 @@ class Origins:
             (self._statements.end(setter) or setter).at - 1, contents.changed_at if contents else 0
         )
         is_empty = not any(contents.items or contents.contents.parts) if contents else not value
+        items = contents if contents and contents.contents.shape != "fields" else None
         if setter.function == "__init__" and is_empty:
-            yield from self.not_set(line, owner, node, since, "never")
+            yield from self.not_set(line, owner, node, since, "never", items)
         elif setter.function != "__init__" or contents:  # or it is not meant to change
-            yield from self.not_set(line, owner, node, since, "left")
+            yield from self.not_set(line, owner, node, since, "left", items)
 
     def of_value(
         self, line: Event, node: ast.Name | ast.Attribute, value: Value, wanted: Value = None
@@ -124,9 +130,18 @@ class Origins:
         return False
 
     def not_set(
-        self, line: Event, owner: Thing, node: ast.Attribute, since: int, how: How
+        self,
+        line: Event,
+        owner: Thing,
+        node: ast.Attribute,
+        since: int,
+        how: How,
+        items: Value = None,
     ) -> Iterator[Origin]:
-        """Yield where an attribute could have been set after the event `since`, but was not."""
+        """Yield where an attribute could have been set after the event `since`, but was not.
+
+        `items` is the attribute's value, if that is a collection.
+        """
         recording, latest = self._recording, {}
         change = self._writes.last_change(owner)
         changer = (
@@ -140,14 +155,19 @@ class Origins:
             is_asked = not call.caller and len(self._writes.parameters(call.call)) > 1
             if has_changed or end.value is None or (is_asked and call.function[:2] != "__"):
                 latest[call.function] = recording.latest_line(call.call, end.at)
-        yield from (Origin(last, how, ast.unparse(node)) for last in latest.values() if last)
-        for assignment in self._assignments.get(node.attr, []):
-            test = next(
-                (n for n in self._statements.around(assignment) if isinstance(n, Test)), None
-            )
-            run = self._statements.last_run(test, line) if test else None
-            if run and run.at > since:
-                yield Origin(run, "tested")
+        yield from (Origin(last, how, ast.unparse(node), items) for last in latest.values() if last)
+        yield from self._guards(node.attr, since, line)
+
+    def _guards(
+        self, name: str, since: int, line: Event, is_local: bool = False
+    ) -> Iterator[Origin]:
+        """Yield the tests that turned away from setting a name, between `since` and a line."""
+        for assignment in self._assignments.get(name, []):
+            if isinstance(assignment, ast.Name) == is_local:
+                tests = (n for n in self._statements.around(assignment) if isinstance(n, Test))
+                run = self._statements.last_run(next(tests, assignment), line)
+                if run and run.at > since and (run.call == line.call or not is_local):
+                    yield Origin(run, "tested")
 
     def last_use(self, pair: Sequence[str], span: range, trusted: Collection[str]) -> Origin | None:
         """Return the last line that weighed a word while a variable held the pair's other too."""
@@ -164,6 +184,13 @@ class Origins:
                     how: How = "tested" if isinstance(statement, ast.If) else "used"
                     found[is_test, end.at] = Origin(line, how, value=word)
         return found[max(found)] if found else None
+
+    def last_break(self, span: range, trusted: Collection[str]) -> Origin | None:
+        """Return the last `break` among some events."""
+        for line in reversed(self._recording.events[span.start : span.stop]):
+            if line.file not in trusted and isinstance(self._statements.at(line), ast.Break):
+                return Origin(line, "broke")
+        return None
 
     def _owner(self, line: Event, node: ast.expr) -> Thing | None:
         """Return the object whose attribute a node is, if it is one."""
@@ -223,11 +250,12 @@ class Origins:
 
     @cached_property
     def _assignments(self) -> dict[str, list[ast.AST]]:
-        """The places in the source that assign to an attribute of each name."""
+        """The places in the source that assign to a variable or an attribute of each name."""
         found: dict[str, list[ast.AST]] = {}
         for node in self._statements.parents:
-            if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
-                found.setdefault(node.attr, []).append(node)
+            if isinstance(node, ast.Attribute | ast.Name) and isinstance(node.ctx, ast.Store):
+                name = node.attr if isinstance(node, ast.Attribute) else node.id
+                found.setdefault(name, []).append(node)
         return found
 
     @cached_property
@@ -248,6 +276,10 @@ class Origins:
                     is_shared = held.count(part) > 1
                 if is_shared and (line := self._recording.line_before(at)):
                     found.setdefault(part.number, line)
+        for end in self._recording.outermost("return"):  # a method that gives its own object back
+            if isinstance(end.value, Thing) and end.value == end.variables.get("self"):
+                last = self._recording.latest_line(end.call, end.at)
+                found.setdefault(end.value.number, last or end)
         return found
 
 

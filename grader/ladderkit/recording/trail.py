@@ -71,7 +71,7 @@ def choose(
         line = found.origin.line
         is_a_constant = line.function == "<module>" and found.origin.name.isupper()
         works_out = any(isinstance(node, _WORKING_OUT) for node in statements.own_nodes(line))
-        only_copies = found.origin.how in ("set", "put") and not works_out
+        only_copies = found.origin.how == "set" and not works_out
         if (line.file, line.line) not in given:
             extra = (
                 only_copies * _ONLY_COPIES + is_a_constant * _CONSTANT + is_trusted(line) * _TRUSTED

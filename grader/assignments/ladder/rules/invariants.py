@@ -218,7 +218,7 @@ class _Interpretation:
         elif missed:
             word, turn = missed[0]
             text = f"{word} is taken, and {target} is one letter from it, {NO_PATH}"
-            yield WrongMove(turn[-1], text, words=(target, word))
+            yield WrongMove(turn[-1], text, words=(target, word), since=turn.start)
         elif self._is_whole:
             yield from self._skipped(self._turns, ignored=self._added)
         elif waiting := self._waiting(end + 1):

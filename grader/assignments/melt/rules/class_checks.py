@@ -20,7 +20,7 @@ from .repeats import as_call, comparisons, describe_edit
 
 NEIGHBOUR_ORDER = Cause("neighbour-order", "a neighbor is wrong, missing or out of order")
 CURSOR = Cause("cursor", "a Location's cursor is not its own, or does not begin again")
-LOCATION_VALUE = Cause("location-value", "==, <, hash or str does not go by the word alone")
+LOCATION_VALUE = Cause("location-value", "==, <, hash or str gives a wrong answer")
 WRONG_TYPE = Cause("wrong-type", "a method returns the wrong kind of thing")
 MAZE_ANSWER = Cause("maze-answer", "Maze gives a wrong answer about the puzzle that it read")
 QUEUE_EMPTY = Cause("queue-empty", "an empty queue must raise IndexError, and stay usable")

@@ -118,7 +118,7 @@ def _location_endings(
     due = wrong.due
     if command == "compare":
         asked = comparisons(wrong, [name, *args])
-        about = {True: "A set goes by __hash__, and then ==.", False: ""}
+        about = {True: "A set finds an item only if both its __hash__ and == match.", False: ""}
         return [
             Calls([], f"print({p.question})", p.due, about[" in " in p.question]) for p in asked
         ]

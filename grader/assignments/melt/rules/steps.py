@@ -142,13 +142,13 @@ def _wrong_move(at: int, made: Step | None, due: Step | None, recording: Recordi
     """Return the wrong move of making one step, at an event, where another or none is due."""
     begins = "The first wrong step:"
     if due and due.action == "add" and not (made and made.action == "add"):
-        text = f"{begins} after taking {due.parent}, its neighbor {due.word} is not queued."
+        text = f"{begins} after taking {due.parent!a}, its neighbor {due.word!a} is not queued."
         return WrongMove(at, text, words=(due.word, due.parent))
     if made is None:
-        return WrongMove(at, f"{begins} the search stops before it takes {due and due.word}.")
+        return WrongMove(at, f"{begins} the search stops before it takes {due and due.word!a}.")
     verb = "queued" if made.action == "add" else "taken"
-    instead = f"but {due.word} should be next" if due else "though every word has been already"
-    text = f"{begins} {visible(made.word, 40)} is {verb}, {instead}."
+    instead = f"but {due.word!a} should be next" if due else "though every word has been already"
+    text = f"{begins} '{visible(made.word, 40)}' is {verb}, {instead}."
     # The move is seen in the queue's method, and it was the driver's line that called that.
     call = recording.calls.get(recording.events[at].call)
     line = recording.line_before(call.at) if call else None

@@ -61,7 +61,7 @@ TASKS = [
         "location.py",
         _neighbors(179, _INSERTIONS),
         not_begun=_CHANGES,
-        lacks="After the 75 changes of and, aand should come next, but is_done is True.",
+        lacks="After the 75 changes of 'and' should come 'aand', but is_done is True.",
     ),
     Task(
         "the deletions",
@@ -69,7 +69,7 @@ TASKS = [
         "location.py",
         _neighbors(182, _DELETIONS),
         not_begun=_INSERTIONS,
-        lacks="After andz, the last insertion, nd should come next, but is_done is True.",
+        lacks="After 'andz', the last insertion, should come 'nd', but is_done is True.",
     ),
     Task(
         "the queue, without growing",

@@ -12,7 +12,7 @@ from ladderkit.diagnosis.loops import where_time_went
 from ladderkit.errors import PlatformGap
 from ladderkit.judge.counterexample import MAX_TRIALS, QUICK_SECONDS, CounterexampleSearch
 from ladderkit.judge.explain.repeat import repeated
-from ladderkit.judge.explain.scene import Scene, first_search, watch_failure
+from ladderkit.judge.explain.scene import first_search, watch_failure
 from ladderkit.judge.explain.tasks import with_task
 from ladderkit.judge.for_the_class import with_drawing, with_search
 from ladderkit.judge.hooks import Trial, load_rules
@@ -133,21 +133,17 @@ def _with_recording(
     """Add what a recording shows: of the small example if there is one, or else of the case."""
     if not (scene := watch_failure(case, result.told, example, bench)):
         return FirstFailure(result, example)
+    # Python gives a key of the student's own class only as an address.
+    key = short(scene.recording.events[-1].value) if scene.recording.events else ""
     if example:
-        message = _with_its_key(example.message, scene)
+        message = _AN_OBJECT.sub(lambda _: key, example.message)
         example = with_search(replace(example, message=message, steps=scene.step), scene)
-    elif (message := _with_its_key(result.told.message, scene)) != result.told.message:
-        result = result.telling(message)
+    elif _AN_OBJECT.search(result.told.message):
+        result = result.telling(_AN_OBJECT.sub(lambda _: key, result.told.message))
     if scene.trail and result.verdict == "timeout" and result.explanation:
         result = replace(result, explanation=replace(result.explanation, hint=""))
     slips, trail = (tuple(clue.stored() for clue in part) for part in (scene.slips, scene.trail))
     return FirstFailure(result, example, slips, trail)
-
-
-def _with_its_key(message: str, scene: Scene) -> str:
-    """Return a message with a KeyError's key described, if Python gave only its address."""
-    events = scene.recording.events
-    return _AN_OBJECT.sub(lambda _: short(events[-1].value), message) if events else message
 
 
 def _with_timing(case: Case, result: CaseResult, bench: Workbench) -> CaseResult:

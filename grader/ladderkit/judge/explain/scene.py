@@ -136,7 +136,7 @@ def _with_trail(
 
     followed = list(follow(ending + steps, origins, statements))
     shown = choose(ending + steps, followed, statements, is_trusted, bench.review.given_lines)
-    # What to try is about the nearest line that made a value, if there is one.
+    # The page opens at the nearest line that made a value, if there is one.
     makers = [
         s for s in shown if not (s.said and s in ending) or does_sums(s.origin.line, statements)
     ]

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 COMES_OUT = "The wrong answer comes out here"
 _FIND_THE_NAME = "Find the line that should set or import that name, spelt just so, before this."
-_PUT_BACK = "Find the line that should put {} back before each query."
+_PUT_BACK = "Find the line that should give {} a fresh start for each query."
 NAMED = 0.4  # how far back a value counts that an error names
 MOST_SEARCHED = 1500  # events of a query, for what an earlier one left
 TURNS = 3  # of an endless loop, before the one that is shown
@@ -64,7 +64,7 @@ def at_an_answer(statements: Statements, origins: Origins, should_raise: bool) -
     for other in returns[-3:]:
         is_as_made = other.function == "__str__" and other.value == word_of(last.value)
         lines = {recording.calls[end.call].from_line for end in (other, last)}
-        if len(lines) == 1 and not is_as_made:
+        if len(lines) == 1 and not is_as_made and other.function != "__init__":
             yield from _at_a_return(recording, other, None, 1)
 
 
@@ -86,7 +86,7 @@ def at_output(recording: Recording, offset: int, is_about_an_answer: bool) -> It
 def _at_a_return(
     recording: Recording, end: Event, said: str | None, distance: float = 0
 ) -> Iterator[Start]:
-    if said == COMES_OUT and end.value is not None:
+    if said == COMES_OUT and end.value is not None and end.function != "__hash__":
         said = said.replace("answer", f"answer, {short(end.value)},")
     if line := recording.latest_line(end.call, end.at):
         yield Start(Origin(line, "returned", end.function, end.value), said, distance)
@@ -166,9 +166,13 @@ def at_a_search(
     span, near, use = range(len(recording.events)), search.graph.neighbours, None
     if wrong and wrong.has_line:
         word = wrong.words[0] if wrong.words else None
-        yield Start(Origin(recording.events[wrong.at], "used", value=word), "That happens here")
+        yield Start(
+            Origin(recording.events[wrong.at], "used", value=word), "That step is made here"
+        )
     elif wrong and len(wrong.words) == 2:
         use = origins.last_use(wrong.words, span[wrong.since : wrong.at + 1], trusted)
+        stop = origins.last_break(span[wrong.since : wrong.at + 1], trusted)
+        yield from [Start(stop, "")] if stop else []
     # With no wrong move: a step of the answer that is not allowed, or the first that is needed.
     jumps = [
         (a, b) for a, b in pairwise(search.path) if a in search.graph.words and b not in near(a)
@@ -178,7 +182,8 @@ def at_a_search(
     for a, b in [] if wrong else steps[:1]:
         use = origins.last_use((b, a), span, trusted) or origins.last_use((a, b), span, trusted)
     if use:
-        yield Start(use, "" if wrong else None, NAMED)
+        is_refused = jumps and statements.outcome(use.line) is False
+        yield Start(use, "" if wrong else None, 2 if is_refused else NAMED)
         # A helper that said no to two neighbours, or yes to a jump, is nearer still.
         for end in statements.returns(use.line):
             yield from _at_a_return(recording, end, None) if end.value is bool(jumps) else ()

@@ -43,7 +43,7 @@ def with_task(case: Case, result: CaseResult, bench: Workbench) -> CaseResult | 
 def _next(result: CaseResult, title: str, message: str, done: list[str]) -> CaseResult:
     if done:
         message = f"Done so far: {'; '.join(done)}.\n{message}"
-    hint = causes.NOT_WRITTEN.hint if result.told.has("not-begun") else ""
+    hint = causes.NOT_WRITTEN.hint if "The stub" in message else ""
     cause = replace(causes.NOT_WRITTEN, summary=f"write {title}", hint=hint)
     return result.explained_by(cause.found(message, diff="", safe=result.told.where))
 
