@@ -66,7 +66,7 @@ FINDS_BY_PATHS = """paths, seen = deque([[start]]), {start}
                     "frontier.append(other)\n                break",
                 )
             ],
-            "find/",
+            "shortest/",
             "_search",
             ["This left the loop", "in _search: break"],
             id="a scan that stops early",

@@ -62,7 +62,7 @@ def look_closer(
             result = _with_timing(case, result, bench)
         first = FirstFailure(result, example)
         is_slow = result.verdict in ("timeout", "memory") and not told.has("endless")
-        if not is_slow or "__eq__" in result.told.message:
+        if not is_slow or bench.code.definition(["__hash__"]):
             first = _with_recording(case, result, example, bench)
         first = _with_breach(case, first, bench)
         first = replace(first, case=first.case and with_drawing(case, first.case, bench))

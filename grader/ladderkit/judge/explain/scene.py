@@ -108,7 +108,7 @@ def _record(
     is_judged_whole = told.verdict == "wrong" and not told.diff and not told.has("plain")
     is_long = is_judged_whole or (told.verdict == "wrong" and case.group.search and case.is_large)
     if told.verdict in ("timeout", "memory") and not is_endless:
-        return bench.record_outline(job, ())
+        return bench.record_outline(job, (), 3 * ENDLESS_LINES)
     if is_long and not (trial or told.calls):
         return bench.record_outline(job, (), ENDLESS_LINES, to_the_end=told.has("says-no-path"))
     return bench.record(
