@@ -64,9 +64,10 @@ class Origins:
                 case _:
                     yield from self.of_read(line, node, value, wanted)
         for end in self._statements.returns(line):
-            last = self._recording.latest_line(end.call, end.at)
+            last = self._recording.line_before(end.at)
             is_unused = self._statements.only_calls(line, end.function)
-            if last and end.function not in ("__init__", "__new__"):
+            has_run_out = end.value is None and last and self._statements.is_in_a_generator(last)
+            if last and not has_run_out and end.function not in ("__init__", "__new__"):
                 yield Origin(last, "ended" if is_unused else "returned", end.function, end.value)
         yield from self.tests_before(line, ast.Return, ast.Break, ast.Continue)
         call = self._recording.calls.get(line.call)

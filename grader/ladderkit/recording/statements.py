@@ -109,6 +109,10 @@ class Statements:
                 return name == function
         return False
 
+    def is_in_a_generator(self, line: Event) -> bool:
+        nodes = ast.walk(self.function_of(line) or ast.Pass())
+        return any(isinstance(node, ast.Yield | ast.YieldFrom) for node in nodes)
+
     def lacks_a_return(self, last: Event) -> bool:
         """Say whether a call's last line is no return, in a function that should give a value.
 
@@ -118,7 +122,7 @@ class Statements:
         function = self.function_of(last)
         if not isinstance(function, ast.FunctionDef) or isinstance(self.at(last), ast.Return):
             return False
-        if any(isinstance(node, ast.Yield | ast.YieldFrom) for node in ast.walk(function)):
+        if self.is_in_a_generator(last):
             return False
         if function.returns:
             return ast.unparse(function.returns) != "None"

@@ -1,6 +1,7 @@
 """Follow a failure back through a recording, and choose the few lines that are worth showing."""
 
 import ast
+import builtins
 import heapq
 import itertools
 from collections import Counter
@@ -70,7 +71,7 @@ def choose(
     for found in followed:
         line = found.origin.line
         is_a_constant = line.function == "<module>" and found.origin.name.isupper()
-        works_out = any(isinstance(node, _WORKING_OUT) for node in statements.own_nodes(line))
+        works_out = any(map(_works_out, statements.own_nodes(line)))
         only_copies = found.origin.how == "set" and not works_out
         if (line.file, line.line) not in given:
             extra = (
@@ -92,6 +93,11 @@ def choose(
             break
         shown.append(min(others, key=remoteness))
     return shown
+
+
+def _works_out(node: ast.AST) -> bool:
+    """Say whether a node makes a new value: an operator, a constant, or a call such as sorted."""
+    return isinstance(node, _WORKING_OUT) or hasattr(builtins, getattr(node, "id", ""))
 
 
 def does_sums(line: Event, statements: Statements) -> bool:
