@@ -68,7 +68,7 @@ def without_workers(monkeypatch, runner, measured_once):
     """A class is graded in this process and in an open runner, with no wait for the disk."""
 
     def in_this_process(doer, tasks, jobs):
-        yield from (doer.do(task) for task in tasks if isinstance(task, list))
+        yield from map(doer.do, tasks)
 
     monkeypatch.setattr(pool, "run_tasks", in_this_process)
     monkeypatch.setattr(worker, "open_runner", lambda *_: runner)

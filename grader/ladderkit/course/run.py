@@ -25,8 +25,7 @@ from ladderkit.course.reports.open_questions import open_questions
 from ladderkit.course.reports.outcome import Outcome
 from ladderkit.course.reports.staff_pages import write_pages
 from ladderkit.course.request import Request
-from ladderkit.course.similarity.compare import Program, other_programs
-from ladderkit.course.similarity.fingerprints import cache_path
+from ladderkit.course.similarity.compare import other_programs
 from ladderkit.course.store import migration
 from ladderkit.course.store.caches import GradeCache
 from ladderkit.course.store.canvas_class import PULL
@@ -152,7 +151,7 @@ class _Run:
         others, unread = other_programs(self.version, list(map(Path, self.options.prior)))
         self._store_inputs(inputs, derived)
 
-        grades, redone = self._grades(derived, others)
+        grades, redone = self._grades(derived)
         standings = self._standings(grades)
         columns, cautions = write_gradebooks(grades, derived.destinations, settings, out)
         changes = write_changes(record, standings, rules.clock.zone, out)
@@ -231,17 +230,13 @@ class _Run:
         new = (Answer(*pair) for pair in found.items() if pair not in standing.items())
         self.record.answers += new
 
-    def _grades(self, derived: DerivedClass, others: Sequence[Program]) -> tuple[list[Grade], int]:
+    def _grades(self, derived: DerivedClass) -> tuple[list[Grade], int]:
         """Return every grade in the class's order, and how many of them were not cached."""
         cache = GradeCache(self.version, self.out, self.record.latest_answers())
         plans = (plan for team in derived.teams for plan in team)
         done = {plan.who.id: grade for plan in plans if (grade := cache.load(plan, plan.who.id))}
         stale = [[plan for plan in team if plan.who.id not in done] for team in derived.teams]
-        tasks: list[list[Plan] | Program] = list(filter(None, stale))
-        if tasks:
-            prepare(self.version.isolation, self.say)
-        tasks += (each for each in others if not cache_path(each.checksum, self.out).exists())
-        for grade in self._work_through(tasks):
+        for grade in self._work_through([team for team in stale if team]):
             if grade.settled:
                 self._remember(grade.settled)
             done[grade.student] = replace(grade, settled={})
@@ -249,20 +244,21 @@ class _Run:
         grades = [done[person.id] for person in derived.people.all if person.id in done]
         return grades, sum(map(len, stale))
 
-    def _work_through(self, tasks: Sequence[list[Plan] | Program]) -> list[Grade]:
-        """Carry out the tasks in worker processes, and return the new grades."""
-        if not tasks:
+    def _work_through(self, teams: Sequence[list[Plan]]) -> list[Grade]:
+        """Grade these teams in worker processes, and return the new grades."""
+        if not teams:
             return []
         # Imported here, like the report, so that a run with nothing to do ends at once.
         from ladderkit.course.grading.pool import run_tasks
         from ladderkit.course.grading.worker import Worker
 
+        prepare(self.version.isolation, self.say)
         request, options = self.request, self.options
         hidden = [request.assignment.kit.root, request.out, *request.students_places(options)]
         hidden += map(Path, (*options.roster, *options.earlier))
         worker = Worker(self.version, self.out, hidden, self.record.latest_answers())
-        with contextlib.closing(run_tasks(worker, tasks, request.jobs)) as done:
-            return [grade for team in self.progress("Grading", done, len(tasks)) for grade in team]
+        with contextlib.closing(run_tasks(worker, teams, request.jobs)) as done:
+            return [grade for team in self.progress("Grading", done, len(teams)) for grade in team]
 
     def _warnings(self, grades: Sequence[Grade], rules: TimeRules) -> Iterator[str]:
         is_undated = any(g.work and not (g.work.lateness.due or g.who.upload) for g in grades)

@@ -14,7 +14,6 @@ from ladderkit.course.grading.candidates import Scorer
 from ladderkit.course.grading.decision import Decision, decide
 from ladderkit.course.grading.grades import make_grade
 from ladderkit.course.reports.pages import early_page, feedback_page, result_file
-from ladderkit.course.similarity.compare import Program
 from ladderkit.course.similarity.fingerprints import fingerprints
 from ladderkit.course.store.caches import GradeCache, load_run, save_run
 from ladderkit.course.store.canvas_class import PULL
@@ -42,17 +41,13 @@ class Worker:
     answers: Mapping[str, str]
     _grader: Grader | None = None
 
-    def do(self, task: list[Plan] | Program) -> list[Grade]:
-        """Grade a whole team, whose members share one run; or fingerprint other code."""
-        if isinstance(task, list):
-            return [self.grade(plan) for plan in task]
-        task.fingerprints(self.version.settings, self.out)
-        return []
+    def do(self, team: list[Plan]) -> list[Grade]:
+        """Grade a whole team, whose members share one run."""
+        return [self.grade(plan) for plan in team]
 
-    def after_dying(self, task: list[Plan] | Program) -> list[Grade]:
+    def after_dying(self, team: list[Plan]) -> list[Grade]:
         """Give `error` to each member of a team whose grading killed its process."""
-        plans = task if isinstance(task, list) else []
-        return [self.give_up(plan, "the process that was grading it died") for plan in plans]
+        return [self.give_up(plan, "the process that was grading it died") for plan in team]
 
     def grade(self, plan: Plan, tries: int = TRIES) -> Grade:
         """Grade one student, and write their result and feedback.

@@ -36,7 +36,7 @@ def sources(files: Mapping[str, bytes]) -> dict[str, bytes]:
     return dict(sorted(chosen.items()))
 
 
-def cache_path(checksum: str, out: OutFolder) -> Path:
+def _cache_path(checksum: str, out: OutFolder) -> Path:
     """Return where the fingerprints of the submission with this checksum are cached."""
     return out.cache / "prints" / f"{digest(checksum, _METHOD)}.json"
 
@@ -44,7 +44,7 @@ def cache_path(checksum: str, out: OutFolder) -> Path:
 def cached(checksum: str, out: OutFolder) -> list[Fingerprint] | None:
     """Return a submission's cached fingerprints, or None if they are absent or damaged."""
     try:
-        return list(map(tuple, json.loads(cache_path(checksum, out).read_bytes())))
+        return list(map(tuple, json.loads(_cache_path(checksum, out).read_bytes())))
     except (OSError, ValueError, TypeError):
         return None
 
@@ -55,7 +55,7 @@ def fingerprints(files: Mapping[str, bytes], out: OutFolder) -> list[Fingerprint
     prints = cached(checksum, out)
     if prints is None:
         prints = [found for name, code in sources(files).items() for found in of_file(name, code)]
-        out.save(cache_path(checksum, out), prints)
+        out.save(_cache_path(checksum, out), prints)
     return prints
 
 
