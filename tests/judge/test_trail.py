@@ -99,7 +99,7 @@ FINDS_BY_PATHS = """paths, seen = deque([[start]]), {start}
             ],
             "maze/sample-many",
             "__hash__",
-            ["too slow", "__hash__ gave 4 for both 'aaaa' and 'aaab'"],
+            ["too slow", "__hash__ gave 4 for both 'aaaa' and 'aaab'", "words that hash alike"],
             id="equal hashes",
         ),
         pytest.param(

@@ -93,6 +93,7 @@ def _what_it_did(origin: Origin, function: str, statements: Statements) -> tuple
             return said, "A change through one place shows in the other. Should they share it?"
         case "left" | "never":
             did = f"{name} kept the same items" if thing else f"did not set {name}"
+            did = f"put nothing in {name}" if thing and origin.how == "never" else did
             advice = f"Work out what {name} should be once {function} has run."
             return f"{function} ran, but {did}", advice if origin.how == "never" else ""
         case "returned" if origin.value is None and statements.lacks_a_return(origin.line):

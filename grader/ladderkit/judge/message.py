@@ -80,9 +80,11 @@ def first_message(result: Result, replay: str = "") -> Message | None:
         if lead.cause == causes.NOT_WRITTEN.name and result.public_only:
             opening = "Next step"
         headline = f"{opening}: {lead.summary}"
+        # A slow program has a trail only where that says more than the hint does.
+        hint = "" if result.trail and lead.verdict == "timeout" else lead.hint
         parts = [
             *(_example(example, quotes) if example else _case(lead, quotes)),
-            *_clues(result, lead.hint),
+            *_clues(result, hint),
         ]
         if replay and not (example or lead.has("never-searched")):
             parts.append(Part(f"To see the case in full: {replay} {lead.name}", spare=_SPARE_CASE))

@@ -140,8 +140,6 @@ def _with_recording(
         example = with_search(replace(example, message=message, steps=scene.step), scene)
     elif _AN_OBJECT.search(result.told.message):
         result = result.telling(_AN_OBJECT.sub(lambda _: key, result.told.message))
-    if scene.trail and result.verdict == "timeout" and result.explanation:
-        result = replace(result, explanation=replace(result.explanation, hint=""))
     slips, trail = (tuple(clue.stored() for clue in part) for part in (scene.slips, scene.trail))
     return FirstFailure(result, example, slips, trail)
 
