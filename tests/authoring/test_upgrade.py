@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from ladderkit import __version__
 from ladderkit.assignment.cases import load_cases
 from ladderkit.assignment.kit import Assignment, Kit
-from ladderkit.authoring.origin import kit_files, origin_from
+from ladderkit.authoring.origin import kit_files, origin_from, origin_of
 from ladderkit.authoring.upgrade.files import merged_files
 from ladderkit.authoring.upgrade.lines import merge_lines
 from ladderkit.authoring.upgrade.settings import merge_settings
@@ -125,6 +125,14 @@ def test_init_shows_progress_and_gives_a_home_that_needs_no_upgrade(tmp_path):
     assert "/graded*/" in (home / ".gitignore").read_text()
     assert "already" in ladderkit("upgrade", cwd=home).stdout
     assert "own kit" in ladderkit("upgrade").stderr
+
+
+def test_a_repository_beside_the_installed_package_gives_a_kit_of_today(tmp_path):
+    checkout = Kit(
+        write_files(tmp_path, {"grader/ladderkit/__init__.py": b"", "README.md": b"ours"})
+    )
+    assert origin_of(checkout).version == __version__
+    assert b"ladderkit grade" in kit_files(checkout)["README.md"]
 
 
 def test_what_the_course_wrote_is_kept_byte_for_byte(tmp_path):

@@ -40,6 +40,11 @@ def find_kit(named: Path | None = None, graded: Sequence[Path] = ()) -> Kit:
     return Kit(STOCK_KIT)
 
 
+def is_stock(kit: Kit) -> bool:
+    """Say whether a kit is ladderkit's own: the installed one, or a copy of its repository."""
+    return kit.root == STOCK_KIT or (kit.root / "grader/ladderkit").is_dir()
+
+
 def describe(kit: Kit) -> str:
     """Return the line that tells the user which kit is in use."""
     return f"Kit: {kit.root}" + (" (the package's own)" if kit.root == STOCK_KIT else "")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ladderkit import __version__
 from ladderkit.assignment.kit import ASSIGNMENTS, VERSION, Kit, read_part
-from ladderkit.assignment.locate import STOCK_KIT
+from ladderkit.assignment.locate import STOCK_KIT, is_stock
 from ladderkit.authoring.goldens import SEED_RECORD
 from ladderkit.digests import digest
 from ladderkit.errors import KitError
@@ -54,7 +54,7 @@ def kit_files(kit: Kit) -> dict[str, bytes]:
     paths = {f"{top}/{name}": path for top in FOLDERS for name, path in files_under(kit.root / top)}
     paths |= {name: kit.root / name for name in _ROOT_FILES if (kit.root / name).is_file()}
     files = {name: read_part(path) for name, path in paths.items()}
-    if kit.root == STOCK_KIT:
+    if is_stock(kit):
         files |= {name: read_part(_TEMPLATES / source) for name, source in _ROOT_FILES.items()}
     return files
 
@@ -90,7 +90,7 @@ def origin_of(kit: Kit) -> KitOrigin:
 
     The stock kit is its own origin. A kit with neither file of the record is from version 1.0.0.
     """
-    if kit.root == STOCK_KIT:
+    if is_stock(kit):
         return origin_from(kit_files(kit))
     has_record = any((kit.root / name).exists() for name in (VERSION, ORIGIN))
     path = kit.root / ORIGIN if has_record else _FIRST_RELEASE
@@ -110,7 +110,7 @@ def stock_text(kit: Kit, name: str) -> str:
 
     Either is left out if it cannot be found. For the stock kit itself, the result is "".
     """
-    if kit.root == STOCK_KIT:
+    if is_stock(kit):
         return ""
     texts = [read_part(STOCK_KIT / name)] if (STOCK_KIT / name).is_file() else []
     with contextlib.suppress(KitError):

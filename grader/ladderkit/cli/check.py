@@ -84,7 +84,7 @@ def check(
     if (example := result.counterexample) and show:
         asides.append(f"Saved in this folder: {save_example(example, Path())}")
     elif example and not as_json:  # its command would need files that are not there
-        command = f"add --show, which saves its files and {PAGE} in this folder"
+        command = f"add --show to this command, to save its files and {PAGE} here"
         result = replace(result, counterexample=replace(example, command=command))
     named = ["--kit", str(kit)] if kit else []
     if student:

@@ -162,7 +162,7 @@ def test_one_bug_is_told_once_and_a_zero_has_its_reason_beside_it(course):
         told = page.locator("#message > *").all_text_contents()
         assert told == [message.headline, *(part.text for part in message.parts)]
         assert page.locator("pre:visible").count() == page.locator("#message pre").count()
-        assert "more failing case" in page.inner_text("#others")
+        assert "other kind" in page.inner_text("#others")
         assert page.locator("#others li").count() and not page.locator("#others li:visible").count()
     with open_page(course.out / "feedback/bob.html") as page:
         assert page.inner_text(".score") == "0 / 22"

@@ -10,7 +10,7 @@ from pathlib import Path
 from ladderkit import __version__
 from ladderkit.assignment.cases import ATTACHMENTS, Case, case_path
 from ladderkit.assignment.kit import ASSIGNMENTS, Assignment, Kit, read_part, version_numbers
-from ladderkit.assignment.locate import STOCK_KIT
+from ladderkit.assignment.locate import STOCK_KIT, is_stock
 from ladderkit.authoring.goldens import read_seed_record, with_other_goldens, write_cases
 from ladderkit.authoring.journal import change_files
 from ladderkit.authoring.origin import kit_files, origin_from, origin_of
@@ -43,7 +43,7 @@ def upgrade_kit(kit: Kit, say: Say = lambda _: None) -> Upgraded:
 
     The upgrade is first made in a scratch folder. Nothing is changed unless it opens there.
     """
-    if kit.root == STOCK_KIT or (kit.root / "grader/ladderkit").is_dir():
+    if is_stock(kit):
         raise KitError(f"{kit.root} is ladderkit's own kit. Run this in one that `init` made")
     stock = kit_files(Kit(STOCK_KIT))
     old, new = origin_of(kit), origin_from(stock)
