@@ -59,9 +59,8 @@ def test_the_heap_is_probed_and_a_wrapper_around_heapq_earns_nothing(tmp_path):
     right = FILES["solution/heap/heap.py"]
     assert student(write_files(home, {"heap.py": right}), "check.py").returncode == 0
     wrong = right.replace("item < items", "item > items")
-    assert (
-        "That Heap then held" in student(write_files(home, {"heap.py": wrong}), "check.py").stdout
-    )
+    said = student(write_files(home, {"heap.py": wrong}), "check.py").stdout
+    assert "comes out here" in said and "in pop: return smallest" in said and "in push:" in said
     wrapper = (
         "import heapq\nclass Heap(list):\n"
         "    def push(self, item): heapq.heappush(self, item)\n"

@@ -123,6 +123,10 @@ def read_part(path: Path) -> bytes:
     try:
         return with_plain_line_ends(read_file(path))
     except OSError as error:
-        raise GraderError(f"the kit is incomplete: {path}: {error.strerror}") from None
+        # Git holds no copy of Knuth's list, which is fetched when the package is built.
+        advice = (
+            ". Run `make install` in ladderkit's repository" if path.name == "knuth.dat" else ""
+        )
+        raise GraderError(f"the kit is incomplete: {path}: {error.strerror}{advice}") from None
     except KitError as error:
         raise GraderError(str(error)) from None

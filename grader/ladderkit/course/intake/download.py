@@ -135,7 +135,7 @@ class Upload:
     key: str  # the system's id for the owner: the same for all of theirs, and for nobody else's
     label: str  # what the student's id is made from
     name: str
-    file: str | None  # its name as the student gave it; None if it is no file of theirs
+    file: str | None  # as the student named it; "" for their folder; None if it is not theirs
     order: int = 0  # the system's number for it, if it numbers files as they arrive
     late: bool | None = None  # the system's late label
     when: str = ""  # the time as it is written, which tells one attempt from another

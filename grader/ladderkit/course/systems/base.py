@@ -21,7 +21,8 @@ To add one, write a module like this beside this one, and put `Slate()` in COURS
         def gradebook(self, grades, heading):
             return [["Id", heading], *([grade.ids[self.name], grade.score] for grade in grades)]
 
-Give each Upload its `when` and `stamp` if the names have times. To read the system's own sheet as a
+Give each Upload its `when` and `stamp` if the download has times. If one file of it says whose the
+others are, name that in `index_file`, as gradescope.py does. To read the system's own sheet as a
 roster, add `id_column`, `wrote` and `column`. To return feedback, add `can_reach` and `hand_back`.
 """
 
