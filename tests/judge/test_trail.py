@@ -76,7 +76,7 @@ FINDS_BY_PATHS = """paths, seen = deque([[start]]), {start}
             [(QUEUE, "        self._length += 1\n", "")],
             "queue/",
             "add",
-            ["add ran, but did not set self._length"],
+            ["This call of add did not set self._length"],
             id="a value that is never set",
         ),
         pytest.param(
@@ -171,3 +171,16 @@ def test_the_calls_for_a_second_print_hold_the_find_that_it_needs(runner):
     edit = ("ladder.py", "node = node.ancestor", "node = self._last_rung = node.ancestor")
     message = told(runner, "ladder", reference("ladder", [edit]), "methods/")
     assert "ladder.find(" in message and "ladder.print(); ladder.print()" in message
+
+
+def test_a_line_that_only_reorders_a_list_is_not_said_to_put_an_item_in(runner):
+    edit = ("ladder.py", "for word in reversed(words):", "words.sort()\n        for word in words:")
+    message = told(runner, "ladder", reference("ladder", [edit]), "ladders/first")
+    assert "words was changed to ['shore', " in message and "in print: words.sort()" in message
+
+
+def test_an_attribute_goes_by_the_name_that_its_own_line_gives_it(runner):
+    edit = (QUEUE, "self._length = other._length", "self._length = other._front + other._length")
+    result = checked(runner, "melt", reference("melt", [edit]), "queue-copy/")
+    said = [clue.message for clue in result.trail if clue.function in ("add", "remove")]
+    assert said and not [sentence for sentence in said if "other." in sentence]

@@ -5,6 +5,7 @@ import ast
 import pytest
 
 from ladderkit.judge.workbench import Workbench
+from ladderkit.recording.origins import Origins
 from ladderkit.recording.writes import Writes
 from ladderkit.running.runner import Job
 from ladderkit.submission.select import Submission
@@ -71,3 +72,15 @@ def test_an_item_that_equals_the_one_before_it_was_set_by_its_own_line(runner):
     writes = Writes(recording, {"ladder.py": ast.parse(source)})
     items = recording.events[-1].variables["items"]
     assert [writes.of_part(items, place).line for place in (0, 1)] == [2, 3]
+
+
+def test_a_parameter_that_a_comprehension_reads_was_passed_and_not_set(runner):
+    source = "def f(word):\n return list(x for x in 'ab' if x == word)\nfound = f('b')"
+    job = Job("ladder.py", (), b"", {}, 2, 512, 100_000)
+    bench = Workbench(
+        KIT.assignment("ladder"), runner, Submission({"ladder.py": source.encode()}), 1
+    )
+    recording = bench.record(job)
+    origins = Origins(Writes(recording, {"ladder.py": ast.parse(source)}))
+    line = next(event for event in recording.events if event.is_unnamed and event.kind == "line")
+    assert {one.how for one in origins.of(line, None) if one.line.line == 3} == {"called"}

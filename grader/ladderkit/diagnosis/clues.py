@@ -92,10 +92,9 @@ def _what_it_did(origin: Origin, function: str, statements: Statements) -> tuple
             said = f"From here on, two places hold the very same {visible(thing.kind, 40)}"
             return said, "A change through one place shows in the other. Should they share it?"
         case "left" | "never":
-            did = f"{name} kept the same items" if thing else f"did not set {name}"
-            did = f"put nothing in {name}" if thing and origin.how == "never" else did
+            did = f"left the same items in {name}" if thing else f"did not set {name}"
             advice = f"Work out what {name} should be once {function} has run."
-            return f"{function} ran, but {did}", advice if origin.how == "never" else ""
+            return f"This call of {function} {did}", advice if origin.how == "never" else ""
         case "returned" if origin.value is None and statements.lacks_a_return(origin.line):
             return f"{name} {_NO_RETURN}", f"Work out what {name} should give, and to whom."
         case "called" if name == "__init__":

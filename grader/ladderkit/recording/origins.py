@@ -2,11 +2,12 @@
 
 import ast
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from ladderkit.recording.events import Event, Thing, Value
-from ladderkit.recording.statements import Test
+from ladderkit.recording.statements import Statements, Test
 from ladderkit.recording.values import as_array, field_name, value_of, word_of
 from ladderkit.recording.writes import Writes
 
@@ -39,7 +40,7 @@ class Origin(NamedTuple):
 
     line: Event
     how: How
-    name: str = ""  # of the variable, attribute or function, as the later line has it
+    name: str = ""  # of the variable, attribute or function
     value: Value = None
     part: tuple[int, str | int] | None = None  # the object's number, and the attribute or position
 
@@ -112,8 +113,20 @@ class Origins:
         found = list(self._of_contents(name, value, wanted)) if isinstance(value, Thing) else []
         if setter is None:
             return found
-        if not part and setter.call != line.call and name in self._writes.parameters(line.call):
-            return [Origin(setter, "called", line.function, value), *found]
+        call = self._recording.calls.get(line.call)
+        while call and call.is_unnamed:  # a comprehension reads the variables of its caller
+            call = self._recording.calls.get(call.caller) if call.caller < call.call else None
+        if (
+            call
+            and not part
+            and setter.call != call.call
+            and name in self._writes.parameters(call.call)
+        ):
+            return [Origin(setter, "called", call.function, value), *found]
+        for target in self._statements.own_nodes(setter) if part else ():
+            is_set = isinstance(target, ast.Attribute) and isinstance(target.ctx, ast.Store)
+            if is_set and getattr(target, "attr", "") == getattr(node, "attr", None):
+                name = ast.unparse(target)  # the object may go by another name there
         how: How = "made" if any(origin.line.at > setter.at for origin in found) else "set"
         return [
             Origin(setter, "grew" if self._grew(setter, value) else how, name, value, part),
@@ -156,7 +169,9 @@ class Origins:
             is_asked = not call.caller and len(self._writes.parameters(call.call)) > 1
             if has_changed or end.value is None or (is_asked and call.function[:2] != "__"):
                 latest[call.function] = recording.latest_line(call.call, end.at)
-        yield from (Origin(last, how, ast.unparse(node), items) for last in latest.values() if last)
+        for last in filter(None, latest.values()):
+            is_its_own = getattr(last.variables.get("self"), "number", None) == owner.number
+            yield Origin(last, how, f"self.{node.attr}" if is_its_own else node.attr, items)
         yield from self._guards(node.attr, since, line)
 
     def _guards(
@@ -214,7 +229,10 @@ class Origins:
             return
         items = holder.items or [value for _, value in holder.pairs]
         places = [at for at, item in enumerate(items) if is_same(item, wanted)]
-        if places and (setter := self._writes.of_part(holder, places[0])):
+        setter = self._writes.of_part(holder, places[0]) if places else None
+        if setter and holder is thing and _only_reorders(setter, holder, self._statements):
+            yield Origin(setter, "changed", name, thing)
+        elif setter:
             how: How = "put" if holder is thing else "stored"
             yield Origin(setter, how, name, items[places[0]], (holder.number, places[0]))
         elif change := self._writes.last_change(holder):
@@ -282,6 +300,13 @@ class Origins:
                 last = self._recording.latest_line(end.call, end.at)
                 found.setdefault(end.value.number, last or end)
         return found
+
+
+def _only_reorders(line: Event, holder: Thing, statements: Statements) -> bool:
+    """Say whether a line left a collection with the items that it had, as reverse and sort do."""
+    end = statements.end(line) or line
+    before, after = (replace(holder, at=event.at).contents.parts for event in (line, end))
+    return sorted(map(repr, before)) == sorted(map(repr, after))
 
 
 def _can_change(value: Value) -> bool:

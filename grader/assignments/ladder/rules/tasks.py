@@ -12,6 +12,7 @@ _PAIRS = {
     ("stare", "stars"): True,
     ("angel", "angle"): False,
     ("sheep", "steep"): True,
+    ("shape", "spade"): False,
     ("stone", "stone"): False,
 }
 _CHECKS = [

@@ -130,6 +130,7 @@ def _with_trail(
     ending, steps = _starts(scene, told, trial, trusted, origins)
     tasks = load_rules(bench.assignment).tasks
     helpers = {task.title for task in tasks if task.is_untested and task.title not in scene.calls}
+    helpers -= {start.origin.line.function for start in steps}  # it was seen to answer wrongly
 
     def is_trusted(line: Event) -> bool:
         return line.file in trusted or line.function in helpers
