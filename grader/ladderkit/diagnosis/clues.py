@@ -16,7 +16,7 @@ VALUE_WIDTH = 52
 _NO_RETURN = "ends here without a return, so it gives None"
 _SENTENCES = {
     **dict.fromkeys(["set", "made", "grew", "shared"], "{name} became {value} here"),
-    **dict.fromkeys(["changed", "touched"], "{name} was changed to {value} here"),
+    **dict.fromkeys(["changed", "reordered", "touched"], "{name} was changed to {value} here"),
     "put": "{value} was put in {name} here",
     "stored": "{value} was put in slot {slot} here",
     "kept": "The earlier query left {name} as {value}, after this line",

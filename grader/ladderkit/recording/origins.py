@@ -18,7 +18,8 @@ How = Literal[
     "put",  # it put the item in a collection
     "stored",  # it put the item in a slot of an array
     "changed",  # it was the last to change a collection
-    "touched",  # the same, for an array
+    "reordered",  # the same, where it only changed the order of the items
+    "touched",  # it was the last to change an array
     "shared",  # it gave a collection a second holder
     "left",  # it ended a call that could have changed the value, and did not
     "never",  # the same, where the value is still the empty one that it began with
@@ -231,7 +232,7 @@ class Origins:
         places = [at for at, item in enumerate(items) if is_same(item, wanted)]
         setter = self._writes.of_part(holder, places[0]) if places else None
         if setter and holder is thing and _only_reorders(setter, holder, self._statements):
-            yield Origin(setter, "changed", name, thing)
+            yield Origin(setter, "reordered", name, thing)
         elif setter:
             how: How = "put" if holder is thing else "stored"
             yield Origin(setter, how, name, items[places[0]], (holder.number, places[0]))

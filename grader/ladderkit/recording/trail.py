@@ -20,6 +20,7 @@ MOST_VISITS = 3  # to one statement
 _DISTANCES = {
     "shared": 0.2,
     "never": 0.4,
+    "reordered": 0.5,
     "grew": 1.0,
     "set": 1.0,
     "put": 1.0,

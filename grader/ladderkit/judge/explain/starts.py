@@ -182,8 +182,9 @@ def at_a_search(
     for a, b in [] if wrong else steps[:1]:
         use = origins.last_use((b, a), span, trusted) or origins.last_use((a, b), span, trusted)
     if use:
-        is_refused = jumps and statements.outcome(use.line) is False
-        yield Start(use, "" if wrong else None, 2 if is_refused else NAMED)
         # A helper that said no to two neighbours, or yes to a jump, is nearer still.
-        for end in statements.returns(use.line):
-            yield from _at_a_return(recording, end, None) if end.value is bool(jumps) else ()
+        helpers = [end for end in statements.returns(use.line) if end.value is bool(jumps)]
+        is_refused = jumps and not (wrong or helpers or statements.outcome(use.line))
+        yield Start(use, "" if wrong else None, 3 if is_refused else NAMED)
+        for end in helpers:
+            yield from _at_a_return(recording, end, None)
