@@ -33,9 +33,7 @@ def test_the_kit_as_it_was_gets_one_line_that_says_to_upgrade(tmp_path, command)
 
 
 def regrade(stored, name, *flags):
-    """That release did not record where its kit was, so the upgraded kit has to be named."""
-    options = ["--due", "2026-03-14 23:59", "--kit", "."]
-    return released.regrade(stored, name, f"../{name}-class", *options, *flags)
+    return released.regrade(stored, name, f"../{name}-class", "--due", "2026-03-14 23:59", *flags)
 
 
 @BOTH
@@ -96,7 +94,7 @@ def test_a_straggler_joins_a_graded_folder_whose_files_and_options_were_not_kept
     shutil.copy(stored / f"{name}-class/made-up-1.zip", stored / "late/straggler.zip")
     with (out / "roster.csv").open("a") as roster:
         roster.write("straggler\n")
-    said = released.regrade(stored, name, "../late", "--kit", ".", status=int(name == "melt"))
+    said = released.regrade(stored, name, "../late", status=int(name == "melt"))
     released.regrade(stored, name, "--accept", "straggler")
     assert "--due '2026-03-14 23:59:00'" in said
     assert grades(out)[0][:-1] == rows and grades(out)[-1][-1][: len(history)] == history

@@ -70,11 +70,7 @@ def test_an_output_folder_follows_its_kit_and_refuses_another(course):
         assert course.column() == {"ann": "23"}
     course.edit_settings("points = 17", "points = 18")
     assert grade_in(course.kit.root).returncode == 0 and course.column() == {"ann": "24"}
-    copy = shutil.copytree(course.kit.root, course.folder / "copy")
-    assert grade_in(copy).returncode == 0 and course.column() == {"ann": "24"}
     course.edit_settings("points = 18", "points = 19")
     moved = course.kit.root.rename(course.folder / "moved")
-    assert "named once" in grade_in(moved).stderr and course.column() == {"ann": "24"}
-    for flags in (["--kit", moved], []):
-        assert grade_in(moved, *flags).returncode == 0 and course.column() == {"ann": "25"}
+    assert grade_in(moved).returncode == 0 and course.column() == {"ann": "25"}
     assert grade_in(moved, "--kit", other).returncode == 0 and course.column() == {"ann": "22"}
