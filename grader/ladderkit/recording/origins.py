@@ -231,12 +231,15 @@ class Origins:
         items = holder.items or [value for _, value in holder.pairs]
         places = [at for at, item in enumerate(items) if is_same(item, wanted)]
         setter = self._writes.of_part(holder, places[0]) if places else None
-        if setter and holder is thing and _only_reorders(setter, holder, self._statements):
-            yield Origin(setter, "reordered", name, thing)
-        elif setter:
+        change = self._writes.last_change(holder)
+        if change and _only_reorders(change, holder, self._statements):
+            yield Origin(change, "reordered", name, thing)
+        if setter and _only_reorders(setter, holder, self._statements):
+            setter = None
+        if setter:
             how: How = "put" if holder is thing else "stored"
             yield Origin(setter, how, name, items[places[0]], (holder.number, places[0]))
-        elif change := self._writes.last_change(holder):
+        elif change:
             # An array's last change is seldom in the slot that was read.
             yield Origin(change, "changed" if holder is thing else "touched", name, thing)
 
