@@ -34,12 +34,16 @@ fill(Box(), "new")
 """
 
 
+def recorded(runner, source):
+    work = Submission({"ladder.py": source.encode()})
+    job = Job("ladder.py", (), b"", {}, 2, 512, 100_000)
+    return Workbench(KIT.assignment("ladder"), runner, work, 1).record(job)
+
+
 @pytest.mark.parametrize("count", [100, 2000], ids=["whole", "with gaps"])
 def test_each_value_is_traced_to_the_line_that_set_it(runner, count):
     source = PROGRAM.replace("COUNT", str(count)).replace("append(number)", "append(\\\n number)")
-    work = Submission({"ladder.py": source.encode()})
-    job = Job("ladder.py", (), b"", {}, 2, 512, 100_000)
-    recording = Workbench(KIT.assignment("ladder"), runner, work, 1).record(job)
+    recording = recorded(runner, source)
     assert any(event.follows_gap for event in recording.events) == (count == 2000)
     writes = Writes(recording, {"ladder.py": ast.parse(source)})
     end = next(e for e in recording.events if (e.kind, e.function) == ("return", "fill"))
@@ -64,11 +68,7 @@ def test_each_value_is_traced_to_the_line_that_set_it(runner, count):
 
 def test_an_item_that_equals_the_one_before_it_was_set_by_its_own_line(runner):
     source = "items = []\nitems.append(1)\nitems.append(1)\nend = items"
-    job = Job("ladder.py", (), b"", {}, 2, 512, 100_000)
-    bench = Workbench(
-        KIT.assignment("ladder"), runner, Submission({"ladder.py": source.encode()}), 1
-    )
-    recording = bench.record(job)
+    recording = recorded(runner, source)
     writes = Writes(recording, {"ladder.py": ast.parse(source)})
     items = recording.events[-1].variables["items"]
     assert [writes.of_part(items, place).line for place in (0, 1)] == [2, 3]
@@ -76,11 +76,7 @@ def test_an_item_that_equals_the_one_before_it_was_set_by_its_own_line(runner):
 
 def test_a_parameter_that_a_comprehension_reads_was_passed_and_not_set(runner):
     source = "def f(word):\n return list(x for x in 'ab' if x == word)\nfound = f('b')"
-    job = Job("ladder.py", (), b"", {}, 2, 512, 100_000)
-    bench = Workbench(
-        KIT.assignment("ladder"), runner, Submission({"ladder.py": source.encode()}), 1
-    )
-    recording = bench.record(job)
+    recording = recorded(runner, source)
     origins = Origins(Writes(recording, {"ladder.py": ast.parse(source)}))
     line = next(event for event in recording.events if event.is_unnamed and event.kind == "line")
     assert {one.how for one in origins.of(line, None) if one.line.line == 3} == {"called"}

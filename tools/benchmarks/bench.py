@@ -217,7 +217,7 @@ class Bench:
             home = self.scratch / f"{name}-student"
             write_files(release_files(assignment), home)
             waits = {"": [], "--all": []}
-            for fault in load_faults(assignment):
+            for fault in load_faults(assignment)[::3]:
                 write_files(fault.submission.files, home)
                 for flag, seconds in waits.items():
                     command = [sys.executable, "check.py", *flag.split()]

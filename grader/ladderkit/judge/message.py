@@ -29,7 +29,7 @@ class Part(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Message:
+class FirstMessage:
     """What to do first, and why."""
 
     headline: str
@@ -71,7 +71,7 @@ def first_to_fix(result: Result) -> CaseResult | None:
     return next((case for case in result.failures() if case.is_to_fix), None)
 
 
-def first_message(result: Result, replay: str = "") -> Message | None:
+def first_message(result: Result, replay: str = "") -> FirstMessage | None:
     """Return the first thing to fix, if any. `replay` is the command that shows a named case."""
     lead, example = first_to_fix(result), result.counterexample
     quotes = not (result.trail or result.slips)  # which have better lines than a stack has
@@ -104,7 +104,7 @@ def first_message(result: Result, replay: str = "") -> Message | None:
     if example:
         parts.append(Part(f"Run it: {example.command}", spare=_SPARE_COMMAND))
     safe = (part._replace(text=printable(part.text)) for part in parts if part.text)
-    return Message(printable(headline), tuple(safe))
+    return FirstMessage(printable(headline), tuple(safe))
 
 
 def _case(case: CaseResult, quotes: bool) -> Iterator[Part]:

@@ -225,7 +225,7 @@ class Result:
     not_begun: tuple[str, ...] = ()  # extra-credit groups whose files are absent or as handed out
     notes: tuple[str, ...] = ()  # what was renamed or left out
     flags: tuple[str, ...] = ()  # what a person should look at
-    slips: tuple[Clue, ...] = ()  # a line behind the first failure that cannot be what was meant
+    slips: tuple[Clue, ...] = ()  # any odd line behind the first failure; not a slip day
     trail: tuple[Clue, ...] = ()  # where that failure comes out, and where its values were made
     counterexample: Counterexample | None = None
 

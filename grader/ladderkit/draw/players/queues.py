@@ -19,7 +19,7 @@ MAX_OPERATIONS = 40
 _CIRCLE_ROOM = 5 * RADIUS  # boxes any wider than this in all would touch
 
 
-class Scene(NamedTuple):
+class QueueView(NamedTuple):
     """What one frame of the queue's player shows."""
 
     ring: Ring
@@ -62,17 +62,17 @@ def _empty(capacity: int) -> Ring:
     return Ring([""] * capacity)
 
 
-def _scenes(ring: Ring, items: list[str], unwrap: bool) -> Iterator[Scene]:
+def _scenes(ring: Ring, items: list[str], unwrap: bool) -> Iterator[QueueView]:
     """Yield the queue as it begins, and then a scene for each operation and each step of growth."""
     ring = ring.copied()
-    yield Scene(ring.copied(), "The queue to begin with.")
+    yield QueueView(ring.copied(), "The queue to begin with.")
     for item in items:
         if item and ring.full:
             growing = list(_growing(ring, item, unwrap))
             yield from growing
             ring = growing[-1].ring.copied()
         caption, written = _apply(ring, item)
-        yield Scene(ring.copied(), caption, written)
+        yield QueueView(ring.copied(), caption, written)
 
 
 def _apply(ring: Ring, item: str) -> tuple[str, int | None]:
@@ -89,14 +89,14 @@ def _apply(ring: Ring, item: str) -> tuple[str, int | None]:
     return f"remove: {leaving} leaves, and the front is now slot {ring.front}. No item moves.", None
 
 
-def _growing(ring: Ring, item: str, unwrap: bool) -> Iterator[Scene]:
+def _growing(ring: Ring, item: str, unwrap: bool) -> Iterator[QueueView]:
     """Yield the scenes in which a full queue grows to make room for an item."""
     capacity = doubled(len(ring.slots))
     if capacity > MAX_SLOTS:
         raise KitError(f"that needs {capacity} slots, and the picture has room for {MAX_SLOTS}")
     grown, partial = ring.grown(capacity, unwrap), Ring([""] * capacity)
     caption = f"add {item}: the array is full, so make one of {capacity} slots."
-    yield Scene(partial.copied(), caption, old=ring)
+    yield QueueView(partial.copied(), caption, old=ring)
     if unwrap:
         moves = list(zip(ring.live(), grown.live(), strict=True))
     else:
@@ -105,8 +105,8 @@ def _growing(ring: Ring, item: str, unwrap: bool) -> Iterator[Scene]:
         partial.slots[target] = ring.slots[source]
         partial.length += 1
         caption = f"Copy {ring.slots[source] or 'None'} from slot {source} to slot {target}."
-        yield Scene(partial.copied(), caption, target, ring, source)
-    yield Scene(grown, f"Let the old array go. The front is slot {grown.front}.")
+        yield QueueView(partial.copied(), caption, target, ring, source)
+    yield QueueView(grown, f"Let the old array go. The front is slot {grown.front}.")
 
 
 @plainly
@@ -129,7 +129,7 @@ def _row_width(letters: int, rings: list[Ring]) -> int:
     return max(slots, reading + 4, 320)
 
 
-def _frame(scene: Scene, chip: int, width: int, circle: bool) -> Frame:
+def _frame(scene: QueueView, chip: int, width: int, circle: bool) -> Frame:
     canvas = Canvas(2 * MARGIN + width, 290 if circle else 250)
     top = (MARGIN, 76)
     if scene.old:

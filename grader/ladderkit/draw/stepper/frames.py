@@ -14,7 +14,7 @@ SCRIPT = 0  # stands for the calls that repeat a failure, whose own lines are no
 
 
 @dataclass
-class Frame:
+class RunningCall:
     """One call of a function. The page gets its fields as a list, in this order."""
 
     name: str
@@ -29,10 +29,10 @@ def frame_number(event: Event) -> int:
     return -1 - event.at if event.kind == "crash" else event.call
 
 
-def frames_of(recording: Recording) -> dict[int, Frame]:
+def frames_of(recording: Recording) -> dict[int, RunningCall]:
     """Return the frame of each call that has an event."""
     last_event = {event.call: event.at for event in recording.events}
-    frames = {SCRIPT: Frame("the pasted calls", CALLS_FILE)}
+    frames = {SCRIPT: RunningCall("the pasted calls", CALLS_FILE)}
     running: list[int] = []  # the calls that have events both before and after this one
     for event in sorted(recording.events, key=lambda event: (event.call, event.at)):
         if event.kind == "crash" or event.call in frames:
@@ -40,7 +40,7 @@ def frames_of(recording: Recording) -> dict[int, Frame]:
         # Calls are numbered as they begin, so one that began earlier and ends later is around it.
         while running and last_event[running[-1]] < event.at:
             running.pop()
-        frame = frames[event.call] = Frame(_name(event), event.file)
+        frame = frames[event.call] = RunningCall(_name(event), event.file)
         if event.from_file == CALLS_FILE:
             frame.parent, frame.from_line, frame.follows_line = SCRIPT, event.from_line, True
         elif event.caller and event.caller in frames:
@@ -53,11 +53,11 @@ def frames_of(recording: Recording) -> dict[int, Frame]:
     return frames | dict(_frames_of_crash(recording))
 
 
-def _frames_of_crash(recording: Recording) -> Iterator[tuple[int, Frame]]:
+def _frames_of_crash(recording: Recording) -> Iterator[tuple[int, RunningCall]]:
     outer = None
     for event in recording.events:
         if event.kind == "crash":
-            frame = Frame(_name(event), event.file)
+            frame = RunningCall(_name(event), event.file)
             if outer:
                 frame.parent, frame.from_line = frame_number(outer), outer.line
                 frame.follows_line = True

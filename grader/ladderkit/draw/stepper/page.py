@@ -24,7 +24,7 @@ from ladderkit.draw.stepper.queues import (
 from ladderkit.draw.stepper.steps import chosen_events, steps_of
 from ladderkit.judge.explain.repeat import CALLS_FILE
 from ladderkit.judge.explain.scene import Scene
-from ladderkit.judge.message import Message
+from ladderkit.judge.message import FirstMessage
 from ladderkit.recording.events import Event, Recording
 from ladderkit.recording.recorder import MOST_OBJECTS
 from ladderkit.recording.writes import Writes
@@ -41,7 +41,7 @@ class Stepper:
     """A page that shows a student their first message and the recorded run behind it."""
 
     title: str
-    message: Message | None  # None if nothing fails
+    message: FirstMessage | None  # None if nothing fails
     note: str  # which run this is, if it is not the one that the message is about
     code: OwnCode
     scene: Scene | None  # the recorded run, if there is one

@@ -9,7 +9,7 @@ from ladderkit.assignment.cases import Case
 from ladderkit.assignment.settings import Group, Settings
 from ladderkit.diagnosis import causes
 from ladderkit.diagnosis.clues import SeenClue, clue_of
-from ladderkit.diagnosis.slips import Slips
+from ladderkit.diagnosis.odd_lines import OddLines
 from ladderkit.judge.counterexample import LOOP_SECONDS, QUICK_SECONDS
 from ladderkit.judge.explain import starts
 from ladderkit.judge.explain.repeat import EXPECTED, calls_job
@@ -148,10 +148,10 @@ def _with_trail(
     own_lines = [start.origin.line for start in followed if not is_trusted(start.origin.line)]
     if told.verdict == "wrong" and not (followed or told.diff):  # any line may have had a part
         own_lines = [runs[-1] for runs in statements.runs.values()]
-    for line, said in Slips(own_lines, statements, bench.code).find():
-        slip = replace(clue_of(Start(Origin(line, "left")), statements, bench.code), message=said)
-        rest = tuple(clue for clue in clues[:2] if (clue.file, clue.line) != (slip.file, slip.line))
-        return replace(scene, slips=(slip,), trail=rest, opening=line.at)
+    for line, said in OddLines(own_lines, statements, bench.code).find():
+        odd = replace(clue_of(Start(Origin(line, "left")), statements, bench.code), message=said)
+        rest = tuple(clue for clue in clues[:2] if (clue.file, clue.line) != (odd.file, odd.line))
+        return replace(scene, slips=(odd,), trail=rest, opening=line.at)
     return replace(scene, trail=tuple(clues), opening=chosen.origin.line.at if chosen else None)
 
 

@@ -1,4 +1,4 @@
-"""A slip in the source is shown only when it is behind the failure."""
+"""An odd line in the source is shown only when it is behind the failure."""
 
 import copy
 from dataclasses import replace
@@ -66,7 +66,7 @@ NODE = "class A:\n def __init__(self, word): self.word = word\n"
         (f"{NODE}a = A('x')\nprint(a == 'x')", 4, "with a str"),
     ],
 )
-def test_a_slip_behind_the_failure_is_shown(runner, text, line, words):
+def test_an_odd_line_behind_the_failure_is_shown(runner, text, line, words):
     (slip,) = slips(runner, text)
     assert slip.line == line and words in slip.message
 
@@ -115,7 +115,7 @@ def test_correct_programs_have_no_fault_of_interface(name):
         assert not any(map(reading.interface_finding, assignment.settings.groups))
 
 
-def test_a_slip_in_a_program_that_passes_is_not_shown_and_costs_nothing(grade):
+def test_an_odd_line_in_a_program_that_passes_is_not_shown_and_costs_nothing(grade):
     edit = ("ladder.py", "        words = []\n", "        words = []\n        words == 1\n")
     result = grade("ladder", reference("ladder", [edit]), "ladders/first")
     assert (result.score, result.slips) == (4, ())

@@ -1,7 +1,7 @@
-"""Find a slip: a line that is valid Python but cannot be what was meant, as in `seen == True`.
+"""Find an odd line: valid Python that cannot be what was meant, as in `seen == True`.
 
-Right programs have odd lines too. So only one that ran, and that is on a failure's trail or is
-about a value on it, is a slip.
+Right programs have such lines too. So one is shown only if it ran, and is on a failure's trail or
+is about a value on it.
 """
 
 import ast
@@ -25,8 +25,8 @@ _COLLECTIONS = (ast.List, ast.Dict, ast.Set, ast.Call)
 MOST_NAMES = 100  # that are compared, in looking for a misspelling
 
 
-class Slips:
-    """The slips that are behind the lines of one trail."""
+class OddLines:
+    """The odd lines that are behind the lines of one trail."""
 
     def __init__(self, followed: Sequence[Event], statements: Statements, code: OwnCode) -> None:
         self._followed, self._statements = followed, statements
@@ -42,7 +42,7 @@ class Slips:
         self._shared = dict(_made_once(nodes, self._stored))
 
     def find(self) -> Iterator[tuple[Event, str]]:
-        """Yield a run of each slip, and a sentence on it. Those on the trail itself come first."""
+        """Yield a run of each odd line, and a sentence on it. Those on the trail itself come first."""
         for line in self._followed:
             yield from ((line, said) for said in self._on_the_trail(line))
         for statement, (*_, line) in self._statements.runs.items():
