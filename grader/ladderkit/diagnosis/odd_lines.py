@@ -42,7 +42,7 @@ class OddLines:
         self._shared = dict(_made_once(nodes, self._stored))
 
     def find(self) -> Iterator[tuple[Event, str]]:
-        """Yield a run of each odd line, and a sentence on it. Those on the trail itself come first."""
+        """Yield a run of each odd line with a sentence on it, those on the trail itself first."""
         for line in self._followed:
             yield from ((line, said) for said in self._on_the_trail(line))
         for statement, (*_, line) in self._statements.runs.items():

@@ -117,10 +117,12 @@ def _location_endings(
     """Return the ways to ask a failed command's question, after its `skipped` right answers."""
     due = wrong.due
     if command == "compare":
-        asked = comparisons(wrong, [name, *args])
-        about = {True: "A set finds an item only if both its __hash__ and == match.", False: ""}
+        of_sets = "A set finds an item only if both its __hash__ and == match."
         return [
-            Calls([], f"print({p.question})", p.due, about[" in " in p.question]) for p in asked
+            Calls(
+                [], f"print({pair.question})", pair.due, of_sets if " in " in pair.question else ""
+            )
+            for pair in comparisons(wrong, [name, *args])
         ]
     if command == "str":
         return [Calls([], f"print(repr(str({name})))", due)]
