@@ -30,7 +30,7 @@ DECIDES_SCORES = "course draw export"
 
 # What is shipped.
 _PICTURES = (
-    "draw/primitives/canvas.py draw/primitives/layout.py "
+    "draw/primitives/layout.py draw/primitives/sketch.py "
     "draw/primitives/moments.py draw/primitives/panels.py draw/players/followed.py"
 )
 _STYLES = " ".join(

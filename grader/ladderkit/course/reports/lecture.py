@@ -9,7 +9,7 @@ from ladderkit.course.reports.slides import Screen, drawing_frames, search_frame
 from ladderkit.course.store.folder import OutFolder
 from ladderkit.course.store.grade import Grade
 from ladderkit.course.store.keys import KitVersion
-from ladderkit.draw.primitives.canvas import swatch
+from ladderkit.draw.primitives.sketch import swatch
 from ladderkit.errors import KitError
 from ladderkit.judge.hooks import Rules, Trial, load_rules
 from ladderkit.judge.message import first_to_fix

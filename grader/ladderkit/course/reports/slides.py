@@ -6,11 +6,11 @@ from itertools import takewhile
 from math import ceil
 from typing import NamedTuple
 
-from ladderkit.draw.primitives.canvas import CHIP_HEIGHT, Canvas, chip_width
 from ladderkit.draw.primitives.layout import Layout
 from ladderkit.draw.primitives.moments import Moment, after_each_move, kind_of
 from ladderkit.draw.primitives.panels import draw_graph
 from ladderkit.draw.primitives.runs import right_search
+from ladderkit.draw.primitives.sketch import CHIP_HEIGHT, Sketch, chip_width
 from ladderkit.judge.results import Boxes, Counterexample, Drawing
 from ladderkit.recording.searches import Drawable, Move
 
@@ -32,7 +32,7 @@ _NUMBER_HEIGHT = 24
 class Side(NamedTuple):
     """One half of a frame."""
 
-    picture: Canvas
+    picture: Sketch
     caption: str = ""
 
 
@@ -173,30 +173,30 @@ def _after_the_last(turns: Sequence[_Turn]) -> _Turn:
     return _Turn(replace(last, current=""), "Takes no more words.")
 
 
-def _search_picture(layout: Layout, goal: str, moment: Moment, with_queue: bool) -> Canvas:
+def _search_picture(layout: Layout, goal: str, moment: Moment, with_queue: bool) -> Sketch:
     """Draw the graph, and with `with_queue` the waiting words in a column beside it."""
     column = max(layout.chip, 100) + 3 * _EDGE if with_queue else 0
-    canvas = _canvas(layout.width + column + 2 * _BESIDE, layout.height + 2 * _EDGE)
-    corner = (canvas.width - column - layout.width) / 2, (canvas.height - layout.height) / 2
-    draw_graph(canvas, corner, layout, goal, moment)
+    sketch = _sketch(layout.width + column + 2 * _BESIDE, layout.height + 2 * _EDGE)
+    corner = (sketch.width - column - layout.width) / 2, (sketch.height - layout.height) / 2
+    draw_graph(sketch, corner, layout, goal, moment)
     if not with_queue:
-        return canvas
-    middle, pitch = canvas.width - column / 2 + _EDGE / 2, CHIP_HEIGHT + _GAP
-    canvas.line((canvas.width - column, 0), (canvas.width - column, canvas.height), style="rule")
-    canvas.text((middle, 18), "waiting", "word bold")
-    room = (canvas.height - 40) // pitch
+        return sketch
+    middle, pitch = sketch.width - column / 2 + _EDGE / 2, CHIP_HEIGHT + _GAP
+    sketch.line((sketch.width - column, 0), (sketch.width - column, sketch.height), style="rule")
+    sketch.text((middle, 18), "waiting", "word bold")
+    room = (sketch.height - 40) // pitch
     for place, word in enumerate(moment.frontier[:room]):
         centre = middle, 56 + place * pitch
         if place == room - 1 and len(moment.frontier) > room:
-            canvas.text(centre, f"+{len(moment.frontier) - place}", "word bold")
+            sketch.text(centre, f"+{len(moment.frontier) - place}", "word bold")
         else:
-            canvas.chip(centre, word, layout.chip, "waiting")
-    return canvas
+            sketch.chip(centre, word, layout.chip, "waiting")
+    return sketch
 
 
-def _canvas(width: float, height: float) -> Canvas:
-    """Return a canvas of at least this size. A smaller one would be blown up too far."""
-    return Canvas(max(width, _LEAST_WIDTH), max(height, _LEAST_HEIGHT))
+def _sketch(width: float, height: float) -> Sketch:
+    """Return a sketch of at least this size. A smaller one would be blown up too far."""
+    return Sketch(max(width, _LEAST_WIDTH), max(height, _LEAST_HEIGHT))
 
 
 def drawing_frames(drawing: Drawing) -> list[Screen]:
@@ -213,7 +213,7 @@ def drawing_frames(drawing: Drawing) -> list[Screen]:
     return [Screen(drawing.story, right, wrong, keys)]
 
 
-def _crowding(picture: Canvas) -> float:
+def _crowding(picture: Sketch) -> float:
     """Return how much of its room a picture needs. To need under three quarters is no better."""
     return max(picture.width / MOST_WIDTH, picture.height / MOST_HEIGHT, 0.75)
 
@@ -239,20 +239,20 @@ def _room(pair: Sequence[Boxes], width: int) -> _Room:
     return _Room(chip, columns, pitch, widest, _NAME_HEIGHT + lines * pitch + _GAP)
 
 
-def _rows_picture(rows: Sequence[Boxes], rooms: Sequence[_Room]) -> Canvas:
+def _rows_picture(rows: Sequence[Boxes], rooms: Sequence[_Room]) -> Sketch:
     width = max(room.width for room in rooms) + 2 * _EDGE
     height = sum(room.height for room in rooms)
-    canvas = _canvas(width, height + _EDGE)
-    top = (canvas.height - height) / 2
+    sketch = _sketch(width, height + _EDGE)
+    top = (sketch.height - height) / 2
     for row, room in zip(rows, rooms, strict=True):
-        canvas.text((_EDGE, top + _NAME_HEIGHT / 2), row.name, "word bold left")
+        sketch.text((_EDGE, top + _NAME_HEIGHT / 2), row.name, "word bold left")
         for place, item in enumerate(row.items):
             line, column = divmod(place, room.columns)
             x = _EDGE + room.chip / 2 + column * (room.chip + _GAP)
             y = top + _NAME_HEIGHT + _GAP + CHIP_HEIGHT / 2 + line * room.pitch
             style = "waiting" if place == row.marked else "" if item else "unseen"
-            canvas.chip((x, y), item, room.chip, style)
+            sketch.chip((x, y), item, room.chip, style)
             if row.first is not None:
-                canvas.text((x, y + CHIP_HEIGHT - 4), str(row.first + place), "word unseen")
+                sketch.text((x, y + CHIP_HEIGHT - 4), str(row.first + place), "word unseen")
         top += room.height
-    return canvas
+    return sketch

@@ -6,8 +6,8 @@ from math import ceil, floor, log10
 from random import Random
 from statistics import median_low
 
-from ladderkit.draw.primitives.canvas import MARGIN, SMALL_LETTER_WIDTH, WIDEST, Canvas, Point
 from ladderkit.draw.primitives.outputs import Frame, Output, Player
+from ladderkit.draw.primitives.sketch import MARGIN, SMALL_LETTER_WIDTH, WIDEST, Point, Sketch
 
 _HEIGHT = 320
 _TOP = 48
@@ -21,8 +21,8 @@ def _round_step(span: float, ticks: int = 5) -> int:
     return int(next(step for step in steps if step * ticks >= span))
 
 
-class _Plot(Canvas):
-    """A canvas with a ruled vertical scale that holds the values. `across` is the range of x."""
+class _Plot(Sketch):
+    """A sketch with a ruled vertical scale that holds the values. `across` is the range of x."""
 
     def __init__(
         self, title: str, values: Iterable[float], across: Point, log: bool, width: int = WIDEST
@@ -46,7 +46,7 @@ class _Plot(Canvas):
             self.text((self.left - 6, y), f"{tick:,}", "small right")
 
     def at(self, x: float, y: float) -> Point:
-        """Return the point of the canvas at which the values x and y are drawn."""
+        """Return the point of the sketch at which the values x and y are drawn."""
         low, high = self._ticks[0], self._ticks[-1]
         up = log10(max(y, low) / low) / log10(high / low) if self._log else y / high
         along = (x - self._across[0]) / (self._across[1] - self._across[0])

@@ -3,10 +3,10 @@
 import bisect
 
 from ladderkit.draw.primitives import panels
-from ladderkit.draw.primitives.canvas import Canvas, swatch
 from ladderkit.draw.primitives.layout import Layout
 from ladderkit.draw.primitives.markup import element
 from ladderkit.draw.primitives.moments import Moment, after_each_move, kind_of
+from ladderkit.draw.primitives.sketch import Sketch, swatch
 from ladderkit.errors import KitError
 from ladderkit.recording.searches import FollowedSearch
 
@@ -53,10 +53,10 @@ class SearchPictures:
             note = f"Waiting, oldest first: {', '.join(moment.frontier) or 'nothing'}."
         else:
             moment, note = Moment(), "The search has not begun."
-        canvas = Canvas(layout.width + 2 * _EDGE, layout.height + 2 * _EDGE)
-        panels.draw_graph(canvas, (_EDGE, _EDGE), layout, search.goal, moment)
+        sketch = Sketch(layout.width + 2 * _EDGE, layout.height + 2 * _EDGE)
+        panels.draw_graph(sketch, (_EDGE, _EDGE), layout, search.goal, moment)
         title = f"From {search.start} to {search.goal}"
-        picture = element("h2", title) + element("img", src=canvas.uri(), alt="The puzzle's graph")
+        picture = element("h2", title) + element("img", src=sketch.uri(), alt="The puzzle's graph")
         if not any(move.action == "add" for move in search.moves):
             return picture + element("p", "No queue could be followed, so no word is coloured.")
         keys = (element("img", src=swatch(s).uri(), alt="") + text for s, text in _KEYS.items())

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from ladderkit.draw.players.searches import TITLE_HEIGHT, in_step, titled
-from ladderkit.draw.primitives.canvas import Canvas, Point
 from ladderkit.draw.primitives.moments import Moment
 from ladderkit.draw.primitives.outputs import Output, plainly
 from ladderkit.draw.primitives.runs import Playable
+from ladderkit.draw.primitives.sketch import Point, Sketch
 from ladderkit.errors import KitError
 
 WALL = "#"
@@ -27,32 +27,32 @@ def play_grid(rows: Sequence[str], *runs: Playable) -> Output:
             raise KitError(f"“{stray[:40]}” is not a square of the maze, as ROW,COLUMN")
     width, height = max(map(len, rows)) * _PITCH, len(rows) * _PITCH
 
-    def panel(run: Playable, moment: Moment) -> Canvas:
-        canvas = titled(width, height, run, moment)
-        left, top = (canvas.width - width + _PITCH) / 2, TITLE_HEIGHT + _PITCH / 2
+    def panel(run: Playable, moment: Moment) -> Sketch:
+        sketch = titled(width, height, run, moment)
+        left, top = (sketch.width - width + _PITCH) / 2, TITLE_HEIGHT + _PITCH / 2
         centres = {name: (left + c * _PITCH, top + r * _PITCH) for name, (r, c) in squares.items()}
         for name, (r, c) in squares.items():
             if rows[r][c] == WALL:
-                canvas.box(centres[name], _PITCH, _PITCH, "wall", rounded=False)
+                sketch.box(centres[name], _PITCH, _PITCH, "wall", rounded=False)
             else:
-                canvas.box(centres[name], _SIDE, _SIDE, moment.state(name))
+                sketch.box(centres[name], _SIDE, _SIDE, moment.state(name))
             if name == run.goal:
-                canvas.box(centres[name], _SIDE + 10, _SIDE + 10, "goal")
+                sketch.box(centres[name], _SIDE + 10, _SIDE + 10, "goal")
             if name == run.start:
-                canvas.text(centres[name], "S", f"word {moment.state(name)}")
-        _draw_links(canvas, centres, moment)
-        return canvas
+                sketch.text(centres[name], "S", f"word {moment.state(name)}")
+        _draw_links(sketch, centres, moment)
+        return sketch
 
     return in_step(runs, panel)
 
 
-def _draw_links(canvas: Canvas, centres: dict[str, Point], moment: Moment) -> None:
+def _draw_links(sketch: Sketch, centres: dict[str, Point], moment: Moment) -> None:
     """Draw each back-link as an arrow, and those of the answer as thick arrows."""
     answer = set(pairwise(moment.path[::-1]))
     for name, parent in dict.fromkeys([*moment.links.items(), *pairwise(moment.path[::-1])]):
         if name != parent:
             style = "route" if (name, parent) in answer else "link"
-            canvas.line(*_between(centres[name], centres[parent]), style=style)
+            sketch.line(*_between(centres[name], centres[parent]), style=style)
 
 
 def _between(source: Point, target: Point) -> list[Point]:

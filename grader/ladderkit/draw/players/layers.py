@@ -1,8 +1,8 @@
 """Play a search from one end against a search from both, a layer at a time."""
 
 from ladderkit.draw.experiments.looks import Round, rounds
-from ladderkit.draw.primitives.canvas import MARGIN, Canvas
 from ladderkit.draw.primitives.outputs import Frame, Message, Output, Player, plainly
+from ladderkit.draw.primitives.sketch import MARGIN, Sketch
 from ladderkit.draw.wordlists import joined_pair
 from ladderkit.text import counted
 from ladderkit.words.graph import LadderGraph
@@ -35,18 +35,18 @@ def _frame(searches: dict[str, list[Round]], ends: tuple[str, str], steps: int, 
     rows = [48 + place * pitch for place in range(steps + 1)]
     panels, captions = [], []
     for title, layers in searches.items():
-        canvas = Canvas(_WIDTH, rows[-1] + 20)
-        panels.append(canvas)
+        sketch = Sketch(_WIDTH, rows[-1] + 20)
+        panels.append(sketch)
         total = counted(sum(layer.words for layer in layers[:done]), "word")
-        canvas.text((MARGIN, MARGIN + 8), f"{title}: {total} expanded", "bold left")
+        sketch.text((MARGIN, MARGIN + 8), f"{title}: {total} expanded", "bold left")
         for y, name in zip(rows, [ends[0], *map(str, range(1, steps)), ends[1]], strict=True):
-            canvas.text((_NAMES - 10, y), name, "small right")
+            sketch.text((_NAMES - 10, y), name, "small right")
         for turn, layer in enumerate(layers[:done], start=1):
             y = rows[layer.depth if layer.from_start else steps - layer.depth]
             length = max(3, _LONGEST * layer.words // most)
             style = "waiting" if turn == done else "done"
-            canvas.box((_NAMES + length / 2, y), length, pitch - 7, style)
-            canvas.text((_NAMES + length + 8, y), str(layer.words), "small left")
+            sketch.box((_NAMES + length / 2, y), length, pitch - 7, style)
+            sketch.text((_NAMES + length + 8, y), str(layer.words), "small left")
         last = layers[done - 1]
         origin = ends[0] if last.from_start else ends[1]
         away = f"{counted(last.depth, 'step')} from {origin}"

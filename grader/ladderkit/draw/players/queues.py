@@ -6,8 +6,8 @@ from typing import NamedTuple
 from ladderkit.draw.experiments.ring import Ring, doubled
 from ladderkit.draw.primitives import arrays
 from ladderkit.draw.primitives.arrays import RADIUS, SLOT_GAP
-from ladderkit.draw.primitives.canvas import LETTER_WIDTH, MARGIN, Canvas, chip_width
 from ladderkit.draw.primitives.outputs import Frame, Output, Player, plainly
+from ladderkit.draw.primitives.sketch import LETTER_WIDTH, MARGIN, Sketch, chip_width
 from ladderkit.draw.wordlists import blocked
 from ladderkit.errors import KitError
 from ladderkit.words.lists import checked_word
@@ -130,27 +130,27 @@ def _row_width(letters: int, rings: list[Ring]) -> int:
 
 
 def _frame(scene: QueueView, chip: int, width: int, circle: bool) -> Frame:
-    canvas = Canvas(2 * MARGIN + width, 290 if circle else 250)
+    sketch = Sketch(2 * MARGIN + width, 290 if circle else 250)
     top = (MARGIN, 76)
     if scene.old:
         below = (MARGIN, top[1] + 110)
-        canvas.text((MARGIN, MARGIN + 8), f"old array: front {scene.old.front}", "bold left")
-        arrays.draw_row(canvas, top, chip, [scene.old])
-        arrays.draw_row(canvas, below, chip, [scene.ring], scene.written, numbers_below=True)
+        sketch.text((MARGIN, MARGIN + 8), f"old array: front {scene.old.front}", "bold left")
+        arrays.draw_row(sketch, top, chip, [scene.old])
+        arrays.draw_row(sketch, below, chip, [scene.ring], scene.written, numbers_below=True)
         if scene.source is not None and scene.written is not None:
             x1, y1 = arrays.slot_centre(top, chip, scene.source)
             x2, y2 = arrays.slot_centre(below, chip, scene.written)
-            canvas.line((x1, y1 + 21), (x2, y2 - 22), style="link")
+            sketch.line((x1, y1 + 21), (x2, y2 - 22), style="link")
     else:
-        arrays.draw_row(canvas, top, chip, [scene.ring], scene.written)
-        arrays.draw_pointers(canvas, top, chip, scene.ring)
-        canvas.text((MARGIN, top[1] + 116), arrays.summary(scene.ring), "left")
-        canvas.text((MARGIN, top[1] + 148), f"reads: {arrays.reading(scene.ring)}", "word left")
+        arrays.draw_row(sketch, top, chip, [scene.ring], scene.written)
+        arrays.draw_pointers(sketch, top, chip, scene.ring)
+        sketch.text((MARGIN, top[1] + 116), arrays.summary(scene.ring), "left")
+        sketch.text((MARGIN, top[1] + 148), f"reads: {arrays.reading(scene.ring)}", "word left")
     if not circle:
-        return Frame([canvas], scene.caption)
-    ring = Canvas(2 * RADIUS + chip + 56, canvas.height)
+        return Frame([sketch], scene.caption)
+    ring = Sketch(2 * RADIUS + chip + 56, sketch.height)
     arrays.draw_circle(ring, (ring.width / 2, ring.height / 2), chip, scene.ring, scene.written)
-    return Frame([canvas, ring], scene.caption)
+    return Frame([sketch, ring], scene.caption)
 
 
 @plainly
@@ -172,25 +172,25 @@ def play_copy(before: str, *turns: tuple[str, str], shared: bool, capacity: int 
     return Player(frames, legend=arrays.LEGEND)
 
 
-def _two_queues(rings: dict[str, Ring], letters: int, writer: str, written: int | None) -> Canvas:
+def _two_queues(rings: dict[str, Ring], letters: int, writer: str, written: int | None) -> Sketch:
     """Draw each queue as a card, with an arrow to its array."""
     chip, slots = chip_width(letters), len(rings["a"].slots)
     fullest = Ring(["x" * letters] * slots, length=slots)
     card = _row_width(letters, [fullest]) + 20
-    canvas = Canvas(card + 2 * MARGIN, 380)
+    sketch = Sketch(card + 2 * MARGIN, 380)
     left, stem = MARGIN + 10, MARGIN + 10 + chip + SLOT_GAP / 2
     shared = rings["a"].slots is rings["b"].slots
     # The arrays lie between the cards, so `way` is down (1) from the first and up from the second.
     for (name, ring), y, way in zip(rings.items(), (52, 328), (1, -1), strict=True):
-        canvas.box((canvas.width / 2, y), card, 88, "")
-        canvas.text((left, y - 26), f"queue {name}", "bold left")
-        canvas.text((left, y - 1), arrays.summary(ring), "left")
-        canvas.text((left, y + 26), f"reads: {arrays.reading(ring)}", "word left")
+        sketch.box((sketch.width / 2, y), card, 88, "")
+        sketch.text((left, y - 26), f"queue {name}", "bold left")
+        sketch.text((left, y - 1), arrays.summary(ring), "left")
+        sketch.text((left, y + 26), f"reads: {arrays.reading(ring)}", "word left")
         row = 190 if shared else 190 - 32 * way
-        canvas.line((stem, y + 44 * way), (stem, row - 22 * way), style="link")
+        sketch.line((stem, y + 44 * way), (stem, row - 22 * way), style="link")
         if not shared:
             mine = written if name == writer else None
-            arrays.draw_row(canvas, (left, row), chip, [ring], mine, numbers_below=way < 0)
+            arrays.draw_row(sketch, (left, row), chip, [ring], mine, numbers_below=way < 0)
     if shared:
-        arrays.draw_row(canvas, (left, 190), chip, list(rings.values()), written)
-    return canvas
+        arrays.draw_row(sketch, (left, 190), chip, list(rings.values()), written)
+    return sketch

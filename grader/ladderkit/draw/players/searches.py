@@ -6,12 +6,12 @@ from itertools import pairwise
 from math import ceil
 
 from ladderkit.draw.primitives import panels
-from ladderkit.draw.primitives.canvas import MARGIN, Canvas
 from ladderkit.draw.primitives.layout import Layout
 from ladderkit.draw.primitives.moments import Labels, Moment
 from ladderkit.draw.primitives.outputs import Frame, Output, Player, plainly
 from ladderkit.draw.primitives.panels import FRONTIER_GAP, HEADING, LINK_PITCH, Tolls
 from ladderkit.draw.primitives.runs import Playable, right_search
+from ladderkit.draw.primitives.sketch import MARGIN, Sketch
 from ladderkit.draw.primitives.watch import SearchStopped, Watch
 from ladderkit.errors import KitError
 from ladderkit.recording.searches import Drawable
@@ -134,7 +134,7 @@ def read_back(run: Playable, goal: str) -> Playable:
     return replace(run, goal=goal, path=route[::-1], reading=tuple(moments))
 
 
-def still_picture(graph: Drawable, start: str, goal: str, with_links: bool) -> Canvas:
+def still_picture(graph: Drawable, start: str, goal: str, with_links: bool) -> Sketch:
     """Draw a graph in rows by distance: plain, or with the back-links of a right search."""
     moment = Moment(done=frozenset(graph.words))
     if with_links:
@@ -142,16 +142,16 @@ def still_picture(graph: Drawable, start: str, goal: str, with_links: bool) -> C
     return _in_rows(Layout(graph, start), goal, moment)
 
 
-def _in_rows(layout: Layout, goal: str, moment: Moment, least_height: float = 0) -> Canvas:
+def _in_rows(layout: Layout, goal: str, moment: Moment, least_height: float = 0) -> Sketch:
     """Draw the graph, with each row's distance from the start beside it."""
     height = max(HEADING + layout.height + _EDGE, least_height)
-    canvas = Canvas(_ROW_NAMES + layout.width + _EDGE, height)
-    panels.draw_row_names(canvas, (_ROW_NAMES / 2, HEADING), layout)
-    panels.draw_graph(canvas, (_ROW_NAMES, HEADING), layout, goal, moment)
-    return canvas
+    sketch = Sketch(_ROW_NAMES + layout.width + _EDGE, height)
+    panels.draw_row_names(sketch, (_ROW_NAMES / 2, HEADING), layout)
+    panels.draw_graph(sketch, (_ROW_NAMES, HEADING), layout, goal, moment)
+    return sketch
 
 
-def in_step(runs: Sequence[Playable], panel: Callable[[Playable, Moment], Canvas]) -> Player:
+def in_step(runs: Sequence[Playable], panel: Callable[[Playable, Moment], Sketch]) -> Player:
     """Return a player with one panel for each run. A run that ends stays at its last moment."""
     frames = []
     for step in range(max(len(run.moments) for run in runs)):
@@ -165,12 +165,12 @@ def _warnings(runs: Sequence[Playable]) -> str:
     return " ".join(f"{run.title}: {_warning(run)}" for run in runs if _warning(run))
 
 
-def titled(width: float, height: float, run: Playable, moment: Moment) -> Canvas:
+def titled(width: float, height: float, run: Playable, moment: Moment) -> Sketch:
     """Return a panel with the run's name and latest action, and this much room below them."""
-    canvas = Canvas(max(width, _MIN_PANEL) + 2 * _EDGE, TITLE_HEIGHT + height + _EDGE)
-    canvas.text((canvas.width / 2, MARGIN + 6), run.title, "bold")
-    canvas.text((canvas.width / 2, MARGIN + 29), moment.action)
-    return canvas
+    sketch = Sketch(max(width, _MIN_PANEL) + 2 * _EDGE, TITLE_HEIGHT + height + _EDGE)
+    sketch.text((sketch.width / 2, MARGIN + 6), run.title, "bold")
+    sketch.text((sketch.width / 2, MARGIN + 29), moment.action)
+    return sketch
 
 
 def _frontier_grid(layout: Layout, runs: Sequence[Playable], width: int) -> tuple[int, int]:
@@ -190,7 +190,7 @@ def _detail(layout: Layout, run: Playable, moment: Moment, check: str, holds: bo
     links_top = MARGIN + HEADING + rows * panels.frontier_pitch(labelled) + verdict_height + 8
     link_rows = ceil(max(len(each.links) for each in run.moments) / 2)
     graph = _in_rows(layout, run.goal, moment, links_top + HEADING + link_rows * LINK_PITCH)
-    side = Canvas(width + 2 * MARGIN, graph.height)
+    side = Sketch(width + 2 * MARGIN, graph.height)
     if rows or run.kind == "unseen":
         panels.draw_frontier(side, (MARGIN, MARGIN), layout, run.kind, moment, grid, labelled)
     panels.draw_links(side, (MARGIN, links_top), layout, moment, link_rows)
@@ -206,17 +206,17 @@ def _compact(
     run: Playable,
     moment: Moment,
     tolls: Tolls | None = None,
-) -> Canvas:
+) -> Sketch:
     """Return a panel for a run: the graph, and below it room for the waiting words of `runs`."""
     width = max(layout.width + (100 if tolls else 0), _MIN_PANEL)
     grid = _frontier_grid(layout, runs, width)
     _, rows = grid
     grid_height = HEADING + rows * panels.frontier_pitch(False) if rows else 0
-    canvas = titled(width, layout.height + grid_height, run, moment)
-    corner = ((canvas.width - layout.width) / 2, TITLE_HEIGHT)
-    panels.draw_graph(canvas, corner, layout, run.goal, moment)
-    panels.draw_tolls(canvas, corner, layout, tolls or {})
+    sketch = titled(width, layout.height + grid_height, run, moment)
+    corner = ((sketch.width - layout.width) / 2, TITLE_HEIGHT)
+    panels.draw_graph(sketch, corner, layout, run.goal, moment)
+    panels.draw_tolls(sketch, corner, layout, tolls or {})
     if rows:
         below = (_EDGE, TITLE_HEIGHT + layout.height + 12)
-        panels.draw_frontier(canvas, below, layout, run.kind, moment, grid, False)
-    return canvas
+        panels.draw_frontier(sketch, below, layout, run.kind, moment, grid, False)
+    return sketch

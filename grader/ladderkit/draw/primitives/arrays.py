@@ -3,7 +3,7 @@
 from math import cos, sin, tau
 
 from ladderkit.draw.experiments.ring import Ring
-from ladderkit.draw.primitives.canvas import CHIP_HEIGHT, Canvas, Point
+from ladderkit.draw.primitives.sketch import CHIP_HEIGHT, Point, Sketch
 
 LEGEND = (
     ("unseen", "never used"),
@@ -29,7 +29,7 @@ def _style(rings: list[Ring], slot: int, written: int | None) -> str:
 
 
 def draw_row(
-    canvas: Canvas,
+    sketch: Sketch,
     corner: Point,
     chip: int,
     rings: list[Ring],
@@ -39,23 +39,23 @@ def draw_row(
     """Draw the numbered slots of an array that one or more queues use."""
     for slot, item in enumerate(rings[0].slots):
         x, y = slot_centre(corner, chip, slot)
-        canvas.chip((x, y), item, chip, _style(rings, slot, written))
-        canvas.text((x, y + (32 if numbers_below else -32)), str(slot), "small")
+        sketch.chip((x, y), item, chip, _style(rings, slot, written))
+        sketch.text((x, y + (32 if numbers_below else -32)), str(slot), "small")
 
 
-def draw_pointers(canvas: Canvas, corner: Point, chip: int, ring: Ring) -> None:
+def draw_pointers(sketch: Sketch, corner: Point, chip: int, ring: Ring) -> None:
     """Draw arrows below a row, to show where the front is and where the next item will go."""
     names: dict[int, list[str]] = {ring.front: ["front"]}
     if not ring.full:
         names.setdefault(ring.back, []).append("next")
     for slot, here in names.items():
         x, y = slot_centre(corner, chip, slot)
-        canvas.line((x, y + 46), (x, y + CHIP_HEIGHT / 2 + 4), style="link")
+        sketch.line((x, y + 46), (x, y + CHIP_HEIGHT / 2 + 4), style="link")
         for line, name in enumerate(here):
-            canvas.text((x, y + 58 + 22 * line), name, "bold")
+            sketch.text((x, y + 58 + 22 * line), name, "bold")
 
 
-def draw_circle(canvas: Canvas, centre: Point, chip: int, ring: Ring, written: int | None) -> None:
+def draw_circle(sketch: Sketch, centre: Point, chip: int, ring: Ring, written: int | None) -> None:
     """Draw the slots in a circle, with the last beside the first."""
 
     def around(slot: float, radius: float) -> Point:
@@ -66,16 +66,16 @@ def draw_circle(canvas: Canvas, centre: Point, chip: int, ring: Ring, written: i
     for piece in range(pieces):
         first, middle, last = ((piece + part) * len(ring.slots) / pieces for part in (0, 0.5, 1))
         bend = around(middle, RADIUS / cos(tau / pieces / 2))
-        canvas.line(around(first, RADIUS), bend, around(last, RADIUS), style="")
+        sketch.line(around(first, RADIUS), bend, around(last, RADIUS), style="")
     for slot, item in enumerate(ring.slots):
         x, y = around(slot, RADIUS)
-        canvas.chip((x, y), item, chip, _style([ring], slot, written))
+        sketch.chip((x, y), item, chip, _style([ring], slot, written))
         dx, dy = x - centre[0], y - centre[1]
         # Just outside the box, on the line from the centre.
         reach = 1 / max(abs(dx) / (chip / 2 + 14), abs(dy) / (CHIP_HEIGHT / 2 + 14))
-        canvas.text((x + dx * reach, y + dy * reach), str(slot), "small")
-    canvas.text(centre, "front", "bold")
-    canvas.line(around(ring.front, 28), around(ring.front, RADIUS - chip / 2 - 10), style="link")
+        sketch.text((x + dx * reach, y + dy * reach), str(slot), "small")
+    sketch.text(centre, "front", "bold")
+    sketch.line(around(ring.front, 28), around(ring.front, RADIUS - chip / 2 - 10), style="link")
 
 
 def summary(ring: Ring) -> str:

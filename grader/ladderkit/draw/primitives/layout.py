@@ -2,7 +2,7 @@
 
 from itertools import combinations
 
-from ladderkit.draw.primitives.canvas import CHIP_HEIGHT, Point, chip_width
+from ladderkit.draw.primitives.sketch import CHIP_HEIGHT, Point, chip_width
 from ladderkit.errors import KitError
 from ladderkit.recording.searches import Drawable
 from ladderkit.words.shortest import distances

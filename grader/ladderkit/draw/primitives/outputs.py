@@ -7,8 +7,8 @@ from functools import wraps
 from html import escape
 from typing import NamedTuple, ParamSpec
 
-from ladderkit.draw.primitives.canvas import Canvas, swatch
 from ladderkit.draw.primitives.markup import asset, element
+from ladderkit.draw.primitives.sketch import Sketch, swatch
 from ladderkit.errors import KitError
 
 Arguments = ParamSpec("Arguments")
@@ -45,7 +45,7 @@ class Output:
 class Frame(NamedTuple):
     """One step of a player: its pictures and their caption."""
 
-    panels: Sequence[Canvas]  # side by side where they fit, and otherwise stacked
+    panels: Sequence[Sketch]  # side by side where they fit, and otherwise stacked
     caption: str
 
     def html(self) -> str:

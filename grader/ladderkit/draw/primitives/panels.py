@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from itertools import pairwise
 
-from ladderkit.draw.primitives.canvas import CHIP_HEIGHT, LETTER_WIDTH, Canvas, Point
 from ladderkit.draw.primitives.layout import ROW_PITCH, Layout
 from ladderkit.draw.primitives.moments import Kind, Moment
+from ladderkit.draw.primitives.sketch import CHIP_HEIGHT, LETTER_WIDTH, Point, Sketch
 
 Tolls = Mapping[tuple[str, str], int]
 
@@ -23,7 +23,7 @@ _FRONTIERS: dict[Kind, str] = {
 }
 
 
-def draw_graph(canvas: Canvas, corner: Point, layout: Layout, goal: str, moment: Moment) -> None:
+def draw_graph(sketch: Sketch, corner: Point, layout: Layout, goal: str, moment: Moment) -> None:
     """Draw every word and edge, with back-links as arrows and the answer as thick arrows."""
     answer = set(pairwise(moment.path[::-1]))
     pairs = [*moment.links.items(), *pairwise(moment.path[::-1])]
@@ -31,33 +31,33 @@ def draw_graph(canvas: Canvas, corner: Point, layout: Layout, goal: str, moment:
     lines = [(e, "") for e in layout.edges if e not in arrows and e[::-1] not in arrows]
     lines += [(arrow, "route" if arrow in answer else "link") for arrow in arrows]
     for ends, style in sorted(lines, key=lambda line: line[1]):
-        canvas.line(*(_shift(point, corner) for point in layout.line(*ends)), style=style)
+        sketch.line(*(_shift(point, corner) for point in layout.line(*ends)), style=style)
     for word, place in layout.places.items():
-        canvas.chip(_shift(place, corner), word, layout.chip, moment.state(word))
+        sketch.chip(_shift(place, corner), word, layout.chip, moment.state(word))
         if word == goal:
-            canvas.box(_shift(place, corner), layout.chip + 10, CHIP_HEIGHT + 10, "goal")
+            sketch.box(_shift(place, corner), layout.chip + 10, CHIP_HEIGHT + 10, "goal")
 
 
 def _shift(point: Point, by: Point) -> Point:
     return point[0] + by[0], point[1] + by[1]
 
 
-def draw_tolls(canvas: Canvas, corner: Point, layout: Layout, tolls: Tolls) -> None:
+def draw_tolls(sketch: Sketch, corner: Point, layout: Layout, tolls: Tolls) -> None:
     """Write the cost of each edge that has a toll beside its middle."""
     by_edge = {(min(ends), max(ends)): cost for ends, cost in tolls.items()}
     for ends, cost in by_edge.items():
         if ends in layout.edges:
             (x1, y1), *_, (x2, y2) = layout.line(*ends)
             middle = _shift(((x1 + x2) / 2 + 12, (y1 + y2) / 2), corner)
-            canvas.text(middle, f"costs {cost}", "bold left")
+            sketch.text(middle, f"costs {cost}", "bold left")
 
 
-def draw_row_names(canvas: Canvas, corner: Point, layout: Layout) -> None:
+def draw_row_names(sketch: Sketch, corner: Point, layout: Layout) -> None:
     """Write beside each row how many steps it is from the start."""
-    canvas.text(_shift((0, -14), corner), "steps", "small")
+    sketch.text(_shift((0, -14), corner), "steps", "small")
     for row in range(len(layout.rows)):
         name = str(row) if row <= layout.depth else "∞"
-        canvas.text(_shift((0, CHIP_HEIGHT / 2 + row * ROW_PITCH), corner), name, "small")
+        sketch.text(_shift((0, CHIP_HEIGHT / 2 + row * ROW_PITCH), corner), name, "small")
 
 
 def frontier_pitch(labelled: bool) -> int:
@@ -66,7 +66,7 @@ def frontier_pitch(labelled: bool) -> int:
 
 
 def draw_frontier(
-    canvas: Canvas,
+    sketch: Sketch,
     corner: Point,
     layout: Layout,
     kind: Kind,
@@ -76,20 +76,20 @@ def draw_frontier(
 ) -> None:
     """Draw the frontier in a grid of (columns, rows), each word over its label if `labelled`."""
     columns, rows = grid
-    canvas.text(_shift((0, 10), corner), _FRONTIERS[kind], "bold left")
+    sketch.text(_shift((0, 10), corner), _FRONTIERS[kind], "bold left")
     if not moment.frontier and kind != "unseen":
-        canvas.text(_shift((0, HEADING + CHIP_HEIGHT / 2), corner), "empty", "small left")
+        sketch.text(_shift((0, HEADING + CHIP_HEIGHT / 2), corner), "empty", "small left")
     for at, word in enumerate(moment.frontier):
         row, column = divmod(at, columns)
         x = corner[0] + layout.chip / 2 + column * (layout.chip + FRONTIER_GAP)
         y = corner[1] + HEADING + CHIP_HEIGHT / 2 + row * frontier_pitch(labelled)
         if at == columns * rows - 1 and len(moment.frontier) > at + 1:
-            canvas.text((x, y), f"+{len(moment.frontier) - at}", "bold")
+            sketch.text((x, y), f"+{len(moment.frontier) - at}", "bold")
             break
         shown = word if len(word) <= layout.letters + 1 else word[: layout.letters] + "…"
-        canvas.chip((x, y), shown, layout.chip, "waiting")
+        sketch.chip((x, y), shown, layout.chip, "waiting")
         if labelled:
-            canvas.text((x, y + CHIP_HEIGHT - 2), str(moment.labels[at]), "bold")
+            sketch.text((x, y + CHIP_HEIGHT - 2), str(moment.labels[at]), "bold")
 
 
 def link_width(layout: Layout) -> int:
@@ -97,9 +97,9 @@ def link_width(layout: Layout) -> int:
     return (2 * layout.letters + 3) * LETTER_WIDTH + 32
 
 
-def draw_links(canvas: Canvas, corner: Point, layout: Layout, moment: Moment, rows: int) -> None:
+def draw_links(sketch: Sketch, corner: Point, layout: Layout, moment: Moment, rows: int) -> None:
     """List the back-links in the order they were made, with a box round the one just written."""
-    canvas.text(
+    sketch.text(
         _shift((0, 10), corner), "Back-links" if rows else "No back-links were seen", "bold left"
     )
     for at, (word, parent) in enumerate(moment.links.items()):
@@ -107,7 +107,7 @@ def draw_links(canvas: Canvas, corner: Point, layout: Layout, moment: Moment, ro
         width = link_width(layout) - 16
         middle = _shift((width / 2 + column * link_width(layout), 42 + row * LINK_PITCH), corner)
         if word == moment.changed:
-            canvas.box(middle, width, LINK_PITCH, "")
-        canvas.text(_shift((-16, 0), middle), word, "word right")
-        canvas.text(middle, "→", "word")
-        canvas.text(_shift((16, 0), middle), parent, "word left")
+            sketch.box(middle, width, LINK_PITCH, "")
+        sketch.text(_shift((-16, 0), middle), word, "word right")
+        sketch.text(middle, "→", "word")
+        sketch.text(_shift((16, 0), middle), parent, "word left")

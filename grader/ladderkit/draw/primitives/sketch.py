@@ -36,7 +36,7 @@ def chip_width(letters: int) -> int:
     return LETTER_WIDTH * letters + 14
 
 
-class Canvas:
+class Sketch:
     """A picture that shapes are drawn on, and that can be written as SVG.
 
     Coordinates are rounded to whole pixels, so a picture is the same on every machine.
@@ -115,13 +115,13 @@ def _styles(used: frozenset[str]) -> str:
     return "".join(rules)
 
 
-def swatch(style: str) -> Canvas:
+def swatch(style: str) -> Sketch:
     """Return a small sample of a style, for a legend."""
-    canvas = Canvas(38, 24)
+    sketch = Sketch(38, 24)
     if style.startswith(("link", "route", "series")):
-        canvas.line((3, 12), (33, 12), style=style)
+        sketch.line((3, 12), (33, 12), style=style)
     else:
-        canvas.box((19, 12), 28, 18, style)
+        sketch.box((19, 12), 28, 18, style)
     if style == "goal":
-        canvas.box((19, 12), 20, 10, "")
-    return canvas
+        sketch.box((19, 12), 20, 10, "")
+    return sketch
