@@ -86,7 +86,7 @@ def _what_it_did(origin: Origin, function: str, statements: Statements) -> tuple
         case "set" if old := [v for n, v in statements.reads(origin.line) if dotted(n) == name]:
             return f"{name} went from {short(old[0])} to {value} here", ""
         case "grew" if thing and (array := as_array(thing)):
-            said = f"{name} grew to {array.contents.length:,} slots here"
+            said = f"This line made {name} grow to {array.contents.length:,} slots"
             return said, "Draw the array before and after it grows, with every index that you keep."
         case "shared" if thing:
             said = f"From here on, two places hold the very same {visible(thing.kind, 40)}"
