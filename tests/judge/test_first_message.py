@@ -86,7 +86,7 @@ def test_a_ladder_is_told_its_first_wrong_step(runner, old, new, group, says):
             "        count = _next_item",
             "        self = Maze()\n        count = _next_item",
             "maze",
-            ["self._start = ''", "This call of read did not set self._start", "once read has run"],
+            ["self._start = ''", "read did not set that Maze's _start", "once read has run"],
         ),
         (
             "array_queue.py",

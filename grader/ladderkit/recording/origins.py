@@ -172,7 +172,8 @@ class Origins:
                 latest[call.function] = recording.latest_line(call.call, end.at)
         for last in filter(None, latest.values()):
             is_its_own = getattr(last.variables.get("self"), "number", None) == owner.number
-            yield Origin(last, how, f"self.{node.attr}" if is_its_own else node.attr, items)
+            whose = "self." if is_its_own else f"that {owner.kind}'s "
+            yield Origin(last, how, whose + node.attr, items)
         yield from self._guards(node.attr, since, line)
 
     def _guards(
@@ -199,8 +200,15 @@ class Origins:
                 is_a_loop = isinstance(statement, ast.While | ast.For) and not is_test
                 if end and word in read and not is_a_loop and (is_test or beside in read):
                     how: How = "tested" if isinstance(statement, ast.If) else "used"
-                    found[is_test, end.at] = Origin(line, how, value=word)
+                    # A comprehension holds the word for several events, and only one weighs it.
+                    asks = line.is_unnamed and self._passes_to_a_helper(line, word)
+                    found[is_test, asks, end.at] = Origin(line, how, value=word)
         return found[max(found)] if found else None
+
+    def _passes_to_a_helper(self, line: Event, word: str) -> bool:
+        """Say whether a line calls a function that holds the word."""
+        lasts = (self._recording.latest_line(e.call, e.at) for e in self._statements.returns(line))
+        return any(word in map(word_of, last.variables.values()) for last in lasts if last)
 
     def last_break(self, span: range, trusted: Collection[str]) -> Origin | None:
         """Return the last `break` among some events."""

@@ -117,7 +117,7 @@ class Statements:
         """Say whether a call's last line is no return, in a function that should give a value.
 
         It should if its def says so, or if it has a return with a value, or if it is not annotated
-        and its caller's line does more than call it.
+        and its caller's line does more than call it. A test's line does so if it prints the None.
         """
         function = self.function_of(last)
         if not isinstance(function, ast.FunctionDef) or isinstance(self.at(last), ast.Return):
@@ -128,7 +128,9 @@ class Statements:
             return ast.unparse(function.returns) != "None"
         call = self.recording.calls.get(last.call)
         caller = self.recording.line_before(call.at) if call else None
-        is_used = caller is not None and not self.only_calls(caller, function.name)
+        end = self.recording.returns.get(last.call)
+        is_printed = end is not None and self.recording.output[end.printed :].strip() == "None"
+        is_used = not self.only_calls(caller, function.name) if caller else is_printed
         return is_used or any(isinstance(n, ast.Return) and n.value for n in ast.walk(function))
 
     def function_of(self, line: Event) -> ast.AST | None:

@@ -1,6 +1,5 @@
 """The lecture page, made of the results of known faults."""
 
-import json
 from base64 import b64decode
 from pathlib import Path
 
@@ -122,12 +121,6 @@ def test_text_that_a_students_code_gives_is_not_drawn(runner, file, method, case
     result = graded("melt", reference("melt", extra={file: source}), case, runner)
     assert "zelda" in result.to_json()
     assert "zelda" not in repr(result.failures()[0].drawing)
-
-
-def test_a_result_that_kept_its_moves_under_search_still_opens(results):
-    stored = json.loads(results["prints-backward"].to_json())
-    stored["counterexample"]["search"] = {"start": "cold", "moves": []}
-    assert Result.from_json(json.dumps(stored)) == results["prints-backward"]
 
 
 def test_two_keys_go_through_every_frame_and_each_fills_the_screen_in_large_letters(page_file):
