@@ -124,9 +124,8 @@ class Origins:
             and name in self._writes.parameters(call.call)
         ):
             return [Origin(setter, "called", call.function, value), *found]
-        for target in self._statements.own_nodes(setter) if part else ():
-            is_set = isinstance(target, ast.Attribute) and isinstance(target.ctx, ast.Store)
-            if is_set and getattr(target, "attr", "") == getattr(node, "attr", None):
+        for target in self._statements.attributes_set(setter):
+            if part and isinstance(node, ast.Attribute) and target.attr == node.attr:
                 name = ast.unparse(target)  # the object may go by another name there
         how: How = "made" if any(origin.line.at > setter.at for origin in found) else "set"
         return [
@@ -137,9 +136,8 @@ class Origins:
     def _grew(self, setter: Event, value: Value) -> bool:
         """Say whether a line that set an attribute to an array replaced a smaller one."""
         array = as_array(value) if isinstance(value, Thing) else None
-        for node in self._statements.own_nodes(setter):
-            is_set = isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
-            old = value_of(node, setter) if is_set and isinstance(node, ast.expr) else None
+        for target in self._statements.attributes_set(setter):
+            old = value_of(target, setter)
             if array and isinstance(old, Thing) and (old_array := as_array(old)):
                 return old_array.contents.length < array.contents.length
         return False

@@ -68,6 +68,11 @@ class Statements:
         """Return the nodes of a line's statement, without those of the statements in its body."""
         return _own_nodes(self.at(line))
 
+    def attributes_set(self, line: Event) -> list[ast.Attribute]:
+        """Return the attributes that a line's statement assigns to."""
+        attributes = (node for node in self.own_nodes(line) if isinstance(node, ast.Attribute))
+        return [node for node in attributes if isinstance(node.ctx, ast.Store)]
+
     def reads(self, line: Event) -> Iterator[tuple[ast.Name | ast.Attribute, Value]]:
         """Yield each name and attribute that a line's statement reads, with its value."""
         for node in _read_by(self.at(line)):
