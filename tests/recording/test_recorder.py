@@ -92,3 +92,22 @@ def test_a_program_that_only_the_recorder_makes_slow_is_not_called_slow(runner, 
     recording = record(runner, source)
     assert recording.is_cut
     assert recording.problem == "it was still going when the time for recording it ran out"
+
+
+THREADS = """
+import sys, threading
+sys.setswitchinterval(1e-6)
+def fill(items):
+    for number in range(150):
+        items.append(number)
+for _ in range(3):
+    threading.Thread(target=fill, args=([],)).start()
+"""
+
+
+def test_threads_that_outlast_the_main_one_are_recorded_whole(runner):
+    recording = record(runner, THREADS)
+    ends = [event for event in recording.returns.values() if event.function == "fill"]
+    assert [end.variables["items"].items for end in ends] == [list(range(150))] * 3
+    assert not any(event.follows_gap for event in recording.events)
+    assert recording.lines_run == len(recording.events)

@@ -9,6 +9,7 @@ among what the program prints, so a run that is stopped still leaves all that ca
 objects without calling their methods, since a student's `__str__` or `__eq__` may be the bug.
 """
 
+import atexit
 import json
 import operator
 import os
@@ -204,6 +205,8 @@ class Recorder:
         self._open_calls: dict[FrameType, int] = {}
         self._calls = 0
         self._has_gap = False
+        # An event tells only what changed since the last, so two threads must not write at once.
+        self._one_at_a_time = threading.RLock()
         # The calls whose current line was recorded, and whether what it did must be too.
         self._in_a_recorded_line: dict[int, bool] = {}
         self.times: Counter[str] = Counter()  # how often each step has been taken
@@ -219,10 +222,11 @@ class Recorder:
         is_class_body = not code.co_flags & _IS_A_FUNCTION and code.co_name != "<module>"
         if is_class_body or not (file := self._file_of(frame)):
             return None
-        self._calls += 1
-        is_outermost = not self._open_calls
-        self._open_calls[frame] = self._calls
-        follower = partial(self._on_event, file, self._calls, is_outermost)
+        with self._one_at_a_time:
+            self._calls += 1
+            is_outermost = not self._open_calls
+            self._open_calls[frame] = self._calls
+            follower = partial(self._on_event, file, self._calls, is_outermost)
         follower(frame, kind, None)
         return follower
 
@@ -233,23 +237,31 @@ class Recorder:
             if file := self._file_of(entry.tb_frame):
                 places.append((file, entry.tb_frame, entry.tb_lineno))
             entry = entry.tb_next
-        self._objects.forget_contents()
-        for file, frame, line in places[-3:]:
-            self._record({"kind": "crash", "file": file, "line": line, "call": 0}, frame, error)
+        with self._one_at_a_time:
+            self._objects.forget_contents()
+            for file, frame, line in places[-3:]:
+                self._record({"kind": "crash", "file": file, "line": line, "call": 0}, frame, error)
 
     def record_last_lines(self) -> None:
         """Record the last line of each function that was running when the recorder became full.
 
         A frame that is kept still has its line and its variables after its call has ended.
         """
-        self._objects.forget_contents()
-        self._has_gap = True
-        for frame, call in reversed(self._open_calls.items()):
-            if frame.f_code.co_name.isidentifier():
-                place = {"file": self._file_of(frame), "line": frame.f_lineno or 0}
-                self._record({"kind": "line", "call": call, **place}, frame, None)
+        with self._one_at_a_time:
+            self._objects.forget_contents()
+            self._has_gap = True
+            for frame, call in reversed(self._open_calls.items()):
+                if frame.f_code.co_name.isidentifier():
+                    place = {"file": self._file_of(frame), "line": frame.f_lineno or 0}
+                    self._record({"kind": "line", "call": call, **place}, frame, None)
 
     def _on_event(
+        self, file: str, call: int, is_outermost: bool, frame: FrameType, kind: str, value: Any
+    ) -> None:
+        with self._one_at_a_time:
+            self._count_step(file, call, is_outermost, frame, kind, value)
+
+    def _count_step(
         self, file: str, call: int, is_outermost: bool, frame: FrameType, kind: str, value: Any
     ) -> None:
         """Count one step of a watched call, and record it in full, briefly or not at all."""
@@ -366,12 +378,20 @@ def main() -> None:
     def file_of(frame: FrameType) -> str:
         return files.get(frame.f_code.co_filename, "")
 
+    def end() -> None:
+        nonlocal has_ended
+        if not has_ended:
+            has_ended = True
+            recorder.record_last_lines()
+        emit({"kind": "end", "lines_run": recorder.lines_run, "times": dict(recorder.times)})
+
     recorder = Recorder(file_of, emit_within_bounds, when_full, **options)
     program = sys.modules["__main__"] = ModuleType("__main__")
     program.__file__ = os.path.abspath(sys.argv[0])
     with open(program.__file__, "rb") as source, warnings.catch_warnings():
         warnings.simplefilter("ignore")
         code = compile(source.read(), program.__file__, "exec")
+    atexit.register(end)  # which comes after the program's own threads have ended
     threading.settrace(recorder.trace)
     sys.settrace(recorder.trace)
     try:
@@ -381,13 +401,8 @@ def main() -> None:
         has_ended = True
         recorder.record_crash(error)
         raise
-    else:
-        sys.settrace(None)
-        has_ended = True
-        recorder.record_last_lines()
     finally:
         sys.settrace(None)
-        emit({"kind": "end", "lines_run": recorder.lines_run, "times": recorder.times})
 
 
 if __name__ == "__main__":
