@@ -75,14 +75,9 @@ def write_cases(
     drawn: list[Case] = []
     if seed is not None:
         replaced = [case for case in _as_drawn(assignment, cases) if case.name not in spared]
-        if replaced and not assignment.has_rules("recipes"):
-            recipes = assignment.folder / "rules/recipes.py"
-            raise KitError(f"{recipes} is missing, so the drawn cases cannot be drawn anew")
         cases = [case for case in cases if case not in replaced]
         taken = {*spared, *(case.name for case in cases)}
-        for void in assignment.settings.void:
-            if void.case not in taken:
-                raise KitError(f"{void.case} would be drawn anew: remove its [[void]] entry first")
+        _require_drawable(assignment, replaced, taken)
         say(f"{assignment.settings.title}: drawing hidden cases ...")
         drawn = [case for case in generate_cases(assignment, str(seed)) if case.name not in taken]
         check_groups(assignment, drawn)
@@ -104,6 +99,16 @@ def write_cases(
     written = {root / name for name in change_files(assignment.kit, wanted)}
     changed = [case.name for case in cases if case_path(assignment, case, ".out") in written]
     return Written(len(goldens), changed, len(drawn))
+
+
+def _require_drawable(assignment: Assignment, replaced: list[Case], kept: set[str]) -> None:
+    """Raise KitError if drawing anew would lose cases, or would put a new case under a void."""
+    if replaced and not assignment.has_rules("recipes"):
+        recipes = assignment.folder / "rules/recipes.py"
+        raise KitError(f"{recipes} is missing, so the drawn cases cannot be drawn anew")
+    for void in assignment.settings.void:
+        if void.case not in kept:
+            raise KitError(f"{void.case} would be drawn anew: remove its [[void]] entry first")
 
 
 def _as_drawn(assignment: Assignment, cases: list[Case]) -> list[Case]:

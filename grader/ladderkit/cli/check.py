@@ -11,13 +11,15 @@ from pathlib import Path
 
 import click
 
-from ladderkit.assignment.cases import find_case, load_cases
+from ladderkit.assignment.cases import Case, find_case, load_cases
 from ladderkit.assignment.locate import describe, find_kit
 from ladderkit.cli.options import assignment_argument, isolation_option, kit_option, open_assignment
 from ladderkit.judge.fairness.timing import try_fairly
 from ladderkit.judge.feedback import feedback, replay_text
 from ladderkit.judge.grader import Grader
+from ladderkit.judge.results import Result
 from ladderkit.judge.scoring import score
+from ladderkit.judge.workbench import Workbench
 from ladderkit.sandbox import Isolation, choose, open_runner, prepare
 from ladderkit.staff_files import staff_text
 from ladderkit.student.show import PAGE, save_example
@@ -72,20 +74,15 @@ def check(
         scale = graded.result.time_scale if student else None
         grader = Grader(assignment, cases, runner, scale, public, staff_text, opener)
         if case_name:
-            case = find_case(cases, case_name)
-            replayed = try_fairly(case, grader.workbench(submission))
-            text = json.dumps(replayed, default=vars) if as_json else replay_text(case, replayed)
-            click.echo(text)
-            sys.exit(1 if replayed.failed else 0)
+            sys.exit(_replay(find_case(cases, case_name), grader.workbench(submission), as_json))
         result = grader.grade(submission, path.resolve().name.removesuffix(".zip"))
         asides = []
         if show:
             asides.append(write_page(grader.workbench(submission), result, cases, Path(PAGE)))
-    if (example := result.counterexample) and show:
-        asides.append(f"Saved in this folder: {save_example(example, Path())}")
-    elif example and not as_json:  # its command would need files that are not there
-        command = f"add --show to this command, to save its files and {PAGE} here"
-        result = replace(result, counterexample=replace(example, command=command))
+    if result.counterexample and show:
+        asides.append(f"Saved in this folder: {save_example(result.counterexample, Path())}")
+    elif not as_json:
+        result = _without_saved_files(result)
     named = ["--kit", str(kit)] if kit else []
     if student:
         result = score(
@@ -99,3 +96,18 @@ def check(
         verb = "is" if graded.result.score == result.score else "DIFFERS from"
         click.echo(f"This {verb} the stored score, {graded.result.score:g}.", err=as_json)
     sys.exit(0 if result.passed else 1)
+
+
+def _replay(case: Case, bench: Workbench, as_json: bool) -> int:
+    """Print one run of a case in full, and return the exit status."""
+    ran = try_fairly(case, bench)
+    click.echo(json.dumps(ran, default=vars) if as_json else replay_text(case, ran))
+    return 1 if ran.failed else 0
+
+
+def _without_saved_files(result: Result) -> Result:
+    """Replace a counterexample's command, which would need files that are not there."""
+    if not result.counterexample:
+        return result
+    command = f"add --show to this command, to save its files and {PAGE} here"
+    return replace(result, counterexample=replace(result.counterexample, command=command))

@@ -38,6 +38,15 @@ def read_download(path: Path, assignment: Assignment) -> Intake | None:
         return None
 
 
+def _id_like(name: str, people: People) -> str:
+    """Return the id of the student whose name or id is most like this one, or "" if none is."""
+    ids = {" ".join(bare_words(text)): p.id for p in people.all for text in (p.id, *p.names)}
+    for person in people.called(name):
+        ids[name] = person.id
+    close = difflib.get_close_matches(name, ids, 1, ALIKE)
+    return ids[close[0]] if close else ""
+
+
 @dataclass
 class Inputs:
     """Adds one run's inputs to the record, and collects facts and warnings for the report.
@@ -202,24 +211,25 @@ class Inputs:
         as_their_own = Intake((own,), (f"{path.name} was taken as the work of {own.id}",))
         if own.system != FOLDERS or people.called(own.name):
             return as_their_own
-        words = self._own_words(own.name)
-        if as_a_class:
-            inner = [student.name for student in as_a_class.students]
-            if not as_a_class.may_be_one or any(map(people.called, inner)):
-                return as_a_class
-            has_a_name = any(map(self._own_words, inner))
-            if (has_a_name and len(inner) == 1) or (not people.all and (has_a_name or not words)):
-                return as_a_class
-        ids = {" ".join(bare_words(text)): p.id for p in people.all for text in (p.id, *p.names)}
-        ids |= {" ".join(words): person.id for person in people.called(" ".join(words))}
-        close = difflib.get_close_matches(" ".join(words), ids, 1, ALIKE)
-        if words and not close and path.is_file():
+        name = " ".join(self._own_words(own.name))
+        if as_a_class and self._is_a_class(as_a_class, name, people):
+            return as_a_class
+        near = _id_like(name, people)
+        if name and not near and path.is_file():
             return as_their_own
-        example = ids[close[0]] if close else "STUDENT"
         raise KitError(
             f"{path} looks like one submission, and its name is no student's. Name it "
-            f"{example}.zip, with the id that grades.csv has, and give it again"
+            f"{near or 'STUDENT'}.zip, with the id that grades.csv has, and give it again"
         )
+
+    def _is_a_class(self, intake: Intake, outer_name: str, people: People) -> bool:
+        """Say whether a zip that no student is named for has students' folders inside it."""
+        inner = [student.name for student in intake.students]
+        if not intake.may_be_one or any(map(people.called, inner)):
+            return True
+        if any(map(self._own_words, inner)):  # a folder inside may bear a person's name
+            return len(inner) == 1 or not people.all
+        return not people.all and not outer_name
 
     def _own_words(self, name: str) -> list[str]:
         """Return the words of a file's name that could be part of a person's name."""

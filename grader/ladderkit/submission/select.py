@@ -223,25 +223,31 @@ def _extra_files(
     extras, left_out = {}, []
     for path, content in others.items():
         name = path.removeprefix(prefix)
-        top = name.partition("/")[0].lower()
-        is_kept = (
-            path.startswith(prefix)
-            and path not in folders
-            and not leaves_its_folder(name)
-            # A package would be imported in place of the module with its name.
-            and reserved.isdisjoint({top, f"{top}.py"})
-            and not _KIT_PARTS.fullmatch(name)
-            and not name.lower().endswith(_COMPILED)
-            and ".zip/" not in name.lower()
-            and len(name.encode()) <= MAX_PATH_BYTES
-            and max(map(len, name.encode().split(b"/"))) <= MAX_NAME_BYTES
-            and len(content) <= (MAX_SOURCE_BYTES if name.endswith(".py") else MAX_OTHER_BYTES)
-        )
-        if is_kept:
+        if not path.startswith(prefix):
+            left_out.append(path)
+        elif path not in folders and _is_their_own(name, reserved) and _fits(name, content):
             extras[name] = content
         else:
-            left_out.append(re.sub(r"/.*", "/", name) if path.startswith(prefix) else path)
+            left_out.append(re.sub(r"/.*", "/", name))
     return extras, list(dict.fromkeys(left_out))
+
+
+def _is_their_own(name: str, reserved: set[str]) -> bool:
+    """Say whether a file is the student's own, and cannot take the place of a graded one."""
+    lowered = name.lower()
+    top = lowered.partition("/")[0]
+    if top in reserved or f"{top}.py" in reserved:  # a package would be imported before a module
+        return False
+    return not (_KIT_PARTS.fullmatch(name) or lowered.endswith(_COMPILED) or ".zip/" in lowered)
+
+
+def _fits(name: str, content: bytes) -> bool:
+    """Say whether a file is small enough, and has a path that can be written in a run's folder."""
+    if leaves_its_folder(name) or len(name.encode()) > MAX_PATH_BYTES:
+        return False
+    longest_name = max(map(len, name.encode().split(b"/")))
+    most_bytes = MAX_SOURCE_BYTES if name.endswith(".py") else MAX_OTHER_BYTES
+    return longest_name <= MAX_NAME_BYTES and len(content) <= most_bytes
 
 
 def _listed(label: str, names: list[str]) -> list[str]:

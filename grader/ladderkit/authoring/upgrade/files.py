@@ -27,14 +27,16 @@ def merged_files(
         # Goldens are written afresh afterward, and any that the course wrote itself are put back.
         is_golden = _is_a_cases(name) and name.endswith(".out")
         if _is_a_cases(name) and _is_of_the_courses_case(name, course, old):
-            clashes += [name] if own and now and not is_golden else []
+            if own and now and not is_golden:
+                clashes.append(name)
         elif own in (was, None) or is_golden:  # the course has no edit to keep
             files.pop(name, None)
             if now:
                 files[name] = stock[name]
         elif name in old.texts and now:
             files[name], is_whole = _merged_text(name, old.texts[name], course[name], stock[name])
-            clashes += [] if is_whole else [name]
+            if not is_whole:
+                clashes.append(name)
         else:
             clashes.append(name)
     return files, clashes

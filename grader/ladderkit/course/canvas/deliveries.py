@@ -5,7 +5,7 @@ with a digest of its page. So a push that was cut short can simply be made again
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
@@ -51,6 +51,12 @@ class Push:
     questions: dict[str, OpenQuestion] = field(default_factory=dict)  # by id
     not_final: int = 0
 
+    def leave_out(self, student: str, why: str, asked: StaffQuestion | None = None) -> None:
+        """Note why nothing is sent for a student, and any question that would settle it."""
+        self.left_out[student] = why
+        if asked:
+            self.questions.setdefault(asked.id, OpenQuestion(asked)).students.append(student)
+
 
 @dataclass(frozen=True)
 class Comparer:
@@ -63,33 +69,35 @@ class Comparer:
 
     def push_of(self, standings: Sequence[Standing], groups: Mapping[str, Sequence[str]]) -> Push:
         """Return what would be sent. `groups` gives those whom each student's score would reach."""
-        push = Push()
+        push, deliveries = Push(), []
         then = {each.id: each for each in self.graded.students}
         now = {each.id: each for each in self.now.facts.students}
         for standing in standings:
             student, user = standing.student, standing.ids.get("Canvas", "")
-            if not (standing.pages[1] if self.is_early else standing.is_final):
-                push.not_final += standing.status not in ("missing", "not in the class")
-                has_ours = user in now and not (self.is_early or now[user].cell)
-                if has_ours and (ours := cell_in(self.now.submissions[user])):
-                    push.left_out[student] = f"the {ours} that we sent is no longer final"
+            is_ready = standing.pages[1] if self.is_early else standing.is_final
+            if not is_ready:
+                if standing.status not in ("missing", "not in the class"):
+                    push.not_final += 1
+                if sent := self._sent_before(now.get(user)):
+                    push.leave_out(student, f"the {sent} that we sent is no longer final")
             elif user not in then or user not in now:
-                push.left_out[student] = "Canvas does not have them in this assignment"
+                push.leave_out(student, "Canvas does not have them in this assignment")
             elif change := self._change(standing, then[user], now[user]):
-                push.left_out[student], asked = change
-                if asked:
-                    push.questions.setdefault(asked.id, OpenQuestion(asked)).students.append(
-                        student
-                    )
+                push.leave_out(student, *change)
             else:
-                push.deliveries.append(self._delivery(standing, user))
-        final = {each.user: each.cell or each.was for each in push.deliveries}
-        for each in (each for each in push.deliveries if each.cell not in ("", EXCUSED)):
-            if any(final.get(member) != each.cell for member in groups.get(each.user, ())):
-                push.left_out[each.student] = _WOULD_REACH_A_GROUP
-        new = (each for each in push.deliveries if each.cell or each.page)
-        push.deliveries = [each for each in new if each.student not in push.left_out]
+                deliveries.append(self._delivery(standing, user))
+        for each in _reaching_others(deliveries, groups):
+            push.leave_out(each.student, _WOULD_REACH_A_GROUP)
+        for each in deliveries:
+            if (each.cell or each.page) and each.student not in push.left_out:
+                push.deliveries.append(each)
         return push
+
+    def _sent_before(self, now: CanvasStudent | None) -> str:
+        """Return the grade that an earlier push of grades left in Canvas, if it is still there."""
+        if now is None or now.cell or self.is_early:
+            return ""
+        return cell_in(self.now.submissions[now.id])
 
     def _change(
         self, standing: Standing, then: CanvasStudent, now: CanvasStudent
@@ -134,6 +142,17 @@ class Comparer:
         if _last_digest(words, submission) == digest[:_LETTERS]:
             return delivery
         return replace(delivery, page=page, comment=words.format(digest[:_LETTERS]))
+
+
+def _reaching_others(
+    deliveries: Sequence[Delivery], groups: Mapping[str, Sequence[str]]
+) -> Iterator[Delivery]:
+    """Yield each score that Canvas would pass on to a member of a group who should have another."""
+    final = {each.user: each.cell or each.was for each in deliveries}
+    for each in deliveries:
+        is_a_score = each.cell not in ("", EXCUSED)
+        if is_a_score and any(final.get(user) != each.cell for user in groups.get(each.user, ())):
+            yield each
 
 
 def _last_digest(words: str, submission: Json) -> str:

@@ -78,15 +78,16 @@ class ClassDates:
     def of(people: Sequence[Person], rules: TimeRules) -> "ClassDates":
         """Return what these people's rows say."""
         rows = [person.row for person in people]
-        attempts = (each for p in people for _, account in p.accounts for each in account.attempts)
+        system_dues = sorted({row.system_due for row in rows if row.system_due})
+
+        accounts = (account for person in people for _, account in person.accounts)
+        has_a_late_label = any(each.late for account in accounts for each in account.attempts)
+        has_a_dated_row = any(row.due or row.granted or row.is_late for row in rows)
+
         cells = {row.section or row.system_section for row in rows}
         claimed = {section for cell in cells for section in rules.sections_in(cell)}
-        return ClassDates(
-            tuple(sorted({row.system_due for row in rows if row.system_due})),
-            any(each.late for each in attempts)
-            or any(r.due or r.granted or r.is_late for r in rows),
-            tuple(section for section in rules.sections if section not in claimed),
-        )
+        unclaimed = [section for section in rules.sections if section not in claimed]
+        return ClassDates(tuple(system_dues), has_a_late_label or has_a_dated_row, tuple(unclaimed))
 
 
 @dataclass(frozen=True)

@@ -84,17 +84,13 @@ def _heading(
     people: Sequence[Person],
 ) -> str:
     """Return the heading of this assignment's column, or "" if there is to be no import file."""
-
-    def ends_with_the_title(column: GradeColumn) -> bool:
-        return f" {_words(column.title)}".endswith(f" {_words(title)}")
-
     columns = sheet.grade_columns
-    named = [
-        c for c in columns if not c.title or folded(title) in map(folded, (c.title, c.heading))
-    ]
-    fitting = named or list(filter(ends_with_the_title, columns))
-    is_empty = fitting and not any(row[fitting[0].heading] for row in sheet.cells.values())
-    is_sure = len(fitting) == 1 and (named or is_empty) and fitting[0].points in (None, points)
+    named = [column for column in columns if _is_named(column, title)]
+    fitting = named or [column for column in columns if _ends_with(column, title)]
+    is_sure = False
+    if len(fitting) == 1 and fitting[0].points in (None, points):
+        is_empty = not any(row[fitting[0].heading] for row in sheet.cells.values())
+        is_sure = bool(named) or is_empty
 
     by_name = {_name(column): column for column in (*fitting, *columns)}
     choices = {name: f"they go in {_described(column)}" for name, column in by_name.items()}
@@ -112,6 +108,15 @@ def _heading(
     if answer == _NEW:
         return system.heading(title)
     return by_name[answer].heading if answer in by_name else ""
+
+
+def _is_named(column: GradeColumn, title: str) -> bool:
+    """Say whether a column has just this title, or has none, as on an assignment's own sheet."""
+    return not column.title or folded(title) in (folded(column.title), folded(column.heading))
+
+
+def _ends_with(column: GradeColumn, title: str) -> bool:
+    return f" {_words(column.title)}".endswith(f" {_words(title)}")
 
 
 def _words(title: str) -> str:

@@ -36,48 +36,69 @@ class Elsewhere:
 
 
 def work_elsewhere(
-    found: Mapping[str, bytes], submission: Submission, starter: Mapping[str, bytes], rule: Settings
+    found: Mapping[str, bytes],
+    submission: Submission,
+    starter: Mapping[str, bytes],
+    settings: Settings,
 ) -> Elsewhere:
     """Return the files that were handed in and not graded, but may hold the work.
 
     `found` is all that was handed in, by path, and `submission` is what was picked out of it.
     """
-    asked_for, files = rule.files.required + rule.files.optional, submission.files
-    known = {content.replace(b"\r", b"") for content in starter.values()}
-    known |= {files[name].replace(b"\r", b"") for name in rule.student_files if name in files}
-    spare = {
-        path: content
-        for path, content in sorted(found.items())
-        if content.replace(b"\r", b"") not in known
-        and not is_the_kits(path)
-        and posixpath.basename(path) not in rule.files.provided
-    }
+    files, required = submission.files, settings.files.required
+    spare = _spare_files(found, files, starter, settings)
     if not spare:
         return Elsewhere()
-    imported = {files[source.name] for source in used_sources(files, asked_for)}
-    spare = {path: content for path, content in spare.items() if content not in imported}
+    unbegun = [n for n in required if _is_unbegun(n, files.get(n), starter.get(n, b""))]
+    is_one_missing = any(name not in files for name in unbegun)
+
+    documents = [path for path in spare if _is_a_document(path, settings)]
+    if not unbegun:
+        documents = []
+    elif not is_one_missing and len(unbegun) < len(required):  # some of the work is in place
+        documents = list(filter(_is_a_notebook, documents))
+
     code = {path: content for path, content in spare.items() if _is_code(path, content)}
-    unbegun = [n for n in rule.files.required if _is_unbegun(n, files.get(n), starter.get(n, b""))]
-    missing = [name for name in unbegun if name not in files]
-    alike = {name: _alike(name, code, starter.get(name, b"")) for name in asked_for}
-    # For want of a file that looks like it, any code at all is worth a try.
-    rivals = alike | {name: list(code) for name in unbegun if not alike[name]}
-    documents = [
-        path for path in spare if _UNREADABLE.search(path) and not _is_a_writeup(path, rule)
-    ]
-    if not missing and len(unbegun) < len(rule.files.required):
-        documents = [path for path in documents if unbegun and _is_a_notebook(path)]
-    is_likely = documents or (missing and code) or any(alike[name] for name in unbegun)
-    return Elsewhere(_swaps(rivals, unbegun), tuple(documents[:MOST_TRIED]), bool(is_likely))
+    is_likely = bool(documents or (is_one_missing and code))
+    rivals = {}
+    for name in required + settings.files.optional:
+        rivals[name] = _alike(name, code, starter.get(name, b""))
+        if name in unbegun and rivals[name]:
+            is_likely = True
+        elif name in unbegun:  # for want of a file that looks like it, any code is worth a try
+            rivals[name] = list(code)
+    return Elsewhere(_swaps(rivals, unbegun), tuple(documents[:MOST_TRIED]), is_likely)
+
+
+def _spare_files(
+    found: Mapping[str, bytes],
+    graded: Mapping[str, bytes],
+    starter: Mapping[str, bytes],
+    settings: Settings,
+) -> dict[str, bytes]:
+    """Return the student's own files that are neither graded nor imported by one that is."""
+    known = [*starter.values(), *(graded[n] for n in settings.student_files if n in graded)]
+    known_texts = {content.replace(b"\r", b"") for content in known}
+    spare = {}
+    for path, content in sorted(found.items()):
+        is_provided = is_the_kits(path) or posixpath.basename(path) in settings.files.provided
+        if not is_provided and content.replace(b"\r", b"") not in known_texts:
+            spare[path] = content
+    if not spare:  # as for most students, whose imports then need not be read
+        return {}
+    used = used_sources(graded, settings.files.required + settings.files.optional)
+    imported = {graded[source.name] for source in used}
+    return {path: content for path, content in spare.items() if content not in imported}
 
 
 def _is_a_notebook(path: str) -> bool:
     return path.lower().endswith(".ipynb")
 
 
-def _is_a_writeup(path: str, rule: Settings) -> bool:
-    is_named_so = _A_WRITEUP.search(posixpath.basename(path))
-    return bool(rule.writeup and is_named_so) and not _is_a_notebook(path)
+def _is_a_document(path: str, settings: Settings) -> bool:
+    """Say whether only a person can read a file, and it does not seem to be the write-up."""
+    is_a_writeup = settings.writeup and _A_WRITEUP.search(posixpath.basename(path))
+    return _is_a_notebook(path) or bool(_UNREADABLE.search(path) and not is_a_writeup)
 
 
 def _is_code(path: str, content: bytes) -> bool:

@@ -87,26 +87,31 @@ def with_lines(people: Sequence[Person], lines: Sequence[RosterLine]) -> list[Pe
         is_repeated = uses[line.roster.path, line.typed] > 1 and line.ids
         named = None if line.roster.system or is_repeated else downloaded.exactly(line.typed)
         with_its_ids = {by_id[pair]: pair[1] for pair in line.ids.items() if pair in by_id}
-        meant = [named] if named else []
-        meant += [person for person in with_its_ids if person is not named]
-        person, *others = meant or [Person()]
-        for other in others:
-            if person.accounts and other.accounts:
-                problem = (
-                    f"{line.typed!r} has the id {with_its_ids[other]}, which is also {other.id}'s"
-                )
-                raise KitError(f"{line}: {problem}")
-            _require_same_ids(person, other.ids, line)
-            absorb(person, other)
-            del everyone[other]
-        _require_same_ids(person, line.ids, line)
-        person.lines.append(line)
-        person.ids |= line.ids
-        if login := line.values.get("login"):
-            person.ids.setdefault(LOGIN, login)
+        person = named or next(iter(with_its_ids), Person())
+        for other, shared_id in with_its_ids.items():
+            if other is not person:
+                _join_by_id(person, other, shared_id, line)
+                del everyone[other]
+        _give_line(person, line)
         everyone[person] = None
         by_id |= {pair: person for own in person.lines for pair in own.ids.items()}
     return list(everyone)
+
+
+def _join_by_id(person: Person, other: Person, shared_id: str, line: RosterLine) -> None:
+    """Merge two people whom one row names. Raises KitError if they cannot be one."""
+    if person.accounts and other.accounts:
+        raise KitError(f"{line}: {line.typed!r} has the id {shared_id}, which is also {other.id}'s")
+    _require_same_ids(person, other.ids, line)
+    absorb(person, other)
+
+
+def _give_line(person: Person, line: RosterLine) -> None:
+    _require_same_ids(person, line.ids, line)
+    person.lines.append(line)
+    person.ids |= line.ids
+    if login := line.values.get("login"):
+        person.ids.setdefault(LOGIN, login)
 
 
 def _require_same_ids(person: Person, ids: dict[str, str], line: RosterLine) -> None:

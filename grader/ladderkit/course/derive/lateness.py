@@ -49,20 +49,27 @@ class LatenessFinder:
         self, entry: Entry, time: datetime, hand_ins: Sequence[HandIn]
     ) -> HandIn | None:
         """Return the attempt that a typed time is about, if any."""
-        by_key = {h.key: h for h in hand_ins if h.source.number < entry.after}
-        about = [by_key[key] for key in entry.attempts if key in by_key]
+        earlier = {h.key: h for h in hand_ins if h.source.number < entry.after}
+        about = [earlier[key] for key in entry.attempts if key in earlier]
         if about and entry.is_surely_about(about[-1]):
             return about[-1]
-        # It was typed before any work had come, or in the run that brought other work.
+        if about:  # it was typed in the run that brought other work
+            old = about[-2] if len(about) > 1 else None
+            return about[-1] if self._is_the_time_of(about[-1], old, entry, time) else old
         later = [h for h in hand_ins if h.source.number >= entry.after]
-        first_to_come = [h for h in later if h.source == later[0].source][-1:]
-        if not (about or first_to_come):
+        if not later:
             return None
-        *older, newest = about or first_to_come
-        old = older[-1] if older else None
+        # It was typed before any work had come, so it may be about the first work that did.
+        newest = [h for h in later if h.source == later[0].source][-1]
+        return newest if self._is_the_time_of(newest, None, entry, time) else None
+
+    def _is_the_time_of(
+        self, newest: HandIn, old: HandIn | None, entry: Entry, time: datetime
+    ) -> bool:
+        """Say whether a typed time is about the newest attempt, and ask unless that is certain."""
         due = self._known_deadline().due
         if old and due and time > due and old.late is False and newest.late:
-            return newest  # a late time cannot be that of work which the system had on time
+            return True  # a late time cannot be that of work which the system had on time
         typed = Choice(_TYPED, f"it came at the roster's time, {self._show(time)}")
         if newest.time or newest.late is False:
             asks = f"Is the roster's time, {self._show(time)}, that of {newest.described}?"
@@ -71,7 +78,7 @@ class LatenessFinder:
         else:
             asked = self._when(newest, self._possible_days(newest))
             asked = replace(asked, choices=(typed, *asked.choices))
-        return newest if self.asker.ask(asked) == _TYPED else old
+        return self.asker.ask(asked) == _TYPED
 
     def lateness(self, work: HandIn, every: Sequence[HandIn], at_best: bool = False) -> Lateness:
         """Return how late an attempt is, among all of the team's. The same files are never later.

@@ -22,7 +22,6 @@ from ladderkit.course.derive.work import WorkReader
 from ladderkit.course.roster.marks import read_marks
 from ladderkit.course.roster.roster import Roster
 from ladderkit.course.store.folder import OutFolder
-from ladderkit.course.store.grade import StaffQuestion
 from ladderkit.course.store.record import Record
 from ladderkit.course.systems import SYSTEMS
 from ladderkit.errors import KitError
@@ -64,10 +63,8 @@ def derive_class(
     ties = Ties(record, people, teams, rules.clock)
     planner = _Planner(record, people, ties, places, rules, assignment, out)
     plans = {person: planner.plan(person) for person in students}
-    for person, (always, if_scored) in _held_by(asker.open, set(students)).items():
-        plans[person] = replace(
-            plans[person], held_by=tuple(always), held_if_scored=tuple(if_scored)
-        )
+    for each in asker.open:
+        _hold(plans, each)
     return DerivedClass(
         people,
         [[plans[person] for person in team.students] for team in teams if team.students],
@@ -86,24 +83,19 @@ def _require_a_zone(record: Record, rules: TimeRules) -> None:
         raise KitError("the download's times name a zone, and --due does not: add --timezone")
 
 
-def _held_by(
-    questions: Sequence[ClassQuestion], students: set[Person]
-) -> dict[Person, tuple[list[StaffQuestion], list[StaffQuestion]]]:
-    """Return the questions that hold each student, and those that would hold a score of theirs."""
-    held: dict[Person, tuple[list[StaffQuestion], list[StaffQuestion]]] = defaultdict(
-        lambda: ([], [])
-    )
-    for each in questions:
-        subjects = students.intersection(each.subjects)
-        for person in subjects:
-            held[person][0].append(each.question)
-        # The subjects' grades bring the whole question to the reports, however long it is.
-        brief = replace(each.question, choices=(), exhibits=()) if subjects else each.question
-        if each.subjects and not subjects:  # they have all been dropped
-            continue
-        for person in students.intersection(each.others):
-            held[person][1].append(brief)
-    return held
+def _hold(plans: dict[Person, Plan], asked: ClassQuestion) -> None:
+    """Put an open question in the plans of its subjects, and of those whose score it would hold."""
+    subjects = plans.keys() & asked.subjects
+    if asked.subjects and not subjects:  # they have all been dropped
+        return
+    for person in subjects:
+        plan = plans[person]
+        plans[person] = replace(plan, held_by=(*plan.held_by, asked.question))
+    # The subjects' grades bring the whole question to the reports, however long it is.
+    brief = replace(asked.question, choices=(), exhibits=()) if subjects else asked.question
+    for person in plans.keys() & asked.others:
+        plan = plans[person]
+        plans[person] = replace(plan, held_if_scored=(*plan.held_if_scored, brief))
 
 
 class _Planner:

@@ -112,24 +112,25 @@ class _Matcher:
 
     def ask_about_work(self, unsure: Mapping[Person, set[Person]]) -> None:
         """Ask whose each account is, unless it is on a list or can only be its own student's."""
-        namesakes: dict[frozenset[Person], list[Person]] = defaultdict(list)
-        unknown: list[Person] = []
+        by_owners: dict[frozenset[Person], list[Person]] = defaultdict(list)
         for person, pointed_to in unsure.items():
             if person.accounts and not (person.is_listed or person.is_a_group):
-                if pointed_to:
-                    namesakes[frozenset(pointed_to)].append(person)
-                else:
-                    unknown.append(person)
-        for fitting, subjects in namesakes.items():
+                by_owners[frozenset(pointed_to)].append(person)
+        strangers = by_owners.pop(frozenset(), [])
+        for fitting, subjects in by_owners.items():
             owners = sorted(fitting, key=_name_to_type)
             if 1 < len(subjects) <= MOST_AT_ONCE and len(owners) <= MOST_AT_ONCE:
                 self._ask_about_namesakes(subjects, owners)
             else:
                 for subject in subjects:
                     self._ask_whose(subject, owners)
+        self._ask_about_strangers(strangers)
+
+    def _ask_about_strangers(self, strangers: Sequence[Person]) -> None:
+        """Ask about work whose name points to nobody, offering those who still lack such work."""
         vacant = [person for person in self.people if not person.has_handed_in]
         on_lists = [person for person in self.people if person.is_listed]
-        for subject in unknown:
+        for subject in strangers:
             if subject.systems == {FOLDERS}:
                 owners = [row for row in vacant if row.lines and _lacks_a_row_beside(row, subject)]
             else:

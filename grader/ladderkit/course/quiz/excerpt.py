@@ -55,16 +55,19 @@ def excerpt_of(
     chosen = [part for part in parts if any(map(part.holds, needed))]
     if _rows(chosen) > MOST_ROWS:
         return None
+
+    def add_if_it_fits(other: _Part) -> None:
+        if other not in chosen and _rows([*chosen, other]) <= MOST_ROWS:
+            chosen.append(other)
+
     # The list grows during this loop, so the nearest callers and callees are added first.
     for part in chosen:
         for other in parts:
-            is_near = other.name in part.calls or part.name in other.calls
-            if is_near and other not in chosen and _rows([*chosen, other]) <= MOST_ROWS:
-                chosen.append(other)
+            if other.name in part.calls or part.name in other.calls:
+                add_if_it_fits(other)
     for other in parts:
-        is_wanted = other.name != "__init__" and other not in chosen
-        if is_wanted and _rows([*chosen, other]) <= MOST_ROWS:
-            chosen.append(other)
+        if other.name != "__init__":
+            add_if_it_fits(other)
     return {file: _listing(file, chosen, code) for file in sorted({part.file for part in chosen})}
 
 

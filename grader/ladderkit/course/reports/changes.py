@@ -59,29 +59,36 @@ def _changes(
     A missing student with no score who only joins or leaves the class is no change.
     """
     when = datetime.now(zone or UTC).isoformat(" ", "seconds")
-    before, after = ({each.student: each for each in standings} for standings in (last, now))
-    # Someone who was only on a roster gets another id with their first work.
-    newcomers = {
-        pair: each.student
-        for each in now
-        if each.student not in before
-        for pair in each.ids.items()
-    }
-    for old in (each for each in last if each.student not in after):
-        if renamed := next(filter(None, map(newcomers.get, old.ids.items())), None):
-            before[renamed] = before.pop(old.student)
-    for student in {**after, **before}:
+    before, after = _by_present_id(last, now), {each.student: each for each in now}
+    for student in after | before:
         old, new = before.get(student, _NOBODY), after.get(student, _NOBODY)
         if (old.score, old.status) == (new.score, new.status):
             continue
         has_no_score = old.score is None and new.score is None
         if has_no_score and {old.status, new.status} == {"missing", _NOBODY.status}:
             continue
-        lost = new.score is None and new.status != "excused"
-        lower = new.score is not None and new.score < (old.score or 0)
-        decrease = old.score is not None and (lost or lower)
         why = "; ".join(_reasons(old, new)) or "it was run again"
-        yield Change(student, old.score, new.score, why, decrease, when)
+        yield Change(student, old.score, new.score, why, _is_a_decrease(old, new), when)
+
+
+def _by_present_id(last: Sequence[Standing], now: Sequence[Standing]) -> dict[str, Standing]:
+    """Return the last standings by id. Someone who was only on a roster gets a new id with work."""
+    before, present = {each.student: each for each in last}, {each.student for each in now}
+    newcomers: dict[tuple[str, str], str] = {}
+    for each in now:
+        if each.student not in before:
+            newcomers |= dict.fromkeys(each.ids.items(), each.student)
+    for old in last:
+        new_ids = [newcomers[pair] for pair in old.ids.items() if pair in newcomers]
+        if new_ids and old.student not in present:
+            before[new_ids[0]] = before.pop(old.student)
+    return before
+
+
+def _is_a_decrease(old: Standing, new: Standing) -> bool:
+    if old.score is None:
+        return False
+    return new.status != "excused" if new.score is None else new.score < old.score
 
 
 def _reasons(old: Standing, new: Standing) -> Iterator[str]:
@@ -93,21 +100,20 @@ def _reasons(old: Standing, new: Standing) -> Iterator[str]:
         yield "0 is no longer given for no work" if new.score is None else "0 is given for no work"
     if old.score is None or new.score is None:
         return
-    was, now = old.basis, new.basis
-    moved = {
-        "score",
-        *(part for part, value in now.effects.items() if was.effects.get(part) != value),
-    }
-    differing = [
-        name
-        for name, value in now.inputs.items()
-        if was.inputs.get(name, value) != value and moved.intersection(_MOVES.get(name, ["score"]))
-    ]
-    for name in differing:
-        # A new version of the grader is the reason only when nothing else could be.
-        if name != "grader" or differing == [name]:
-            readable = f"{name}: {was.inputs[name] or 'none'} to {now.inputs[name] or 'none'}"
-            yield readable if name in _READABLE else f"the {name} changed"
+    yield from _changed_inputs(old, new)
     for verb, more, fewer in (("passes", new, old), ("fails", old, new)):
         if groups := [name for name in more.passed_groups if name not in fewer.passed_groups]:
             yield f"now {verb} {', '.join(groups)}"
+
+
+def _changed_inputs(old: Standing, new: Standing) -> Iterator[str]:
+    """Yield, in words, each changed input that could have moved a part of the score that moved."""
+    was, now = old.basis, new.basis
+    moved = {part for part, value in now.effects.items() if was.effects.get(part) != value}
+    changed = [name for name, value in now.inputs.items() if was.inputs.get(name, value) != value]
+    causes = [name for name in changed if name not in _MOVES or moved.intersection(_MOVES[name])]
+    for name in causes:
+        if name in _READABLE:
+            yield f"{name}: {was.inputs[name] or 'none'} to {now.inputs[name] or 'none'}"
+        elif name != "grader" or causes == [name]:  # only when nothing else could be the reason
+            yield f"the {name} changed"

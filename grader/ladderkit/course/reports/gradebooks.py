@@ -30,7 +30,8 @@ def write_gradebooks(
     out.update(out.root / "grades.csv", csv_text(_grades(grades, settings)))
     final = [final_grade(grade) for grade in grades if grade.is_final]
     facts, warnings, written = [], list(_uneven_teams(grades)), set()
-    for place in (place for place in destinations if place.heading):
+    places = [place for place in destinations if place.heading]
+    for place in places:
         system, file = place.system, place.system.gradebook_file
         warnings += system.cautions(final, settings.max_score)
         if any(place.takes(grade.who.ids) for grade in grades):
@@ -39,7 +40,7 @@ def write_gradebooks(
             written.add(file)
             if place.sheets and place.heading != "Grade":
                 facts.append(f"{file} is for the column {place.heading}")
-    left_out = [g.name for g in final if not any(p.takes(g.ids) for p in destinations if p.heading)]
+    left_out = [grade.name for grade in final if not any(p.takes(grade.ids) for p in places)]
     if written and left_out:
         warnings.append(f"no import file can name these, for want of an id: {listed(left_out)}")
     for file in {system.gradebook_file for system in COURSE_SYSTEMS} - written - {""}:

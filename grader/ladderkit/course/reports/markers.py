@@ -26,18 +26,10 @@ def deal(
     The roster's choice comes first, then the last run's if that marker is still listed, then
     whoever has already marked it. Any other write-up goes to whoever has the fewest.
     """
-    counting = (grade for grade in grades if grade.status != "excused")
-    grades = one_for_each_team(
-        g for g in counting if g.work and (g.work.has_writeup or g.work.mark.sheet)
-    )
-    working = {folded(marker) for marker in markers}
+    grades = one_for_each_team(filter(_is_to_be_marked, grades))
     dealt = {}
     for grade in grades:
-        earlier = (before.get(name, "") for name in (grade.student, *grade.who.members))
-        staying = next((marker for marker in earlier if folded(marker) in working), "")
-        sheet = grade.work.mark.sheet if grade.work else None
-        marked_by = sheet.marker if sheet and sheet.total is not None else ""
-        marker = grade.who.marker or staying or marked_by
+        marker = grade.who.marker or _staying(grade, markers, before) or _marked_by(grade)
         if marker and (marker != NO_MARKER or not markers):
             dealt[grade.student] = marker
     loads = Counter(map(folded, dealt.values()))
@@ -47,3 +39,21 @@ def deal(
             dealt[grade.student] = least_busy
             loads[folded(least_busy)] += 1
     return dealt
+
+
+def _is_to_be_marked(grade: Grade) -> bool:
+    if grade.work is None or grade.status == "excused":
+        return False
+    return grade.work.has_writeup or bool(grade.work.mark.sheet)
+
+
+def _staying(grade: Grade, markers: Sequence[str], before: Mapping[str, str]) -> str:
+    """Return the last run's marker of this student or a teammate, if they are still listed."""
+    working = set(map(folded, markers))
+    earlier = (before.get(name, "") for name in (grade.student, *grade.who.members))
+    return next((marker for marker in earlier if folded(marker) in working), "")
+
+
+def _marked_by(grade: Grade) -> str:
+    sheet = grade.work.mark.sheet if grade.work else None
+    return sheet.marker if sheet and sheet.total is not None else ""

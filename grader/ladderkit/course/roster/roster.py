@@ -104,18 +104,21 @@ def read_roster(
     # With a `student` column, the sheet is the staff's own, unless a system's export has one too.
     is_the_staffs = "student" in columns and titles.IDS_BESIDE_A_NAME.isdisjoint(columns)
     is_exported = system is not None and not is_the_staffs
+    with errors_at(f"{path} row {first}"):
+        titles.refuse_repeats(columns)
+        if not is_exported:
+            titles.refuse_misspellings(header, columns)
+
     readers = _readers(settings, clock)
     for number, cells in enumerate(table, first):
+        if not any(cells) or cells == header:
+            continue
         with errors_at(f"{path} row {number}"):
-            if number == first:
-                titles.refuse_repeats(columns)
-                if not is_exported:
-                    titles.refuse_misspellings(header, columns)
-            elif any(cells) and cells != header:
-                said = _cells_by_column(columns, cells, system)
-                if not (system and system.is_nobody(said)):
-                    check_width(cells, header, delimiter)
-                    rows[number] = _named(dict(_values(said, readers)))
+            said = _cells_by_column(columns, cells, system)
+            if not (system and system.is_nobody(said)):
+                check_width(cells, header, delimiter)
+                rows[number] = _named(dict(_values(said, readers)))
+
     unused = [title for title, c in zip(header, columns, strict=True) if title and c is None]
     if not (system and is_exported):
         return Roster(path, rows, tuple(unused), encoding)

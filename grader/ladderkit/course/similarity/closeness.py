@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 FEWEST_SHARED = 60  # a quarter of a short program; one helper that anyone might write has fewer
 PLAINLY_ONE = 0.8  # of the smaller program's fingerprints
@@ -48,7 +48,7 @@ def close_pairs(programs: Sequence[Fingerprints]) -> list[tuple[float, int, int]
     Closeness is 0 for two programs that are only as alike as each usually is to the rest of the
     class, and 1 if one holds all of the other. Rare fingerprints count for more than common ones.
     """
-    pairs = {pair for pair in _candidates(programs) if share(*(programs[n] for n in pair))}
+    pairs = {(a, b) for a, b in _candidates(programs) if share(programs[a], programs[b])}
     # A ring of near copies counts as one program, or what they share would seem to be common code.
     rings = Groups()
     for a, b in pairs:
@@ -57,8 +57,7 @@ def close_pairs(programs: Sequence[Fingerprints]) -> list[tuple[float, int, int]
     by_ring: dict[int, set[int]] = defaultdict(set)
     for number, prints in enumerate(programs):
         by_ring[rings.of(number)] |= prints
-    spread = Counter(value for prints in by_ring.values() for value in prints)
-    rarity = {value: math.log((len(by_ring) + 2) / max(n, 2)) for value, n in spread.items()}
+    rarity = _rarities(by_ring.values())
     sizes = [sum(map(rarity.__getitem__, prints)) for prints in programs]
 
     def likeness(a: int, b: int) -> float:
@@ -77,11 +76,20 @@ def close_pairs(programs: Sequence[Fingerprints]) -> list[tuple[float, int, int]
         found += [USUAL_GUESS] * (FEWEST_OTHERS - len(found))
         return min(sorted(found)[int(USUAL_RANK * (len(found) - 1))], PLAINLY_ONE)
 
-    scored = []
-    for a, b in pairs:
-        floor = sum(usual(each, (rings.of(a), rings.of(b))) for each in (a, b)) / 2
-        scored.append((round((likeness(a, b) - floor) / (1 - floor), 6), a, b))
-    return sorted((pair for pair in scored if pair[0] >= CLOSE), key=lambda p: (-p[0], p[1:]))
+    close = []
+    for a, b in sorted(pairs):
+        their_rings = rings.of(a), rings.of(b)
+        floor = (usual(a, their_rings) + usual(b, their_rings)) / 2
+        closeness = round((likeness(a, b) - floor) / (1 - floor), 6)
+        if closeness >= CLOSE:
+            close.append((closeness, a, b))
+    return sorted(close, key=lambda pair: -pair[0])
+
+
+def _rarities(programs: Collection[set[int]]) -> dict[int, float]:
+    """Return each fingerprint's weight, which is greater the fewer programs have it."""
+    holders = Counter(value for prints in programs for value in prints)
+    return {value: math.log((len(programs) + 2) / max(n, 2)) for value, n in holders.items()}
 
 
 def _candidates(programs: Sequence[Fingerprints]) -> Iterator[tuple[int, int]]:

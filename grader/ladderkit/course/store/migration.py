@@ -310,31 +310,33 @@ def _downloads_until(attempts: tuple[str, ...], downloads: list[Download]) -> in
 def _from_format_1(out: OutFolder) -> Record:
     record = Record(standings=list(_standings(out)))
     if stored := _either_copy(out, "class.json", {"students", "replaced", "dropped"}):
-        accounts = {key: _merged_student(data, out) for key, data in stored["students"].items()}
-        # Replaced work was recorded only as a digest of its file's name.
-        names = {digest([path.name]): path.name for path in out.kept.glob("*.zip")}
-        earlier = []
-        for key, digests in stored["replaced"].items():
-            account = accounts.get(key)
-            if account and account.system in ("Moodle", FOLDERS):
-                replaced = (KeptAttempt("replaced work", names[d]) for d in digests if d in names)
-                earlier.append(replace(account, attempts=tuple(replaced)))
-        record.downloads = [
-            Download(_NAME, tuple(each)) for each in (earlier, accounts.values()) if each
-        ]
-        after = len(record.downloads)
-        record.drops = [
-            parts.Drop((accounts[k].id if k in accounts else k,), after) for k in stored["dropped"]
-        ]
-        record.ties = [
-            tie for account in accounts.values() for tie in _outdated_fixes(account, out)
-        ]
+        _add_merged_class(record, stored, out)
     elif any(out.result_table(each.student).get("kept") for each in record.standings):
         raise damaged(out, "it is missing")  # only release 1.0.0 had results and no other record
     else:
         found = tuple(filter(None, (_from_result(each.student, out) for each in record.standings)))
         record.downloads = [Download(_NAME, found)] if found else []
     return record
+
+
+def _add_merged_class(record: Record, stored: Table, out: OutFolder) -> None:
+    """Add the class of release 1.1.0: a download of any replaced work, and one of the latest."""
+    accounts = {key: _merged_student(data, out) for key, data in stored["students"].items()}
+    # Replaced work was recorded only as a digest of its file's name.
+    names = {digest([path.name]): path.name for path in out.kept.glob("*.zip")}
+    earlier = []
+    for key, digests in stored["replaced"].items():
+        account = accounts.get(key)
+        if account and account.system in ("Moodle", FOLDERS):
+            replaced = (KeptAttempt("replaced work", names[d]) for d in digests if d in names)
+            earlier.append(replace(account, attempts=tuple(replaced)))
+    for batch in filter(None, [tuple(earlier), tuple(accounts.values())]):
+        record.downloads.append(Download(_NAME, batch))
+    for key in stored["dropped"]:
+        student = accounts[key].id if key in accounts else key
+        record.drops.append(parts.Drop((student,), len(record.downloads)))
+    for account in accounts.values():
+        record.ties += _outdated_fixes(account, out)
 
 
 def _merged_student(data: Table, out: OutFolder) -> Account:

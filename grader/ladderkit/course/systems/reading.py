@@ -37,12 +37,10 @@ def read_class(path: Path, settings: Settings) -> Intake:
     named = system_uploads(parts)
     taken = {upload.part for upload in named}
     rest = [p for p in parts if p not in taken and not (named and p.name in _SYSTEMS_OWN)]
-    plain = list(filter(None, map(plain_upload, rest)))
-    loose = [part for part in rest if not plain_upload(part)]
-    with_work = (upload for upload in plain if _holds_work(upload.part, settings))
-    having = 0 if named else len(list(itertools.islice(with_work, 2)))
+    plain, loose = _plain_and_loose(rest)
+    having = 0 if named else _count_with_work([upload.part for upload in plain], settings)
     if not named and not having:
-        if any(_holds_work(part, settings) for part in loose):
+        if _count_with_work(loose, settings):
             raise OneSubmission(f"{path} looks like one submission, not a class")
         if not plain:
             raise KitError(
@@ -117,17 +115,18 @@ def _class_folder(
     parts = _listing(folder)[0]
     if _is_from_a_system(parts):
         return folder, []
-    holders = [part for part in parts if plain_upload(part)]
-    loose = [part for part in parts if not plain_upload(part)]
-    if depth and any(_holds_work(part, settings) for part in loose):
+    plain, loose = _plain_and_loose(parts)
+    holders = [upload.part for upload in plain]
+    if depth and _count_with_work(loose, settings):
         return None  # this is one student's folder
     if len(holders) != 1:
-        with_work = (part for part in holders if _holds_work(part, settings))
-        return (folder, []) if len(list(itertools.islice(with_work, 2))) > 1 else None
-    if depth > MAX_DEPTH or (holders[0].path.is_symlink() and holders[0].inside is None):
+        return (folder, []) if _count_with_work(holders, settings) > 1 else None
+    (only,) = holders
+    is_on_disk = only.inside is None
+    if depth > MAX_DEPTH or (is_on_disk and only.path.is_symlink()):
         return None
     try:
-        inner = open_download(holders[0].path) if holders[0].inside is None else holders[0]
+        inner = open_download(only.path) if is_on_disk else only
         found = _class_folder(inner, settings, depth + 1)
     except (KitError, OSError):
         return None  # left to be refused as one student's
@@ -135,6 +134,18 @@ def _class_folder(
         return None
     class_folder, passed = found
     return class_folder, loose + passed
+
+
+def _plain_and_loose(parts: Sequence[DownloadPart]) -> tuple[list[Upload], list[DownloadPart]]:
+    """Return the folders and zips that could each be a student's, and the other parts."""
+    plain = list(filter(None, map(plain_upload, parts)))
+    return plain, [part for part in parts if not plain_upload(part)]
+
+
+def _count_with_work(parts: Sequence[DownloadPart], settings: Settings) -> int:
+    """Count the parts that hold work, as far as 2, since a class may have very many."""
+    with_work = (part for part in parts if _holds_work(part, settings))
+    return len(list(itertools.islice(with_work, 2)))
 
 
 def _holds_work(part: DownloadPart, settings: Settings, depth: int = 0) -> bool:
