@@ -246,6 +246,10 @@ class Settings:
         writeup = (self.writeup.file,) if self.writeup else ()
         return self.files.required + self.files.optional + writeup
 
+    def needed_by(self, group: Group) -> tuple[str, ...]:
+        """Return the student's files that a group tests, which are the required ones by default."""
+        return group.needs or self.files.required
+
     def group(self, name: str) -> Group:
         """Return the group with this name, which must exist."""
         return next(group for group in self.groups if group.name == name)

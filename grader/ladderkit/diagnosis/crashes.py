@@ -43,7 +43,8 @@ def explain_crash(
     own = list(dict.fromkeys(code.own(frames)))
     if error.startswith("NotImplementedError") and own:
         return causes.NOT_WRITTEN.found(f"The stub is still there: {own[-1]}.", safe=_safe(own, ""))
-    if not frames[-1].function and own and (pasted := not_code(own[-1], code)):
+    is_a_syntax_error = not frames[-1].function
+    if is_a_syntax_error and own and (pasted := not_code(own[-1], code)):
         return pasted
     unloaded = _failed_import(frames, code)
     own = own or _what_was_called(error, frames[-1], code)
@@ -58,8 +59,7 @@ def explain_crash(
         return general.found(said, safe=safe)
     if unloaded:
         said = f"{visible(unloaded)} does not import. {said}"
-        return kind_of(error, causes.IMPORT_ERROR).found(said, safe=safe)
-    if error.startswith(("ImportError", "ModuleNotFoundError")) or not frames[-1].function:
+    if unloaded or is_a_syntax_error or error.startswith(("ImportError", "ModuleNotFoundError")):
         return kind_of(error, causes.IMPORT_ERROR).found(said, safe=safe)
     return kind_of(error, causes.CRASH, kinds).found(said, safe=safe)
 

@@ -55,18 +55,18 @@ def _class_problems(
         return
     # A starter whose class has a base of the kit's lets `Find` stand for `find`.
     either_case = any(isinstance(base, ast.Name) for base in wanted.bases)
-    have = {
-        name: method for member in reversed(family) for name, method in _methods(member).items()
-    }
+    have: dict[str, Function] = {}
+    for member in reversed(family):
+        have |= _methods(member)
     if either_case:
         have = {name.lower(): method for name, method in have.items()}
     expected = _methods(wanted)
+    others = {name: method for name, method in _methods(own).items() if name not in expected}
     for name, stub in expected.items():
         if method := have.get(name):
             if method in own.body and (misfit := _misfit(method, stub)):
                 yield method.lineno, f"{own.name}.{name} {misfit}"
         elif _ALSO_SERVES.get(name) not in have and not any(_binds(m, name) for m in family):
-            others = {other: m for other, m in _methods(own).items() if other not in expected}
             yield from _why_missing(stub, own, others, tree)
 
 

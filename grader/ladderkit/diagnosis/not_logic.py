@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 
 from ladderkit.diagnosis import causes
 from ladderkit.diagnosis.causes import Finding
@@ -21,6 +22,10 @@ _ON_THE_LINE = {
     "[\xa0\u200b\u2009\u202f\u3000]": "This has a web page's special space. Retype its spaces.",
     r"^\s*(>>> |In \[\d+\]:|\$ )": "This begins with a prompt, which is no code. Delete that.",
 }
+_STARTS_THE_DEBUGGER = (
+    "This call starts the debugger, which then reads the case's input. Delete it."
+)
+_RUNS_ON_IMPORT = "This is outside any function, so it runs when grading imports the file."
 
 
 def not_code(reported: StackFrame, code: OwnCode) -> Finding | None:
@@ -46,25 +51,33 @@ def left_in(imported: set[str], output: str, code: OwnCode) -> Finding | None:
 
     Only the files in `imported` are searched for the second, since a script may read anywhere.
     """
-    suspects = []
-    if "(Pdb)" in output:
-        said = "This call starts the debugger, which then reads the case's input. Delete it."
-        suspects += [
-            (f, node, said) for f, node in code.nodes() if _calls(node, "breakpoint", "set_trace")
-        ]
-    for file in sorted(code.trees.keys() & imported):
-        top = [s for s in code.trees[file].body if isinstance(s, ast.Assign | ast.Expr | ast.While)]
-        said = "This is outside any function, so it runs when grading imports the file."
-        calls = (node for s in top for node in ast.walk(s) if _calls(node, "input", "print"))
-        suspects += [(file, node, said) for node in calls if "stderr" not in ast.dump(node)]
-    if not output and not any(dotted(node) == "main" for _, node in code.nodes()):
-        mains = [(f, node) for f, node in code.nodes() if getattr(node, "name", "") == "main"]
-        suspects += [(file, node, "main is defined, but nothing calls it.") for file, node in mains]
-    for file, node, said in suspects:
+    for file, node, said in _left_in(imported, output, code):
         place = code.place(file, getattr(node, "lineno", 0))
         cause = causes.NO_OUTPUT if isinstance(node, ast.FunctionDef) else causes.LEFT_IN
         return cause.found(said + code.quoted(place), diff="", safe=f"It is at {place}.")
     return None
+
+
+def _left_in(imported: set[str], output: str, code: OwnCode) -> Iterator[tuple[str, ast.AST, str]]:
+    """Yield the file and the node of each such thing, with a sentence on it."""
+    if "(Pdb)" in output:
+        for file, node in code.nodes():
+            if _calls(node, "breakpoint", "set_trace"):
+                yield file, node, _STARTS_THE_DEBUGGER
+    for file in sorted(code.trees.keys() & imported):
+        for node in _run_on_import(code.trees[file]):
+            if _calls(node, "input", "print") and "stderr" not in ast.dump(node):
+                yield file, node, _RUNS_ON_IMPORT
+    if not output and not any(dotted(node) == "main" for _, node in code.nodes()):
+        for file, node in code.nodes():
+            if getattr(node, "name", "") == "main":
+                yield file, node, "main is defined, but nothing calls it."
+
+
+def _run_on_import(tree: ast.Module) -> Iterator[ast.AST]:
+    for statement in tree.body:
+        if isinstance(statement, ast.Assign | ast.Expr | ast.While):
+            yield from ast.walk(statement)
 
 
 def _calls(node: ast.AST, *names: str) -> bool:

@@ -74,8 +74,8 @@ def _refuse_solved_scripts(assignment: Assignment, home: Path) -> None:
 
     `home` holds the zip, with the reference laid over it.
     """
-    files = assignment.settings.files
-    for name in files.required + files.optional:
+    settings = assignment.settings
+    for name in settings.files.required + settings.files.optional:
         starter = read_part(assignment.starter / name)
         source = parse(name, starter)
         assert isinstance(source, Source)  # or the zip would not have been made
@@ -84,7 +84,7 @@ def _refuse_solved_scripts(assignment: Assignment, home: Path) -> None:
             continue
         reference = (home / name).read_bytes()
         write_files({name: starter}, home)
-        groups = {g.name for g in assignment.settings.groups if name in (g.needs or files.required)}
+        groups = {group.name for group in settings.groups if name in settings.needed_by(group)}
         verdicts = {
             case.verdict for case in _check(home).cases if case.group in groups and not case.voided
         }

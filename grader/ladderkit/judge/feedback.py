@@ -45,7 +45,7 @@ def one_screen(
     if message:
         if result.style and (first_to_fix(result) or result.counterexample):
             notes = [*notes, next(_style(result))]
-        ending += map(wrapped, notes[:NOTES_ON_A_SCREEN], [0] * NOTES_ON_A_SCREEN)
+        ending += [wrapped(note, 0) for note in notes[:NOTES_ON_A_SCREEN]]
         ending += [last_words, cost(replace(result, writeup=None), settings)]
     else:
         ending += [*_remarks(result, settings), *notes, last_words]
@@ -93,30 +93,38 @@ def _indented(text: str, spaces: int = 4) -> str:
 
 def _progress(result: Result, settings: Settings) -> Iterator[str]:
     """Yield a line for each milestone, and under it an indented one for each of its groups."""
-    # A mistake that shows in a later milestone may lie in an earlier one. A stub is no mistake.
-    wrong = [cases for cases in by_cause(result) if cases[0].cause != causes.NOT_WRITTEN.name]
-    passed = "its cases pass" if wrong or result.counterexample or result.style else "done"
-    checked = [g for g in result.groups if any(case.group == g.name for case in result.cases)]
-    parts = {
-        f"Milestone {number}: {title}": [
-            group for group in checked if group.milestone == number and not group.extra_credit
-        ]
-        for number, title in enumerate(settings.milestones, 1)
-    }
+    names = {case.group for case in result.cases}
+    checked = [group for group in result.groups if group.name in names]
+    required = [group for group in checked if not group.extra_credit]
+    parts = {}
+    for number, title in enumerate(settings.milestones, 1):
+        parts[f"Milestone {number}: {title}"] = [g for g in required if g.milestone == number]
     parts["Extra credit"] = [group for group in checked if group.extra_credit]
     for title, groups in parts.items():
-        names = {group.name for group in groups}
-        cases = [case for case in result.cases if case.group in names and case.failed]
-        if groups and not cases:
-            yield f"{title} ({passed})"
-        elif any(case.is_to_fix for case in cases):
-            yield f"{title} (not yet)"
-        elif any(case.verdict != "skipped" for case in cases):
-            begun = [group.name for group in groups if group.passed]
-            yield f"{title} ({', '.join(begun) + ' passes' if begun else 'not begun'})"
-        elif groups and not groups[0].extra_credit:
-            yield f"{title} (not checked yet)"
+        if groups and (state := _state_of(groups, result)):
+            yield f"{title} ({state})"
         yield from (_group_line(group, result) for group in groups)
+
+
+def _state_of(groups: Sequence[GroupScore], result: Result) -> str:
+    """Say in a few words how far a milestone has got. Extra credit that was not run gets none."""
+    names = {group.name for group in groups}
+    failed = [case for case in result.cases if case.group in names and case.failed]
+    if not failed:
+        # A mistake that shows in a later milestone may lie in this one.
+        return "its cases pass" if _has_a_mistake(result) else "done"
+    if any(case.is_to_fix for case in failed):
+        return "not yet"
+    if all(case.verdict == "skipped" for case in failed):
+        return "" if groups[0].extra_credit else "not checked yet"
+    passing = [group.name for group in groups if group.passed]
+    return f"{', '.join(passing)} passes" if passing else "not begun"
+
+
+def _has_a_mistake(result: Result) -> bool:
+    """Say whether anything failed that is more than a stub."""
+    is_wrong = any(cases[0].cause != causes.NOT_WRITTEN.name for cases in by_cause(result))
+    return bool(is_wrong or result.counterexample or result.style)
 
 
 def _group_line(group: GroupScore, result: Result) -> str:
@@ -188,28 +196,34 @@ def _public_ending(result: Result, settings: Settings) -> Iterator[str]:
 
 def cost(result: Result, settings: Settings) -> str:
     """Return one line on what the findings of a public check would cost; "" if there are none."""
-    begun = {case.group for case in result.cases if case.is_to_fix}
-    failed = [group for group in result.groups if group.name in begun]
-    lost = sum(group.points for group in failed if not group.extra_credit)
-    lost -= sum(change.points for change in result.adjustments if change.reason == "style")
-    bonus = sum(group.points for group in failed if group.extra_credit)
-    is_fatal = settings.scoring.rule == "all-or-nothing"
-    most, costs = settings.max_score, []
+    most, is_fatal = settings.max_score, settings.scoring.rule == "all-or-nothing"
     if is_fatal and not result.passed:
         return f"As it stands, this would score 0 of {most:g}: any finding costs all the points."
-    # By case, how much depends on the hidden cases too.
-    bound = "up to" if settings.scoring.rule == "by-case" and failed else "at least"
+    to_fix = {case.group for case in result.cases if case.is_to_fix}
+    failed = [group for group in result.groups if group.name in to_fix]
+    costs = []
     if not result.passed:
-        is_known = bound == "at least" or all(c.verdict != "skipped" for c in result.cases)
-        costs.append(f"{bound} {min(lost, most):g} of {most:g} points" if is_known else "points")
+        costs.append(_points_lost(failed, result, settings))
     elif result.counterexample:
         points = f"all {most:g} points" if is_fatal else "points"
         costs.append(f"{points} on any hidden case like the puzzle above")
-    if any(group.extra_credit for group in failed):
-        costs.append(f"{counted(bonus, 'point')} of extra credit")
+    if extras := [group.points for group in failed if group.extra_credit]:
+        costs.append(f"{counted(sum(extras), 'point')} of extra credit")
     if settings.writeup and result.writeup and not result.writeup.present:
         costs.append(f"{counted(settings.writeup.points, 'point')} for the missing write-up")
     return f"As it stands, this would lose {', and '.join(costs)}." if costs else ""
+
+
+def _points_lost(failed: Sequence[GroupScore], result: Result, settings: Settings) -> str:
+    """Say how many points the failed groups and the style would cost, as far as that is known."""
+    lost = sum(group.points for group in failed if not group.extra_credit)
+    lost -= sum(change.points for change in result.adjustments if change.reason == "style")
+    amount = f"{min(lost, settings.max_score):g} of {settings.max_score:g} points"
+    if settings.scoring.rule != "by-case" or not failed:
+        return f"at least {amount}"
+    # By case, how much depends on the hidden cases too.
+    has_skipped = any(case.verdict == "skipped" for case in result.cases)
+    return "points" if has_skipped else f"up to {amount}"
 
 
 def _score(result: Result) -> Iterator[str]:

@@ -89,7 +89,7 @@ class Grader:
             python=".".join(map(str, runner.python)),
             public_only=self.public_only,
             cases=results,
-            slips=first.slips,
+            slips=first.odd_lines,
             trail=first.trail,
             counterexample=first.example,
         )
@@ -128,14 +128,15 @@ def inspect(
     if rule := settings.writeup:
         writeup = read_writeup(submission, read_part(assignment.starter / rule.file), rule, decode)
         flags += writeup_flags(writeup, rule)
-    # Public cases alone decide this, so that a remark tells nothing of the hidden ones.
-    if any(case.verdict == "pass" and not case.hidden for case in result.cases):
+    # Public cases alone decide these, so that a remark tells nothing of the hidden ones.
+    public = [case for case in result.cases if not case.hidden]
+    if any(case.verdict == "pass" for case in public):
         required = used_sources(submission.files, settings.files.required)
         parsed = [source for source in required if isinstance(source, Source)]
         for remark in load_rules(assignment).remarks(parsed):
             notes.append(remark.note)
             flags.append(remark.flag)
-    if not any(case.failed and not (case.hidden or case.extra_credit) for case in result.cases):
+    if not any(case.failed and not case.extra_credit for case in public):
         unread = [source.name for source in used if isinstance(source, Unparsed)]
         flags += [f"the style of {name} could not be checked" for name in unread[:NAMES_LISTED]]
     review = SourceReview(assignment, submission)

@@ -74,25 +74,14 @@ def first_to_fix(result: Result) -> CaseResult | None:
 def first_message(result: Result, replay: str = "") -> FirstMessage | None:
     """Return the first thing to fix, if any. `replay` is the command that shows a named case."""
     lead, example = first_to_fix(result), result.counterexample
-    quotes = not (result.trail or result.slips)  # which have better lines than a stack has
     if lead and not (example and lead.extra_credit):
-        opening = "For extra credit" if lead.extra_credit else "Fix this first"
-        if lead.cause == causes.NOT_WRITTEN.name and result.public_only:
-            opening = "Next step"
-        headline = f"{opening}: {lead.summary}"
-        # A slow program has a trail only where that says more than the hint does.
-        hint = "" if result.trail and lead.verdict == "timeout" else lead.hint
-        parts = [
-            *(_example(example, quotes) if example else _case(lead, quotes)),
-            *_clues(result, hint),
-        ]
-        if replay and not (example or lead.has("never-searched")):
-            parts.append(Part(f"To see the case in full: {replay} {lead.name}", spare=_SPARE_CASE))
+        headline = f"{_opening(lead, result)}: {lead.summary}"
+        parts = list(_failure(lead, result, replay))
     elif example:
         headline = (
             "The required cases pass, but a freshly drawn puzzle does not. Hidden ones may not."
         )
-        parts = [*_example(example, quotes), *_clues(result, "")]
+        parts = [*_example(example, result), *_clues(result, "")]
     elif result.style:
         is_fatal = any(change.reason == "all-or-nothing" for change in result.adjustments)
         price = f"makes the score 0 of {result.max_score:g}" if is_fatal else "costs points"
@@ -107,18 +96,34 @@ def first_message(result: Result, replay: str = "") -> FirstMessage | None:
     return FirstMessage(printable(headline), tuple(safe))
 
 
-def _case(case: CaseResult, quotes: bool) -> Iterator[Part]:
+def _opening(lead: CaseResult, result: Result) -> str:
+    if lead.cause == causes.NOT_WRITTEN.name and result.public_only:
+        return "Next step"
+    return "For extra credit" if lead.extra_credit else "Fix this first"
+
+
+def _failure(lead: CaseResult, result: Result, replay: str) -> Iterator[Part]:
+    """Yield the smallest input that shows a failed case, and then the lines behind it."""
+    example = result.counterexample
+    yield from _example(example, result) if example else _case(lead, result)
+    # A slow program has a trail only where that says more than the hint does.
+    yield from _clues(result, "" if result.trail and lead.verdict == "timeout" else lead.hint)
+    if replay and not (example or lead.has("never-searched")):
+        yield Part(f"To see the case in full: {replay} {lead.name}", spare=_SPARE_CASE)
+
+
+def _case(case: CaseResult, result: Result) -> Iterator[Part]:
     if case.calls:
         yield Part("To repeat it, paste this into Python, in your folder:")
         yield Part(case.calls, "paste")
     elif not case.has("never-searched"):
         yield Part(f"Case {case.name} ({case.verdict})")
-    yield from _said(case.message, quotes)
+    yield from _said(case.message, result)
     if not (case.calls or case.has("says-no-path")):
         yield Part(_first_difference(case.diff), "code")
 
 
-def _example(example: Counterexample, quotes: bool) -> Iterator[Part]:
+def _example(example: Counterexample, result: Result) -> Iterator[Part]:
     title = f"A puzzle of only {counted(example.words, 'word')}"
     if example.pairs:
         asked = ", and then ".join(f"{start} to {goal}" for start, goal in example.pairs)
@@ -126,18 +131,18 @@ def _example(example: Counterexample, quotes: bool) -> Iterator[Part]:
     else:  # a result of an early release has only the files
         given = (text for name, text in example.files.items() if not name.endswith(".out"))
         yield Part(f"{title} shows it: {' / '.join(' '.join(given).split())}")
-    yield from _said(example.message, quotes)
+    yield from _said(example.message, result)
     if "says-no-path" not in usual_traits(example.cause):
         yield Part(_first_difference(example.diff), "code", _SPARE_OUTPUT)
-    yield from _said(example.steps, quotes)
+    yield from _said(example.steps, result)
 
 
-def _said(message: str, quotes: bool) -> Iterator[Part]:
-    """Yield each line of a message. One that is indented quotes code, and needs `quotes`."""
+def _said(message: str, result: Result) -> Iterator[Part]:
+    """Yield each line of a message. An indented one quotes code, and gives way to any clues."""
     for line in message.split("\n"):
         if not line.startswith("  "):
             yield Part(line)
-        elif quotes:
+        elif not (result.trail or result.slips):
             yield Part(line.strip(), "code")
 
 
@@ -164,18 +169,18 @@ def _first_difference(diff: str) -> str:
 
 def _clues(result: Result, hint: str) -> Iterator[Part]:
     """Yield each line that is behind the failure, and then one thing to try."""
-    slips = [slip for slip in result.slips if slip.is_sure]
-    for slip in slips:
+    odd_lines = [odd for odd in result.slips if odd.is_sure]
+    for odd in odd_lines:
         yield Part("Look at this line:")
-        yield Part(_quoted(slip), "code")
-        yield Part(visible(slip.message, 300))
-    for clue, spare in zip(result.trail, _SPARE_CLUES[len(slips) :], strict=False):
+        yield Part(_quoted(odd), "code")
+        yield Part(visible(odd.message, 300))
+    for clue, spare in zip(result.trail, _SPARE_CLUES[len(odd_lines) :], strict=False):
         yield Part(clue.message, spare=0 if clue.advice else spare)
         yield Part(_quoted(clue), "code", 0 if clue.advice else spare)
     advice = hint or next((clue.advice for clue in result.trail if clue.advice), "")
     if result.trail and not advice:  # nothing points to one of the lines more than to another
         advice = _FOR_ONE_LINE if len(result.trail) == 1 else _FOR_SEVERAL
-    if advice and not slips:
+    if advice and not odd_lines:
         yield Part(f"Try this: {advice}")
 
 

@@ -225,7 +225,7 @@ class Result:
     not_begun: tuple[str, ...] = ()  # extra-credit groups whose files are absent or as handed out
     notes: tuple[str, ...] = ()  # what was renamed or left out
     flags: tuple[str, ...] = ()  # what a person should look at
-    slips: tuple[Clue, ...] = ()  # any odd line behind the first failure; not a slip day
+    slips: tuple[Clue, ...] = ()  # odd lines, under the name that stored results give them
     trail: tuple[Clue, ...] = ()  # where that failure comes out, and where its values were made
     counterexample: Counterexample | None = None
 

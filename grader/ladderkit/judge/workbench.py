@@ -185,7 +185,7 @@ class Workbench:
 
         The run is not stopped until it has had `leeway` times that limit.
         """
-        needs = case.group.needs or self.assignment.settings.files.required
+        needs = self.assignment.settings.needed_by(case.group)
         if absent := [name for name in needs if name not in self._own_files]:
             message = f"Not found: {', '.join(absent)}."
             return case_result(case, "missing", causes.MISSING_FILE.found(message, safe=message))

@@ -237,6 +237,11 @@ class Recording:
                 lines[event.call].append(event)
         return lines
 
+    def caller_of(self, event: Event) -> Event | None:
+        """Return the line that made the call which an event is part of, if it was recorded."""
+        call = self.calls.get(event.call)
+        return self.line_before(call.at) if call else None
+
     def latest_line(self, call: int, at: int) -> Event | None:
         """Return the last recorded line that a call had begun before an event."""
         lines = self.lines_of_calls.get(call, [])

@@ -1,7 +1,7 @@
 """Tell where the values that a recorded line used came from, and what led the run to that line."""
 
 import ast
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -55,6 +55,13 @@ class Origins:
 
     def of(self, line: Event, wanted: Value) -> Iterator[Origin]:
         """Yield a line's origins. `wanted` is the value that it made, which may be an item."""
+        yield from self._of_all_reads(line, wanted)
+        yield from self._of_its_calls(line)
+        yield from self.tests_before(line, ast.Return, ast.Break, ast.Continue)
+        if (caller := self._recording.caller_of(line)) and self._writes.parameters(line.call):
+            yield Origin(caller, "called", line.function)
+
+    def _of_all_reads(self, line: Event, wanted: Value) -> Iterator[Origin]:
         for node, value in self._statements.reads(line):
             match self._statements.parents.get(node):
                 case ast.Subscript(ctx=ast.Store()) | ast.Attribute(attr="append" | "appendleft"):
@@ -65,17 +72,17 @@ class Origins:
                     yield from self.of_read(line, node, value, read)
                 case _:
                     yield from self.of_read(line, node, value, wanted)
+
+    def _of_its_calls(self, line: Event) -> Iterator[Origin]:
+        """Yield the last line of each function that a line called, other than a constructor."""
         for end in self._statements.returns(line):
             last = self._recording.line_before(end.at)
+            if last is None or end.function in ("__init__", "__new__"):
+                continue
+            if end.value is None and self._statements.is_in_a_generator(last):  # it has run out
+                continue
             is_unused = self._statements.only_calls(line, end.function)
-            has_run_out = end.value is None and last and self._statements.is_in_a_generator(last)
-            if last and not has_run_out and end.function not in ("__init__", "__new__"):
-                yield Origin(last, "ended" if is_unused else "returned", end.function, end.value)
-        yield from self.tests_before(line, ast.Return, ast.Break, ast.Continue)
-        call = self._recording.calls.get(line.call)
-        caller = self._recording.line_before(call.at) if call else None
-        if caller and self._writes.parameters(line.call):
-            yield Origin(caller, "called", line.function)
+            yield Origin(last, "ended" if is_unused else "returned", end.function, end.value)
 
     def of_read(
         self, line: Event, node: ast.Name | ast.Attribute, value: Value, wanted: Value = None
@@ -83,55 +90,67 @@ class Origins:
         """Yield the lines that made a value which a line reads, and those that passed it by."""
         found = self.of_value(line, node, value, wanted)
         yield from found
-        owner = self._owner(line, node)
         setter = next((one.line for one in found if one.how in ("set", "made", "grew")), None)
         if setter and isinstance(node, ast.Name):
             yield from self._guards(node.id, setter.at, line, is_local=True)
-        if not (owner and isinstance(node, ast.Attribute) and setter):
+        elif setter and isinstance(node, ast.Attribute):
+            yield from self._passed_by(line, node, value, setter)
+
+    def _passed_by(
+        self, line: Event, node: ast.Attribute, value: Value, setter: Event
+    ) -> Iterator[Origin]:
+        """Yield the calls that could have changed an attribute since it was set, and did not."""
+        if not (owner := self._owner(line, node)):
             return
-        contents = (as_array(value) or value) if isinstance(value, Thing) else None
-        since = max(
-            (self._statements.end(setter) or setter).at - 1, contents.changed_at if contents else 0
-        )
-        is_empty = not any(contents.items or contents.contents.parts) if contents else not value
-        items = contents if contents and contents.contents.shape != "fields" else None
-        if setter.function == "__init__" and is_empty:
-            yield from self.not_set(line, owner, node, since, "never", items)
-        elif setter.function != "__init__" or contents:  # or it is not meant to change
-            yield from self.not_set(line, owner, node, since, "left", items)
+        since = (self._statements.end(setter) or setter).at - 1
+        is_empty, collection = not value, None
+        if isinstance(value, Thing):
+            held = as_array(value) or value
+            since = max(since, held.changed_at)
+            is_empty = not any(held.items or held.contents.parts)
+            collection = None if held.contents.shape == "fields" else held
+        is_as_made = setter.function == "__init__"
+        if is_as_made and is_empty:
+            yield from self.not_set(line, owner, node, since, "never", collection)
+        elif not is_as_made or isinstance(value, Thing):  # or else it is not meant to change
+            yield from self.not_set(line, owner, node, since, "left", collection)
 
     def of_value(
         self, line: Event, node: ast.Name | ast.Attribute, value: Value, wanted: Value = None
     ) -> list[Origin]:
         """Return the line that set a name or an attribute, and those that filled what it holds."""
-        name, setter, part = ast.unparse(node), None, None
-        owner = self._owner(line, node)
+        name, owner = ast.unparse(node), self._owner(line, node)
+        fillers = list(self._of_contents(name, value, wanted)) if isinstance(value, Thing) else []
         if owner and isinstance(node, ast.Attribute):
-            part = owner.number, field_name(owner, node.attr)
-            setter = self._writes.of_part(owner, part[1])
-        elif name != "self":
-            setter = self._writes.of_variable(line, name)
-        found = list(self._of_contents(name, value, wanted)) if isinstance(value, Thing) else []
-        if setter is None:
-            return found
+            made = self._of_attribute(owner, node, value)
+        else:
+            made = self._of_variable(line, name, value)
+        if made is None:
+            return fillers
+        if made.how == "set" and self._grew(made.line, value):
+            made = made._replace(how="grew")
+        elif made.how == "set" and any(filler.line.at > made.line.at for filler in fillers):
+            made = made._replace(how="made")
+        return [made, *fillers]
+
+    def _of_attribute(self, owner: Thing, node: ast.Attribute, value: Value) -> Origin | None:
+        field = field_name(owner, node.attr)
+        if not (setter := self._writes.of_part(owner, field)):
+            return None
+        # The object may go by another name in the line that set its attribute.
+        targets = [t for t in self._statements.attributes_set(setter) if t.attr == node.attr]
+        name = ast.unparse(targets[-1] if targets else node)
+        return Origin(setter, "set", name, value, (owner.number, field))
+
+    def _of_variable(self, line: Event, name: str, value: Value) -> Origin | None:
+        if name == "self" or not (setter := self._writes.of_variable(line, name)):
+            return None
         call = self._recording.calls.get(line.call)
         while call and call.is_unnamed:  # a comprehension reads the variables of its caller
             call = self._recording.calls.get(call.caller) if call.caller < call.call else None
-        if (
-            call
-            and not part
-            and setter.call != call.call
-            and name in self._writes.parameters(call.call)
-        ):
-            return [Origin(setter, "called", call.function, value), *found]
-        for target in self._statements.attributes_set(setter):
-            if part and isinstance(node, ast.Attribute) and target.attr == node.attr:
-                name = ast.unparse(target)  # the object may go by another name there
-        how: How = "made" if any(origin.line.at > setter.at for origin in found) else "set"
-        return [
-            Origin(setter, "grew" if self._grew(setter, value) else how, name, value, part),
-            *found,
-        ]
+        if call and setter.call != call.call and name in self._writes.parameters(call.call):
+            return Origin(setter, "called", call.function, value)
+        return Origin(setter, "set", name, value)
 
     def _grew(self, setter: Event, value: Value) -> bool:
         """Say whether a line that set an attribute to an array replaced a smaller one."""
@@ -185,36 +204,6 @@ class Origins:
                 if run and run.at > since and (run.call == line.call or not is_local):
                     yield Origin(run, "tested")
 
-    def last_use(self, pair: Sequence[str], span: range, trusted: Collection[str]) -> Origin | None:
-        """Return the last line that weighed a word while a variable held the pair's other too."""
-        (word, beside), found = pair, {}
-        for line in self._recording.events[span.start : span.stop]:
-            if line.kind != "line" or line.file in trusted:
-                continue
-            if {word, beside} <= set(map(word_of, line.variables.values())):
-                read = {word_of(value) for _, value in self._statements.reads(line)}
-                statement, end = self._statements.at(line), self._statements.end(line)
-                is_test = isinstance(statement, ast.If) or line.is_unnamed
-                is_a_loop = isinstance(statement, ast.While | ast.For) and not is_test
-                if end and word in read and not is_a_loop and (is_test or beside in read):
-                    how: How = "tested" if isinstance(statement, ast.If) else "used"
-                    # A comprehension holds the word for several events, and only one weighs it.
-                    asks = line.is_unnamed and self._passes_to_a_helper(line, word)
-                    found[is_test, asks, end.at] = Origin(line, how, value=word)
-        return found[max(found)] if found else None
-
-    def _passes_to_a_helper(self, line: Event, word: str) -> bool:
-        """Say whether a line calls a function that holds the word."""
-        lasts = (self._recording.latest_line(e.call, e.at) for e in self._statements.returns(line))
-        return any(word in map(word_of, last.variables.values()) for last in lasts if last)
-
-    def last_break(self, span: range, trusted: Collection[str]) -> Origin | None:
-        """Return the last `break` among some events."""
-        for line in reversed(self._recording.events[span.start : span.stop]):
-            if line.file not in trusted and isinstance(self._statements.at(line), ast.Break):
-                return Origin(line, "broke")
-        return None
-
     def _owner(self, line: Event, node: ast.expr) -> Thing | None:
         """Return the object whose attribute a node is, if it is one."""
         inner = getattr(node, "value", None)
@@ -222,27 +211,33 @@ class Origins:
         return owner if isinstance(owner, Thing) else None
 
     def _of_contents(self, name: str, thing: Thing, wanted: Value) -> Iterator[Origin]:
-        """Yield the line that put the wanted item in a collection, or else that last changed it."""
+        """Yield the lines that shared an object, or that gave it what it holds."""
         if (sharer := self._sharers.get(thing.number)) and sharer.at < thing.at:
             yield Origin(sharer, "shared", name, thing)
-        holder = as_array(thing) or thing
-        if holder.contents.shape == "fields":
-            field = self._recording.word_fields.get(thing.kind)
-            setter = self._writes.of_part(thing, field) if field else None
-            is_changed = len(self._recording.histories[thing.number]) > 1
-            if field and setter and is_changed and setter.function != "__init__":
+        if (as_array(thing) or thing).contents.shape == "fields":
+            yield from self._of_its_word(name, thing)
+        else:
+            yield from self._of_items(name, thing, wanted)
+
+    def _of_its_word(self, name: str, thing: Thing) -> Iterator[Origin]:
+        """Yield the line that changed the word of an object which stands for one."""
+        field = self._recording.word_fields.get(thing.kind)
+        if field and len(self._recording.histories[thing.number]) > 1:
+            setter = self._writes.of_part(thing, field)
+            if setter and setter.function != "__init__":
                 value, part = thing.fields[field], (thing.number, field)
                 yield Origin(setter, "set", f"{name}.{field}", value, part)
-            return
-        items = holder.items or [value for _, value in holder.pairs]
-        places = [at for at, item in enumerate(items) if is_same(item, wanted)]
-        setter = self._writes.of_part(holder, places[0]) if places else None
+
+    def _of_items(self, name: str, thing: Thing, wanted: Value) -> Iterator[Origin]:
+        """Yield the line that put the wanted item in a collection, or else that last changed it."""
+        holder = as_array(thing) or thing
         change = self._writes.last_change(holder)
         if change and _only_reorders(change, holder, self._statements):
             yield Origin(change, "reordered", name, thing)
-        if setter and _only_reorders(setter, holder, self._statements):
-            setter = None
-        if setter:
+        items = holder.items or [value for _, value in holder.pairs]
+        places = [at for at, item in enumerate(items) if is_same(item, wanted)]
+        setter = self._writes.of_part(holder, places[0]) if places else None
+        if setter and not _only_reorders(setter, holder, self._statements):
             how: How = "put" if holder is thing else "stored"
             yield Origin(setter, how, name, items[places[0]], (holder.number, places[0]))
         elif change:

@@ -131,8 +131,7 @@ class Statements:
             return False
         if function.returns:
             return ast.unparse(function.returns) != "None"
-        call = self.recording.calls.get(last.call)
-        caller = self.recording.line_before(call.at) if call else None
+        caller = self.recording.caller_of(last)
         end = self.recording.returns.get(last.call)
         is_printed = end is not None and self.recording.output[end.printed :].strip() == "None"
         is_used = not self.only_calls(caller, function.name) if caller else is_printed

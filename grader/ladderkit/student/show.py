@@ -71,5 +71,5 @@ def _failure(bench: Workbench, result: Result, cases: Sequence[Case]) -> Scene |
         return None
     scene = watch_failure(next(c for c in cases if c.name == lead.name), lead, example, bench)
     if scene and not (result.slips or result.trail):  # the message found something better to say
-        return replace(scene, slips=(), trail=(), opening=None)
+        return replace(scene, odd_lines=(), trail=(), opening=None)
     return scene

@@ -195,10 +195,7 @@ def _arrays(right: list[str], wrong: list[str]) -> tuple[Boxes, ...]:
 def _story(calls: Sequence[_Call], asked: Sequence[_Call]) -> str:
     """Put the calls into English, less those on queues that never meet the last one."""
     last = [*calls, *asked][-1]
-    related: set[int | None] = {last.queue}
-    for call in reversed(calls):
-        if call.other is not None and related & {call.queue, call.other}:
-            related |= {call.queue, call.other}
+    related = _related(last.queue, calls)
     changes = [c for c in calls if c.queue in related and not c.method.startswith("get_")]
     names: dict[int | None, str] = {}
     for call in [*changes, last]:
@@ -206,18 +203,28 @@ def _story(calls: Sequence[_Call], asked: Sequence[_Call]) -> str:
             if queue in related and len(related) > 1:
                 names.setdefault(queue, chr(ord("A") + len(names)))
     sentences = list(_sentences(changes, names)) or ["Begin with an empty queue."]
-    if not asked:
-        return " ".join(sentences)
-    whose = f" of {names[last.queue]}" if names else ""
-    removed = counted(sum(call.method == "remove" for call in asked), "item")
+    if asked:
+        whose = f" of {names[last.queue]}" if names else ""
+        sentences.append(f"From there, {_question(asked, whose)}.")
+    return " ".join(sentences)
+
+
+def _related(queue: int, calls: Sequence[_Call]) -> set[int | None]:
+    """Return a queue, and those that a chain of copies and assignments joins to it."""
+    related: set[int | None] = {queue}
+    for call in reversed(calls):
+        if call.other is not None and related & {call.queue, call.other}:
+            related |= {call.queue, call.other}
+    return related
+
+
+def _question(asked: Sequence[_Call], whose: str) -> str:
+    removed = sum(call.method == "remove" for call in asked)
+    taking = f"take {counted(removed, 'item')} out{whose}"
     asking = {"get_length": "ask for the length", "get_front": "ask for the front"}
-    if last.method not in asking:
-        question = f"take {removed} out{whose}"
-    elif any(call.method == "remove" for call in asked):
-        question = f"take {removed} out{whose}, and {asking[last.method]}"
-    else:
-        question = f"{asking[last.method]}{whose}"
-    return " ".join([*sentences, f"From there, {question}."])
+    if not (last := asking.get(asked[-1].method)):
+        return taking
+    return f"{taking}, and {last}" if removed else f"{last}{whose}"
 
 
 def _sentences(calls: Sequence[_Call], names: Mapping[int | None, str]) -> Iterator[str]:

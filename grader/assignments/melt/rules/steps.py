@@ -150,8 +150,7 @@ def _wrong_move(at: int, made: Step | None, due: Step | None, recording: Recordi
     instead = f"but {due.word!a} should be next" if due else "though every word has been already"
     text = f"{begins} '{visible(made.word, 40)}' is {verb}, {instead}."
     # The move is seen in the queue's method, and it was the driver's line that called that.
-    call = recording.calls.get(recording.events[at].call)
-    line = recording.line_before(call.at) if call else None
+    line = recording.caller_of(recording.events[at])
     return WrongMove(line.at if line else at, text, bool(line), (made.word,))
 
 

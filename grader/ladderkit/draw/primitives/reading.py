@@ -173,18 +173,9 @@ def _others_wait(
     Such words may be waiting there, as in the next level, so these moves would not be all.
     """
     turns = [move.at for move in moves if move.action in ("take", "look")]
-    others = []
-    for number, history in recording.histories.items():
-        born, first = history[0]
-        if first.shape == "items" and not first.length and born <= turns[-1]:
-            others.append(number)
-    others = list(set(others) - {thing.number for thing in own})
+    others = _born_empty(recording, turns[-1]) - {thing.number for thing in own}
     for at in [*turns[1:], last]:
-        so_far = [move for move in moves if move.at <= at]
-        added = [move.word for move in so_far if move.action == "add"]
-        left = [move.word for move in so_far if move.action in ("take", "drop")]
-        known = {move.word for move in so_far if move.action in ("take", "look")}
-        known.update(Counter(added) - Counter(left), left[-1:])
+        known = _accounted_for([move for move in moves if move.at <= at])
         for number in others:
             other = Thing(number, at, recording)
             # As a search ends, a set of marks may hold a goal that it had no need to add.
@@ -193,6 +184,24 @@ def _others_wait(
             if len(held - known) > spare:
                 return True
     return False
+
+
+def _born_empty(recording: Recording, until: int) -> set[int]:
+    """Return the numbers of the collections that were first seen empty, by the event `until`."""
+    numbers = set()
+    for number, history in recording.histories.items():
+        born, first = history[0]
+        if first.shape == "items" and not first.length and born <= until:
+            numbers.add(number)
+    return numbers
+
+
+def _accounted_for(moves: Sequence[Move]) -> set[str]:
+    """Return the words that have been tried, that still wait, or that were the last to leave."""
+    added = [move.word for move in moves if move.action == "add"]
+    left = [move.word for move in moves if move.action in ("take", "drop")]
+    tried = {move.word for move in moves if move.action in ("take", "look")}
+    return tried.union(Counter(added) - Counter(left), left[-1:])
 
 
 def _recursion(recording: Recording, graph: Drawable, looks: Sequence[Move]) -> Frontier | None:

@@ -12,7 +12,7 @@ from ladderkit.diagnosis.loops import where_time_went
 from ladderkit.errors import PlatformGap
 from ladderkit.judge.counterexample import MAX_TRIALS, QUICK_SECONDS, CounterexampleSearch
 from ladderkit.judge.explain.repeat import repeated
-from ladderkit.judge.explain.scene import first_search, watch_failure
+from ladderkit.judge.explain.scene import search_group, watch_failure
 from ladderkit.judge.explain.tasks import with_task
 from ladderkit.judge.for_the_class import with_drawing, with_search
 from ladderkit.judge.hooks import Trial, load_rules
@@ -30,7 +30,7 @@ class FirstFailure:
 
     case: CaseResult | None = None
     example: Counterexample | None = None
-    slips: tuple[Clue, ...] = ()
+    odd_lines: tuple[Clue, ...] = ()
     trail: tuple[Clue, ...] = ()
 
 
@@ -71,7 +71,8 @@ def look_closer(
 
 def spot_check(count: int, bench: Workbench) -> FirstFailure:
     """Try up to `count` fresh puzzles on a submission that passes, and return any failure."""
-    search, trials = first_search(bench.assignment.settings), load_rules(bench.assignment).trials
+    search = search_group(None, bench.assignment.settings)
+    trials = load_rules(bench.assignment).trials
     if not (search and trials):
         return FirstFailure()
     if not (example := CounterexampleSearch(bench, trials, search).find(count)):
@@ -84,9 +85,9 @@ def spot_check(count: int, bench: Workbench) -> FirstFailure:
 def _small_example(case: Case, told: CaseResult, bench: Workbench) -> Counterexample | None:
     """Search for a small puzzle that fails as the case did, unless one would not help."""
     settings, trials = bench.assignment.settings, load_rules(bench.assignment).trials
-    search = case.group if case.group.search else first_search(settings)
+    search = search_group(case, settings)
     # A group that needs only some of the files tests a part, which a whole puzzle would not show.
-    needs = set(case.group.needs or settings.files.required)
+    needs = set(settings.needed_by(case.group))
     is_whole = not case.group.extra_credit and needs >= set(settings.files.required)
     if not (search and trials and is_whole) or told.has("plain") or told.has("never-searched"):
         return None
@@ -140,8 +141,8 @@ def _with_recording(
         example = with_search(replace(example, message=message, steps=scene.step), scene)
     elif _AN_OBJECT.search(result.told.message):
         result = result.telling(_AN_OBJECT.sub(lambda _: key, result.told.message))
-    slips, trail = (tuple(clue.stored() for clue in part) for part in (scene.slips, scene.trail))
-    return FirstFailure(result, example, slips, trail)
+    odd_lines = tuple(clue.stored() for clue in scene.odd_lines)
+    return FirstFailure(result, example, odd_lines, tuple(clue.stored() for clue in scene.trail))
 
 
 def _with_timing(case: Case, result: CaseResult, bench: Workbench) -> CaseResult:
@@ -157,7 +158,7 @@ def _with_timing(case: Case, result: CaseResult, bench: Workbench) -> CaseResult
 def _with_breach(case: Case, first: FirstFailure, bench: Workbench) -> FirstFailure:
     """Explain a failed search by a broken calling protocol, if the rules can see one."""
     result, example = first.case, first.example
-    if not result or not case.group.search or result.told.has("surroundings") or first.slips:
+    if not result or not case.group.search or result.told.has("surroundings") or first.odd_lines:
         return first
     if not (breach := load_rules(bench.assignment).observe(bench)):
         return first

@@ -13,11 +13,13 @@ from ladderkit.diagnosis.odd_lines import OddLines
 from ladderkit.judge.counterexample import LOOP_SECONDS, QUICK_SECONDS
 from ladderkit.judge.explain import starts
 from ladderkit.judge.explain.repeat import EXPECTED, calls_job
+from ladderkit.judge.explain.search_starts import at_a_search
 from ladderkit.judge.hooks import Trial, load_rules
 from ladderkit.judge.results import CaseResult, Counterexample
 from ladderkit.judge.workbench import MOST_LINES, Workbench
 from ladderkit.recording.events import Event, Recording
 from ladderkit.recording.origins import Origin, Origins
+from ladderkit.recording.statements import Statements
 from ladderkit.recording.trail import Start, choose, does_sums, follow
 from ladderkit.recording.writes import Writes
 from ladderkit.text import first_difference, output_lines
@@ -40,14 +42,14 @@ class Scene:
     calls: str = ""  # the Python that was run, if not the case's own program
     search: "FollowedSearch | None" = None
     step: str = ""  # what the first wrong step of a search was
-    slips: tuple[SeenClue, ...] = ()  # a line that cannot be what was meant
+    odd_lines: tuple[SeenClue, ...] = ()  # a line that cannot be what was meant
     trail: tuple[SeenClue, ...] = ()  # where the failure comes out, and where its values were made
     opening: int | None = None  # the event that is the likeliest to have made the wrong value
 
     @property
     def clues(self) -> tuple[SeenClue, ...]:
         """All the lines that the message shows."""
-        return self.slips + self.trail
+        return self.odd_lines + self.trail
 
 
 def watch_case(case: Case, bench: Workbench) -> Scene:
@@ -63,16 +65,16 @@ def watch_failure(
 
     A hidden case is never recorded, so there is no scene if only that shows the failure.
     """
-    rules, settings = load_rules(bench.assignment), bench.assignment.settings
+    rules = load_rules(bench.assignment)
     trial = Trial(example.listed, example.pairs) if example and example.pairs else None
     if trial and rules.trials:
-        group = case.group if case and case.group.search else first_search(settings)
+        group = search_group(case, bench.assignment.settings)
         case = rules.trials.as_case(trial, group) if group else None
         seconds = LOOP_SECONDS if told and told.has("endless") else None
         told = bench.try_case(case, seconds).told if case else None
     if case is None or told is None or case.hidden:
         return None
-    trusted = _trusted_files(case.group, settings)
+    trusted = _trusted_files(case.group, bench.assignment.settings)
     recording = _record(case, told, trial, trusted, bench)
     scene = Scene(case, recording, Writes(recording, bench.code.trees), told.calls)
     if trial and rules.follow:
@@ -86,14 +88,15 @@ def watch_failure(
     return scene
 
 
-def first_search(settings: Settings) -> Group | None:
-    """Return the first group whose cases are puzzles to search, if there is one."""
-    return next((group for group in settings.groups if group.search), None)
+def search_group(case: Case | None, settings: Settings) -> Group | None:
+    """Return the case's group if its cases are puzzles to search, or else the first such group."""
+    groups = (case.group, *settings.groups) if case else settings.groups
+    return next((group for group in groups if group.search), None)
 
 
 def _trusted_files(group: Group, settings: Settings) -> set[str]:
     """Return the files that other groups, which come earlier, test by themselves."""
-    needs = set(group.needs or settings.files.required)
+    needs = set(settings.needed_by(group))
     parts = [other.needs for other in settings.groups if set(other.needs) < needs]
     required = settings.files.required if group.extra_credit else ()
     return {name for part in [*parts, required] for name in part}
@@ -105,11 +108,11 @@ def _record(
     """Record the failing run, or only its outline if the failure is one of a whole long run."""
     is_endless = told.has("endless")
     job = bench.job(case, QUICK_SECONDS if trial or is_endless else None)
-    is_judged_whole = told.verdict == "wrong" and not told.diff and not told.has("plain")
-    is_long = is_judged_whole or (told.verdict == "wrong" and case.group.search and case.is_large)
     if told.verdict in ("timeout", "memory") and not is_endless:
         return bench.record_outline(job, (), 3 * ENDLESS_LINES)
-    if is_long and not (trial or told.calls):
+    is_judged_whole = not (told.diff or told.has("plain"))
+    is_long = is_judged_whole or (case.group.search and case.is_large)
+    if told.verdict == "wrong" and is_long and not (trial or told.calls):
         return bench.record_outline(job, (), ENDLESS_LINES, to_the_end=told.has("says-no-path"))
     return bench.record(
         calls_job(case, told.calls, bench) if told.calls else job,
@@ -128,31 +131,46 @@ def _with_trail(
     wrong, statements = scene.search and scene.search.wrong, scene.writes.statements
     origins = Origins(scene.writes, wrong.words if wrong else ())
     ending, steps = _starts(scene, told, trial, trusted, origins)
-    tasks = load_rules(bench.assignment).tasks
-    helpers = {task.title for task in tasks if task.is_untested and task.title not in scene.calls}
-    helpers -= {start.origin.line.function for start in steps}  # it was seen to answer wrongly
+    helpers = _sound_helpers(scene, steps, bench)
 
     def is_trusted(line: Event) -> bool:
         return line.file in trusted or line.function in helpers
 
     followed = list(follow(ending + steps, origins, statements))
     shown = choose(ending + steps, followed, statements, is_trusted, bench.review.given_lines)
-    # The page opens at the nearest line that made a value, if there is one.
-    makers = [
-        s for s in shown if not (s.said and s in ending) or does_sums(s.origin.line, statements)
-    ]
-    makers = [start for start in makers if not is_trusted(start.origin.line)]
-    chosen = min(makers or shown, key=lambda start: start.distance, default=None)
-    shown.sort(key=lambda start: (start.said is None, start is not chosen))
-    clues = [clue_of(start, statements, bench.code, start is chosen) for start in shown]
-    own_lines = [start.origin.line for start in followed if not is_trusted(start.origin.line)]
+    suspects = [start for start in shown if not is_trusted(start.origin.line)]
+    makers = [start for start in suspects if _makes_a_value(start, ending, statements)]
+    nearest = min(makers or shown, key=lambda start: start.distance, default=None)
+    shown.sort(key=lambda start: (start.said is None, start is not nearest))
+    trail = tuple(clue_of(start, statements, bench.code, start is nearest) for start in shown)
+    scene = replace(scene, trail=trail, opening=nearest.origin.line.at if nearest else None)
+
+    involved = [start.origin.line for start in followed if not is_trusted(start.origin.line)]
     if told.verdict == "wrong" and not (followed or told.diff):  # any line may have had a part
-        own_lines = [runs[-1] for runs in statements.runs.values()]
-    for line, said in OddLines(own_lines, statements, bench.code).find():
+        involved = [runs[-1] for runs in statements.runs.values()]
+    return _with_an_odd_line(scene, involved, bench)
+
+
+def _sound_helpers(scene: Scene, steps: list[Start], bench: Workbench) -> set[str]:
+    """Return the functions that passed their task's check, and were not seen to answer wrongly."""
+    tasks = load_rules(bench.assignment).tasks
+    helpers = {task.title for task in tasks if task.is_untested and task.title not in scene.calls}
+    return helpers - {start.origin.line.function for start in steps}
+
+
+def _makes_a_value(start: Start, ending: list[Start], statements: Statements) -> bool:
+    """Say whether a line does more than let the failure come out."""
+    return not (start.said and start in ending) or does_sums(start.origin.line, statements)
+
+
+def _with_an_odd_line(scene: Scene, involved: list[Event], bench: Workbench) -> Scene:
+    """Lead with the first of these lines that cannot be what was meant, if there is one."""
+    statements = scene.writes.statements
+    for line, said in OddLines(involved, statements, bench.code).find():
         odd = replace(clue_of(Start(Origin(line, "left")), statements, bench.code), message=said)
-        rest = tuple(clue for clue in clues[:2] if (clue.file, clue.line) != (odd.file, odd.line))
-        return replace(scene, slips=(odd,), trail=rest, opening=line.at)
-    return replace(scene, trail=tuple(clues), opening=chosen.origin.line.at if chosen else None)
+        rest = [clue for clue in scene.trail[:2] if (clue.file, clue.line) != (odd.file, odd.line)]
+        return replace(scene, odd_lines=(odd,), trail=tuple(rest), opening=line.at)
+    return scene
 
 
 def _starts(
@@ -164,9 +182,7 @@ def _starts(
     queries = [c for c in recording.outermost("call") if [*c.variables.values()][1:3] in pairs]
     if len(queries) > 1 and (left := [*starts.at_leftovers(queries, origins, statements)]):
         return [], left
-    steps = (
-        [*starts.at_a_search(scene.search, origins, statements, trusted)] if scene.search else []
-    )
+    steps = list(at_a_search(scene.search, statements, trusted)) if scene.search else []
     ending = [*_where_it_comes_out(scene, told, origins, queries[-1].printed if queries else 0)]
     # A test that let the word through is no wrong step.
     is_known = any(s.said is not None and not statements.outcome(s.origin.line) for s in steps)

@@ -67,7 +67,7 @@ class SourceReview:
             message = f"{', '.join(group.needs)} is as it was handed out."
             return causes.NOT_WRITTEN.found(message, diff="", safe=message)
         programs = {other.program for other in self._assignment.settings.groups}
-        used = self._with_imports(group.needs or self._assignment.settings.files.required)
+        used = self._with_imports(self._assignment.settings.needed_by(group))
         code = OwnCode(self._files, {s.name: s.tree for s in used if isinstance(s, Source)})
         leftover = left_in(
             {*self._asked_for} - programs, stdout.decode(errors="replace") + stderr, code
@@ -80,13 +80,13 @@ class SourceReview:
         If the group has no such file, any file that it needs will do.
         """
         required = self._assignment.settings.files.required
-        needs = group.needs or required
+        needs = self._assignment.settings.needed_by(group)
         own = [name for name in needs if name not in required] or needs
         return any(name in self._files and not self._is_untouched(name) for name in own)
 
     def interface_finding(self, group: Group) -> Finding | None:
         """Return the first way in which a group's classes differ from the starter's, if any."""
-        needs = group.needs or self._assignment.settings.files.required
+        needs = self._assignment.settings.needed_by(group)
         found = (self._interface.get(source.name) for source in self._with_imports(needs))
         return next(filter(None, found), None)
 

@@ -2,10 +2,8 @@
 
 import ast
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from ladderkit.diagnosis.clues import short
 from ladderkit.recording.events import Event, Recording, Thing
@@ -14,9 +12,6 @@ from ladderkit.recording.statements import Statements
 from ladderkit.recording.trail import Start
 from ladderkit.recording.values import describe, word_of
 from ladderkit.text import visible
-
-if TYPE_CHECKING:
-    from ladderkit.recording.searches import FollowedSearch
 
 COMES_OUT = "The wrong answer comes out here"
 _FIND_THE_NAME = "Find the line that should set or import that name, spelt just so, before this."
@@ -58,14 +53,14 @@ def at_an_answer(statements: Statements, origins: Origins, should_raise: bool) -
     if not returns:
         return
     last = asked[-1] if asked and asked[-1].value else returns[-1]
-    yield from _at_a_return(recording, last, COMES_OUT)
+    yield from at_a_return(recording, last, COMES_OUT)
     if should_raise and (line := recording.latest_line(last.call, last.at)):
         yield from map(Start, origins.tests_before(line, ast.Raise))
     for other in returns[-3:]:
         is_as_made = other.function == "__str__" and other.value == word_of(last.value)
         lines = {recording.calls[end.call].from_line for end in (other, last)}
         if len(lines) == 1 and not is_as_made and other.function != "__init__":
-            yield from _at_a_return(recording, other, None, 1)
+            yield from at_a_return(recording, other, None, 1)
 
 
 def at_output(recording: Recording, offset: int, is_about_an_answer: bool) -> Iterator[Start]:
@@ -80,12 +75,13 @@ def at_output(recording: Recording, offset: int, is_about_an_answer: bool) -> It
     ends = ends or [end for end in recording.returns.values() if end.function != "<module>"]
     answers = [end for end in ends if end.value is not None and is_about_an_answer]
     if ends and not recording.is_cut:
-        yield from _at_a_return(recording, (answers or ends)[-1], COMES_OUT)
+        yield from at_a_return(recording, (answers or ends)[-1], COMES_OUT)
 
 
-def _at_a_return(
+def at_a_return(
     recording: Recording, end: Event, said: str | None, distance: float = 0
 ) -> Iterator[Start]:
+    """Yield the last line of the call that ends at `end`, with what is to be said of it."""
     if said == COMES_OUT and end.value is not None and end.function != "__hash__":
         said = said.replace("answer", f"answer, {short(end.value)},")
     if line := recording.latest_line(end.call, end.at):
@@ -131,7 +127,7 @@ def at_equal_hashes(recording: Recording) -> Iterator[Start]:
             both = f"{describe(words[end.value])} and {describe(word)}"
             said = visible(f"__hash__ gave {describe(end.value)} for both {both} here")
             advice = "A set compares all words that hash alike. Count how many of these do."
-            for start in _at_a_return(recording, end, said):
+            for start in at_a_return(recording, end, said):
                 yield start._replace(origin=Origin(start.origin.line, "left"), advice=advice)
             return
 
@@ -156,35 +152,3 @@ def at_leftovers(
                 said = f"The later query read that {visible(latest.name)} here"
                 yield Start(Origin(line, "left"), said)
                 return
-
-
-def at_a_search(
-    search: "FollowedSearch", origins: Origins, statements: Statements, trusted: Collection[str]
-) -> Iterator[Start]:
-    """Yield the line of a search's wrong move, or the test that decided about the words in it."""
-    wrong, recording = search.wrong, statements.recording
-    span, near, use = range(len(recording.events)), search.graph.neighbours, None
-    if wrong and wrong.has_line:
-        word = wrong.words[0] if wrong.words else None
-        yield Start(
-            Origin(recording.events[wrong.at], "used", value=word), "That step is made here"
-        )
-    elif wrong and len(wrong.words) == 2:
-        use = origins.last_use(wrong.words, span[wrong.since : wrong.at + 1], trusted)
-        stop = origins.last_break(span[wrong.since : wrong.at + 1], trusted)
-        yield from [Start(stop, "")] if stop else []
-    # With no wrong move: a step of the answer that is not allowed, or the first that is needed.
-    jumps = [
-        (a, b) for a, b in pairwise(search.path) if a in search.graph.words and b not in near(a)
-    ]
-    is_unseen = not search.path and not any(move.action == "take" for move in search.moves)
-    steps = [(search.start, word) for word in near(search.start)] if is_unseen else jumps
-    for a, b in [] if wrong else steps[:1]:
-        use = origins.last_use((b, a), span, trusted) or origins.last_use((a, b), span, trusted)
-    if use:
-        # A helper that said no to two neighbours, or yes to a jump, is nearer still.
-        helpers = [end for end in statements.returns(use.line) if end.value is bool(jumps)]
-        is_refused = jumps and not (wrong or helpers or statements.outcome(use.line))
-        yield Start(use, "" if wrong else None, 3 if is_refused else NAMED)
-        for end in helpers:
-            yield from _at_a_return(recording, end, None)

@@ -17,15 +17,12 @@ def with_task(case: Case, result: CaseResult, bench: Workbench) -> CaseResult | 
 
     Return None if it is an ordinary failure of its case.
     """
-    is_a_stub = result.told.cause == causes.NOT_WRITTEN.name
-    needs = set(case.group.needs or bench.assignment.settings.files.required)
-    done: list[str] = []
     if case.hidden or case.group.extra_credit or result.told.has("surroundings"):
         return None
-    tasks = load_rules(bench.assignment).tasks
-    for task in (t for t in tasks if t.milestone == case.group.milestone and t.file in needs):
-        tries = (try_calls(case, calls, bench) for calls in task.checks)
-        failed = next((tried for tried in tries if tried.got != tried.calls.expected), None)
+    is_a_stub = result.told.cause == causes.NOT_WRITTEN.name
+    done: list[str] = []
+    for task in _tasks_of(case, bench):
+        failed = _first_failed(task, case, bench)
         if failed is None:
             done.append(task.title)
         elif failed.got == "NotImplementedError" and failed.ending:
@@ -38,6 +35,18 @@ def with_task(case: Case, result: CaseResult, bench: Workbench) -> CaseResult | 
             break
     stub = re.search(r", in (\w+)\.$", result.told.message)
     return _next(result, stub[1], result.told.message, done) if is_a_stub and stub else None
+
+
+def _tasks_of(case: Case, bench: Workbench) -> list[Task]:
+    """Return the tasks of a case's milestone that are in the files which it needs."""
+    needs = bench.assignment.settings.needed_by(case.group)
+    tasks = load_rules(bench.assignment).tasks
+    return [task for task in tasks if task.milestone == case.group.milestone and task.file in needs]
+
+
+def _first_failed(task: Task, case: Case, bench: Workbench) -> Tried | None:
+    tries = (try_calls(case, calls, bench) for calls in task.checks)
+    return next((tried for tried in tries if tried.got != tried.calls.expected), None)
 
 
 def _next(result: CaseResult, title: str, message: str, done: list[str]) -> CaseResult:
