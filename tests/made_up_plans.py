@@ -53,7 +53,7 @@ def attempt(passes, time=None, download=0, writeup="", **facts):
 def plan(*attempts, rules=DUE_ON_THE_14TH, policy="", slip_days_left=None, **row):
     """Ann's plan, with these attempts and these cells in her row."""
     calendar = Calendar("ann", Row(**row), rules, ClassDates((), False, ()), slip_days_left)
-    lacking = ("others", "untimed_downloads", "typed_times", "fixes", "marks", "checks", "flags")
+    lacking = ("others", "untimed_downloads", "typed_times", "fixes", "marks", "doubts", "flags")
     return Plan(
         who=Who("ann"),
         calendar=calendar,
@@ -61,7 +61,7 @@ def plan(*attempts, rules=DUE_ON_THE_14TH, policy="", slip_days_left=None, **row
         hand_ins=attempts,
         adjust=None,
         score=None,
-        zero_checks=None,
+        doubts_of_zero=None,
         wants_an_early_page=False,
         **dict.fromkeys(lacking, ()),
     )

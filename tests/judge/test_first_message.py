@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from ladderkit.authoring.faults import load_faults, load_variants
+from known_faults import FAULTS
+from ladderkit.authoring.faults import load_variants
 from ladderkit.judge.explain import first_failure
 from ladderkit.judge.grader import Effort, Grader
 from ladderkit.judge.hooks import Trial, load_rules
@@ -17,9 +18,6 @@ from support import KIT, cases_of, reference
 from told import told
 
 LADDER = KIT.assignment("ladder")
-FAULTS = {
-    f"{a}/{f.name}": f.submission for a in KIT.names() for f in load_faults(KIT.assignment(a))
-}
 
 
 @pytest.mark.parametrize(

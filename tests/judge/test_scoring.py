@@ -6,7 +6,7 @@ from ladderkit.assignment.settings import Late, Limits, Scoring
 from ladderkit.errors import KitError
 from ladderkit.judge.grader import Effort, Grader
 from ladderkit.judge.results import CaseResult, Result
-from ladderkit.judge.scoring import Marks, score
+from ladderkit.judge.scoring import Circumstances, score
 from ladderkit.submission.select import Submission
 from ladderkit.submission.style import StyleFinding
 from ladderkit.submission.writeup import Writeup, read_writeup
@@ -31,18 +31,18 @@ def result_for(settings, failing=(), style=()):
 @pytest.mark.parametrize(
     ("settings", "failing", "style", "marks", "due"),
     [
-        (MELT, (), (), Marks(), 50),
-        (MELT, ("maze",), (), Marks(), 0),
-        (MELT, (), (MAGIC,), Marks(), 0),
-        (MELT, (), (), Marks(days_late=3), 37.5),
-        (MELT, ("maze",), (), Marks(days_late=1, adjust=10), 10),
-        (replace(MELT, late=Late(30, per_day=True)), (), (), Marks(days_late=2), 20),
-        (replace(MELT, late=Late(30, per_day=True)), (), (), Marks(days_late=4), 0),
-        (replace(MELT, scoring=Scoring("by-group")), ("maze",), (MAGIC,), Marks(), 44.5),
-        (LADDER, ("fast", "ends"), (MAGIC, LONG), Marks(), 17.5),
-        (LADDER, (), (), Marks(days_late=9, writeup=3), 29),
-        (LADDER, (), (LONG,) * 20, Marks(), 0),
-        (LADDER, (), (), Marks(adjust=-99), 0),
+        (MELT, (), (), Circumstances(), 50),
+        (MELT, ("maze",), (), Circumstances(), 0),
+        (MELT, (), (MAGIC,), Circumstances(), 0),
+        (MELT, (), (), Circumstances(days_late=3), 37.5),
+        (MELT, ("maze",), (), Circumstances(days_late=1, adjust=10), 10),
+        (replace(MELT, late=Late(30, per_day=True)), (), (), Circumstances(days_late=2), 20),
+        (replace(MELT, late=Late(30, per_day=True)), (), (), Circumstances(days_late=4), 0),
+        (replace(MELT, scoring=Scoring("by-group")), ("maze",), (MAGIC,), Circumstances(), 44.5),
+        (LADDER, ("fast", "ends"), (MAGIC, LONG), Circumstances(), 17.5),
+        (LADDER, (), (), Circumstances(days_late=9, writeup=3), 29),
+        (LADDER, (), (LONG,) * 20, Circumstances(), 0),
+        (LADDER, (), (), Circumstances(adjust=-99), 0),
     ],
 )
 def test_score_is_passed_groups_plus_adjustments(settings, failing, style, marks, due):
@@ -53,9 +53,9 @@ def test_score_is_passed_groups_plus_adjustments(settings, failing, style, marks
 
 def test_a_writeup_is_pending_until_it_is_marked_even_with_zero():
     assert score(result_for(LADDER), LADDER).pending == 4
-    assert score(result_for(LADDER), LADDER, Marks(writeup=0)).pending == 0
+    assert score(result_for(LADDER), LADDER, Circumstances(writeup=0)).pending == 0
     with pytest.raises(KitError, match="from 0 to 4"):
-        score(result_for(LADDER), LADDER, Marks(writeup=5))
+        score(result_for(LADDER), LADDER, Circumstances(writeup=5))
 
 
 def test_a_result_survives_json():
@@ -122,13 +122,15 @@ def test_style_costs_no_more_than_its_cap():
 
 @pytest.mark.parametrize(("days", "points", "pending"), [(2, 13, 4), (3, 0, 0)])
 def test_work_past_the_cut_off_scores_nothing_and_awaits_no_mark(days, points, pending):
-    result = score(result_for(LADDER), replace(LADDER, late=Late(50, max_days=2)), Marks(days))
+    result = score(
+        result_for(LADDER), replace(LADDER, late=Late(50, max_days=2)), Circumstances(days)
+    )
     assert (result.score, result.pending) == (points, pending)
 
 
 def test_lateness_costs_no_more_than_its_cap_but_the_cut_off_still_applies():
     capped = replace(MELT, late=Late(10, per_day=True, max_percent=30, max_days=9))
-    assert [score(result_for(MELT), capped, Marks(days)).score for days in (2, 9, 10)] == [
+    assert [score(result_for(MELT), capped, Circumstances(days)).score for days in (2, 9, 10)] == [
         40,
         35,
         0,

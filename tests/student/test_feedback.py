@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from ladderkit.authoring.faults import load_faults
+from known_faults import FAULTS, checked
 from ladderkit.submission.select import Submission
 from support import (
     KIT,
@@ -20,15 +20,6 @@ from support import (
     unzipped,
     write_files,
 )
-
-FAULTS = {
-    f"{a}/{f.name}": f.submission for a in KIT.names() for f in load_faults(KIT.assignment(a))
-}
-
-
-def checked(tmp_path, fault, *flags, python=sys.executable, kit=None):
-    home = unzipped(tmp_path, fault.partition("/")[0], FAULTS[fault], kit=kit or light_kit())
-    return home, student(home, "check.py", *flags, python=python).stdout
 
 
 @pytest.mark.parametrize(

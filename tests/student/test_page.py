@@ -5,10 +5,9 @@ import sys
 import pytest
 
 from browser import open_page
-from ladderkit.authoring.faults import load_faults
+from known_faults import FAULTS, checked
 from support import (
     ISOLATION_FLAGS,
-    KIT,
     ladderkit,
     light_kit,
     other_pythons,
@@ -17,16 +16,6 @@ from support import (
     unzipped,
     write_files,
 )
-
-FAULTS = {
-    f"{a}/{f.name}": f.submission for a in KIT.names() for f in load_faults(KIT.assignment(a))
-}
-
-
-def checked(tmp_path, fault, *flags, python=sys.executable, kit=None):
-    home = unzipped(tmp_path, fault.partition("/")[0], FAULTS[fault], kit=kit or light_kit())
-    return home, student(home, "check.py", *flags, python=python).stdout
-
 
 PHONE = {"width": 375, "height": 667}
 

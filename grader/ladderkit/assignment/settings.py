@@ -30,6 +30,11 @@ class Files:
     data: tuple[str, ...] = ()  # files of data/ that go in the student's zip
     extra: tuple[str, ...] = ()  # patterns for other files of the starter that go in it
 
+    @property
+    def code(self) -> tuple[str, ...]:
+        """The Python files that the student is asked for, the required ones first."""
+        return self.required + self.optional
+
 
 @dataclass(frozen=True)
 class Scoring:
@@ -244,7 +249,7 @@ class Settings:
     def student_files(self) -> tuple[str, ...]:
         """Every file that the student is asked for, the write-up last."""
         writeup = (self.writeup.file,) if self.writeup else ()
-        return self.files.required + self.files.optional + writeup
+        return self.files.code + writeup
 
     def needed_by(self, group: Group) -> tuple[str, ...]:
         """Return the student's files that a group tests, which are the required ones by default."""

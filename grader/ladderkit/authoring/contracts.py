@@ -23,7 +23,7 @@ def disagreements(assignment: Assignment) -> Iterator[str]:
     for name in files.provided:
         if read_part(assignment.starter / name) != read_part(assignment.solution / name):
             yield f"the provided {name} differs between starter and solution"
-    names = files.required + files.optional
+    names = files.code
     stubs = _definitions([assignment.starter / name for name in names])
     written = _definitions([assignment.solution / name for name in names])
     for name, stub in stubs.items():
@@ -37,7 +37,7 @@ def disagreements(assignment: Assignment) -> Iterator[str]:
 
 def lacking_names(assignment: Assignment, files: Mapping[str, bytes]) -> set[str]:
     """Return the functions, classes and methods that the starter has and these files do not."""
-    names = assignment.settings.files.required + assignment.settings.files.optional
+    names = assignment.settings.files.code
     stubs = _definitions([assignment.starter / name for name in names])
     sources = (parse(name, files[name]) for name in names if name in files)
     written = {n for s in sources if isinstance(s, Source) for n in _defined_in(s.tree)}

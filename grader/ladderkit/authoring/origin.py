@@ -77,12 +77,12 @@ def content_digest(name: str, content: bytes) -> str:
     return digest(content.replace(b"\r\n", b"\n"))
 
 
-def origin_from(files: Mapping[str, bytes], version: str = __version__) -> KitOrigin:
+def origin_from(files: Mapping[str, bytes]) -> KitOrigin:
     """Return the origin that these stock files make, leaving out the hidden cases."""
     stock = {name: content for name, content in files.items() if not is_drawn(name)}
     digests = {name: content_digest(name, content) for name, content in sorted(stock.items())}
     texts = {name: content for name, content in stock.items() if name.endswith(_TEXTS)}
-    return KitOrigin(version, digests, texts)
+    return KitOrigin(__version__, digests, texts)
 
 
 def origin_of(kit: Kit) -> KitOrigin:

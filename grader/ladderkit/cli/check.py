@@ -86,7 +86,9 @@ def check(
     named = ["--kit", str(kit)] if kit else []
     if student:
         result = score(
-            replace(result, student=graded.result.student), assignment.settings, graded.marks
+            replace(result, student=graded.result.student),
+            assignment.settings,
+            graded.circumstances,
         )
         named += ["--student", student]
     replay = shlex.join(["ladderkit", "check", name, str(path), *named, "--case"])

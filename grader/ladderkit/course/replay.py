@@ -14,20 +14,20 @@ from ladderkit.export.manifest import files_under
 from ladderkit.export.zips import read_zip, write_files
 from ladderkit.judge.hooks import load_rules
 from ladderkit.judge.results import Result
-from ladderkit.judge.scoring import Marks
+from ladderkit.judge.scoring import Circumstances
 from ladderkit.submission.select import Submission
 from ladderkit.submission.unpack import BROKEN_ZIP
 
 
 @dataclass(frozen=True)
 class Graded:
-    """One student's files, result and marks, with the assignment to grade them by."""
+    """One student's files, result and circumstances, with the assignment to grade them by."""
 
     assignment: Assignment
     kit: str  # the line that says which kit that is from
     submission: Submission
     result: Result
-    marks: Marks
+    circumstances: Circumstances
 
 
 def as_graded(folder: Path, name: str, student: str, scratch: Path, kit: Kit | None) -> Graded:
@@ -62,11 +62,11 @@ def as_graded(folder: Path, name: str, student: str, scratch: Path, kit: Kit | N
     assignment, described = _kit_to_use(Kit(scratch), name, kit, folder)
     given = {change.reason: change.points for change in result.adjustments}
     undiscussed, final = tuple(facts["undiscussed"]), result.score if "score" in given else None
-    marks = Marks(
+    circumstances = Circumstances(
         facts["days_late"], given.get("writeup"), given.get("adjust", 0), undiscussed, final
     )
     submission = kept.read(assignment.settings)
-    return Graded(assignment, described, submission, result, marks)
+    return Graded(assignment, described, submission, result, circumstances)
 
 
 def _kit_to_use(kept: Kit, name: str, named: Kit | None, folder: Path) -> tuple[Assignment, str]:

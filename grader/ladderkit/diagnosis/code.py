@@ -67,32 +67,27 @@ class OwnCode:
 
     def loop_around(self, file: str, first: int, last: int) -> StackFrame | None:
         """Return the innermost loop around these lines that is of a kind that can be endless."""
-        around = [
-            node
-            for node in ast.walk(self.trees.get(file) or ast.Pass())
-            if isinstance(node, ast.While | ast.For | Function)
-            and node.lineno <= first <= last <= (node.end_lineno or 0)
-        ]
-        loops = [
-            n
-            for n in around
-            if isinstance(n, ast.While) or (isinstance(n, ast.For) and _feeds_itself(n))
-        ]
+        nodes = ast.walk(self.trees.get(file) or ast.Pass())
+        blocks = (node for node in nodes if isinstance(node, ast.While | ast.For | Function))
+        around = [node for node in blocks if node.lineno <= first <= last <= (node.end_lineno or 0)]
+        loops = list(filter(_can_be_endless, around))
         if not loops:
             return None
         functions = [node.name for node in around if isinstance(node, Function)]
         return StackFrame(file, loops[-1].lineno, functions[-1] if functions else "")
 
 
-def _feeds_itself(loop: ast.For) -> bool:
-    """Say whether a for loop adds to the list that it goes over."""
-    added_to = (
-        node.value if isinstance(node, ast.Attribute) else node.target
-        for node in ast.walk(loop)
-        if isinstance(node, ast.AugAssign)
-        or (isinstance(node, ast.Attribute) and node.attr in ("append", "extend", "insert"))
-    )
-    return dotted(loop.iter) in set(map(dotted, added_to)) - {""}
+def _can_be_endless(loop: ast.stmt) -> bool:
+    """Say whether a statement is a while loop, or a for loop that adds to the list it goes over."""
+    if not isinstance(loop, ast.For):
+        return isinstance(loop, ast.While)
+    added_to = set()
+    for node in ast.walk(loop):
+        if isinstance(node, ast.AugAssign):
+            added_to.add(dotted(node.target))
+        elif isinstance(node, ast.Attribute) and node.attr in ("append", "extend", "insert"):
+            added_to.add(dotted(node.value))
+    return dotted(loop.iter) in added_to - {""}
 
 
 def dotted(node: ast.AST | None) -> str:

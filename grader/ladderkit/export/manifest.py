@@ -90,7 +90,7 @@ def assignment_files(assignment: Assignment, hidden: bool) -> dict[str, bytes]:
     check_groups(assignment, cases)
     settings = _settings_for(cases, assignment.settings)
     paths = [assignment.starter / name for name in settings.files.provided]
-    for name in settings.files.required + settings.files.optional:
+    for name in settings.files.code:
         if (assignment.starter / name).exists():
             paths.append(assignment.starter / name)
     if settings.writeup:

@@ -27,7 +27,7 @@ from ladderkit.export.manifest import (
 from ladderkit.export.zips import zipped
 from ladderkit.student import start
 from ladderkit.student.packed import PACK, pack
-from ladderkit.submission.sources import Unparsed, is_stub, parse
+from ladderkit.submission.sources import Unparsed, is_provided, is_stub, parse
 from ladderkit.submission.unpack import GRADER_ENDING
 
 # A zip may follow other bytes. These keep a file manager from opening it as an archive.
@@ -120,19 +120,13 @@ def _refuse_a_solved_starter(assignment: Assignment) -> None:
 
     `make check` invites working in starter/, and that work must not reach students.
     """
-    files = assignment.settings.files
-    for name in files.required + files.optional:
+    for name in assignment.settings.files.code:
         source = parse(name, read_part(assignment.starter / name))
         if isinstance(source, Unparsed):
             raise KitError(f"the starter's {name}, line {source.line}: {source.reason}")
         for node in ast.walk(source.tree):
-            if isinstance(node, Function) and not (is_stub(node) or _is_provided(node)):
+            if isinstance(node, Function) and not (is_stub(node) or is_provided(node)):
                 raise KitError(
                     f"{node.name} in {assignment.starter / name} is not a stub, so it may be an "
                     'answer. If students are meant to have it, begin its docstring with "Provided"'
                 )
-
-
-def _is_provided(function: Function) -> bool:
-    """Say whether students are meant to get this function already written."""
-    return function.name == "__init__" or (ast.get_docstring(function) or "").startswith("Provided")

@@ -1,6 +1,5 @@
 """Try a student's zip as a student would, with the reference as their work."""
 
-import ast
 import os
 import re
 import subprocess
@@ -18,7 +17,7 @@ from ladderkit.judge.message import first_to_fix
 from ladderkit.judge.results import Result
 from ladderkit.judge.verdicts import check_for
 from ladderkit.submission.select import read_submission
-from ladderkit.submission.sources import Source, parse, unwritten_stubs
+from ladderkit.submission.sources import Source, is_provided, parse, unwritten_stubs
 from ladderkit.text import output_lines
 
 _NO_SAMPLE = "Make rules/sample.py and rules/trials.py agree with it, or release with --no-sample"
@@ -75,12 +74,11 @@ def _refuse_solved_scripts(assignment: Assignment, home: Path) -> None:
     `home` holds the zip, with the reference laid over it.
     """
     settings = assignment.settings
-    for name in settings.files.required + settings.files.optional:
+    for name in settings.files.code:
         starter = read_part(assignment.starter / name)
         source = parse(name, starter)
         assert isinstance(source, Source)  # or the zip would not have been made
-        is_provided = (ast.get_docstring(source.tree) or "").startswith("Provided")
-        if is_provided or any(unwritten_stubs(source)):
+        if is_provided(source.tree) or any(unwritten_stubs(source)):
             continue
         reference = (home / name).read_bytes()
         write_files({name: starter}, home)

@@ -14,7 +14,7 @@ from ladderkit.gradescope import options, results
 from ladderkit.gradescope.metadata import lateness
 from ladderkit.judge.feedback import feedback
 from ladderkit.judge.grader import Grader
-from ladderkit.judge.scoring import Marks, score
+from ladderkit.judge.scoring import Circumstances, score
 from ladderkit.pythons.mismatch import OtherComputer, OtherPython
 from ladderkit.records import build
 from ladderkit.sandbox import open_runner
@@ -65,7 +65,7 @@ def _grade(root: Path) -> results.Json:
             public = [case for case in cases if not case.hidden]
             early = Grader(assignment, public, runner, public_only=True).grade(submission)
     days = lateness(metadata, timedelta(seconds=chosen.grace_seconds), settings.late.deadline)
-    result = score(result, settings, Marks(days_late=days or 0))
+    result = score(result, settings, Circumstances(days_late=days or 0))
     print(f"Confinement: {result.confinement}\n\n{feedback(result, settings)}")
     return results.graded(result, settings, chosen.hidden_results, days is not None, early)
 

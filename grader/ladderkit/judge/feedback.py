@@ -83,12 +83,11 @@ def replay_text(case: Case, result: CaseResult) -> str:
     parts |= {name: excerpt(output_lines(text), INPUT_SHOWN) for name, text in case.files.items()}
     parts |= {"Cause": result.summary, "Details": result.message, "Diff": result.diff}
     parts |= {"Standard error": result.stderr, "Hint": textwrap.fill(result.hint, WIDTH - 4)}
-    shown = [f"{title}:\n{_indented(text.rstrip())}" for title, text in parts.items() if text]
-    return printable("\n\n".join([f"{case.name}: {result.verdict}\nProgram: {command}", *shown]))
-
-
-def _indented(text: str, spaces: int = 4) -> str:
-    return textwrap.indent(text, " " * spaces)
+    shown = [f"{case.name}: {result.verdict}\nProgram: {command}"]
+    for title, text in parts.items():
+        if text:
+            shown.append(f"{title}:\n" + textwrap.indent(text.rstrip(), "    "))
+    return printable("\n\n".join(shown))
 
 
 def _progress(result: Result, settings: Settings) -> Iterator[str]:

@@ -106,9 +106,8 @@ class Grader:
 
 def check_groups(assignment: Assignment, cases: Sequence[Case]) -> None:
     """Raise GraderError for a broken hook, check or program, before it fails some student."""
-    files = assignment.settings.files
     load_rules(assignment)  # which checks the hooks
-    programs = {*assignment.support_files, *files.required, *files.optional}
+    programs = {*assignment.support_files, *assignment.settings.files.code}
     for case in cases:
         check_for(assignment, case.group)
         if case.group.program not in programs:
@@ -120,7 +119,7 @@ def inspect(
 ) -> Result:
     """Return the result with all that can be told without running: style, stubs and write-up."""
     settings = assignment.settings
-    used = used_sources(submission.files, settings.files.required + settings.files.optional)
+    used = used_sources(submission.files, settings.files.code)
     sources = [source for source in used if isinstance(source, Source)]
     notes, flags, writeup = list(submission.notes), list(submission.flags), None
     if submission.own_check:

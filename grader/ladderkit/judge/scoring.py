@@ -12,7 +12,7 @@ from ladderkit.text import counted
 
 
 @dataclass(frozen=True)
-class Marks:
+class Circumstances:
     """What the instructor and the calendar add to a submission."""
 
     days_late: int = 0  # days begun since the deadline
@@ -22,7 +22,7 @@ class Marks:
     final: float | None = None  # the instructor's score, in place of the computed one
 
 
-NO_MARKS = Marks()
+NO_CIRCUMSTANCES = Circumstances()
 
 
 def days_late(submitted: datetime, due: datetime, grace: timedelta) -> int:
@@ -48,24 +48,30 @@ class _Total:
             self.add("floor", -self.points, "a score never falls below zero")
 
 
-def score(result: Result, settings: Settings, marks: Marks = NO_MARKS) -> Result:
+def score(
+    result: Result, settings: Settings, circumstances: Circumstances = NO_CIRCUMSTANCES
+) -> Result:
     """Return the result with its score, which is what its groups earned plus its adjustments."""
     groups = tuple(_group_scores(result, settings))
     total = _Total(sum(group.earned for group in groups))
     _charge_for_style(total, result, settings)
-    _add_the_writeup(total, groups, settings, marks)
+    _add_the_writeup(total, groups, settings, circumstances)
     total.lift_to_zero()
-    _charge_for_lateness(total, settings.late, marks.days_late)
-    if marks.adjust:
-        total.add("adjust", marks.adjust, "by the instructor")
+    _charge_for_lateness(total, settings.late, circumstances.days_late)
+    if circumstances.adjust:
+        total.add("adjust", circumstances.adjust, "by the instructor")
     total.lift_to_zero()
-    if marks.final is not None:
-        total.add("score", marks.final - total.points, f"set to {marks.final:g} by the instructor")
+    if circumstances.final is not None:
+        total.add(
+            "score",
+            circumstances.final - total.points,
+            f"set to {circumstances.final:g} by the instructor",
+        )
     return replace(
         result,
         score=total.points,
         max_score=_rounded(settings.max_score),
-        pending=_pending_points(result, settings, marks),
+        pending=_pending_points(result, settings, circumstances),
         groups=groups,
         adjustments=tuple(total.adjustments),
     )
@@ -81,12 +87,14 @@ def _charge_for_style(total: _Total, result: Result, settings: Settings) -> None
 
 
 def _add_the_writeup(
-    total: _Total, groups: Iterable[GroupScore], settings: Settings, marks: Marks
+    total: _Total, groups: Iterable[GroupScore], settings: Settings, circumstances: Circumstances
 ) -> None:
-    if marks.writeup is not None:
-        total.add("writeup", _checked_mark(marks.writeup, settings), "marked by the instructor")
+    if circumstances.writeup is not None:
+        total.add(
+            "writeup", _checked_mark(circumstances.writeup, settings), "marked by the instructor"
+        )
     for group in groups:
-        if group.name in marks.undiscussed and group.earned:
+        if group.name in circumstances.undiscussed and group.earned:
             topic = settings.group(group.name).discuss
             total.add("undiscussed", -group.earned, f"the write-up does not discuss {topic}")
 
@@ -105,11 +113,15 @@ def _is_past_the_cut_off(late: Late, days: int) -> bool:
     return late.max_days is not None and days > late.max_days
 
 
-def _pending_points(result: Result, settings: Settings, marks: Marks) -> float:
+def _pending_points(result: Result, settings: Settings, circumstances: Circumstances) -> float:
     """Return what the write-up is worth, if it is still to be marked and can count."""
-    is_unmarked = marks.writeup is None and marks.final is None
+    is_unmarked = circumstances.writeup is None and circumstances.final is None
     is_awaited = is_unmarked and result.writeup is not None and result.writeup.present
-    if settings.writeup and is_awaited and not _is_past_the_cut_off(settings.late, marks.days_late):
+    if (
+        settings.writeup
+        and is_awaited
+        and not _is_past_the_cut_off(settings.late, circumstances.days_late)
+    ):
         return settings.writeup.points
     return 0
 

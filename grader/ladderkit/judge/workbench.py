@@ -75,8 +75,7 @@ class Workbench:
 
     def _stage(self, own: Mapping[str, bytes]) -> None:
         runner, support = self._runner, self.assignment.support_files
-        asked_for = self.assignment.settings.files
-        own = portable_files(own, asked_for.required + asked_for.optional, runner.python)
+        own = portable_files(own, self.assignment.settings.files.code, runner.python)
         # The kit's files come first, and win over any of the student's with their names.
         files = support | {name: own[name] for name in own if name not in support}
         try:

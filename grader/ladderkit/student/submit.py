@@ -28,8 +28,7 @@ def run(assignment: Assignment, home: Path, arguments: list[str]) -> int:
     parser.add_argument("--anyway", action="store_true", help="write it despite any problems")
     anyway = parser.parse_args(arguments).anyway
     submission = read_submission(home, assignment.settings, open_zips=False)
-    files = assignment.settings.files
-    sources = used_sources(submission.files, files.required + files.optional)
+    sources = used_sources(submission.files, assignment.settings.files.code)
     problems = list(_problems(assignment, submission, sources))
     for problem in problems:
         print(printable(f"Problem: {problem}"))

@@ -128,6 +128,12 @@ def unwritten_stubs(source: Source) -> Iterator[str]:
                 yield f"{source.name}: {owner}{function.name}"
 
 
+def is_provided(node: Function | ast.Module) -> bool:
+    """Say whether students are meant to get this function or file already written."""
+    is_a_constructor = isinstance(node, Function) and node.name == "__init__"
+    return is_a_constructor or (ast.get_docstring(node) or "").startswith("Provided")
+
+
 def is_stub(function: Function) -> bool:
     """Say whether a function does nothing but raise NotImplementedError."""
     match statements(function):

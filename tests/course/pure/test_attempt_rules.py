@@ -51,7 +51,7 @@ def test_points_that_were_given_for_earlier_work_are_a_question():
 
 def test_no_work_is_no_zero_unless_zeros_were_asked_for():
     assert graded(plan()) == "missing"
-    assert graded(replace(plan(), zero_checks=())) == 0
+    assert graded(replace(plan(), doubts_of_zero=())) == 0
 
 
 def test_an_excused_student_has_no_score_and_no_question():

@@ -12,7 +12,7 @@ from ladderkit.course.reports.score_reasons import score_reasons
 from ladderkit.course.roster.spreadsheet import csv_text
 from ladderkit.judge.message import first_message
 from ladderkit.judge.results import CaseResult, Result
-from ladderkit.judge.scoring import Marks, score
+from ladderkit.judge.scoring import Circumstances, score
 from support import KIT
 
 ECHO = b'"""Echo."""\nimport sys\ntext = "ECHO" + sys.stdin.read().replace("\\n", "_")\n'
@@ -174,11 +174,11 @@ def test_one_bug_is_told_once_and_a_zero_has_its_reason_beside_it(course):
 @pytest.mark.parametrize(
     ("marks", "reasons"),
     [
-        (Marks(), []),
-        (Marks(writeup=3), ["Your write-up earned 3 of 4 points."]),
-        (Marks(days_late=1), ["Lateness cost"]),
-        (Marks(adjust=-1), ["Your instructor took off 1 point."]),
-        (Marks(adjust=2), ["Your instructor added 2 points."]),
+        (Circumstances(), []),
+        (Circumstances(writeup=3), ["Your write-up earned 3 of 4 points."]),
+        (Circumstances(days_late=1), ["Lateness cost"]),
+        (Circumstances(adjust=-1), ["Your instructor took off 1 point."]),
+        (Circumstances(adjust=2), ["Your instructor added 2 points."]),
     ],
 )
 def test_each_thing_that_decided_a_score_has_a_sentence(marks, reasons):

@@ -62,7 +62,7 @@ def test_the_examples_of_a_new_system_and_a_new_question_work_as_they_are_writte
     put_before(course / "systems/__init__.py", "Canvas())", "Slate(), ")
     asking = textwrap.indent(example_in(questions), "    ")
     decision = course / "grading/decision.py"
-    put_before(decision, "    marks = replace(candidate.marks, adjust", asking)
+    put_before(decision, "    circumstances = replace(candidate.circumstances", asking)
     put_before(decision, "def decide(", f"from {questions.__name__} import question\n")
 
     term.put("roster.csv", "student,adjust\nBo_42,6\n")

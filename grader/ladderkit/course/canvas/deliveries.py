@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ladderkit.course.canvas.client import Json
 from ladderkit.course.canvas.pull import Reading, cell_in
-from ladderkit.course.derive import canvas_questions, checks
+from ladderkit.course.derive import canvas_questions, doubts
 from ladderkit.course.reports.open_questions import OpenQuestion
 from ladderkit.course.store.canvas_class import EXCUSED, CanvasClass, CanvasStudent, cell_of
 from ladderkit.course.store.folder import OutFolder
@@ -107,7 +107,7 @@ class Comparer:
         if now.submitted != then.submitted:
             if then.submitted and now.submitted and not self.is_early:
                 clock = make_clock(self.graded.zone, None, None)
-                asked = checks.about_newer_work(
+                asked = doubts.about_newer_work(
                     student, datetime.fromisoformat(now.submitted), clock
                 )
             return "they have handed in new work", asked

@@ -9,7 +9,7 @@ from ladderkit.course.derive.people import People, Person
 from ladderkit.course.derive.work import NO_WORK, WorkReader, WorkSummary
 from ladderkit.course.intake.students import FOLDERS
 from ladderkit.course.store.canvas_class import PULL
-from ladderkit.course.store.record import NOTHING, Account, Download, Record
+from ladderkit.course.store.record import NOTHING, Account, Download, Drop, KeptAttempt, Record
 from ladderkit.course.systems import SYSTEMS
 from ladderkit.digests import digest
 from ladderkit.times import Clock
@@ -46,9 +46,8 @@ class HandIn:
     notes: tuple[str, ...] = ()
     # These two may mean only that an old download was given again.
     is_a_return: bool = False  # it is earlier work, which `source` shows as current once more
-    sharing: tuple[
-        tuple[FromDownload, bool], ...
-    ] = ()  # each that took it from them or gave it back
+    # Each download that took it from them (False), or gave it back (True).
+    sharing: tuple[tuple[FromDownload, bool], ...] = ()
 
     @property
     def described(self) -> str:
@@ -91,6 +90,12 @@ class Timeline:
         """Drop this person, noting which work they have now."""
         self.dropped_with = latest(self.hand_ins)[-1].work.key if self.hand_ins else NOTHING
 
+    def give_time(self, keys: Sequence[str], time: datetime) -> None:
+        """Give a time to the attempts with these keys, unless one already has an earlier."""
+        for at, hand_in in enumerate(self.hand_ins):
+            if hand_in.key in keys:
+                self.hand_ins[at] = replace(hand_in, time=min(time, hand_in.time or time))
+
     def bring_back_with(self, last: HandIn) -> None:
         """Restore a dropped person who has other work. Attempts that followed it are set aside."""
         if self.dropped_with in (None, last.work.key):
@@ -110,9 +115,7 @@ class Timeline:
     def add(self, account: Account, found: Sequence[HandIn]) -> None:
         """Add the attempts that one account of a download has."""
         for hand_in in found:
-            current = self._current.get(hand_in.system)
-            if hand_in.source.is_emailed or not current:  # an email changes nothing in a system
-                current = self._current.get(_ANY, current) if hand_in.system == FOLDERS else None
+            current = self._current_beside(hand_in)
             if hand_in is found[-1] and current and self._goes_back(current, hand_in):
                 key = digest(hand_in.key, hand_in.source.key)
                 self.hand_ins.append(replace(hand_in, key=key, is_a_return=True))
@@ -127,6 +130,13 @@ class Timeline:
         is_outdated = found and any(found[-1].is_before(known) for known in self.hand_ins)
         if self.account is None or not is_outdated:
             self.account = account
+
+    def _current_beside(self, hand_in: HandIn) -> HandIn | None:
+        """Return the attempt that this one would take the place of, if there is one."""
+        in_its_system = self._current.get(hand_in.system)
+        if hand_in.system == FOLDERS and (hand_in.source.is_emailed or not in_its_system):
+            return self._current.get(_ANY)  # such work can replace any, but changes no system
+        return in_its_system
 
     def _goes_back(self, current: HandIn, shown: HandIn) -> bool:
         """Say whether a system that shows only the current work now shows other, earlier work."""
@@ -156,28 +166,25 @@ def _seen_again(known: HandIn, again: HandIn) -> HandIn:
 
 
 def latest(hand_ins: Sequence[HandIn]) -> list[HandIn]:
-    """Return the attempts than which none is known to be later, the likeliest last."""
+    """Return the attempts that no other is known to follow, the likeliest last."""
     standing = [a for a in hand_ins if not any(a.is_before(b) for b in hand_ins)]
     return sorted(standing or hand_ins, key=lambda hand_in: hand_in.source.number)
 
 
-def timelines(
+def timelines_of(
     people: People, record: Record, works: WorkReader, clock: Clock
 ) -> dict[Person, Timeline]:
     """Return each person's timeline, taking the downloads and drops in the order that they came."""
-    lines = {person: Timeline() for person in people.all}
+    timelines = {person: Timeline() for person in people.all}
     accounts: dict[int, list[tuple[Person, Account]]] = defaultdict(list)
     for person in people.all:
         for number, account in person.accounts:
             accounts[number].append((person, account))
     newest: dict[str, float] = {}
     for number in range(len(record.downloads) + 1):
-        for drop in (drop for drop in record.drops if drop.after == number):
-            if not drop.who:
-                for line in lines.values():
-                    line.dropped_with = None
-            elif dropped := people.known(drop.who):
-                lines[dropped].drop()
+        for drop in record.drops:
+            if drop.after == number:
+                _apply(drop, people, timelines)
         if number not in accounts:
             continue
         download = record.downloads[number]
@@ -188,12 +195,20 @@ def timelines(
         for person, account in accounts[number]:
             found = _hand_ins(person, account, source, works, clock)
             if found:
-                lines[person].bring_back_with(found[-1])
+                timelines[person].bring_back_with(found[-1])
             if not download.is_repeat:
-                lines[person].add(account, found)
+                timelines[person].add(account, found)
         if not download.is_repeat:
-            _note_who_left(accounts[number], source, lines)
-    return lines
+            _note_who_left(accounts[number], source, timelines)
+    return timelines
+
+
+def _apply(drop: Drop, people: People, timelines: dict[Person, Timeline]) -> None:
+    if not drop.who:
+        for timeline in timelines.values():
+            timeline.dropped_with = None
+    elif dropped := people.known(drop.who):
+        timelines[dropped].drop()
 
 
 def _name_of(number: int, downloads: Sequence[Download]) -> str:
@@ -231,17 +246,23 @@ def _is_newest(download: Download, newest: dict[str, float]) -> bool:
     is_newest = False
     for account in download.accounts:
         for attempt in account.attempts:
-            stamp = datetime.fromisoformat(attempt.stamp) if attempt.stamp else None
-            place = (
-                stamp.replace(tzinfo=stamp.tzinfo or UTC).timestamp() if stamp else attempt.order
-            )
-            if place > newest.get(account.system, 0):
+            if (place := _place_in_time(attempt)) > newest.get(account.system, 0):
                 newest[account.system], is_newest = place, True
     return is_newest
 
 
+def _place_in_time(attempt: KeptAttempt) -> float:
+    """Return a number that is greater for later attempts of one system."""
+    if not attempt.stamp:
+        return attempt.order
+    time = datetime.fromisoformat(attempt.stamp)
+    return time.replace(tzinfo=time.tzinfo or UTC).timestamp()
+
+
 def _note_who_left(
-    listed: Sequence[tuple[Person, Account]], source: FromDownload, lines: dict[Person, Timeline]
+    listed: Sequence[tuple[Person, Account]],
+    source: FromDownload,
+    timelines: dict[Person, Timeline],
 ) -> None:
     """Mark a shared submission for anyone whom its system no longer names on it, or names again."""
     sharers = defaultdict(set)
@@ -250,9 +271,9 @@ def _note_who_left(
             sharers[account.key_of(attempt)].add(person)
     if not sharers:
         return
-    for person, line in lines.items():
-        for at, hand_in in enumerate(line.hand_ins):
+    for person, timeline in timelines.items():
+        for at, hand_in in enumerate(timeline.hand_ins):
             was_theirs = not hand_in.sharing or hand_in.sharing[-1][1]
             if hand_in.key in sharers and was_theirs != (person in sharers[hand_in.key]):
                 sharing = (*hand_in.sharing, (source, not was_theirs))
-                line.hand_ins[at] = replace(hand_in, sharing=sharing)
+                timeline.hand_ins[at] = replace(hand_in, sharing=sharing)

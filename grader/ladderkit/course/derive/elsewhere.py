@@ -1,6 +1,5 @@
 """Notice when a student's work seems to be in some file other than the one that is graded."""
 
-import ast
 import posixpath
 import re
 from collections.abc import Mapping
@@ -9,7 +8,7 @@ from dataclasses import dataclass
 from ladderkit.assignment.settings import Settings
 from ladderkit.diagnosis.code import Function, nodes_of
 from ladderkit.submission.select import MAX_SOURCE_BYTES, Submission, is_the_kits
-from ladderkit.submission.sources import Source, is_stub, parse, used_sources
+from ladderkit.submission.sources import Source, is_provided, is_stub, parse, used_sources
 
 MOST_TRIED = 4
 
@@ -61,7 +60,7 @@ def work_elsewhere(
     code = {path: content for path, content in spare.items() if _is_code(path, content)}
     is_likely = bool(documents or (is_one_missing and code))
     rivals = {}
-    for name in required + settings.files.optional:
+    for name in settings.files.code:
         rivals[name] = _alike(name, code, starter.get(name, b""))
         if name in unbegun and rivals[name]:
             is_likely = True
@@ -86,7 +85,7 @@ def _spare_files(
             spare[path] = content
     if not spare:  # as for most students, whose imports then need not be read
         return {}
-    used = used_sources(graded, settings.files.required + settings.files.optional)
+    used = used_sources(graded, settings.files.code)
     imported = {graded[source.name] for source in used}
     return {path: content for path, content in spare.items() if content not in imported}
 
@@ -113,12 +112,8 @@ def _is_unbegun(name: str, content: bytes | None, starter: bytes) -> bool:
         return True
     source = parse(name, content)
     nodes = nodes_of(source.tree) if isinstance(source, Source) else ()
-    own = [n for n in nodes if isinstance(n, Function) and not _is_given(n)]
+    own = [n for n in nodes if isinstance(n, Function) and not is_provided(n)]
     return bool(own) and all(map(is_stub, own))
-
-
-def _is_given(function: Function) -> bool:
-    return function.name == "__init__" or (ast.get_docstring(function) or "").startswith("Provided")
 
 
 def _alike(name: str, code: Mapping[str, bytes], starter: bytes) -> list[str]:

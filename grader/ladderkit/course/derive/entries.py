@@ -6,7 +6,7 @@ about what the student had when it was first read. The record keeps that, so it 
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 
 from ladderkit.course.derive.attempts import HandIn, latest
@@ -106,11 +106,8 @@ class Ties:
             self._note_worksheet_time(person, team)
             for tie in self._ties[person, MODIFIED]:
                 time = self._clock.read_back(tie.value)
-                for line in team.timelines.values():
-                    line.hand_ins = [
-                        replace(h, time=min(time, h.time or time)) if h.key in tie.attempts else h
-                        for h in line.hand_ins
-                    ]
+                for timeline in team.timelines.values():
+                    timeline.give_time(tie.attempts, time)
 
     def _note_worksheet_time(self, person: Person, team: Team) -> None:
         """Give a new time to the latest work, if that has none or has just been given again."""

@@ -136,8 +136,7 @@ def absorb(person: Person, other: Person) -> None:
 def is_a_placeholder(line: RosterLine, person: Person) -> bool:
     """Say whether grading wrote this row for the person, and nobody has added anything to it."""
     names = {name for _, a in person.accounts for name in (a.name, *a.misread_as)}
-    # Grading writes ' before a name that a spreadsheet would take for a formula.
-    is_ours = line.roster.is_the_folders and line.values.get("name", "").removeprefix("'") in names
+    is_ours = line.roster.is_the_folders and line.name in names
     return is_ours and not (line.ids or line.says)
 
 
@@ -263,6 +262,6 @@ def _merged_row(person: Person) -> Row:
                 )
     # A name that only repeats the download's must not hide the fuller one in a gradebook.
     downloads = {"", *(account.name for _, account in person.accounts)}
-    names = (line.values.get("name", "").removeprefix("'") for line in lines)
+    names = (line.name for line in lines)
     row = Row(**{column: line.values[column] for column, line in said.items()})
     return replace(row, name=next((name for name in names if name not in downloads), ""))

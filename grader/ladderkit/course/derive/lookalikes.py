@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from ladderkit.course.derive.checks import Check
+from ladderkit.course.derive.doubts import Doubt
 from ladderkit.course.derive.people import Person
 from ladderkit.course.derive.questions import question
 from ladderkit.course.derive.teams import Team
@@ -70,7 +70,7 @@ def _are_told_apart(group: Sequence[Person]) -> bool:
     return bool(set.intersection(*lists) or (differ_in_case and set.intersection(*downloads)))
 
 
-def about_lookalikes(person: Person, group: Sequence[Person]) -> Check:
+def about_lookalikes(person: Person, group: Sequence[Person]) -> Doubt:
     """Return the check of one of several folders that may be one person's attempts."""
     by_name = {f"only-{choice_name(other.id)}": other for other in group}
     choices = {"different": "they are different people"}
@@ -82,4 +82,4 @@ def about_lookalikes(person: Person, group: Sequence[Person]) -> Check:
         exhibits.append(Exhibit(other.id, kept=attempts[-1].kept if attempts else ""))
     asks = f"Are these one person's attempts: {listed(ids)}?"
     asked = question("lookalikes", ids, asks, choices, exhibits)
-    return Check(asked, {name: "left" for name, other in by_name.items() if other is not person})
+    return Doubt(asked, {name: "left" for name, other in by_name.items() if other is not person})

@@ -74,15 +74,18 @@ class Markbook:
             if owner is None or (is_whole and owner.row.writeup is None):
                 continue
             if is_whole or kept.out_of.keys() == self._rubric.keys():
-                about = self._ties.attempts(kept.attempts)
-                versions = tuple(dict.fromkeys(hand_in.work.writeup for hand_in in about))
-                works = tuple(dict.fromkeys(hand_in.work.key for hand_in in about))
-                if kept.marking.version:
-                    versions, works = (kept.marking.version,), ()
-                given = GivenMark(kept, owner.id, versions, works, identity in present)
+                given = self._as_given(kept, owner, identity in present)
                 for team in self._ties.teams_with(kept.attempts, owner):
                     marks[team].append(given)
         return marks
+
+    def _as_given(self, kept: KeptMark, owner: Person, is_present: bool) -> GivenMark:
+        if kept.marking.version:
+            return GivenMark(kept, owner.id, (kept.marking.version,), (), is_present)
+        about = self._ties.attempts(kept.attempts)
+        versions = tuple(dict.fromkeys(hand_in.work.writeup for hand_in in about))
+        works = tuple(dict.fromkeys(hand_in.work.key for hand_in in about))
+        return GivenMark(kept, owner.id, versions, works, is_present)
 
     def _whose(self, row: SheetRow) -> Person:
         with errors_at(row.where):
@@ -96,12 +99,7 @@ class Markbook:
         identity = person, digest(marking)
         if identity in self._known:
             return identity
-        rubrics = [marking.out_of] if marking.out_of else [self._record.setup.rubric, self._rubric]
-        rubrics = [whole(r) if WHOLE in marking.points else r for r in rubrics if r]
-        rubrics = [rubric for rubric in rubrics if rubric.keys() == rubrics[-1].keys()]
-        possible = [rubric for rubric in rubrics if not beyond(marking, rubric)]
-        if not possible:
-            raise KitError(f"{row.where}: {beyond(marking, rubrics[-1])}")
+        possible = self._possible_rubrics(row)
         attempts = self._ties.present_work(person)
         pool = [*self._ties.attempts(attempts), *self._ties.team_of[person].hand_ins(person)]
         if named := [h.key for h in pool if marking.version and h.work.writeup == marking.version]:
@@ -111,3 +109,17 @@ class Markbook:
         self._known[identity] = kept
         self._record.marks.append(kept)
         return identity
+
+    def _possible_rubrics(self, row: SheetRow) -> list[dict[str, float]]:
+        """Return the rubrics that a new mark may be under, oldest first. Raises KitError for none.
+
+        Unless its sheet says which, it was given under the last run's or under today's.
+        """
+        marking = row.marking
+        rubrics = [marking.out_of] if marking.out_of else [self._record.setup.rubric, self._rubric]
+        rubrics = [whole(r) if WHOLE in marking.points else r for r in rubrics if r]
+        rubrics = [rubric for rubric in rubrics if rubric.keys() == rubrics[-1].keys()]
+        possible = [rubric for rubric in rubrics if not beyond(marking, rubric)]
+        if not possible:
+            raise KitError(f"{row.where}: {beyond(marking, rubrics[-1])}")
+        return possible

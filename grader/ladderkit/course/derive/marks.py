@@ -29,12 +29,12 @@ class MarkFinder:
 
     def mark(self, given: Sequence[GivenMark]) -> Mark:
         """Return the mark. A roster's comes before any sheet's."""
-        sheets = self._standing([each for each in given if not each.is_the_rosters])
+        sheets = self._rows_that_may_count([each for each in given if not each.is_the_rosters])
         if rosters := self._of_the_rosters([each for each in given if each.is_the_rosters]):
-            if marking := self._settled(rosters):
+            if marking := self._marking_from(rosters):
                 return Mark(marking.total, self._beside(marking.total, sheets), True)
             sheets = list(filter(self._fits, sheets))
-        marking = self._settled(sheets) if sheets else None
+        marking = self._marking_from(sheets) if sheets else None
         return Mark(marking.total, marking) if marking else Mark()
 
     def _fits(self, given: GivenMark) -> bool:
@@ -50,7 +50,7 @@ class MarkFinder:
                 found.append(fitting[-1] if fitting else present)
         return list(filter(self._fits, found)) or found
 
-    def _standing(self, given: Sequence[GivenMark]) -> list[GivenMark]:
+    def _rows_that_may_count(self, given: Sequence[GivenMark]) -> list[GivenMark]:
         """Return the sheets' rows that may count, the latest first."""
         own = list(filter(self._fits, given))
         others = [each for each in given if each not in own]
@@ -65,7 +65,7 @@ class MarkFinder:
         corrections = [e for e in _latest_rows(others) if 0 < since < e.kept.marking.edited]
         return rows + [each for each in corrections if each.kept.marking.total is not None]
 
-    def _settled(self, rows: Sequence[GivenMark]) -> Marking | None:
+    def _marking_from(self, rows: Sequence[GivenMark]) -> Marking | None:
         """Return the marking that stands, on today's rubric, or None if there is none yet."""
         given = self._one_of(rows)
         marking = replace(given.kept.marking, out_of=given.kept.out_of, version=self.work.writeup)

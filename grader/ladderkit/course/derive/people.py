@@ -49,6 +49,11 @@ class RosterLine:
         return str(self.values["student"])
 
     @property
+    def name(self) -> str:
+        """The row's `name` cell, less the ' that grading puts before a name like a formula."""
+        return str(self.values.get("name", "")).removeprefix("'")
+
+    @property
     def says(self) -> set[str]:
         """The columns in which the row holds more than who the student is."""
         return {column for column in _SAYINGS if self.values.get(column, False) is not False}
@@ -109,7 +114,7 @@ class Person:
         """Every name that a download or a roster has for them."""
         names = {name for _, account in self.accounts for name in names_on(account)}
         for line in self.lines:
-            names |= {line.typed, line.values.get("name", "").removeprefix("'")}
+            names |= {line.typed, line.name}
         return names - {""}
 
     def labels(self) -> set[Label]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ladderkit.course.derive.attempts import HandIn
-from ladderkit.course.derive.checks import Check
 from ladderkit.course.derive.deadlines import Calendar
+from ladderkit.course.derive.doubts import Doubt
 from ladderkit.course.derive.entries import Entry
 from ladderkit.course.derive.fixes import Fix
 from ladderkit.course.derive.markbook import GivenMark
@@ -31,8 +31,8 @@ class Plan:
     score: Entry | None
     fixes: tuple[Fix, ...]
     marks: tuple[GivenMark, ...]
-    checks: tuple[Check, ...]
-    zero_checks: tuple[Check, ...] | None  # None unless those who handed in nothing get 0
+    doubts: tuple[Doubt, ...]
+    doubts_of_zero: tuple[Doubt, ...] | None  # None unless those who handed in nothing get 0
     flags: tuple[Flag, ...]
     wants_an_early_page: bool
     # The open questions about the class. The second kind hold only a grade that has a score.

@@ -16,7 +16,7 @@ That holds the grade, gives the question its row in questions.csv and its card i
 each choice's score, and stores the answer. The answer lasts until the second argument changes.
 `--accept` takes the first choice. There, `hand_in.time` is when the work came in, and
 `plan.calendar.deadline(scorer.asker).due` is the student's deadline; either may be None. A question
-that is about a student, and not about one attempt, can be a `Check` in checks.py.
+that is about a student, and not about one attempt, can be a `Doubt` in doubts.py.
 """
 
 import re

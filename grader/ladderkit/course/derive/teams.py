@@ -34,14 +34,14 @@ class Team:
             keys, works = {h.key for h in own}, {h.work.key for h in own}
             # A partner's copy of the same work may be the one that has a time.
             return own + [h for h in self.hand_ins() if h.work.key in works and h.key not in keys]
-        return [hand_in for line in self.timelines.values() for hand_in in line.with_files]
+        return [hand_in for timeline in self.timelines.values() for hand_in in timeline.with_files]
 
 
-def form_teams(lines: Mapping[Person, Timeline]) -> list[Team]:
+def form_teams(timelines: Mapping[Person, Timeline]) -> list[Team]:
     """Put everyone in a team: their roster's, or else those whom a system gives the same work."""
     members: dict[object, list[Person]] = defaultdict(list)
-    for person, line in lines.items():
-        account, key = line.account, object()
+    for person, timeline in timelines.items():
+        account, key = timeline.account, object()
         if person.team:
             key = folded(person.team)
         elif account and account.team and account.attempts:
@@ -49,8 +49,10 @@ def form_teams(lines: Mapping[Person, Timeline]) -> list[Team]:
         members[key].append(person)
     teams = []
     for first, *others in members.values():
-        account = lines[first].account
-        name = first.team or (account.team if account and others else "")
-        timelines = {person: lines[person] for person in (first, *others)}
-        teams.append(Team(name, bool(first.team) or not others, timelines))
+        account = timelines[first].account
+        theirs = {person: timelines[person] for person in (first, *others)}
+        if account and others and not first.team:
+            teams.append(Team(account.team, is_pooled=False, timelines=theirs))
+        else:
+            teams.append(Team(first.team, is_pooled=True, timelines=theirs))
     return teams

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ladderkit.assignment.kit import Assignment
-from ladderkit.course.derive import checks
-from ladderkit.course.derive.attempts import HandIn, timelines
+from ladderkit.course.derive import doubts
+from ladderkit.course.derive.attempts import HandIn, timelines_of
 from ladderkit.course.derive.deadlines import Calendar, ClassDates, TimeRules
 from ladderkit.course.derive.destination import Destination, destinations
 from ladderkit.course.derive.entries import Entry, Ties
@@ -54,8 +54,8 @@ def derive_class(
     _require_a_zone(record, rules)
     asker = ClassAsker(record.latest_answers(), record.settled)
     people = match_people(record.downloads, rosters, asker)
-    lines = timelines(people, record, WorkReader(assignment, out), rules.clock)
-    teams = form_teams(lines)
+    timelines = timelines_of(people, record, WorkReader(assignment, out), rules.clock)
+    teams = form_teams(timelines)
     students = [person for team in teams for person in team.students]
     settings = assignment.settings
     title = record.setup.options.canvas_column or settings.title
@@ -69,7 +69,7 @@ def derive_class(
         people,
         [[plans[person] for person in team.students] for team in teams if team.students],
         places,
-        [person.id for person, line in lines.items() if line.dropped_with is not None],
+        [person.id for person, timeline in timelines.items() if timeline.dropped_with is not None],
         [[person.id for person in group] for group in planner.lookalikes],
         planner.warnings,
         asker.to_store,
@@ -129,7 +129,7 @@ class _Planner:
         self._budget = settings.late.slip_budget
         self._spent, self.warnings = slip_days_spent(record.earlier, people)
         self._untimed = Counter(key for team in teams for key in self._untimed_in(team))
-        self._unclaimed = checks.unclaimed_work(teams, record.downloads)
+        self._unclaimed = doubts.unclaimed_work(teams, record.downloads)
         self.lookalikes = lookalike_groups(teams)
         self._lookalikes_of = {person: group for group in self.lookalikes for person in group}
         self._settled = defaultdict(list)
@@ -150,10 +150,10 @@ class _Planner:
         hand_ins = team.hand_ins(person)
         left = None if self._budget is None else max(self._budget - self._spent[person], 0)
         calendar = Calendar(person.id, person.row, self._rules, self._dates, left)
-        zero_checks = checks.about_a_zero(person, calendar, self._places, self._unclaimed)
+        doubts_of_zero = doubts.about_a_zero(person, calendar, self._places, self._unclaimed)
         may_lack_work = not hand_ins or person.row.is_draft or any(h.sharing for h in hand_ins)
         may_get_a_zero = may_lack_work and self._options.zero_missing
-        accounts = (line.account for line in team.timelines.values() if line.account)
+        accounts = (timeline.account for timeline in team.timelines.values() if timeline.account)
         newest = max((hand_in.source.number for hand_in in hand_ins), default=-1)
         return Plan(
             who=who_is(person, team),
@@ -170,8 +170,8 @@ class _Planner:
             score=self._entry(person, "score", person.row.score),
             fixes=tuple(self._fixes.get(team, ())),
             marks=tuple(self._marks.get(team, ())),
-            checks=tuple(self._checks(person, team)),
-            zero_checks=tuple(zero_checks) if may_get_a_zero else None,
+            doubts=tuple(self._doubts(person, team)),
+            doubts_of_zero=tuple(doubts_of_zero) if may_get_a_zero else None,
             flags=tuple(flags_on(person, team)),
             wants_an_early_page=self._can_be_pushed,
             settled={s.topic: s.choice for s in self._settled[person] if newest < s.after},
@@ -181,13 +181,13 @@ class _Planner:
         entries = self._ties.history(person, column, value)
         return entries[-1] if entries else None
 
-    def _checks(self, person: Person, team: Team) -> Iterator[checks.Check]:
+    def _doubts(self, person: Person, team: Team) -> Iterator[doubts.Doubt]:
         has_work = bool(team.hand_ins(person))
         if has_work:
             times = filter(None, map(self._ties.awaited_time, team.timelines))
-            yield from checks.about_the_work(person, max(times, default=None), self._rules.clock)
+            yield from doubts.about_the_work(person, max(times, default=None), self._rules.clock)
         for place in self._places:
-            yield from checks.about_the_gradebook(person, place, has_work or team in self._fixes)
+            yield from doubts.about_the_gradebook(person, place, has_work or team in self._fixes)
         if group := self._lookalikes_of.get(person):
             yield about_lookalikes(person, group)
 

@@ -109,8 +109,7 @@ class WorkReader:
             name = posixpath.basename(path)
             if flat.setdefault(name, found[path]) != found[path]:
                 rivals[name] = path
-        files = self._settings.files
-        for source in used_sources(flat | dict(fix), files.required + files.optional):
+        for source in used_sources(flat | dict(fix), self._settings.files.code):
             if source.name in rivals:
                 raise SubmissionError(
                     f"it has two versions of {source.name} too: add one to the fix"
@@ -130,7 +129,7 @@ class WorkReader:
         version = writeup.checksum if writeup else ""
         parts = [
             name
-            for name in settings.files.required + settings.files.optional
+            for name in settings.files.code
             if submission.files.get(name, b"").split()
             not in ([], self._starter.get(name, b"").split())
         ]

@@ -17,7 +17,7 @@ from ladderkit.course.names import choice_name, listed
 from ladderkit.course.store.grade import Exhibit, Fixed, Lateness, Mark
 from ladderkit.errors import PlatformGap, SubmissionError
 from ladderkit.judge.results import Result
-from ladderkit.judge.scoring import Marks, score
+from ladderkit.judge.scoring import Circumstances, score
 
 _AS_NAMED = "as-named"
 
@@ -28,7 +28,7 @@ class Candidate:
 
     hand_in: HandIn
     work: WorkSummary  # the files that are graded, with any fix
-    result: Result | None = None  # before any marks; None if it cannot be graded
+    result: Result | None = None  # before its circumstances count; None if it cannot be graded
     reason: str = ""  # why not
     is_our_fault: bool = False
     fixed: Fixed | None = None
@@ -39,8 +39,8 @@ class Candidate:
     awaits_an_answer: bool = False  # a marker has left a question about extra credit blank
 
     @property
-    def marks(self) -> Marks:
-        return Marks(self.lateness.days, self.mark.points, undiscussed=self.undiscussed)
+    def circumstances(self) -> Circumstances:
+        return Circumstances(self.lateness.days, self.mark.points, undiscussed=self.undiscussed)
 
 
 @dataclass(frozen=True)
@@ -100,14 +100,18 @@ class Scorer:
         result, settings = candidate.result, self.settings
         if result is None or candidate.waits_for:
             return settings.max_score if candidate.is_our_fault or candidate.waits_for else -1
-        marks, adjust = candidate.marks, self.plan.adjust
-        if not with_its_mark or marks.writeup is None:
-            marks = Marks(marks.days_late, score(result, settings).pending or None)
+        circumstances, adjust = candidate.circumstances, self.plan.adjust
+        if not with_its_mark or circumstances.writeup is None:
+            circumstances = Circumstances(
+                circumstances.days_late, score(result, settings).pending or None
+            )
         if self.plan.policy == "best":
-            marks = replace(marks, adjust=self.entered("adjust", candidate.hand_in) or 0)
+            circumstances = replace(
+                circumstances, adjust=self.entered("adjust", candidate.hand_in) or 0
+            )
         elif adjust and adjust.is_surely_about(candidate.hand_in):
-            marks = replace(marks, adjust=max(float(adjust.value), 0))
-        return score(result, settings, marks).score
+            circumstances = replace(circumstances, adjust=max(float(adjust.value), 0))
+        return score(result, settings, circumstances).score
 
     def entered(self, column: Literal["adjust", "score"], hand_in: HandIn) -> float | None:
         """Return the points in a column of the roster, if they are for this work."""

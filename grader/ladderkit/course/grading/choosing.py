@@ -16,10 +16,7 @@ def still_theirs(hand_ins: Sequence[HandIn], asker: Asker) -> list[HandIn]:
     """Return the attempts, less any that a download has wrongly brought back or rightly removed."""
     found = []
     for hand_in in hand_ins:
-        changes = (
-            is_so for source, is_so in reversed(hand_in.sharing) if _is_current(source, asker)
-        )
-        if not next(changes, True):
+        if _was_taken_from_them(hand_in, asker):
             continue
         times = [other.time for other in hand_ins if other is not hand_in]
         is_timed_last = hand_in.time and all(time and time < hand_in.time for time in times)
@@ -28,6 +25,14 @@ def still_theirs(hand_ins: Sequence[HandIn], asker: Asker) -> list[HandIn]:
         elif hand_in.time and hand_in.time not in times:
             found.append(replace(hand_in, is_a_return=False))
     return found
+
+
+def _was_taken_from_them(hand_in: HandIn, asker: Asker) -> bool:
+    """Say whether the last download that counts, of those that changed it, left them off it."""
+    for source, is_theirs in reversed(hand_in.sharing):
+        if _is_current(source, asker):
+            return not is_theirs
+    return False
 
 
 def _is_current(source: FromDownload, asker: Asker) -> bool:

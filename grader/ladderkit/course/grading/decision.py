@@ -10,14 +10,14 @@ from ladderkit.course.derive.canvas_questions import (
     about_a_second_penalty,
     about_an_entered_score,
 )
-from ladderkit.course.derive.checks import Check, Effect
+from ladderkit.course.derive.doubts import Doubt, Effect
 from ladderkit.course.derive.questions import WAIT, Asker
 from ladderkit.course.grading.candidates import Candidate, Scorer
 from ladderkit.course.grading.choosing import choose, still_theirs
 from ladderkit.course.roster.spreadsheet import number
 from ladderkit.course.store.grade import Status
 from ladderkit.judge.results import Result
-from ladderkit.judge.scoring import NO_MARKS, Marks, score
+from ladderkit.judge.scoring import NO_CIRCUMSTANCES, Circumstances, score
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Decision:
     shown_score: float | None = None
     candidate: Candidate | None = None
     result: Result | None = None  # with its score
-    marks: Marks = NO_MARKS
+    circumstances: Circumstances = NO_CIRCUMSTANCES
     reason: str = ""  # why there is no result
 
     @property
@@ -36,7 +36,7 @@ class Decision:
         """All that a gradebook and a student would get, now or when the marking is done."""
         if self.status in ("missing", "not in the class") and self.shown_score is None:
             return None
-        is_set_by_the_staff = self.status == "excused" or self.marks.final is not None
+        is_set_by_the_staff = self.status == "excused" or self.circumstances.final is not None
         if is_set_by_the_staff or not self.candidate:
             return self.status, self.shown_score
         sheet, work = self.candidate.mark.sheet, self.candidate.work
@@ -48,14 +48,14 @@ class Decision:
 def decide(scorer: Scorer) -> Decision:
     """Return the grade that follows from the scorer's plan and its asker's answers."""
     plan, asker = scorer.plan, scorer.asker
-    effects = _effects(plan.checks, asker)
+    effects = _effects(plan.doubts, asker)
     if "left" in effects:
         return Decision("not in the class")
     hand_ins = [] if "no work" in effects else still_theirs(plan.hand_ins, asker)
     if not hand_ins and plan.fixes and "no work" not in effects:
         hand_ins = [HandIn()]
     if hand_ins and "later" in effects:
-        last, time = latest(hand_ins)[-1], max(check.time for check in plan.checks if check.time)
+        last, time = latest(hand_ins)[-1], max(doubt.time for doubt in plan.doubts if doubt.time)
         hand_ins = [replace(h, time=time) if h.work.key == last.work.key else h for h in hand_ins]
     if hand_ins:
         candidate = choose(
@@ -82,13 +82,19 @@ def _unless_entered(decision: Decision, scorer: Scorer) -> Decision:
     )
     if scorer.asker.ask(asked) == "replace":
         return decision
-    marks = replace(decision.marks, final=float(entered))
-    result = score(decision.result, scorer.settings, marks) if decision.result else None
-    return replace(decision, status="graded", shown_score=marks.final, result=result, marks=marks)
+    circumstances = replace(decision.circumstances, final=float(entered))
+    result = score(decision.result, scorer.settings, circumstances) if decision.result else None
+    return replace(
+        decision,
+        status="graded",
+        shown_score=circumstances.final,
+        result=result,
+        circumstances=circumstances,
+    )
 
 
-def _effects(checks: Iterable[Check], asker: Asker) -> set[Effect | None]:
-    return {check.effects.get(asker.ask(check.question)) for check in checks}
+def _effects(doubts: Iterable[Doubt], asker: Asker) -> set[Effect | None]:
+    return {doubt.effects.get(asker.ask(doubt.question)) for doubt in doubts}
 
 
 def _with_work(candidate: Candidate, scorer: Scorer) -> Decision:
@@ -105,11 +111,13 @@ def _with_work(candidate: Candidate, scorer: Scorer) -> Decision:
         elif answer == THEIR_PENALTY:
             candidate = replace(candidate, lateness=replace(candidate.lateness, days=0))
     adjust = scorer.entered("adjust", hand_in) or 0
-    marks = replace(candidate.marks, adjust=adjust, final=final)
-    result = score(result, scorer.settings, marks)
+    circumstances = replace(candidate.circumstances, adjust=adjust, final=final)
+    result = score(result, scorer.settings, circumstances)
     is_waiting = result.pending or candidate.waits_for or candidate.awaits_an_answer
     is_pending = is_waiting and final is None
-    return Decision("pending" if is_pending else "graded", result.score, candidate, result, marks)
+    return Decision(
+        "pending" if is_pending else "graded", result.score, candidate, result, circumstances
+    )
 
 
 def _without_work(scorer: Scorer) -> Decision:
@@ -118,6 +126,6 @@ def _without_work(scorer: Scorer) -> Decision:
         return Decision("graded", final)
     if plan.others:
         return Decision("refused", reason="it has a text entry, link or comment, but no file")
-    if plan.zero_checks is None or "no zero" in _effects(plan.zero_checks, scorer.asker):
+    if plan.doubts_of_zero is None or "no zero" in _effects(plan.doubts_of_zero, scorer.asker):
         return Decision("missing")
     return Decision("missing", max(scorer.entered("adjust", HandIn()) or 0, 0))

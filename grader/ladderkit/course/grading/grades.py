@@ -80,8 +80,8 @@ def _choice_note(plan: Plan, chosen: Candidate) -> Iterator[str]:
 
 
 def _points(decision: Decision, result: Result, settings: Settings) -> Points:
-    by_group = score(result, replace(settings, scoring=Scoring("by-group")), decision.marks)
-    taken_back = decision.marks.undiscussed
+    by_group = score(result, replace(settings, scoring=Scoring("by-group")), decision.circumstances)
+    taken_back = decision.circumstances.undiscussed
     return Points(
         result.score,
         0 if decision.status == "excused" else result.pending,
@@ -120,14 +120,14 @@ def _graded_work(
 
 
 def _inputs(plan: Plan, decision: Decision, result: Result) -> dict[str, str]:
-    marks = decision.marks
+    circumstances = decision.circumstances
     return {
         "submission": result.checksum,
-        "days late": str(marks.days_late),
-        "write-up mark": "" if marks.writeup is None else f"{marks.writeup:g}",
-        "adjustment": f"{marks.adjust:g}",
-        "score": "" if marks.final is None else f"{marks.final:g}",
-        "undiscussed extra credit": ", ".join(marks.undiscussed),
+        "days late": str(circumstances.days_late),
+        "write-up mark": "" if circumstances.writeup is None else f"{circumstances.writeup:g}",
+        "adjustment": f"{circumstances.adjust:g}",
+        "score": "" if circumstances.final is None else f"{circumstances.final:g}",
+        "undiscussed extra credit": ", ".join(circumstances.undiscussed),
         "team": plan.who.team,
     }
 

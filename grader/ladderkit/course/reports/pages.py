@@ -17,7 +17,7 @@ from ladderkit.course.store.grade import Grade, Lateness, Who
 from ladderkit.judge.feedback import by_cause
 from ladderkit.judge.message import first_message, first_to_fix
 from ladderkit.judge.results import CaseResult, Result
-from ladderkit.judge.scoring import Marks, score
+from ladderkit.judge.scoring import Circumstances, score
 from ladderkit.text import counted, printable
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -79,8 +79,8 @@ def group_page(grade: Grade, result: Result, settings: Settings) -> str:
     """Return the page that a whole group will see. It has nothing that is one member's own."""
     assert grade.work and grade.points  # since there is a result
     work = replace(grade.work, lateness=Lateness())
-    marks = Marks(writeup=work.mark.points, undiscussed=grade.points.undiscussed)
-    shared = score(result, settings, marks)
+    circumstances = Circumstances(writeup=work.mark.points, undiscussed=grade.points.undiscussed)
+    shared = score(result, settings, circumstances)
     who = Who("", grade.who.team or "your submission")
     return _page(settings, shared, "shared", who=who, work=work, score=shared.score)
 

@@ -16,8 +16,8 @@ RAREST, HOLDERS, CANDIDATES = 60, 30, 6
 Fingerprints = frozenset[int]
 
 
-class Groups:
-    """Disjoint sets of numbers (union-find). Each number begins in a group of its own."""
+class DisjointSets:
+    """Groups of numbers that can be merged (union-find). Each number begins in one of its own."""
 
     def __init__(self) -> None:
         self._above: dict[int, int] = {}
@@ -50,7 +50,7 @@ def close_pairs(programs: Sequence[Fingerprints]) -> list[tuple[float, int, int]
     """
     pairs = {(a, b) for a, b in _candidates(programs) if share(programs[a], programs[b])}
     # A ring of near copies counts as one program, or what they share would seem to be common code.
-    rings = Groups()
+    rings = DisjointSets()
     for a, b in pairs:
         if share(programs[a], programs[b]) >= PLAINLY_ONE:
             rings.join(a, b)

@@ -8,7 +8,7 @@ from typing import Literal
 
 from ladderkit.assignment.settings import Settings
 from ladderkit.course.intake.students import Attempt
-from ladderkit.course.similarity.closeness import Groups, close_pairs, share
+from ladderkit.course.similarity.closeness import DisjointSets, close_pairs, share
 from ladderkit.course.similarity.fingerprints import (
     Fingerprint,
     cached,
@@ -116,7 +116,7 @@ class Comparison:
 
         The closest group comes first, and programs that are like the reference come last.
         """
-        programs, groups, links = self._programs, Groups(), []
+        programs, groups, links = self._programs, DisjointSets(), []
         prints = list(map(self._own, programs))
         for _, a, b in close_pairs(prints):
             is_one_person = programs[a].author and programs[a].author == programs[b].author

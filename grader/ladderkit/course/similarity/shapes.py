@@ -23,7 +23,7 @@ Outline = tuple[str, list[str]]  # a shape, and the variables that are in it, in
 
 
 @dataclass(frozen=True)
-class Statement:
+class CodeStep:
     """A statement, a condition, or a part of a comprehension."""
 
     shape: str
@@ -35,7 +35,7 @@ class Statement:
     last: int
 
 
-def steps(code: bytes) -> list[Statement]:
+def steps(code: bytes) -> list[CodeStep]:
     """Return a file's statements as small steps.
 
     A file that does not parse has none. It earns no points, so it does not matter if it was copied.
@@ -58,7 +58,7 @@ class _Scope:
     parts: list[str] = field(default_factory=list)  # the shapes so far within the current step
     seen: int = 0  # how many nodes of the current step have been visited
 
-    def of_block(self, block: list[Any], inside: str) -> Iterator[Statement]:
+    def of_block(self, block: list[Any], inside: str) -> Iterator[CodeStep]:
         """Yield the steps of a block and of the blocks in it. `inside` is the shape around it."""
         after = ""
         for node in block:
@@ -71,7 +71,7 @@ class _Scope:
                 self.parts, self.seen = [], 0
                 shape, variables = self._shape(piece)
                 last = node.lineno if inner else node.end_lineno
-                yield Statement(shape, variables, self.parts[:-1], inside, after, node.lineno, last)
+                yield CodeStep(shape, variables, self.parts[:-1], inside, after, node.lineno, last)
                 after = shape
             for part in inner:
                 yield from self.of_block(part, after if self.line else "")

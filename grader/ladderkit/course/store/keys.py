@@ -81,7 +81,7 @@ class KitVersion:
     def starter_files(self) -> dict[str, bytes]:
         """Return the starter's required, optional and provided files, by name."""
         files = self.settings.files
-        return _present(self.assignment.starter, files.required + files.optional + files.provided)
+        return _present(self.assignment.starter, files.code + files.provided)
 
     def guidance(self) -> str:
         """Return the solution's RUBRIC.md, which guides the markers, or "" if there is none.
@@ -99,8 +99,7 @@ class KitVersion:
 
     def reference_files(self) -> dict[str, bytes]:
         """Return the solution's required and optional files, by name."""
-        files = self.settings.files
-        return _present(self.assignment.solution, files.required + files.optional)
+        return _present(self.assignment.solution, self.settings.files.code)
 
     def keep_in(self, folder: Path) -> None:
         """Store a kit that grades as this one does. It has the hidden cases, but no solution."""

@@ -174,12 +174,16 @@ def _setup(record: Record, evidence: Table, out: OutFolder) -> parts.Setup:
     # Results from before one factor was kept may each have their own. The largest harms nobody.
     scales = [r.get("time_scale", 1) for r in results if r.get("confinement") != "wasm"]
     scale = (read_table(out.state / "time-scale.json") or {}).get("time_scale")
+    if scales and not scale:
+        scale = max(1, *scales)
+    last_kit = read_record(parts.LastKit, out.state / "kit.json")
+    if kit and not last_kit:
+        last_kit = described("", kit)
     return parts.Setup(
         name=(read_table(out.label) or {}).get("name", ""),
         options=remembered_options(out),
-        kit=read_record(parts.LastKit, out.state / "kit.json")
-        or (described("", kit) if kit else None),
-        time_scale=scale or (max(1, *scales) if scales else None),
+        kit=last_kit,
+        time_scale=scale or None,
         rubric=(evidence.get("rubrics") or [_rubric_of(kit)])[-1],
         markers=(read_table(out.state / "markers.json") or {}).get("markers", {}),
         downloads_graded=len(record.downloads),

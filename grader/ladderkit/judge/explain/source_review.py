@@ -23,8 +23,7 @@ class SourceReview:
 
     def __init__(self, assignment: Assignment, submission: Submission) -> None:
         self._assignment, self._files = assignment, submission.files
-        files = assignment.settings.files
-        self._asked_for = files.required + files.optional
+        self._asked_for = assignment.settings.files.code
         self._with_imports = functools.cache(lambda needs: used_sources(self._files, needs))
 
     @property

@@ -27,7 +27,7 @@ _NO_WORK = re.compile(r"\.(csv|xlsx?|ods|html?|ya?ml|json|toml|ini|log)$", re.I)
 
 
 @dataclass(frozen=True)
-class Check:
+class Doubt:
     """A question, and the effect of each of its choices that has one."""
 
     question: StaffQuestion
@@ -35,8 +35,8 @@ class Check:
     time: datetime | None = None  # which the effect "later" gives the work
 
 
-def about_the_work(person: Person, awaited: datetime | None, clock: Clock) -> Iterator[Check]:
-    """Yield checks of work that was downloaded. `awaited` is a system's time that is later."""
+def about_the_work(person: Person, awaited: datetime | None, clock: Clock) -> Iterator[Doubt]:
+    """Yield doubts about work that was downloaded. `awaited` is a system's time that is later."""
     if awaited:
         asked = about_newer_work(person.team or person.id, awaited, clock)
         # An earlier worksheet may have been older than its download.
@@ -45,12 +45,12 @@ def about_the_work(person: Person, awaited: datetime | None, clock: Clock) -> It
         ):
             later = Choice("later", "the work that is here is that later submission")
             asked = replace(asked, choices=(*asked.choices, later))
-        yield Check(asked, {WAIT: "wait", "later": "later"}, awaited)
+        yield Doubt(asked, {WAIT: "wait", "later": "later"}, awaited)
     if person.row.is_draft:
         asks = "The course system has this work as a draft, or as missing. Does it count?"
         choices = {"grade": "it counts", "missing": "they handed in nothing"}
         about = person.team or person.id, str(person.row.modified)
-        yield Check(question("draft", about, asks, choices), {"missing": "no work"})
+        yield Doubt(question("draft", about, asks, choices), {"missing": "no work"})
 
 
 def about_newer_work(student: str, time: datetime, clock: Clock) -> StaffQuestion:
@@ -63,60 +63,54 @@ def about_newer_work(student: str, time: datetime, clock: Clock) -> StaffQuestio
     return question("newer work", (student, time_key(time)), asks, choices)
 
 
-def about_the_gradebook(person: Person, place: Destination, has_work: bool) -> Iterator[Check]:
-    """Yield checks of a student whom a gradebook lacks, or has excused."""
+def about_the_gradebook(person: Person, place: Destination, has_work: bool) -> Iterator[Doubt]:
+    """Yield doubts about a student whom a gradebook lacks, or has excused."""
     system = place.system.name
     if place.lacks(person):
         asks = f"They are not in {place.sheets[-1].path.name}. Are they still in the class?"
         choices = {"export": f"give {system} their grade", "left": "leave them out"}
-        yield Check(question("left", (system, person.id), asks, choices), {"left": "left"})
+        yield Doubt(question("left", (system, person.id), asks, choices), {"left": "left"})
     if has_work and place.cell(person).casefold() == "ex":
         asks = f"{system} has them excused, and a score would clear that. Which stands?"
         choices = {"export": "their score", "excused": "the excusal"}
-        yield Check(question("excusal", person.id, asks, choices), {"excused": "excused"})
+        yield Doubt(question("excusal", person.id, asks, choices), {"excused": "excused"})
 
 
 def about_a_zero(
     person: Person, calendar: Calendar, places: Sequence[Destination], unclaimed: Sequence[str]
-) -> Iterator[Check]:
-    """Yield a check for each reason to doubt that someone who handed in nothing has earned 0."""
+) -> Iterator[Doubt]:
+    """Yield each reason to doubt that someone who handed in nothing has earned 0."""
 
-    def check(topic: str, about: object, why: str, is_shared: bool = False) -> Check:
+    def doubt(topic: str, about: object, why: str, is_shared: bool = False) -> Doubt:
         choices = {"zero": "give 0", "leave": "export nothing for now"}
         asked = question(topic, about, f"{why} Do they get 0?", choices, is_shared=is_shared)
-        return Check(asked, {"leave": "no zero"})
+        return Doubt(asked, {"leave": "no zero"})
 
     show = calendar.rules.clock.show
     for place in places:
         if (cell := place.cell(person)) and points_in(cell) != 0:
-            yield check(
-                "zero", (person.id, cell), f"No work was found, but {place.system.name} has {cell}."
-            )
+            why = f"No work was found, but {place.system.name} has {cell}."
+            yield doubt("zero", (person.id, cell), why)
     if time := show(person.row.submitted or person.row.modified):
-        yield check(
-            "unclaimed",
-            (person.id, time),
-            f"No download has their work, but a roster has it at {time}.",
-        )
+        why = f"No download has their work, but a roster has it at {time}."
+        yield doubt("unclaimed", (person.id, time), why)
     if (last := calendar.last_possible()) and last > datetime.now(UTC):
-        yield check(
-            "zero", show(last), f"No work was found, but they have until {show(last)}.", True
-        )
+        why = f"No work was found, but they have until {show(last)}."
+        yield doubt("zero", show(last), why, is_shared=True)
     if unclaimed:
-        yield check(
-            "unclaimed", unclaimed, f"No work was found, unless it is in {listed(unclaimed)}.", True
-        )
+        why = f"No work was found, unless it is in {listed(unclaimed)}."
+        yield doubt("unclaimed", unclaimed, why, is_shared=True)
 
 
 def unclaimed_work(teams: Sequence[Team], downloads: Sequence[Download]) -> tuple[str, ...]:
     """Return the names of the files, and of groups' work, that may be anybody's."""
     strays = (name for d in downloads if not d.is_withdrawn for name in d.strays)
     alone = [team.students[0] for team in teams if len(team.timelines) == 1 and team.students]
-    groups = [
-        person.id
-        for person in alone
-        if person.is_a_group
-        or person.is_filed_under_another_name
-        or any(looks_like_a_group(account.name) for _, account in person.accounts)
-    ]
-    return tuple(dict.fromkeys([*(name for name in strays if not _NO_WORK.search(name)), *groups]))
+    files = [name for name in strays if not _NO_WORK.search(name)]
+    groups = [person.id for person in alone if _may_be_a_group(person)]
+    return tuple(dict.fromkeys(files + groups))
+
+
+def _may_be_a_group(person: Person) -> bool:
+    is_named_like_one = any(looks_like_a_group(account.name) for _, account in person.accounts)
+    return person.is_a_group or person.is_filed_under_another_name or is_named_like_one
