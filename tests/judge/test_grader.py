@@ -5,15 +5,14 @@ import re
 
 import pytest
 
-from ladderkit.authoring.faults import load_faults, load_variants
+from known_faults import FAULTS
+from ladderkit.authoring.faults import load_variants
 from ladderkit.judge.feedback import feedback
 from ladderkit.judge.message import first_to_fix
 from ladderkit.submission.select import Submission, read_submission
 from ladderkit.words.graph import LadderGraph
 from ladderkit.words.trace import trace_search
 from support import KIT, cases_of, reference
-
-FAULTS = {(a, f.name): f.submission for a in KIT.names() for f in load_faults(KIT.assignment(a))}
 
 
 @pytest.mark.parametrize(("name", "score", "pending"), [("ladder", 26, 4), ("melt", 50, 0)])
@@ -46,7 +45,7 @@ def test_capitalised_methods_may_stand_beside_the_stubs(grade):
 
 
 def test_a_longer_ladder_gets_both_lengths(grade):
-    lead = first_to_fix(grade("ladder", FAULTS["ladder", "searches-with-a-stack"], "ladders/first"))
+    lead = first_to_fix(grade("ladder", FAULTS["ladder/searches-with-a-stack"], "ladders/first"))
     assert (lead.cause, lead.message) == (
         "longer",
         "From stone to share, yours has 5 words, but the shortest has 4.",
@@ -55,7 +54,7 @@ def test_a_longer_ladder_gets_both_lengths(grade):
 
 
 def test_a_wrong_neighbour_is_named(grade):
-    result = grade("melt", FAULTS["melt", "location-insertions-first"], "location/and")
+    result = grade("melt", FAULTS["melt/location-insertions-first"], "location/and")
     lead = first_to_fix(result)
     assert lead.message == "Neighbor 1 of and should be bnd: a change at index 0."
     assert lead.calls.endswith("# expected: bnd    # yours: aand")
@@ -63,7 +62,7 @@ def test_a_wrong_neighbour_is_named(grade):
 
 
 def test_a_crash_shows_only_the_students_frames(grade):
-    lead = first_to_fix(grade("melt", FAULTS["melt", "search-reads-empty-queue"], "driver/first"))
+    lead = first_to_fix(grade("melt", FAULTS["melt/search-reads-empty-queue"], "driver/first"))
     assert "IndexError" in lead.message and "driver.py line" in lead.message
     assert "probes" not in lead.message and "ladderkit" not in lead.message + lead.stderr
 
@@ -81,7 +80,7 @@ def test_a_missing_file_costs_only_the_groups_that_need_it(grade):
 
 
 def test_a_wrong_search_gets_a_counterexample_and_its_first_wrong_step(grade):
-    faulty = FAULTS["melt", "search-sorts-neighbours"]
+    faulty = FAULTS["melt/search-sorts-neighbours"]
     example = grade("melt", faulty, "puzzles/input", counterexample=True).counterexample
     assert example.words == int(example.files["counterexample.in"].split()[0]) == 4
     due, yours = re.search(r"'(\w+)' is queued, but '(\w+)' should", example.steps).groups()[::-1]
@@ -89,7 +88,7 @@ def test_a_wrong_search_gets_a_counterexample_and_its_first_wrong_step(grade):
 
 
 def test_a_right_queue_order_points_to_the_printing(grade):
-    faulty = FAULTS["melt", "search-prints-backward"]
+    faulty = FAULTS["melt/search-prints-backward"]
     example = grade("melt", faulty, "puzzles/input", counterexample=True).counterexample
     assert example.words == 2 and "keeps the right order" in example.steps
 
@@ -121,7 +120,7 @@ def test_students_see_nothing_of_a_hidden_case_even_if_their_program_prints_it(g
 
 
 def test_one_cause_is_told_once(grade):
-    result = grade("ladder", FAULTS["ladder", "prints-backward"], "ladders", "ends")
+    result = grade("ladder", FAULTS["ladder/prints-backward"], "ladders", "ends")
     assert len(result.failures()) > 15
     assert feedback(result, KIT.assignment("ladder").settings).count("printed backward") == 1
 
@@ -140,7 +139,7 @@ def test_one_cause_is_told_once(grade):
     ],
 )
 def test_subtly_wrong_work_fails_its_group_in_public_and_in_hidden(grade, name, fault, group):
-    result = grade(name, FAULTS[name, fault], f"{group}/")
+    result = grade(name, FAULTS[f"{name}/{fault}"], f"{group}/")
     assert {case.hidden for case in result.failures()} == {False, True}
 
 

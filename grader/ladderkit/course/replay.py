@@ -40,14 +40,7 @@ def as_graded(folder: Path, name: str, student: str, scratch: Path, kit: Kit | N
         raise KitError(
             f"--student needs a folder that `ladderkit grade` wrote, which {folder} is not"
         )
-    path = next((p for p in folder.glob("results/*.json") if p.stem == student), None)
-    if not path:
-        found = [
-            s
-            for s in standings_in(out)
-            if folded(student) in map(folded, (s.student, s.name, *s.ids.values()))
-        ]
-        path = out.result(found[0].student) if len(found) == 1 else None
+    path = _result_of(student, out)
     if not path or not path.is_file():
         raise KitError(f"{folder} has no result for {student!r}: grades.csv lists its students")
     result, facts = out.read_result(path.stem), out.result_table(path.stem)
@@ -61,12 +54,27 @@ def as_graded(folder: Path, name: str, student: str, scratch: Path, kit: Kit | N
         raise KitError(f"the kit that graded it is damaged ({error}): grade again") from None
     assignment, described = _kit_to_use(Kit(scratch), name, kit, folder)
     given = {change.reason: change.points for change in result.adjustments}
-    undiscussed, final = tuple(facts["undiscussed"]), result.score if "score" in given else None
     circumstances = Circumstances(
-        facts["days_late"], given.get("writeup"), given.get("adjust", 0), undiscussed, final
+        days_late=facts["days_late"],
+        writeup=given.get("writeup"),
+        adjust=given.get("adjust", 0),
+        undiscussed=tuple(facts["undiscussed"]),
+        final=result.score if "score" in given else None,
     )
     submission = kept.read(assignment.settings)
     return Graded(assignment, described, submission, result, circumstances)
+
+
+def _result_of(student: str, out: OutFolder) -> Path | None:
+    """Return where the result is of the one student who has this id or name, if there is one."""
+    for path in out.root.glob("results/*.json"):
+        if path.stem == student:
+            return path
+    found = []
+    for each in standings_in(out):
+        if folded(student) in map(folded, (each.student, each.name, *each.ids.values())):
+            found.append(each.student)
+    return out.result(found[0]) if len(found) == 1 else None
 
 
 def _kit_to_use(kept: Kit, name: str, named: Kit | None, folder: Path) -> tuple[Assignment, str]:

@@ -81,22 +81,28 @@ def require_same_library(
             raise _lacks(lacking, place, here)
         if frames and (part := systems.lacking_here(frames, error, code)):
             raise OtherComputer(f"{_at(place)} needs {part}, which the grader's computer lacks")
-        if not own:
-            continue
-        if failure.public_key in own.passed and own.python == _shown(here):
-            crash = f" ({visible(error, 100)} at {_at(place)})" if frames and place else ""
-            raise OtherComputer(
-                f"it fails {failure.public_name}{crash}, which it passed on the student's computer"
-            )
-        if failure.public_key in own.passed:
-            problem = f"it fails {failure.public_name}, which it passed on Python {own.python}"
-            raise OtherPython(problem, here, own.python)
-        is_unlisted = library.read_version(own.python) > max(NEWEST, here)
-        if is_unlisted and error.startswith(_OF_A_MISSING_NAME):
-            problem = f"{_at(place)} uses a name that may be new in Python {own.python}"
-            raise OtherPython(problem, here, own.python)
+        if own:
+            _require_same_as_own_check(failure, error, place, here, own)
     if failures and (hidden := library.hidden_by_a_handler(code, here)):
         raise _lacks(*hidden, here)
+
+
+def _require_same_as_own_check(
+    failure: Failure, error: str, place: StackFrame | None, here: Version, own: OwnCheck
+) -> None:
+    """Raise if the student's own check passed this case, or ran on a Python that we do not know."""
+    if failure.public_key in own.passed and own.python == _shown(here):
+        crash = f" ({visible(error, 100)} at {_at(place)})" if place else ""
+        raise OtherComputer(
+            f"it fails {failure.public_name}{crash}, which it passed on the student's computer"
+        )
+    if failure.public_key in own.passed:
+        problem = f"it fails {failure.public_name}, which it passed on Python {own.python}"
+        raise OtherPython(problem, here, own.python)
+    is_unlisted = library.read_version(own.python) > max(NEWEST, here)
+    if is_unlisted and error.startswith(_OF_A_MISSING_NAME):
+        problem = f"{_at(place)} uses a name that may be new in Python {own.python}"
+        raise OtherPython(problem, here, own.python)
 
 
 def _at(place: StackFrame | None) -> str:

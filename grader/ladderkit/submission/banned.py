@@ -55,14 +55,7 @@ class BannedNames:
 
     def _members(self, nodes: Sequence[ast.AST]) -> Iterator[tuple[int, str]]:
         """Yield each banned name that is used after a dot: a method, or a module's member."""
-        modules = {
-            alias.asname or alias.name: alias.name
-            for node in nodes
-            if isinstance(node, ast.Import)
-            for alias in node.names
-            if alias.name.split(".")[0] not in self._own_modules
-        }
-        containers = _container_names(nodes)
+        modules, containers = self._imported_modules(nodes), _container_names(nodes)
         for node in (node for node in nodes if isinstance(node, ast.Attribute)):
             owner = dotted(node.value)
             is_own = node.attr in self._own_members and owner not in containers
@@ -73,6 +66,15 @@ class BannedNames:
                     is_used = _may_be_a_method(name) and not is_own
                 if is_used:
                     yield node.lineno, name
+
+    def _imported_modules(self, nodes: Sequence[ast.AST]) -> dict[str, str]:
+        """Return each imported module that is not the student's own, by the name it goes by."""
+        modules = {}
+        for node in nodes:
+            for alias in node.names if isinstance(node, ast.Import) else ():
+                if alias.name.split(".")[0] not in self._own_modules:
+                    modules[alias.asname or alias.name] = alias.name
+        return modules
 
 
 def _may_be_a_method(name: str) -> bool:

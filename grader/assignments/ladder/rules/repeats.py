@@ -39,7 +39,8 @@ def repeat(case: Case, lines: list[str]) -> Iterator[Calls]:
     due = probe_lines.split(expected[at])[1]
     about = "Any other shortest ladder is right too." if command == "print" and due else ""
     imported = f"from {module} import {kind}"
-    beside = [s for s in done if s in selections[0] or (s.owner != name and s.command != "find")]
+    of_others = [step for step in done if step.owner != name and step.command != "find"]
+    beside = [step for step in done if step in selections[0] or step in of_others]
     for steps in (*selections, own, beside, done):
         yield Calls([imported, *(step.python for step in steps)], last, due, about)
     if command == "print":

@@ -77,11 +77,7 @@ def read_class(client: Client, record: Record, include: str) -> Reading:
         policy = client.get(f"{client.course}/late_policy")
     with as_documented():
         submissions = {str(int(each["user_id"])): each for each in listed}
-        names = {section["id"]: section["name"] for section in sections}
-        users, their_sections = {}, defaultdict(set)
-        for each in (each for each in enrollments if each["type"] == "StudentEnrollment"):
-            users[user := str(int(each["user_id"]))] = each["user"]
-            their_sections[user].add(names.get(each["course_section_id"], ""))
+        users, their_sections = _enrolled(enrollments, sections)
         # A list can lose an item between two pages.
         is_for_everyone = not assignment.get("only_visible_to_overrides")
         lost = users.keys() - submissions.keys() if is_for_everyone else ()
@@ -102,6 +98,20 @@ def read_class(client: Client, record: Record, include: str) -> Reading:
         heading = f"{assignment['name']} ({assignment['id']})"
         facts = CanvasClass(client.address, heading, points, zone, deducts, tuple(students))
     return Reading(facts, assignment, submissions)
+
+
+def _enrolled(
+    enrollments: Sequence[Json], sections: Sequence[Json]
+) -> tuple[dict[str, Json], dict[str, set[str]]]:
+    """Return each student's user, and the names of their sections, both by their id."""
+    names = {section["id"]: section["name"] for section in sections}
+    users, their_sections = {}, defaultdict(set)
+    for each in enrollments:
+        if each["type"] == "StudentEnrollment":
+            user = str(int(each["user_id"]))
+            users[user] = each["user"]
+            their_sections[user].add(names.get(each["course_section_id"], ""))
+    return users, their_sections
 
 
 def _person(number: str, user: Json, section: str) -> CanvasStudent:

@@ -116,6 +116,11 @@ class WorkReader:
                 )
         return flat | {path: found[path] for path in rivals.values()}
 
+    def _is_worked_on(self, name: str, submission: Submission) -> bool:
+        """Say whether a file is neither blank nor, apart from its spacing, the starter's."""
+        words = submission.files.get(name, b"").split()
+        return bool(words) and words != self._starter.get(name, b"").split()
+
     def _summary(self, kept: str, unpacker: Unpacker) -> WorkSummary:
         settings, rule = self._settings, self._settings.writeup
         if RESULT in unpacker.files:
@@ -127,12 +132,10 @@ class WorkReader:
         if rule:
             writeup = read_writeup(submission, self._starter.get(rule.file, b""), rule, staff_text)
         version = writeup.checksum if writeup else ""
-        parts = [
-            name
-            for name in settings.files.code
-            if submission.files.get(name, b"").split()
-            not in ([], self._starter.get(name, b"").split())
-        ]
+        has_writeup = bool(writeup and writeup.present)
+        parts = [name for name in settings.files.code if self._is_worked_on(name, submission)]
+        if has_writeup:
+            parts.append(WRITEUP)
         remarks = submission.notes + submission.flags
         has_files = submission.files or submission.documents
         expected_remarks = 1 if unpacker.ignored else 0  # the note that lists ignored files
@@ -141,8 +144,8 @@ class WorkReader:
             key=digest(submission.checksum, version, others),
             checksum=submission.checksum,
             writeup=version,
-            has_writeup=bool(writeup and writeup.present),
-            parts=(*parts, *([WRITEUP] if writeup and writeup.present else [])),
+            has_writeup=has_writeup,
+            parts=tuple(parts),
             lacks=tuple(name for name in settings.files.required if name not in submission.files),
             unopened=tuple(unopened_files(unpacker)),
             is_empty=not has_files and len(remarks) <= expected_remarks,
