@@ -61,12 +61,8 @@ def score(
     if circumstances.adjust:
         total.add("adjust", circumstances.adjust, "by the instructor")
     total.lift_to_zero()
-    if circumstances.final is not None:
-        total.add(
-            "score",
-            circumstances.final - total.points,
-            f"set to {circumstances.final:g} by the instructor",
-        )
+    if (final := circumstances.final) is not None:
+        total.add("score", final - total.points, f"set to {final:g} by the instructor")
     return replace(
         result,
         score=total.points,
@@ -89,10 +85,8 @@ def _charge_for_style(total: _Total, result: Result, settings: Settings) -> None
 def _add_the_writeup(
     total: _Total, groups: Iterable[GroupScore], settings: Settings, circumstances: Circumstances
 ) -> None:
-    if circumstances.writeup is not None:
-        total.add(
-            "writeup", _checked_mark(circumstances.writeup, settings), "marked by the instructor"
-        )
+    if (mark := circumstances.writeup) is not None:
+        total.add("writeup", _checked_mark(mark, settings), "marked by the instructor")
     for group in groups:
         if group.name in circumstances.undiscussed and group.earned:
             topic = settings.group(group.name).discuss
@@ -117,11 +111,8 @@ def _pending_points(result: Result, settings: Settings, circumstances: Circumsta
     """Return what the write-up is worth, if it is still to be marked and can count."""
     is_unmarked = circumstances.writeup is None and circumstances.final is None
     is_awaited = is_unmarked and result.writeup is not None and result.writeup.present
-    if (
-        settings.writeup
-        and is_awaited
-        and not _is_past_the_cut_off(settings.late, circumstances.days_late)
-    ):
+    is_too_late = _is_past_the_cut_off(settings.late, circumstances.days_late)
+    if settings.writeup and is_awaited and not is_too_late:
         return settings.writeup.points
     return 0
 

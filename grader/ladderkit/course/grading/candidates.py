@@ -102,13 +102,11 @@ class Scorer:
             return settings.max_score if candidate.is_our_fault or candidate.waits_for else -1
         circumstances, adjust = candidate.circumstances, self.plan.adjust
         if not with_its_mark or circumstances.writeup is None:
-            circumstances = Circumstances(
-                circumstances.days_late, score(result, settings).pending or None
-            )
+            full_mark = score(result, settings).pending or None
+            circumstances = Circumstances(circumstances.days_late, full_mark)
         if self.plan.policy == "best":
-            circumstances = replace(
-                circumstances, adjust=self.entered("adjust", candidate.hand_in) or 0
-            )
+            points = self.entered("adjust", candidate.hand_in) or 0
+            circumstances = replace(circumstances, adjust=points)
         elif adjust and adjust.is_surely_about(candidate.hand_in):
             circumstances = replace(circumstances, adjust=max(float(adjust.value), 0))
         return score(result, settings, circumstances).score
