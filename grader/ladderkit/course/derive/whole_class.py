@@ -62,9 +62,7 @@ def derive_class(
     places = list(destinations(students, rosters, title, settings.max_score, asker))
     ties = Ties(record, people, teams, rules.clock)
     planner = _Planner(record, people, ties, places, rules, assignment, out)
-    plans = {person: planner.plan(person) for person in students}
-    for each in asker.open:
-        _hold(plans, each)
+    plans = _with_holds({person: planner.plan(person) for person in students}, asker.open)
     return DerivedClass(
         people,
         [[plans[person] for person in team.students] for team in teams if team.students],
@@ -83,19 +81,27 @@ def _require_a_zone(record: Record, rules: TimeRules) -> None:
         raise KitError("the download's times name a zone, and --due does not: add --timezone")
 
 
-def _hold(plans: dict[Person, Plan], asked: ClassQuestion) -> None:
-    """Put an open question in the plans of its subjects, and of those whose score it would hold."""
-    subjects = plans.keys() & asked.subjects
-    if asked.subjects and not subjects:  # they have all been dropped
-        return
-    for person in subjects:
-        plan = plans[person]
-        plans[person] = replace(plan, held_by=(*plan.held_by, asked.question))
-    # The subjects' grades bring the whole question to the reports, however long it is.
-    brief = replace(asked.question, choices=(), exhibits=()) if subjects else asked.question
-    for person in plans.keys() & asked.others:
-        plan = plans[person]
-        plans[person] = replace(plan, held_if_scored=(*plan.held_if_scored, brief))
+def _with_holds(
+    plans: dict[Person, Plan], questions: Sequence[ClassQuestion]
+) -> dict[Person, Plan]:
+    """Put each open question in the plans of its subjects, and of those whose score it holds."""
+    always, if_scored = defaultdict(list), defaultdict(list)
+    for asked in questions:
+        subjects = plans.keys() & asked.subjects
+        if asked.subjects and not subjects:  # they have all been dropped
+            continue
+        for person in subjects:
+            always[person].append(asked.question)
+        # The subjects' grades bring the whole question to the reports, however long it is.
+        brief = replace(asked.question, choices=(), exhibits=()) if subjects else asked.question
+        for person in plans.keys() & asked.others:
+            if_scored[person].append(brief)
+    return {
+        person: replace(
+            plan, held_by=tuple(always[person]), held_if_scored=tuple(if_scored[person])
+        )
+        for person, plan in plans.items()
+    }
 
 
 class _Planner:
