@@ -80,8 +80,8 @@ def _spare_files(
     known_texts = {content.replace(b"\r", b"") for content in known}
     spare = {}
     for path, content in sorted(found.items()):
-        is_provided = is_the_kits(path) or posixpath.basename(path) in settings.files.provided
-        if not is_provided and content.replace(b"\r", b"") not in known_texts:
+        is_ours = is_the_kits(path) or posixpath.basename(path) in settings.files.provided
+        if not is_ours and content.replace(b"\r", b"") not in known_texts:
             spare[path] = content
     if not spare:  # as for most students, whose imports then need not be read
         return {}
@@ -106,9 +106,14 @@ def _is_code(path: str, content: bytes) -> bool:
     return bool(re.search(r"\.py\b", path.lower()) or _CODE.search(content))
 
 
+def is_untouched(content: bytes, starter: bytes) -> bool:
+    """Say whether a file is blank or, apart from its spacing, the starter's."""
+    return content.split() in ([], starter.split())
+
+
 def _is_unbegun(name: str, content: bytes | None, starter: bytes) -> bool:
     """Say whether a file is absent, blank, the same as the starter's, or nothing but stubs."""
-    if content is None or content.split() in ([], starter.split()):
+    if content is None or is_untouched(content, starter):
         return True
     source = parse(name, content)
     nodes = nodes_of(source.tree) if isinstance(source, Source) else ()

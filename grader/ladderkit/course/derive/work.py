@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ladderkit.assignment.kit import Assignment, read_part
-from ladderkit.course.derive.elsewhere import Elsewhere, work_elsewhere
+from ladderkit.course.derive.elsewhere import Elsewhere, is_untouched, work_elsewhere
 from ladderkit.course.store.folder import DamagedCopy, OutFolder
 from ladderkit.course.store.kept_work import RESULT, KeptWork, keep_files
 from ladderkit.course.store.record import NOTHING
@@ -116,11 +116,6 @@ class WorkReader:
                 )
         return flat | {path: found[path] for path in rivals.values()}
 
-    def _is_worked_on(self, name: str, submission: Submission) -> bool:
-        """Say whether a file is neither blank nor, apart from its spacing, the starter's."""
-        words = submission.files.get(name, b"").split()
-        return bool(words) and words != self._starter.get(name, b"").split()
-
     def _summary(self, kept: str, unpacker: Unpacker) -> WorkSummary:
         settings, rule = self._settings, self._settings.writeup
         if RESULT in unpacker.files:
@@ -133,7 +128,10 @@ class WorkReader:
             writeup = read_writeup(submission, self._starter.get(rule.file, b""), rule, staff_text)
         version = writeup.checksum if writeup else ""
         has_writeup = bool(writeup and writeup.present)
-        parts = [name for name in settings.files.code if self._is_worked_on(name, submission)]
+        parts = []
+        for name in settings.files.code:
+            if not is_untouched(submission.files.get(name, b""), self._starter.get(name, b"")):
+                parts.append(name)
         if has_writeup:
             parts.append(WRITEUP)
         remarks = submission.notes + submission.flags
